@@ -1,0 +1,2 @@
+add_library(ostro_boundary INTERFACE)
+target_link_libraries(ostro_boundary INTERFACE ostro_core)

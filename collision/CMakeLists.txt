@@ -1,0 +1,2 @@
+add_library(ostro_collision INTERFACE)
+target_link_libraries(ostro_collision INTERFACE ostro_core)

@@ -1,0 +1,13 @@
+#include "core/error.hpp"
+
+namespace ostro {
+
+std::string locate(const Location& where, const std::string& message) {
+  std::string text = where.file;
+  if (where.line > 0) text += ":" + std::to_string(where.line);
+  if (!text.empty()) text += ": ";
+  if (!where.key.empty()) text += where.key + ": ";
+  return text + message;
+}
+
+}  // namespace ostro

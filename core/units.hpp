@@ -1,0 +1,31 @@
+// What one lattice unit of each quantity is worth in SI.
+#pragma once
+
+namespace ostro {
+
+struct Units {
+  double spacing = 1;         ///< m
+  double time_step = 1;       ///< s
+  double density = 1;         ///< kg/m^3
+  double pressure_level = 0;  ///< The gauge pressure, in Pa, at which the lattice density is 1.
+  int dimensions = 2;
+
+  [[nodiscard]] double velocity() const { return spacing / time_step; }
+  [[nodiscard]] double acceleration() const { return velocity() / time_step; }
+  [[nodiscard]] double viscosity() const { return velocity() * spacing; }
+  [[nodiscard]] double stress() const { return density * velocity() * velocity(); }
+  /// In 2D areas, and so forces and flow rates, are per metre of span.
+  [[nodiscard]] double area() const { return dimensions == 2 ? spacing : spacing * spacing; }
+  [[nodiscard]] double force() const { return stress() * area(); }
+  [[nodiscard]] double flow_rate() const { return velocity() * area(); }
+
+  /// p = c_s^2 rho with c_s^2 = 1/3. The lattice carries the density's deviation from 1.
+  [[nodiscard]] double pressure_of(double density_deviation) const {
+    return pressure_level + density_deviation / 3 * stress();
+  }
+  [[nodiscard]] double density_deviation_of(double pressure) const {
+    return 3 * (pressure - pressure_level) / stress();
+  }
+};
+
+}  // namespace ostro

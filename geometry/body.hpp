@@ -1,0 +1,65 @@
+// A solid as a case describes it, in metres.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/cell_mask.hpp"
+#include "core/error.hpp"
+#include "core/vector.hpp"
+
+namespace ostro {
+
+/// A circle in 2D.
+struct Sphere {
+  Vec3 center;
+  double radius = 0;
+};
+
+struct Box {
+  Vec3 min, max;
+};
+
+struct Cylinder {
+  Vec3 from, to;
+  double radius = 0;
+};
+
+/// A closed outline in the x-y plane. In 3D it spans all z.
+struct Polygon {
+  std::vector<Vec3> points;
+};
+
+struct TriangleMesh {
+  std::vector<Vec3> vertices;
+  std::vector<std::array<std::int32_t, 3>> triangles;
+};
+
+struct Mesh {
+  std::shared_ptr<const TriangleMesh> surface;
+};
+
+/// An image stretched over the whole domain.
+struct Voxels {
+  std::shared_ptr<const CellMask> solid;
+};
+
+using Shape = std::variant<Sphere, Box, Cylinder, Polygon, Mesh, Voxels>;
+
+struct Body {
+  std::string name;
+  Shape shape;
+  bool fluid_inside = false;
+  Vec3 center;    ///< The pivot of spin and torque.
+  Vec3 velocity;  ///< Of the surface, which slides in place; m/s.
+  Vec3 spin;      ///< Of the surface; rad/s.
+  Location where;
+
+  [[nodiscard]] Vec3 surface_velocity(Vec3 position) const { return velocity + cross(spin, position - center); }
+};
+
+}  // namespace ostro

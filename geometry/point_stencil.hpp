@@ -1,0 +1,22 @@
+// Weights that give the flow at a point from the fluid cells around it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/domain.hpp"
+#include "geometry/voxelize.hpp"
+
+namespace ostro {
+
+/// value = sum of weight * (value in the cell). The weights add up to 1. Empty for a point deep in a solid.
+struct PointStencil {
+  std::vector<Int3> cells;  ///< Fluid cells inside the box.
+  std::vector<double> weights;
+};
+
+/// Interpolates in open fluid. Next to and on a surface or a face it extrapolates from the fluid side alone.
+PointStencil make_point_stencil(const Domain& domain, const Voxelization& geometry,
+                                std::span<const Int3> velocities, Vec3 point);
+
+}  // namespace ostro

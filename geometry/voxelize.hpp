@@ -1,0 +1,45 @@
+// Bodies as the grid sees them: solid cells, and the lattice links that surfaces cut.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/cell_mask.hpp"
+#include "core/domain.hpp"
+#include "core/progress.hpp"
+#include "geometry/body.hpp"
+
+namespace ostro {
+
+/// A link from a fluid cell that meets a surface before it reaches the next cell's centre. That cell may be
+/// fluid too, behind a thin plate; then its link back is cut as well. A link that leaves the box through a
+/// face that is not periodic is listed only if it meets a surface strictly inside the box.
+struct CutLink {
+  Int3 cell;
+  float fraction = 0.5F;  ///< Of the link's length, from the cell's centre to the surface: 0 to 1.
+  std::uint16_t body = 0;
+  std::uint8_t direction = 0;  ///< Index of the velocity that points from the cell toward the surface.
+  /// The surface met is that of the body moved by this many box lengths along each periodic axis.
+  Triple<std::int8_t> image;
+};
+
+struct BodyMeasures {
+  double volume = 0;        ///< Of the body's solid cells, m^3 (m^2 in 2D).
+  double frontal_area = 0;  ///< Of its shadow along x, m^2 (m in 2D).
+};
+
+struct Voxelization {
+  CellMask solid;              ///< Cells whose centres lie in a body.
+  std::vector<CutLink> links;  ///< Sorted by z, y, x and direction; at most one for a cell and a direction.
+  std::vector<BodyMeasures> bodies;
+  std::vector<std::string> warnings;
+};
+
+/// `velocities` are the lattice's: rest first, then in opposite pairs. The result does not depend on the number
+/// of threads. Throws Error (bad input) for a body that misses the domain.
+Voxelization voxelize(const Domain& domain, std::span<const Body> bodies, std::span<const Int3> velocities,
+                      const Progress& progress = {});
+
+}  // namespace ostro

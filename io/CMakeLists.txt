@@ -1,0 +1,3 @@
+add_subdirectory(shapes)
+add_subdirectory(case)
+add_subdirectory(output)

@@ -1,0 +1,102 @@
+// A flow problem as a validated plain struct, in SI units.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/domain.hpp"
+#include "core/error.hpp"
+#include "core/expression.hpp"
+#include "core/waveform.hpp"
+#include "geometry/body.hpp"
+
+namespace ostro {
+
+enum class FaceType { periodic, wall, slip, velocity, pressure, outflow };
+
+/// Faces are numbered 2 * axis + side.
+inline constexpr std::array<const char*, 6> face_names{"x_min", "x_max", "y_min", "y_max", "z_min", "z_max"};
+
+struct Face {
+  FaceType type = FaceType::periodic;
+  VectorExpression velocity;  ///< Of a wall or a velocity face.
+  Expression pressure;        ///< Of a pressure or outflow face.
+  Waveform waveform;          ///< Multiplies the velocity, or the pressure's difference from the pressure level.
+  double sponge = 0;          ///< Thickness of an outflow's layer of raised viscosity, m.
+  Location where;
+};
+
+enum class OpeningType { velocity, flow_rate, pressure };
+enum class Profile { uniform, parabolic };
+
+/// A disc on a body's surface that acts as an inlet or an outlet.
+struct Opening {
+  std::string name;
+  Vec3 center;
+  Vec3 normal;  ///< Of unit length, into the fluid.
+  double radius = 0;
+  OpeningType type = OpeningType::pressure;
+  VectorExpression velocity;  ///< With a parabolic profile, the mean over the disc.
+  Expression flow_rate;       ///< A function of t alone; positive into the fluid.
+  Expression pressure;
+  Profile profile = Profile::uniform;
+  Waveform waveform;
+  Location where;
+};
+
+struct Probe {
+  std::string name;
+  std::vector<Vec3> points;
+  bool every_step = false;  ///< Whether each StepRecord carries this probe.
+  Location where;
+};
+
+/// What the case leaves out is estimated by derive_scaling.
+struct Reference {
+  std::optional<double> velocity, length, area;
+  Vec3 drag_direction{1, 0, 0}, lift_direction{0, 1, 0};
+};
+
+struct Numerics {
+  std::string lattice = "D2Q9";    ///< One of lattice_names().
+  std::string collision = "trt";   ///< One of collision_names().
+  std::string precision = "fp32";  ///< One of precision_names().
+  double magic = 3.0 / 16;         ///< TRT's (tau+ - 1/2)(tau- - 1/2).
+  std::optional<double> lattice_velocity, tau, time_step;  ///< At most one is set.
+  Location where;  ///< Of the key that sets the time step, or else of the viscosity.
+};
+
+enum class Backend { automatic, cpu, cuda };
+enum class Storage { automatic, dense, sparse };
+
+/// Nothing here changes a result. Zero means automatic.
+struct Execution {
+  Backend backend = Backend::automatic;
+  int threads = 0;
+  Int3 blocks;
+  int steps_per_pass = 0;
+  Storage storage = Storage::automatic;
+  Location where;
+};
+
+struct Case {
+  std::string name;
+  Domain domain;
+  Location domain_where;  ///< Of the key that sets the resolution.
+  double viscosity = 0;   ///< Kinematic, m^2/s.
+  double density = 1;
+  Reference reference;
+  Numerics numerics;
+  std::array<Face, 6> faces;
+  std::vector<Body> bodies;
+  std::vector<Opening> openings;
+  VectorExpression initial_velocity;
+  std::optional<Expression> initial_pressure;  ///< By default the pressure level.
+  VectorExpression acceleration;
+  std::vector<Probe> probes;
+  Execution execution;
+};
+
+}  // namespace ostro

@@ -1,0 +1,85 @@
+// What a simulation reports, in SI units. In 2D forces, torques and flow rates are per metre of span.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/vector.hpp"
+
+namespace ostro {
+
+struct FlowSample {
+  Vec3 velocity;
+  double pressure = 0;
+};
+
+struct FlowTotals {
+  Vec3 mean_velocity;            ///< Superficial: over the whole box, solids counting as zero.
+  double kinetic_energy = 0;     ///< Box mean of |u|^2 / 2.
+  double enstrophy = 0;          ///< Box mean of |curl u|^2 / 2.
+  double max_speed = 0;          ///< Infinite if a value is not finite.
+  Int3 fastest_cell;             ///< Where that speed is.
+  double mass_drift = 0;         ///< Change of the lattice mass since step 0, over that mass.
+  double density_variation = 0;  ///< Largest less smallest lattice density.
+  double porosity = 1;
+};
+
+struct BodyLoad {
+  Vec3 force;
+  Vec3 torque;  ///< About Body::center.
+};
+
+/// A velocity, pressure or outflow face, or an opening.
+struct PortFlow {
+  std::string name;
+  double flow_rate = 0;  ///< Positive into the fluid.
+  double pressure = 0;   ///< Mean over the port's area.
+};
+
+/// What one step measured.
+struct StepRecord {
+  std::int64_t step = 0;        ///< Steps done, this one included.
+  std::vector<BodyLoad> loads;  ///< One for each body.
+  /// One entry for each probe, with a sample for each point; empty unless Probe::every_step.
+  std::vector<std::vector<FlowSample>> probes;
+};
+
+/// Cells begin, begin + stride, ... of a box.
+struct Region {
+  CellBox box;
+  Int3 stride{1, 1, 1};
+
+  [[nodiscard]] Int3 extents() const {
+    const Int3 size = box.extents();
+    return {(size.x + stride.x - 1) / stride.x, (size.y + stride.y - 1) / stride.y,
+            (size.z + stride.z - 1) / stride.z};
+  }
+};
+
+/// The flow at the cell centres of a region, x fastest. Solid cells hold zeros.
+template <class Real>
+struct FlowField {
+  Region region;
+  std::vector<Real> velocity;  ///< Three components for each cell, in 2D too.
+  std::vector<Real> pressure;
+  std::vector<std::uint8_t> solid;
+};
+
+/// How a simulation is being computed.
+struct ExecutionInfo {
+  std::string backend;  ///< "cpu" or "cuda".
+  std::string device;   ///< The processor's name, and on a CPU the instruction set in use.
+  std::string note;     ///< Why an automatic choice fell on the CPU in a build with CUDA; else empty.
+  int threads = 1;
+  Int3 blocks{1, 1, 1};
+  int steps_per_pass = 1;
+  std::string window;  ///< The window's shape; empty at one step a pass.
+  bool sparse = false;
+  std::int64_t updated_cells = 0;   ///< What MLUPS counts: the fluid cells.
+  std::int64_t bytes = 0;           ///< Allocated on the device.
+  std::int64_t fallback_links = 0;  ///< Cut links that bounce half-way for want of a second fluid cell.
+  double tuning_seconds = 0;
+};
+
+}  // namespace ostro

@@ -1,0 +1,25 @@
+// From SI to the lattice: the reference scales, the time step and the relaxation time of a case.
+#pragma once
+
+#include "core/units.hpp"
+#include "solver/case.hpp"
+
+namespace ostro {
+
+struct Scaling {
+  Units units;
+  double reference_velocity = 0;  ///< m/s
+  double reference_length = 0;    ///< m
+  bool velocity_estimated = false, length_estimated = false;
+  double peak_velocity = 0;  ///< The largest speed that the case prescribes or is expected to reach, m/s.
+  double tau = 1;
+  double mach = 0;  ///< Of the peak velocity.
+  double reynolds = 0;
+
+  [[nodiscard]] double reference_time() const { return reference_length / reference_velocity; }
+};
+
+/// Throws Error (bad input) for a time step that cannot work.
+Scaling derive_scaling(const Case& flow);
+
+}  // namespace ostro
