@@ -1,5 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-if(sources)
-  add_library(ostro_geometry STATIC ${sources})
-  target_link_libraries(ostro_geometry PUBLIC ostro_core PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
-endif()
+add_library(ostro_geometry STATIC ${sources})
+target_link_libraries(ostro_geometry PUBLIC ostro_core PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
