@@ -26,19 +26,23 @@ class Expression {
   Expression& operator=(Expression&& other) noexcept;
   ~Expression();
 
-  /// Throws Error (bad input) if the value is not finite. One object serves one thread: copies are independent.
+  /// Throws Error (bad input) if the value is not finite. One object serves one thread: copies are
+  /// independent.
   double operator()(Vec3 position = {}, double time = 0) const;
 
   [[nodiscard]] bool uses_position() const;
   [[nodiscard]] bool uses_time() const;
   [[nodiscard]] bool is_constant() const { return !uses_position() && !uses_time(); }
   [[nodiscard]] bool is_zero() const { return is_constant() && (*this)() == 0; }
-  /// Equal texts with equal parameters are equal functions.
+  /// With the parameters' values written in, so equal texts are equal functions.
   [[nodiscard]] std::string text() const;
 
   /// This expression as space(x, y, z) * time(t), if it is written as such a product. The time factor of an
   /// expression without t is the constant 1, and constant factors go with the space factor.
   [[nodiscard]] std::optional<Factors> factors() const;
+
+  /// Whether a parameter may not have this name.
+  static bool is_reserved_name(const std::string& name);
 
  private:
   struct Formula;

@@ -1,0 +1,32 @@
+// The words of an expression, and the slips in them that muParser would let through.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ostro {
+
+struct ExpressionToken {
+  enum class Kind : std::uint8_t { number, name, symbol };
+  Kind kind = Kind::symbol;
+  std::string text;
+};
+
+/// Reads ** as ^, and typeset minus, times and pi signs as their plain forms. Throws std::invalid_argument
+/// for assignments, commas outside a call, chained comparisons and foreign characters.
+std::vector<ExpressionToken> tokenize_expression(std::string_view text);
+
+std::string join_tokens(std::span<const ExpressionToken> tokens);
+
+struct ProductTerm {
+  std::span<const ExpressionToken> tokens;
+  bool divides = false;
+};
+
+/// The terms of a product or quotient, with brackets around products opened. Anything else is one term.
+std::vector<ProductTerm> split_product(std::span<const ExpressionToken> tokens);
+
+}  // namespace ostro
