@@ -53,4 +53,14 @@ struct CellBox {
   }
 };
 
+/// Calls visit(cell) for each cell of the box, x fastest.
+template <class Visit>
+void for_each_cell(const CellBox& box, Visit&& visit) {
+  for (int z = box.begin.z; z < box.end.z; ++z) {
+    for (int y = box.begin.y; y < box.end.y; ++y) {
+      for (int x = box.begin.x; x < box.end.x; ++x) visit(Int3{x, y, z});
+    }
+  }
+}
+
 }  // namespace ostro

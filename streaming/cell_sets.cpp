@@ -1,0 +1,106 @@
+#include "streaming/cell_sets.hpp"
+
+#include <bit>
+
+namespace ostro {
+namespace {
+
+using Word = CellMask::Word;
+constexpr std::size_t words_worth_threads = 1 << 16;
+
+Word last_word_mask(const CellMask& set) { return ~Word{0} >> (set.row_words() * 32 - set.extents().x); }
+
+void dilate_rows(CellMask& set, bool periodic, int distance) {
+  const Int3 size = set.extents();
+  const int words = set.row_words(), last_bit = (size.x - 1) % 32;
+  const Word last_mask = last_word_mask(set);
+#pragma omp parallel for collapse(2) if (set.words().size() > words_worth_threads)
+  for (int z = 0; z < size.z; ++z) {
+    for (int y = 0; y < size.y; ++y) {
+      const std::span<Word> row = set.row(y, z);
+      Word any = 0;
+      for (const Word word : row) any |= word;
+      for (int round = 0; any != 0 && round < distance; ++round) {
+        const Word first = periodic ? row[0] & 1U : 0;
+        Word carry = periodic ? row[words - 1] >> last_bit : 0;
+        for (int k = 0; k < words; ++k) {
+          const Word word = row[k];
+          row[k] |= word << 1 | word >> 1 | carry | (k + 1 < words ? row[k + 1] << 31 : first << last_bit);
+          carry = word >> 31;
+        }
+        row[words - 1] &= last_mask;
+      }
+    }
+  }
+}
+
+void dilate_across_rows(CellMask& set, int axis, bool periodic, int distance) {
+  const Int3 size = set.extents();
+  if (size[axis] == 1) return;
+  const CellMask before = set;
+#pragma omp parallel for collapse(2) if (set.words().size() > words_worth_threads)
+  for (int z = 0; z < size.z; ++z) {
+    for (int y = 0; y < size.y; ++y) {
+      const std::span<Word> row = set.row(y, z);
+      for (int offset = -distance; offset <= distance; ++offset) {
+        Int3 other{0, y, z};
+        other[axis] += offset;
+        if (other[axis] < 0 || other[axis] >= size[axis]) {
+          if (!periodic) continue;
+          other[axis] = modulo(other[axis], size[axis]);
+        }
+        const std::span<const Word> from = before.row(other.y, other.z);
+        for (std::size_t k = 0; k < row.size(); ++k) row[k] |= from[k];
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void dilate(CellMask& set, Bool3 periodic, int distance) {
+  if (distance == 0) return;
+  dilate_rows(set, periodic.x, distance);
+  dilate_across_rows(set, 1, periodic.y, distance);
+  dilate_across_rows(set, 2, periodic.z, distance);
+}
+
+void add_cells(CellMask& set, const CellMask& other) {
+  for (std::size_t k = 0; k < set.words().size(); ++k) set.words()[k] |= other.words()[k];
+}
+
+void remove_cells(CellMask& set, const CellMask& other) {
+  for (std::size_t k = 0; k < set.words().size(); ++k) set.words()[k] &= ~other.words()[k];
+}
+
+CellMask complement(const CellMask& set) {
+  CellMask rest = set;
+  const std::span<Word> words = rest.words();
+  for (Word& word : words) word = ~word;
+  for (std::size_t k = set.row_words(); k <= words.size(); k += set.row_words()) words[k - 1] &= last_word_mask(set);
+  return rest;
+}
+
+std::vector<CellKey> keys_of(const CellMask& set) {
+  std::vector<CellKey> keys;
+  keys.reserve(set.count());
+  CellKey first = 0;
+  for (Word word : set.words()) {
+    for (; word != 0; word &= word - 1) keys.push_back(first + std::countr_zero(word));
+    first += 32;
+  }
+  return keys;
+}
+
+std::vector<RankWord> ranks_of(const CellMask& set) {
+  std::vector<RankWord> ranks;
+  ranks.reserve(set.words().size());
+  Place before = 0;
+  for (const Word word : set.words()) {
+    ranks.push_back({word, before});
+    if (word != 0) before += std::popcount(word);
+  }
+  return ranks;
+}
+
+}  // namespace ostro
