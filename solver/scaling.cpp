@@ -1,0 +1,220 @@
+#include "solver/scaling.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include "geometry/placement.hpp"
+#include "solver/scaling_drivers.hpp"
+#include "solver/scaling_passage.hpp"
+
+namespace ostro {
+namespace {
+
+// The default time step is the longest that keeps all four of these.
+constexpr double default_lattice_velocity = 0.05;
+constexpr double default_peak_lattice_velocity = 0.1;
+constexpr double default_largest_tau = 1;
+constexpr double default_density_variation = 0.01;
+
+// Beyond these no run survives: the speed of sound is 0.577 cells a step.
+constexpr double impossible_lattice_velocity = 0.5;
+constexpr double impossible_density_variation = 1;
+
+double longest_side(const Domain& domain) {
+  return domain.spacing * std::max({domain.cells.x, domain.cells.y, domain.cells.z});
+}
+
+/// A diameter, a chord or a pore size.
+double size_of_body(const Body& body, const Case& flow) {
+  const Domain& domain = flow.domain;
+  if (const auto* sphere = std::get_if<Sphere>(&body.shape)) return 2 * sphere->radius;
+  if (const auto* rod = std::get_if<Cylinder>(&body.shape)) return 2 * rod->radius;
+  if (const auto* image = std::get_if<Voxels>(&body.shape)) {
+    const double voxel = domain.spacing * domain.cells.x / image->solid->extents().x;
+    return round_to_digits(mean_pore_chord(*image->solid, domain.dimensions), 2) * voxel;
+  }
+  const Box bounds = bounds_of(body.shape, domain);
+  double along = 0;
+  double across = longest_side(domain);
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    const double end = domain.origin[axis] + domain.cells[axis] * domain.spacing;
+    const double extent = std::min(bounds.max[axis], end) - std::max(bounds.min[axis], domain.origin[axis]);
+    if (std::abs(flow.reference.drag_direction[axis]) > std::numbers::sqrt2 / 2) {
+      along = extent;
+    } else if (extent > 0) {
+      across = std::min(across, extent);
+    }
+  }
+  const bool is_bluff = body.fluid_inside || std::holds_alternative<Box>(body.shape);
+  return is_bluff || along < domain.spacing ? across : along;
+}
+
+double estimate_length(const Case& flow) {
+  if (!flow.openings.empty()) return 2 * flow.openings.front().radius;
+  if (!flow.bodies.empty()) {
+    const auto obstacle = std::ranges::find(flow.bodies, false, &Body::fluid_inside);
+    const double size = size_of_body(obstacle == flow.bodies.end() ? flow.bodies.front() : *obstacle, flow);
+    if (size > 0) return size;
+  }
+  double length = longest_side(flow.domain);
+  for (int face = 0; face < 2 * flow.domain.dimensions; ++face) {
+    if (flow.faces[face].type != FaceType::wall) continue;
+    length = std::min(length, flow.domain.cells[face / 2] * flow.domain.spacing);
+  }
+  return length;
+}
+
+/// The speeds at which friction, form drag or the push's own reversal stops the fluid from gaining more.
+PrescribedSpeeds estimate_driven_speeds(const Case& flow, const Push& push) {
+  Passage passage;
+  if (!flow.openings.empty()) {
+    // A vessel may be too thin for a coarse grid; its openings give its bore.
+    const double radius = std::ranges::min(flow.openings, {}, &Opening::radius).radius;
+    const bool is_flat = flow.domain.dimensions == 2;
+    passage = {radius * radius / (is_flat ? 3 : 8), radius * radius / (is_flat ? 2 : 4)};
+  } else {
+    passage = estimate_passage(flow, push.axis);
+  }
+  double mean = passage.mean_conductance * push.acceleration / flow.viscosity;
+  const double crest = mean > 0 ? passage.peak_conductance / passage.mean_conductance : 1;
+  if (!(mean > 0)) mean = std::sqrt(push.acceleration * longest_side(flow.domain));
+  if (passage.frontal_density > 0 && std::ranges::none_of(flow.bodies, &Body::fluid_inside)) {
+    constexpr double drag_coefficient = 0.5;
+    mean = std::min(mean, std::sqrt(2 * push.acceleration / (drag_coefficient * passage.frontal_density)));
+  }
+  mean = std::min(mean, push.impulse);
+  return {round_to_digits(mean, 2), round_to_digits(mean * crest, 2)};
+}
+
+void choose_velocities(const Case& flow, const Push& push, PrescribedSpeeds speeds, Scaling& scaling) {
+  scaling.velocity_estimated = !flow.reference.velocity;
+  if (flow.reference.velocity) {
+    speeds.typical = *flow.reference.velocity;
+  } else if (push.acceleration > 0) {
+    const PrescribedSpeeds driven = estimate_driven_speeds(flow, push);
+    speeds = {std::max(speeds.typical, driven.typical), std::max(speeds.peak, driven.peak)};
+  }
+  scaling.peak_velocity = std::max(speeds.peak, speeds.typical);
+  // A fluid that nothing drives still needs a time scale: that of viscous diffusion.
+  scaling.reference_velocity =
+      speeds.typical > 0 ? speeds.typical : flow.viscosity / scaling.reference_length;
+}
+
+double time_step_for_tau(const Case& flow, double tau) {
+  return (tau - 0.5) / 3 * flow.domain.spacing * flow.domain.spacing / flow.viscosity;
+}
+
+double default_time_step(const Case& flow, const Scaling& scaling) {
+  const double spacing = flow.domain.spacing;
+  double time_step = std::min(default_lattice_velocity * spacing / scaling.reference_velocity,
+                              time_step_for_tau(flow, default_largest_tau));
+  if (scaling.peak_velocity > 0) {
+    time_step = std::min(time_step, default_peak_lattice_velocity * spacing / scaling.peak_velocity);
+  }
+  if (scaling.pressure_span > 0) {
+    time_step = std::min(time_step, spacing * std::sqrt(default_density_variation * flow.density /
+                                                        (3 * scaling.pressure_span)));
+  }
+  return time_step;
+}
+
+double choose_time_step(const Case& flow, const Scaling& scaling) {
+  const Numerics& numerics = flow.numerics;
+  if (numerics.time_step) return *numerics.time_step;
+  if (numerics.tau) return time_step_for_tau(flow, *numerics.tau);
+  if (numerics.lattice_velocity)
+    return *numerics.lattice_velocity * flow.domain.spacing / scaling.reference_velocity;
+  return default_time_step(flow, scaling);
+}
+
+/// `known_speed` is one that the case states. An estimate is never a reason to refuse.
+void refuse_impossible(const Case& flow, const Scaling& scaling, double known_speed) {
+  const Units& units = scaling.units;
+  const Location& where = flow.numerics.where;
+  if (!(scaling.tau > 0.5) || !std::isfinite(scaling.tau) || !std::isnormal(units.stress()) ||
+      !std::isnormal(units.acceleration())) {
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("this case comes to tau = {:g} and a time step of {:g} s, but tau must be finite and "
+                    "above 0.5; check fluid.viscosity, the velocities and the domain's size",
+                    scaling.tau, units.time_step),
+        where);
+  }
+  const std::string remedy = time_step_remedy(flow, scaling, default_time_step(flow, scaling));
+  if (const double speed = known_speed / units.velocity(); speed >= impossible_lattice_velocity) {
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("{:.3g} m/s is a lattice speed of {:.3g} cells a step (Mach {:.2g}), and no flow can "
+                    "be computed from 0.5 up; {}",
+                    known_speed, speed, speed * std::numbers::sqrt3, remedy),
+        where);
+  }
+  if (const double share = 3 * scaling.pressure_span / units.stress();
+      share >= impossible_density_variation) {
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("a pressure difference of {:.4g} Pa would change the lattice density by {:.0f} %; {}",
+                    scaling.pressure_span, 100 * share, remedy),
+        where);
+  }
+  const double offset = initial_pressure_span(flow, units.pressure_level);
+  if (3 * offset / units.stress() >= impossible_density_variation) {
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("lies {:.4g} Pa from the case's pressure level of {:g} Pa, more than the lattice can "
+                    "hold; leave it out to start at that level",
+                    offset, units.pressure_level),
+        {where.file, 0, "initial.pressure"});
+  }
+}
+
+}  // namespace
+
+std::string time_step_remedy(const Case& flow, const Scaling& scaling, double time_step) {
+  const double spacing = flow.domain.spacing;
+  if (flow.numerics.time_step) return fmt::format("set numerics.time_step to {:.2g}", time_step);
+  if (flow.numerics.tau) {
+    const double excess = 3 * flow.viscosity * time_step / (spacing * spacing);
+    return fmt::format("set numerics.tau to {:.12g}", 0.5 + round_to_digits(excess, 2));
+  }
+  return fmt::format("set numerics.lattice_velocity to {:.2g}",
+                     scaling.reference_velocity * time_step / spacing);
+}
+
+Scaling derive_scaling(const Case& flow) {
+  Scaling scaling;
+  Units& units = scaling.units;
+  units = {.spacing = flow.domain.spacing,
+           .density = flow.density,
+           .pressure_level = choose_pressure_level(flow),
+           .dimensions = flow.domain.dimensions};
+  scaling.pressure_span = prescribed_pressure_span(flow, units.pressure_level);
+  scaling.length_estimated = !flow.reference.length;
+  scaling.reference_length = flow.reference.length ? *flow.reference.length : estimate_length(flow);
+
+  const PrescribedSpeeds speeds = prescribed_speeds(flow);
+  const Push push = strongest_push(flow, units.pressure_level);
+  scaling.push = push.acceleration;
+  choose_velocities(flow, push, speeds, scaling);
+  if (scaling.peak_velocity == 0) {
+    // Only the initial pressure can move this fluid, so the default time step must make room for it.
+    scaling.pressure_span =
+        std::max(scaling.pressure_span, initial_pressure_span(flow, units.pressure_level));
+  }
+
+  units.time_step = choose_time_step(flow, scaling);
+  scaling.tau = flow.numerics.tau.value_or(0.5 + 3 * flow.viscosity / units.viscosity());
+  scaling.mach = std::numbers::sqrt3 * scaling.peak_velocity / units.velocity();
+  scaling.reynolds = scaling.reference_velocity * scaling.reference_length / flow.viscosity;
+
+  const bool is_reference_known = flow.reference.velocity || flow.numerics.lattice_velocity;
+  refuse_impossible(flow, scaling,
+                    std::max(speeds.peak, is_reference_known ? scaling.reference_velocity : 0));
+  return scaling;
+}
+
+}  // namespace ostro
