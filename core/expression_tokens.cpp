@@ -28,16 +28,6 @@ bool starts_name(char letter) {
   return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_';
 }
 
-std::size_t number_length(std::string_view text) {
-  std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
-  if (end < text.size() && (text[end] == 'e' || text[end] == 'E')) {
-    std::size_t digits = end + 1;
-    if (digits < text.size() && (text[digits] == '+' || text[digits] == '-')) ++digits;
-    for (; digits < text.size() && is_digit(text[digits]); ++digits) end = digits + 1;
-  }
-  return end;
-}
-
 ExpressionToken take_token(std::string_view& text) {
   const auto take = [&](TokenKind kind, std::size_t length) {
     ExpressionToken token{kind, std::string(text.substr(0, length))};
@@ -45,11 +35,7 @@ ExpressionToken take_token(std::string_view& text) {
     return token;
   };
   if (is_digit(text[0]) || text[0] == '.') return take(TokenKind::number, number_length(text));
-  if (starts_name(text[0])) {
-    std::size_t end = 1;
-    while (end < text.size() && (starts_name(text[end]) || is_digit(text[end]))) ++end;
-    return take(TokenKind::name, end);
-  }
+  if (starts_name(text[0])) return take(TokenKind::name, name_length(text));
   for (const auto& [written, meant] : symbol_spellings) {
     if (!text.starts_with(written)) continue;
     text.remove_prefix(written.size());
@@ -102,6 +88,22 @@ bool is_bracketed(std::span<const ExpressionToken> tokens) {
 }
 
 }  // namespace
+
+std::size_t number_length(std::string_view text) {
+  std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
+  if (end > 0 && end < text.size() && (text[end] == 'e' || text[end] == 'E')) {
+    std::size_t digits = end + 1;
+    if (digits < text.size() && (text[digits] == '+' || text[digits] == '-')) ++digits;
+    for (; digits < text.size() && is_digit(text[digits]); ++digits) end = digits + 1;
+  }
+  return end;
+}
+
+std::size_t name_length(std::string_view text) {
+  std::size_t end = 0;
+  while (end < text.size() && (starts_name(text[end]) || (end > 0 && is_digit(text[end])))) ++end;
+  return end;
+}
 
 std::vector<ExpressionToken> tokenize_expression(std::string_view text) {
   if (text.size() > longest_expression) throw std::invalid_argument("is longer than 2000 characters");

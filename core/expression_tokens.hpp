@@ -15,6 +15,10 @@ struct ExpressionToken {
   std::string text;
 };
 
+/// Of the number or the name that the text starts with; 0 if there is none.
+std::size_t number_length(std::string_view text);
+std::size_t name_length(std::string_view text);
+
 /// Reads ** as ^, and typeset minus, times and pi signs as their plain forms. Throws std::invalid_argument
 /// for assignments, commas outside a call, chained comparisons and foreign characters.
 std::vector<ExpressionToken> tokenize_expression(std::string_view text);

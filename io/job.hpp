@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "solver/case.hpp"
@@ -72,8 +73,12 @@ struct Job {
   std::map<std::string, std::string> physics;
 };
 
-/// Reads and validates a case. Overrides are KEY=VALUE, as --set takes them. Throws one Error (bad input) that
-/// lists every fault found.
+/// Reads and validates a case. Overrides are KEY=VALUE, as --set takes them. Throws one Error (bad input)
+/// that lists every fault found.
 Job load_job(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+
+/// The same for a case held in memory. `file` is where it counts as lying, for paths and messages.
+Job parse_job(std::string_view bytes, const std::filesystem::path& file,
+              const std::vector<std::string>& overrides = {});
 
 }  // namespace ostro

@@ -1,0 +1,290 @@
+#include "io/case/conform.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "core/spelling.hpp"
+#include "io/case/text_file.hpp"
+
+namespace ostro {
+namespace {
+
+void conform_node(Node& node, const Key& key, Reading& reading);
+
+std::string child_path(const Node& parent, const std::string& name) {
+  const std::string shown = in_quotes(name);
+  return (parent.where.key.empty() ? "" : parent.where.key + ".") + shown.substr(1, shown.size() - 2);
+}
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+/// The dotted paths of all keys with this name, in a section and below.
+void find_homes(const Key& section, const std::string& name, const std::string& path,
+                std::vector<std::string>& homes) {
+  for (const Key& key : section.keys) {
+    if (key.name == name && !path.empty()) homes.push_back(path + name);
+    find_homes(key, name, path + key.name + (key.form == Key::Form::list ? ".NAME." : "."), homes);
+  }
+}
+
+std::string describe_unknown_key(const Node& node, const Key& section, const Reading& reading) {
+  if (node.kind == Node::Kind::empty && is_digits(node.key.substr(0, 1))) {
+    return "a comma ends a value inside { }; write a decimal point for a decimal comma, and no separators in "
+           "thousands";
+  }
+  if (node.key.find_first_of(":=") != std::string::npos)
+    return "write a colon and a space between a key and its value";
+  if (node.kind == Node::Kind::empty && node.key.find(')') != std::string::npos) {
+    return "a comma ends a value inside { }; put an expression with commas in quotes";
+  }
+  if (reading.scope.values.contains(node.key))
+    return "unknown key; did you mean 'parameters." + node.key + "'?";
+  const std::string written = plain_key(node.key);
+  if (written == "dynamic_viscosity" || written == "mu")
+    return "unknown key; divide by the density and give 'viscosity'";
+  if (written == "diameter" && section.find("radius") != nullptr)
+    return "unknown key; give half of it as 'radius'";
+  std::vector<std::string> names;
+  for (const Key& key : section.keys) {
+    if (key.type != Key::Type::unavailable) names.push_back(key.name);
+  }
+  std::vector<std::string> homes;
+  find_homes(case_keys(), written, "", homes);
+  if (case_keys().find(written) != nullptr && homes.empty())
+    return "unknown key here; it belongs at the top level, without indentation";
+  if (homes.size() == 1 && nearest_word(written, names).empty())
+    return "unknown key here; did you mean '" + homes[0] + "'?";
+  return "unknown key" + suggest(written, names, "the keys here are");
+}
+
+/// Leaves only known keys, each once and spelt as the table does.
+void settle_keys(Node& node, const Key& section, Reading& reading, std::set<std::string>& misspelt) {
+  std::vector<std::string> names;
+  for (const Key& key : section.keys) names.push_back(key.name);
+  std::map<std::string, int> lines;
+  for (Node& child : std::exchange(node.children, {})) {
+    const Key* key = section.find(child.key);
+    child.where.key = child_path(node, key != nullptr ? key->name : child.key);
+    if (key == nullptr) {
+      const std::string nearest = nearest_word(child.key, names);
+      const bool only_holds_anchor = &section == &case_keys() && child.has_anchor && nearest.empty();
+      if (!only_holds_anchor) reading.faults.add(child.where, describe_unknown_key(child, section, reading));
+      misspelt.insert(nearest);
+    } else if (const auto [first, is_new] = lines.emplace(key->name, child.where.line); !is_new) {
+      reading.faults.add(child.where,
+                         fmt::format("is given twice, first on line {}; remove one", first->second));
+    } else {
+      // A section or list whose entries are all commented out is as good as left out.
+      const bool is_container = key->type == Key::Type::section || key->type == Key::Type::parameters;
+      if (child.kind == Node::Kind::empty && (is_container || key->type == Key::Type::text)) continue;
+      child.key = key->name;
+      node.children.push_back(std::move(child));
+    }
+  }
+}
+
+std::string variant_of(const Node& node, const Key& section) {
+  for (const Key& key : section.keys) {
+    if ((key.name == "type" || key.group == "variant") && node[key.name].exists()) {
+      return key.type == Key::Type::word ? node[key.name].word() : key.name;
+    }
+  }
+  return {};
+}
+
+/// Reports keys that are missing, that exclude each other, or that do not go with the section's variant.
+void check_presence(Node& node, const Key& section, Reading& reading, const std::set<std::string>& misspelt) {
+  const std::string variant = variant_of(node, section);
+  for (const Key& key : section.keys) {
+    const Node& given = node[key.name];
+    if (!key.variants.empty() && std::ranges::find(key.variants, variant) == key.variants.end()) {
+      if (given.exists() && !variant.empty())
+        reading.faults.add(given.where, "does not go with '" + variant + "'; remove it");
+      continue;
+    }
+    std::string rivals;
+    bool is_first = true;
+    bool is_covered = given.exists() || misspelt.contains(key.name);
+    for (const Key& other : section.keys) {
+      if (key.group.empty() || other.group != key.group || &other == &key) continue;
+      rivals += " or '" + other.name + "'";
+      is_first = is_first && &key < &other;
+      is_covered = is_covered || node[other.name].exists() || misspelt.contains(other.name);
+      if (given.exists() && node[other.name].exists() && &other < &key) {
+        reading.faults.add(given.where, "cannot be given together with '" + other.name + "'; keep one");
+      }
+    }
+    if (key.is_required && is_first && !is_covered) {
+      reading.faults.add({node.where.file, node.where.line, child_path(node, key.name)},
+                         fmt::format("is missing; give it ({}){}", key.help, rivals));
+    }
+  }
+}
+
+/// The parameters and the number of dimensions come first, since all other values rest on them.
+void read_preliminaries(Node& root, Reading& reading) {
+  for (Node& section : root.children) {
+    if (section.key == "parameters" && section.kind == Node::Kind::map) {
+      for (Node& parameter : section.children) parameter.where.key = child_path(section, parameter.key);
+      reading.scope = resolve_parameters(section, reading.faults);
+    }
+    if (section.key != "domain") continue;
+    for (const Node& entry : section.children) {
+      const bool tells =
+          entry.kind == Node::Kind::list && (entry.children.size() == 2 || entry.children.size() == 3);
+      if (tells && plain_key(entry.key) == "size") reading.dimensions = int(entry.children.size());
+    }
+  }
+}
+
+void conform_section(Node& node, const Key& section, Reading& reading) {
+  expand_shorthand(node, section);
+  if (node.kind != Node::Kind::map) {
+    const bool lacks_space = node.text.find_first_of(":=") != std::string::npos;
+    return reading.faults.add(
+        node.where, lacks_space
+                        ? "write a colon and a space between a key and its value"
+                        : fmt::format("must be a map of keys, such as {{{}: ...}}", section.keys[0].name));
+  }
+  std::set<std::string> misspelt;
+  settle_keys(node, section, reading, misspelt);
+  if (&section == &case_keys()) read_preliminaries(node, reading);
+  for (Node& child : node.children) conform_node(child, *section.find(child.key), reading);
+  check_presence(node, section, reading, misspelt);
+  node.valid = true;
+}
+
+void conform_value(Node& node, const Key& key, Reading& reading) {
+  if (key.type == Key::Type::section) return conform_section(node, key, reading);
+  if (node.kind == Node::Kind::empty)
+    return reading.faults.add(node.where, fmt::format("has no value; give it ({})", key.help));
+  if (node.kind != Node::Kind::scalar) {
+    return reading.faults.add(
+        node.where,
+        fmt::format("must be a single value ({}); put text with brackets or colons in quotes", key.help));
+  }
+  try {
+    conform_scalar(node, key, reading);
+  } catch (const Error& error) {
+    reading.faults.add(node.where, error);
+  }
+}
+
+/// Whether some commas have a space after them and others stand between digits, as in [0,5, 1].
+bool has_decimal_commas(const Node& list) {
+  bool tight = false;
+  bool loose = false;
+  for (std::size_t i = 1; i < list.children.size(); ++i) {
+    const Node& left = list.children[i - 1];
+    const Node& right = list.children[i];
+    const bool adjoins =
+        right.where.line == left.where.line && right.column == left.column + int(left.text.size()) + 1;
+    tight = tight || (adjoins && is_digits(right.text) && left.text.find('.') == std::string::npos);
+    loose = loose || !adjoins;
+  }
+  return tight && loose;
+}
+
+/// `count` is 0 if either 2 or 3 will do.
+void conform_vector(Node& node, const Key& key, int count, Reading& reading) {
+  const auto size = int(node.children.size());
+  if (node.kind != Node::Kind::list || (count == 0 ? size != 2 && size != 3 : size != count)) {
+    std::string message = count == 0   ? "must be a list of 2 or 3 numbers, [x, y] or [x, y, z]"
+                          : count == 2 ? "must be a list of 2 numbers, [x, y]"
+                                       : "must be a list of 3 numbers, [x, y, z]";
+    if (node.kind == Node::Kind::list) message += fmt::format(", but has {}", size);
+    if (size > std::max(count, 2)) {
+      message +=
+          "; commas part the components, so write decimal points, and put an expression with commas in "
+          "quotes";
+    }
+    return reading.faults.add(node.where, message);
+  }
+  if (key.type == Key::Type::number && has_decimal_commas(node)) {
+    reading.warnings.push_back(locate(
+        node.where,
+        fmt::format("is read as {} numbers; if a comma in it is a decimal comma, write a point", size)));
+  }
+  for (Node& component : node.children) {
+    component.where.key = node.where.key;
+    conform_value(component, key, reading);
+  }
+  node.valid = std::ranges::all_of(node.children, &Node::valid);
+}
+
+void conform_list(Node& node, const Key& key, Reading& reading) {
+  if (node.kind == Node::Kind::scalar && key.type == Key::Type::word) {
+    node = {.kind = Node::Kind::list, .key = node.key, .children = {node}, .where = node.where};
+  }
+  if (node.kind != Node::Kind::list || node.children.size() > key.most_items) {
+    node.children.clear();
+    return reading.faults.add(node.where,
+                              node.kind == Node::Kind::list
+                                  ? fmt::format("has more than the limit of {} items", key.most_items)
+                                  : "must be a list; start each item with '- ', or put them in [ ]");
+  }
+  for (std::size_t i = 0; i < node.children.size(); ++i) {
+    Node& item = node.children[i];
+    const bool is_named = item["name"].kind == Node::Kind::scalar && fault_of_name(item["name"].text).empty();
+    item.where.key = child_path(node, is_named ? item["name"].text : std::to_string(i));
+    if (key.form == Key::Form::list) {
+      conform_value(item, key, reading);
+    } else {
+      conform_vector(item, key, key.form == Key::Form::list_of_pairs ? 2 : reading.dimensions, reading);
+    }
+  }
+  node.valid = std::ranges::all_of(node.children, &Node::valid);
+}
+
+void conform_node(Node& node, const Key& key, Reading& reading) {
+  if (key.type == Key::Type::unavailable || (node.kind == Node::Kind::map && key.name == "les")) {
+    return reading.faults.add(node.where, "is not available in this version");
+  }
+  if (key.type == Key::Type::parameters) {
+    if (node.kind != Node::Kind::map)
+      reading.faults.add(node.where, "must be a map of names and values, such as {U: 0.1}");
+    return;
+  }
+  try {
+    if (node.kind == Node::Kind::scalar && key.type != Key::Type::word && conform_word(node, key)) return;
+  } catch (const Error& error) {
+    return reading.faults.add(node.where, error);
+  }
+  const bool is_list = node.kind == Node::Kind::list;
+  switch (key.form) {
+    case Key::Form::single:
+      return conform_value(node, key, reading);
+    case Key::Form::vector:
+      return conform_vector(node, key, reading.dimensions, reading);
+    case Key::Form::triple:
+      return conform_vector(node, key, 3, reading);
+    case Key::Form::single_or_vector:
+      return is_list ? conform_vector(node, key, reading.dimensions, reading)
+                     : conform_value(node, key, reading);
+    case Key::Form::rotation:
+      return reading.dimensions == 3 || (reading.dimensions == 0 && is_list)
+                 ? conform_vector(node, key, 3, reading)
+                 : conform_value(node, key, reading);
+    default:
+      return conform_list(node, key, reading);
+  }
+}
+
+}  // namespace
+
+void expand_shorthand(Node& node, const Key& key) {
+  if (node.kind != Node::Kind::scalar || key.shorthand.empty()) return;
+  Node value = node;
+  value.key = key.shorthand;
+  node = {.kind = Node::Kind::map, .key = node.key, .children = {value}, .where = node.where};
+}
+
+void conform(Node& root, Reading& reading) { conform_section(root, case_keys(), reading); }
+
+}  // namespace ostro

@@ -1,0 +1,43 @@
+// Holds a document against the table of keys.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/case/document.hpp"
+#include "io/case/keys.hpp"
+#include "io/case/quantity.hpp"
+
+namespace ostro {
+
+/// What reading any part of a case needs.
+struct Reading {
+  std::filesystem::path folder;  ///< Of the case file; absolute.
+  int dimensions = 0;            ///< Zero while the case does not tell.
+  Scope scope;
+  Faults faults;
+  std::vector<std::string> warnings;
+};
+
+/// Spells keys and words as the table does, expands shorthands, evaluates numbers, makes paths absolute and
+/// marks what is valid. Everything else becomes a fault.
+void conform(Node& root, Reading& reading);
+
+/// The same for one scalar. Throws Error (bad input).
+void conform_scalar(Node& node, const Key& key, Reading& reading);
+
+/// Makes a lone value the map that it stands for: `wall` becomes `{type: wall}`.
+void expand_shorthand(Node& node, const Key& key);
+
+/// Whether the text names one of the key's words, which it then becomes. Throws Error (bad input) for a word
+/// of a later version.
+bool conform_word(Node& node, const Key& key);
+
+/// Whether a `scale` is a table's path rather than an expression.
+bool names_a_table(const std::string& text);
+
+/// What keeps the text from being a name; empty if nothing does.
+std::string fault_of_name(const std::string& text);
+
+}  // namespace ostro

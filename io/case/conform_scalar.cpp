@@ -1,0 +1,190 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "core/spelling.hpp"
+#include "io/case/conform.hpp"
+#include "io/case/text_file.hpp"
+
+namespace ostro {
+namespace {
+
+Error fault_at(const Node& node, const std::string& message) {
+  return {ExitCode::bad_input, message, node.where};
+}
+
+void check_variables(const Node& node, const Key& key, const Quantity& quantity, int dimensions) {
+  for (const std::string& name : quantity.names) {
+    if (name == "z" && dimensions == 2)
+      throw fault_at(node, in_quotes(node.text) + " uses z, but the case is 2D");
+    if ((name != "x" && name != "y" && name != "z" && name != "t") ||
+        key.variables.find(name) != std::string_view::npos) {
+      continue;
+    }
+    const char* allowed = key.variables.empty() ? "must be a constant"
+                          : name == "t"         ? "may vary with x, y and z only"
+                                                : "may vary with t only";
+    throw fault_at(node, fmt::format("{} uses {}, but this value {}", in_quotes(node.text), name, allowed));
+  }
+}
+
+void check_dimension(const Node& node, const Key::Measure& measure, const Quantity& quantity,
+                     int dimensions) {
+  if (!measure.dimension || !quantity.dimension || (measure.per_span_in_2d && dimensions == 0)) return;
+  Dimension wanted = *measure.dimension;
+  const bool is_per_span = measure.per_span_in_2d && dimensions == 2;
+  if (is_per_span) --wanted.length;
+  if (*quantity.dimension == wanted) return;
+  std::string message = fmt::format("{} is {}, but this key takes {}", in_quotes(node.text),
+                                    describe_dimension(*quantity.dimension), describe_dimension(wanted));
+  if (is_per_span) message += ": in 2D it is per metre of span";
+  if (node.key == "viscosity" && quantity.dimension->mass == 1) message += "; divide it by the density";
+  throw fault_at(node, message);
+}
+
+void check_range(const Node& node, const Key::Range& range, double value) {
+  const std::string written = in_quotes(node.text);
+  if (range.excludes_low && value <= range.low) {
+    throw fault_at(node, fmt::format("must be above {:g}, but is {}", range.low, written));
+  }
+  if (value < range.low)
+    throw fault_at(node, fmt::format("must be at least {:g}, but is {}", range.low, written));
+  if (value > range.high)
+    throw fault_at(node, fmt::format("must be at most {:g}, but is {}", range.high, written));
+}
+
+double whole_number(const Node& node, double value) {
+  const std::size_t point = node.text.find('.');
+  if (point <= 3 && node.text.substr(point) == ".000" && value > 0 && parse_plain_number(node.text)) {
+    throw fault_at(node, fmt::format("{} may mean {:g} or {:g}; write it without the point",
+                                     in_quotes(node.text), value, 1000 * value));
+  }
+  if (std::abs(value - std::round(value)) > 1e-6) {
+    throw fault_at(node,
+                   fmt::format("must be a whole number, but {} is {:.10g}", in_quotes(node.text), value));
+  }
+  return std::round(value);
+}
+
+void conform_number(Node& node, const Key& key, Reading& reading) {
+  const std::optional<Quantity> quantity = parse_quantity(node.text, reading.scope, node.where);
+  if (!quantity) return;
+  check_variables(node, key, *quantity, reading.dimensions);
+  check_dimension(node, key.measure, *quantity, reading.dimensions);
+  node.value = quantity->value;
+  if (node.value.is_constant()) {
+    // Degrees and minutes: what comes through a unit is in SI, and a bare number is not.
+    const bool is_in_si =
+        quantity->dimension || std::ranges::any_of(quantity->names, [&](const auto& name) {
+          const auto found = reading.scope.dimensions.find(name);
+          return found != reading.scope.dimensions.end() && found->second == key.measure.dimension;
+        });
+    if (is_in_si && key.measure.bare_unit != 1)
+      node.value = without_rounding_error(node.value() / key.measure.bare_unit);
+    if (key.type == Key::Type::count) node.value = whole_number(node, node.value());
+    check_range(node, key.range, node.value());
+  }
+  node.valid = true;
+}
+
+double read_flag(const Node& node) {
+  const std::string word = lower_case(trimmed(node.text));
+  if (word == "true" || word == "yes" || word == "on") return 1;
+  if (word == "false" || word == "no" || word == "off" || word == "none") return 0;
+  throw fault_at(node, "must be true or false, but is " + in_quotes(node.text));
+}
+
+double read_length_unit(const Node& node) {
+  try {
+    const Unit unit = parse_unit(node.text);
+    if (unit.dimension == Dimension{1}) return unit.to_si(1);
+  } catch (const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch): the message below serves both.
+  }
+  throw fault_at(node, in_quotes(node.text) + " is no unit of length; use m, cm, mm, um, in or ft");
+}
+
+/// Relative to the case file. What is not found there may have Windows' separators or, if typed on the
+/// command line, start from the working folder.
+std::string absolute_path(const Node& node, const std::filesystem::path& folder) {
+  if (node.text.empty() || node.text.size() > 4096 || node.text.find('\0') != std::string::npos) {
+    throw fault_at(node, in_quotes(node.text) + " is no file's name");
+  }
+  std::error_code ignored;
+  const std::string slashed = replaced(node.text, "\\", "/");
+  std::vector<std::filesystem::path> places{folder / node.text, folder / slashed};
+  if (node.where.file == command_line) places.push_back(std::filesystem::absolute(slashed, ignored));
+  for (const std::filesystem::path& place : places) {
+    if (std::filesystem::exists(place, ignored)) return place.string();
+  }
+  return places[1].string();
+}
+
+}  // namespace
+
+bool names_a_table(const std::string& text) {
+  const std::string lower = lower_case(trimmed(text));
+  const std::size_t point = lower.rfind('.');
+  // No expression ends in a point and three or four letters.
+  return point != std::string::npos && point > 0 && lower.size() - point >= 4 && lower.size() - point <= 5 &&
+         lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz", point + 1) == std::string::npos;
+}
+
+std::string fault_of_name(const std::string& text) {
+  if (trimmed(text).size() != text.size() || text.empty())
+    return "a name cannot be empty, or start or end with a space";
+  if (text.size() > 200) return "a name is at most 200 bytes long";
+  const auto is_unsafe = [](char letter) {
+    return letter == '/' || letter == '\\' || letter == '\x7f' || static_cast<unsigned char>(letter) < ' ';
+  };
+  if (text[0] == '.' || std::ranges::any_of(text, is_unsafe)) {
+    return in_quotes(text) + " cannot name a file; leave out /, \\, control characters and a leading point";
+  }
+  return {};
+}
+
+bool conform_word(Node& node, const Key& key) {
+  const std::string written = plain_key(node.text);
+  for (const std::string& word : key.words) {
+    if (lower_case(word) != written) continue;
+    node.text = word;
+    return node.valid = true;
+  }
+  for (const std::string& word : key.unavailable_words) {
+    if (lower_case(word) == written)
+      throw fault_at(node, in_quotes(word) + " is not available in this version");
+  }
+  return false;
+}
+
+void conform_scalar(Node& node, const Key& key, Reading& reading) {
+  switch (key.type) {
+    case Key::Type::word:
+      if (conform_word(node, key)) return;
+      throw fault_at(node,
+                     "cannot be " + in_quotes(node.text) + suggest(node.text, key.words, "the choices are"));
+    case Key::Type::flag:
+      node.value = read_flag(node);
+      break;
+    case Key::Type::unit:
+      node.value = read_length_unit(node);
+      break;
+    case Key::Type::name:
+      if (const std::string fault = fault_of_name(node.text); !fault.empty()) throw fault_at(node, fault);
+      break;
+    case Key::Type::text:
+      break;
+    case Key::Type::factor:
+      if (!names_a_table(node.text)) return conform_number(node, key, reading);
+      [[fallthrough]];
+    case Key::Type::path:
+      node.text = absolute_path(node, reading.folder);
+      break;
+    default:
+      return conform_number(node, key, reading);
+  }
+  node.valid = true;
+}
+
+}  // namespace ostro

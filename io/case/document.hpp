@@ -1,0 +1,64 @@
+// A case file as a tree of plain text that remembers where each piece was written.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/expression.hpp"
+
+namespace ostro {
+
+/// Stands as the file of what was given on the command line.
+inline constexpr std::string_view command_line = "--set";
+
+struct Node {
+  enum class Kind : std::uint8_t { absent, empty, scalar, list, map };
+  Kind kind = Kind::absent;
+  std::string key;  ///< Under which its map holds it.
+  std::string text;
+  std::vector<Node> children;  ///< In the order written, repeated keys too.
+  Location where;
+  int column = 0;
+  bool has_anchor = false;
+  bool is_new = false;  ///< Whether --set added it.
+
+  // Filled in by conform().
+  bool valid = false;  ///< Whether the node is there and fits its key. A section may still hold faulty keys.
+  Expression value;    ///< Of a number or a flag, in the key's unit.
+
+  [[nodiscard]] bool exists() const { return kind != Kind::absent; }
+  /// An absent node if there is none.
+  const Node& operator[](std::string_view name) const;
+
+  [[nodiscard]] double number(double otherwise = 0) const { return valid ? value() : otherwise; }
+  [[nodiscard]] std::string word(const std::string& otherwise = {}) const { return valid ? text : otherwise; }
+  [[nodiscard]] Vec3 vector(Vec3 otherwise = {}) const;
+  [[nodiscard]] VectorExpression expressions() const;
+};
+
+/// Expands aliases and merge keys. Throws Error (bad input) for broken YAML and for a text beyond the limits.
+Node parse_document(std::string_view text, const std::string& file);
+
+/// YAML that parses to the same tree.
+std::string write_document(const Node& root);
+
+/// Every fault of a case, to be reported together.
+class Faults {
+ public:
+  void add(const Location& where, const std::string& message) {
+    add(where, Error(ExitCode::bad_input, message, where));
+  }
+  /// For an error that already names its place.
+  void add(const Location& where, const Error& error) { faults_.emplace_back(where.line, error.what()); }
+  [[nodiscard]] bool empty() const { return faults_.empty(); }
+  /// One fault a line, in the file's order.
+  void throw_if_any() const;
+
+ private:
+  std::vector<std::pair<int, std::string>> faults_;
+};
+
+}  // namespace ostro

@@ -1,0 +1,286 @@
+#include "io/case/keys.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "core/spelling.hpp"
+#include "io/case/text_file.hpp"
+#include "solver/capabilities.hpp"
+
+namespace ostro {
+namespace {
+namespace table {  // Keeps its short names from the other files of a unity build.
+
+std::vector<std::string> word_list(std::string_view words) {
+  const std::vector<std::string_view> pieces = split_text(words, ' ');
+  return {pieces.begin(), pieces.end()};
+}
+
+/// One row of the table. Word lists are separated by spaces.
+struct Row {
+  Key key;
+
+  Row(std::string_view name, Key::Type type, std::string_view help, Key::Measure measure = {});
+  Row& as(Key::Form form) { return set(key.form, form); }
+  Row& vector() { return as(Key::Form::vector); }
+  Row& list(std::size_t most) { return as(Key::Form::list).set(key.most_items, most); }
+  Row& within(double low, double high) { return set(key.range, Key::Range{low, high}); }
+  Row& above(double low) { return set(key.range, Key::Range{.low = low, .excludes_low = true}); }
+  Row& positive() { return above(0); }
+  Row& of(std::string_view variables) { return set(key.variables, variables); }
+  Row& words(std::string_view words);
+  Row& words(const std::vector<std::string>& words);
+  Row& but_not_yet(std::string_view words);
+  Row& required() { return set(key.is_required, true); }
+  Row& group(std::string_view group) { return set(key.group, group); }
+  Row& only_for(std::string_view variants);
+  Row& shorthand(std::string_view name) { return set(key.shorthand, name); }
+  Row& with(const Row& row);
+
+ private:
+  template <class T>
+  Row& set(T& member, const T& value) {
+    member = value;
+    return *this;
+  }
+};
+
+Row::Row(std::string_view name, Key::Type type, std::string_view help, Key::Measure measure)
+    : key{.name = std::string(name), .type = type, .help = help, .measure = measure} {}
+Row& Row::words(std::string_view words) { return set(key.words, word_list(words)); }
+Row& Row::words(const std::vector<std::string>& words) { return set(key.words, words); }
+Row& Row::but_not_yet(std::string_view words) { return set(key.unavailable_words, word_list(words)); }
+Row& Row::only_for(std::string_view variants) { return set(key.variants, word_list(variants)); }
+Row& Row::with(const Row& row) {
+  key.keys.push_back(row.key);
+  return *this;
+}
+
+using enum Key::Type;
+constexpr Key::Measure metres{Dimension{1}};
+constexpr Key::Measure seconds{Dimension{0, 1}};
+constexpr Key::Measure speed{Dimension{1, -1}};
+constexpr Key::Measure pascals{Dimension{-1, -2, 1}};
+constexpr Key::Measure any_unit{std::nullopt};
+constexpr double most_steps = 1e15;
+constexpr double most_cells_on_an_axis = 1e8;
+
+// clang-format off
+Row& add_waveform(Row& row, std::string_view variants) {
+  return row
+      .with(Row("ramp", number, "seconds of smooth start", seconds).within(0, 1e30).only_for(variants))
+      .with(Row("scale", factor, "an expression of t, or a CSV file of t and factor").of("t").only_for(variants))
+      .with(Row("repeat", flag, "whether the CSV file starts again at its end").only_for(variants));
+}
+
+Row& add_period(Row& row) {
+  return row
+      .with(Row("every", number, "the period in seconds of flow time", seconds).positive().group("period"))
+      .with(Row("every_steps", count, "the period in steps").within(1, most_steps).group("period"));
+}
+
+Row& add_region(Row& row) {
+  return row
+      .with(Row("slice", section, "a plane or line, one cell thick")
+          .with(Row("x", number, "where it cuts the x axis", metres))
+          .with(Row("y", number, "where it cuts the y axis", metres))
+          .with(Row("z", number, "where it cuts the z axis", metres)))
+      .with(Row("box", section, "the part of the domain to write")
+          .with(Row("min", number, "the low corner", metres).vector().required())
+          .with(Row("max", number, "the high corner", metres).vector().required()))
+      .with(Row("stride", count, "write every n-th cell").as(Key::Form::single_or_vector).within(1, most_cells_on_an_axis));
+}
+
+Row domain_rows() {
+  return Row("domain", section, "the box and its cells").required()
+      .with(Row("size", number, "the box's lengths, two for 2D and three for 3D", metres).vector().positive().required())
+      .with(Row("origin", number, "the box's low corner", metres).vector())
+      .with(Row("spacing", number, "the side of a cell", metres).positive().group("resolution").required())
+      .with(Row("cells", count, "the cells along each axis").vector().within(1, most_cells_on_an_axis).group("resolution").required());
+}
+
+Row fluid_rows() {
+  return Row("fluid", section, "the fluid's viscosity and density").required()
+      .with(Row("viscosity", number, "kinematic, in m^2/s", {Dimension{2, -1}}).positive().required())
+      .with(Row("density", number, "in kg/m^3", {Dimension{-3, 0, 1}}).positive());
+}
+
+Row reference_rows() {
+  return Row("reference", section, "scales for the Reynolds number and coefficients")
+      .with(Row("velocity", number, "in m/s", speed).positive())
+      .with(Row("length", number, "in m", metres).positive())
+      .with(Row("area", number, "in m^2, or in m in 2D", {Dimension{2}, 1, true}).positive())
+      .with(Row("drag_direction", number, "along which cd is taken").vector())
+      .with(Row("lift_direction", number, "along which cl is taken").vector());
+}
+
+Row numerics_rows() {
+  return Row("numerics", section, "the scheme and the time step")
+      .with(Row("lattice", word, "the velocity set").words(lattice_names()).but_not_yet("D3Q27"))
+      .with(Row("collision", word, "the collision operator").words(collision_names()).but_not_yet("mrt regularized cumulant"))
+      .with(Row("precision", word, "of the stored populations").words(precision_names()))
+      .with(Row("les", word, "the turbulence model").words("none").but_not_yet("smagorinsky"))
+      .with(Row("magic", number, "TRT's magic number").within(1e-8, 100))
+      .with(Row("lattice_velocity", number, "the reference velocity in cells a step").positive().group("time"))
+      .with(Row("tau", number, "the relaxation time").above(0.5).group("time"))
+      .with(Row("time_step", number, "in seconds", seconds).positive().group("time"));
+}
+
+Row boundary_rows() {
+  Row face("", section, "wall, slip, periodic, or a map with a type");
+  face.shorthand("type")
+      .with(Row("type", word, "what lies at this face").words("wall slip periodic velocity pressure outflow").required())
+      .with(Row("velocity", number, "of the inflow or the wall", speed).vector().of("xyzt").only_for("wall velocity"))
+      .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").only_for("pressure outflow"))
+      .with(Row("sponge", number, "the thickness of the absorbing layer", metres).within(0, 1e30).only_for("outflow"));
+  add_waveform(face, "wall velocity pressure outflow");
+  Row boundaries("boundaries", section, "what lies at each face of the box");
+  for (const char* face_name : face_names) {
+    face.key.name = face_name;
+    boundaries.with(face);
+  }
+  return boundaries.required();
+}
+
+Row body_rows() {
+  constexpr std::string_view placed = "polygon mesh";
+  return Row("bodies", section, "solids").list(10'000)
+      .with(Row("name", name, "for results and --set").required())
+      .with(Row("shape", word, "circle, sphere, box, cylinder or polygon").words("circle sphere box cylinder polygon").group("variant").required())
+      .with(Row("mesh", path, "an STL or OBJ file").group("variant").required())
+      .with(Row("voxels", path, "a segmented image").group("variant").required())
+      .with(Row("center", number, "of a circle or sphere; the pivot of spin and torque", metres).vector())
+      .with(Row("radius", number, "in m", metres).positive().only_for("circle sphere cylinder").required())
+      .with(Row("min", number, "the low corner", metres).vector().only_for("box").required())
+      .with(Row("max", number, "the high corner", metres).vector().only_for("box").required())
+      .with(Row("from", number, "one end of the axis", metres).vector().only_for("cylinder").required())
+      .with(Row("to", number, "the other end of the axis", metres).vector().only_for("cylinder").required())
+      .with(Row("points", number, "the outline's corners", metres).as(Key::Form::list_of_pairs).only_for("polygon").group("outline").required())
+      .with(Row("file", path, "an aerofoil .dat or CSV file").only_for("polygon").group("outline").required())
+      .with(Row("unit", unit, "of the coordinates").only_for(placed))
+      .with(Row("scale", number, "a factor on the coordinates", any_unit).positive().only_for(placed))
+      .with(Row("rotate", section, "a turn, after scaling").shorthand("degrees").only_for(placed)
+          .with(Row("degrees", number, "right-handed about the axis", {Dimension{0, 0, 0, 1}, std::numbers::pi / 180}).required())
+          .with(Row("axis", number, "its direction").as(Key::Form::triple))
+          .with(Row("center", number, "a point on the axis", metres).vector()))
+      .with(Row("translate", number, "a shift, after turning", metres).vector().only_for(placed))
+      .with(Row("cells", count, "the image's extents").vector().within(1, 1e6).only_for("voxels"))
+      .with(Row("solid", number, "the value of solid voxels").only_for("voxels"))
+      .with(Row("inside", word, "what fills the shape").words("solid fluid"))
+      .with(Row("velocity", number, "of the sliding surface", speed).vector())
+      .with(Row("spin", number, "of the surface, in rad/s", {Dimension{0, -1, 0, 1}}).as(Key::Form::rotation));
+}
+
+Row opening_rows() {
+  return add_waveform(Row("openings", section, "inlets and outlets on a body's surface").list(1000)
+      .with(Row("name", name, "for results and --set").required())
+      .with(Row("type", word, "velocity, flow_rate or pressure").words("velocity flow_rate pressure").required())
+      .with(Row("center", number, "of the disc", metres).vector().required())
+      .with(Row("normal", number, "pointing into the fluid").vector().required())
+      .with(Row("radius", number, "of the disc", metres).positive().required())
+      .with(Row("velocity", number, "the mean over the disc", speed).vector().of("xyzt").only_for("velocity").required())
+      .with(Row("flow_rate", number, "positive into the fluid", {Dimension{3, -1}, 1, true}).of("t").only_for("flow_rate").required())
+      .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").only_for("pressure"))
+      .with(Row("profile", word, "across the disc").words("uniform parabolic").only_for("velocity flow_rate")),
+      "velocity flow_rate pressure");
+}
+
+Row initial_rows() {
+  return Row("initial", section, "the flow at time 0")
+      .with(Row("velocity", number, "in m/s", speed).vector().of("xyz").but_not_yet("potential"))
+      .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyz").but_not_yet("consistent"))
+      .with(Row("from", path, "the output folder of another run"));
+}
+
+Row run_rows() {
+  return Row("run", section, "when to stop").required()
+      .with(Row("until", number, "seconds of flow time", seconds).within(0, 1e30).group("length").required())
+      .with(Row("steps", count, "the number of steps").within(0, most_steps).group("length").required())
+      .with(Row("steady", number, "the change per reference time at which to stop early").positive())
+      .with(Row("confidence", unavailable, ""));
+}
+
+Row probe_rows() {
+  return add_period(Row("probes", section, "points at which to record the flow").list(1000)
+      .with(Row("name", name, "for results and --set").required())
+      .with(Row("points", number, "a list of positions", metres).as(Key::Form::list_of_vectors).group("variant").required())
+      .with(Row("from", number, "the start of a line", metres).vector().group("variant").required())
+      .with(Row("to", number, "the end of the line", metres).vector().only_for("from").required())
+      .with(Row("count", count, "the points on the line").within(1, 1e5).only_for("from")));
+}
+
+Row output_rows() {
+  Row history("history", section, "the rows of history.csv");
+  Row views("views", section, "further series of snapshots");
+  views.list(100).with(Row("name", name, "for its files and --set").required());
+  return add_region(add_period(Row("output", section, "what to write")
+      .with(Row("fields", word, "in each snapshot").list(100).words("velocity pressure solid")
+          .but_not_yet("vorticity q_criterion stream_function mean_velocity mean_pressure reynolds_stress strain_rate"))
+      .with(Row("surfaces", flag, "whether to write the bodies' surfaces"))
+      .with(Row("images", unavailable, ""))
+      .with(add_period(history))
+      .with(add_region(add_period(views)))));
+}
+
+Row checkpoint_rows() {
+  return Row("checkpoint", section, "when to save the state").shorthand("enabled")
+      .with(Row("enabled", flag, "whether to write checkpoints"))
+      .with(Row("every_minutes", number, "of wall-clock time", {Dimension{0, 1}, 60}).positive().group("period"))
+      .with(Row("every_steps", count, "the period in steps").within(1, most_steps).group("period"));
+}
+
+Row execution_rows() {
+  return Row("execution", section, "how to compute; nothing here changes a result")
+      .with(Row("backend", word, "the processor").words("auto cpu cuda"))
+      .with(Row("threads", count, "on the CPU").within(1, 4096).words("auto"))
+      .with(Row("blocks", count, "along each axis").vector().within(1, 1024).words("auto"))
+      .with(Row("steps_per_pass", count, "the depth of the block windows").within(1, 8).words("auto"))
+      .with(Row("storage", word, "all cells, or the fluid's only").words("auto dense sparse"));
+}
+
+Row expect_rows() {
+  return Row("expect", section, "checks on the results").list(10'000)
+      .with(Row("quantity", text, "a path into summary.json, or an expression of such paths").required())
+      .with(Row("value", number, "what it should be", any_unit).required())
+      .with(Row("tolerance", tolerance, "a number, or a percentage of the value", any_unit).within(0, 1e30).required())
+      .with(Row("source", text, "where the value comes from"));
+}
+
+Key make_case_keys() {
+  return Row("", section, "a case")
+      .with(Row("format", count, "the version of the case format").within(1, 1e6))
+      .with(Row("name", name, "of the case and its output folder"))
+      .with(Row("description", text, "free text"))
+      .with(Row("parameters", parameters, "named numbers for expressions"))
+      .with(domain_rows()).with(fluid_rows()).with(reference_rows()).with(numerics_rows())
+      .with(boundary_rows()).with(body_rows()).with(opening_rows()).with(initial_rows())
+      .with(Row("forcing", section, "a body force")
+          .with(Row("acceleration", number, "of the fluid, in m/s^2", {Dimension{1, -2}}).vector().of("xyzt")))
+      .with(run_rows())
+      .with(Row("statistics", section, "means and extremes over time")
+          .with(Row("from", number, "the time at which they start", seconds).within(0, 1e30).words("auto")))
+      .with(probe_rows()).with(output_rows()).with(checkpoint_rows()).with(execution_rows()).with(expect_rows())
+      .key;
+}
+// clang-format on
+
+}  // namespace table
+
+}  // namespace
+
+std::string plain_key(std::string_view written) {
+  const std::string key = replaced(replaced(lower_case(trimmed(written)), "-", "_"), " ", "_");
+  return key == "centre" ? "center" : key;
+}
+
+const Key* Key::find(std::string_view written) const {
+  const auto found = std::ranges::find(keys, plain_key(written), &Key::name);
+  return found == keys.end() ? nullptr : &*found;
+}
+
+const Key& case_keys() {
+  static const Key keys = table::make_case_keys();
+  return keys;
+}
+
+}  // namespace ostro

@@ -1,0 +1,123 @@
+// bytes -> text -> tree -> overrides -> checked against the table of keys -> structs
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/spelling.hpp"
+#include "io/case/override.hpp"
+#include "io/case/sections.hpp"
+#include "io/case/text_file.hpp"
+#include "io/job.hpp"
+#include "solver/scaling.hpp"
+
+namespace ostro {
+namespace {
+
+constexpr int case_format = 1;
+constexpr int case_limit_mebibytes = 4;
+/// A probe with a shorter period is fed by the kernels, since stopping the solver for it would cost more.
+constexpr double shortest_pause_steps = 50;
+
+Node read_document(std::string_view bytes, const std::filesystem::path& file) {
+  Node root = parse_document(decode_text(bytes, {file.string()}), file.string());
+  if (root.kind == Node::Kind::map) {
+    root.where.line = 0;
+    return root;
+  }
+  const bool is_empty = root.kind == Node::Kind::absent || root.kind == Node::Kind::empty;
+  throw Error(ExitCode::bad_input,
+              std::string(is_empty ? "the file is empty" : "this is not a case") +
+                  "; a case is a YAML map with the keys domain, fluid, boundaries and run, each followed by "
+                  "a colon and a space",
+              {file.string()});
+}
+
+/// A newer format's keys would only bring misleading faults.
+void refuse_newer_format(const Node& root) {
+  const Node& format = root["format"];
+  if (parse_plain_number(format.text).value_or(format.number()) <= case_format) return;
+  throw Error(ExitCode::bad_input,
+              fmt::format("this case has format {}, but this version of Ostro reads format {}; update Ostro",
+                          in_quotes(format.text), case_format),
+              {format.where.file, format.where.line, "format"});
+}
+
+/// A parameter that --set adds and nothing uses is a misspelling.
+void check_added_parameters(const Node& parameters, Reading& reading) {
+  std::vector<std::string> names;
+  for (const Node& parameter : parameters.children) {
+    if (!parameter.is_new) names.push_back(parameter.key);
+  }
+  for (const Node& parameter : parameters.children) {
+    if (!parameter.is_new || reading.scope.used.contains(parameter.key)) continue;
+    reading.faults.add(parameter.where, "the case has no such parameter" +
+                                            suggest(parameter.key, names, "its parameters are"));
+  }
+}
+
+void mark_frequent_probes(Job& job) {
+  std::optional<double> time_step;
+  for (std::size_t i = 0; i < job.flow.probes.size(); ++i) {
+    const Span& own = job.output.probe_every[i];
+    const Span& period = own.seconds || own.steps ? own : job.output.history_every;
+    if (period.seconds && !time_step) time_step = derive_scaling(job.flow).units.time_step;
+    const double steps =
+        period.seconds && time_step ? *period.seconds / *time_step : double(period.steps.value_or(INT64_MAX));
+    job.flow.probes[i].every_step = steps < shortest_pause_steps;
+  }
+}
+
+void name_after_file(Node& root, const std::filesystem::path& file) {
+  if (root["name"].exists()) return;
+  std::string stem = file.stem().string();
+  if (!fault_of_name(stem).empty()) stem = "case";
+  Node name{
+      .kind = Node::Kind::scalar, .key = "name", .text = decode_text(stem, {file.string()}), .valid = true};
+  if (!fault_of_name(name.text).empty()) name.text = "case";
+  root.children.insert(root.children.begin(), name);
+}
+
+}  // namespace
+
+Job parse_job(std::string_view bytes, const std::filesystem::path& file,
+              const std::vector<std::string>& overrides) {
+  Node root = read_document(bytes, file);
+  refuse_newer_format(root);
+  std::error_code ignored;
+  Reading reading{.folder = std::filesystem::weakly_canonical(
+                      std::filesystem::absolute(file, ignored).parent_path(), ignored)};
+  for (const std::string& assignment : overrides) {
+    try {
+      apply_override(root, assignment);
+    } catch (const Error& error) {
+      reading.faults.add({}, error);
+    }
+  }
+  conform(root, reading);
+  refuse_newer_format(root);
+  name_after_file(root, file);
+
+  Job job{.description = root["description"].word()};
+  const std::optional<Domain> domain = read_domain(root, reading);
+  job.flow.name = root["name"].word();
+  read_settings(root, domain, reading, job.flow);
+  job.flow.faces = read_faces(root["boundaries"], domain, reading);
+  job.flow.bodies = read_bodies(root["bodies"], domain, reading);
+  job.flow.openings = read_openings(root["openings"], domain, reading);
+  read_plan(root, domain, reading, job);
+  check_added_parameters(root["parameters"], reading);
+  reading.faults.throw_if_any();
+
+  mark_frequent_probes(job);
+  job.warnings = std::move(reading.warnings);
+  job.physics = describe_physics(job.flow);
+  job.resolved_yaml =
+      (root["format"].exists() ? "" : fmt::format("format: {}\n", case_format)) + write_document(root);
+  return job;
+}
+
+Job load_job(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+  return parse_job(read_small_file(file, case_limit_mebibytes, {}), file, overrides);
+}
+
+}  // namespace ostro

@@ -1,0 +1,155 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/placement.hpp"
+#include "io/case/sections.hpp"
+#include "io/case/table_file.hpp"
+#include "io/case/text_file.hpp"
+#include "io/shapes/mesh_file.hpp"
+#include "io/shapes/voxel_file.hpp"
+
+namespace ostro {
+namespace {
+
+Error body_fault(const Node& node, const std::string& message) {
+  return {ExitCode::bad_input, message, node.where};
+}
+
+void place_points(std::span<Vec3> points, const Node& body, Reading& reading) {
+  const Node& rotate = body["rotate"];
+  place(points, {.scale = body["unit"].number(1) * body["scale"].number(1),
+                 .axis = read_direction(rotate["axis"], {0, 0, 1}, reading),
+                 .degrees = rotate["degrees"].number(),
+                 .pivot = rotate["center"].vector(),
+                 .translation = body["translate"].vector()});
+  if (!std::ranges::all_of(points, [](Vec3 point) { return norm(point) < 1e30; })) {
+    throw body_fault(body, "its coordinates are too large; check 'unit' and 'scale'");
+  }
+}
+
+std::optional<Shape> read_polygon(const Node& body, Reading& reading) {
+  const Node& source = body[body["file"].exists() ? "file" : "points"];
+  if (!source.valid) return std::nullopt;
+  std::vector<Vec3> points;
+  for (const Node& point : source.children) points.push_back(point.vector());
+  try {
+    if (source.key == "file")
+      points = parse_outline_table(read_small_file(source.text, table_limit_mebibytes, {}), source.text);
+  } catch (const Error& error) {
+    throw body_fault(source, error.what());
+  }
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+  if (points.size() > 1 && points.front() == points.back()) points.pop_back();
+  const auto is_off_line = [&](Vec3 point) { return cross(points[1] - points[0], point - points[0]).z != 0; };
+  if (points.size() < 3 || std::ranges::none_of(points, is_off_line)) {
+    throw body_fault(source, "a polygon needs at least three corners that are not on one line");
+  }
+  if (const Vec3 axis = body["rotate"]["axis"].vector({0, 0, 1}); axis.x != 0 || axis.y != 0) {
+    throw body_fault(body["rotate"]["axis"],
+                     "a polygon lies in the x-y plane, so it turns about [0, 0, 1] only");
+  }
+  place_points(points, body, reading);
+  for (Vec3& point : points) point.z = 0;
+  return Polygon{std::move(points)};
+}
+
+std::optional<Shape> read_box(const Node& body, int dimensions) {
+  if (!body["min"].valid || !body["max"].valid) return std::nullopt;
+  const Box box{body["min"].vector(), body["max"].vector()};
+  for (int axis = 0; axis < dimensions; ++axis) {
+    if (box.max[axis] > box.min[axis]) continue;
+    throw body_fault(body["max"],
+                     fmt::format("must be above 'min' on every axis, but along {} it is {:g} against {:g}",
+                                 "xyz"[axis], box.max[axis], box.min[axis]));
+  }
+  return box;
+}
+
+std::optional<Shape> read_cylinder(const Node& body) {
+  if (!body["from"].valid || !body["to"].valid) return std::nullopt;
+  const Cylinder rod{body["from"].vector(), body["to"].vector(), body["radius"].number()};
+  if (norm(rod.to - rod.from) == 0)
+    throw body_fault(body["to"], "is the same point as 'from', so the cylinder has no length");
+  return rod;
+}
+
+std::optional<Shape> read_image(const Node& body, const std::optional<Domain>& domain, Reading& reading) {
+  if (body["cells"].exists() != body["cells"].valid) return std::nullopt;
+  VoxelFile file{.path = body["voxels"].text, .solid = optional_number(body["solid"])};
+  if (body["cells"].valid) file.cells = read_counts(body["cells"], 1);
+  auto solid = std::make_shared<const CellMask>(read_voxels(file, body["voxels"].where));
+  const Int3 voxels = solid->extents();
+  if (reading.dimensions == 2 && voxels.z > 1) {
+    throw body_fault(
+        body["voxels"],
+        fmt::format("has {} slices, but the case is 2D; give domain.size three components", voxels.z));
+  }
+  for (int axis = 1; domain && axis < domain->dimensions; ++axis) {
+    const double stretch = double(domain->cells[axis]) * voxels.x / (double(domain->cells.x) * voxels[axis]);
+    if (voxels[axis] == 1 || std::abs(stretch - 1) < 0.01) continue;
+    reading.warnings.push_back(
+        locate(body["voxels"].where,
+               fmt::format("the image is stretched {:.3g} times along {} to fill the domain; if its voxels "
+                           "are cubes, set domain.size to {}",
+                           stretch, "xyz"[axis],
+                           format_vector(domain->spacing * domain->cells.x / voxels.x * to_real(voxels),
+                                         domain->dimensions))));
+    break;
+  }
+  return Voxels{std::move(solid)};
+}
+
+/// Nothing if a key that it needs is faulty. Throws Error (bad input) for other faults.
+std::optional<Shape> read_shape(const Node& body, const std::optional<Domain>& domain, Reading& reading) {
+  const int dimensions = reading.dimensions;
+  if (body["voxels"].valid) return read_image(body, domain, reading);
+  if (body["mesh"].valid) {
+    if (dimensions == 2) throw body_fault(body["mesh"], "a mesh needs a 3D domain; in 2D use shape: polygon");
+    TriangleMesh mesh = read_mesh(body["mesh"].text, body["mesh"].where);
+    place_points(mesh.vertices, body, reading);
+    return Mesh{std::make_shared<const TriangleMesh>(std::move(mesh))};
+  }
+  const std::string shape = body["shape"].word();
+  if (shape == "circle" && dimensions == 3)
+    throw body_fault(body["shape"], "a circle is 2D, but the case is 3D; use sphere or cylinder");
+  if ((shape == "sphere" || shape == "cylinder") && dimensions == 2) {
+    throw body_fault(body["shape"], "a " + shape + " is 3D, but the case is 2D; use circle");
+  }
+  if (shape == "polygon") return read_polygon(body, reading);
+  if (shape == "box") return read_box(body, dimensions);
+  if (shape == "cylinder") return read_cylinder(body);
+  if (shape.empty()) return std::nullopt;
+  if (!body["center"].exists()) throw body_fault(body, "a " + shape + " needs its 'center'");
+  return Sphere{body["center"].vector(), body["radius"].number()};
+}
+
+}  // namespace
+
+std::vector<Body> read_bodies(const Node& bodies, const std::optional<Domain>& domain, Reading& reading) {
+  check_item_names(bodies, reading);
+  std::vector<Body> result;
+  for (const Node& node : bodies.children) {
+    std::optional<Shape> shape;
+    try {
+      if (node.valid) shape = read_shape(node, domain, reading);
+    } catch (const Error& error) {
+      if (error.code() != ExitCode::bad_input) throw;
+      reading.faults.add(node.where, error);
+    }
+    if (!shape || !domain) continue;
+    const Box bounds = bounds_of(*shape, *domain);
+    result.push_back(
+        {.name = node["name"].word(),
+         .shape = std::move(*shape),
+         .fluid_inside = node["inside"].word() == "fluid",
+         .center = node["center"].vector(0.5 * (bounds.min + bounds.max)),
+         .velocity = node["velocity"].vector(),
+         .spin = domain->dimensions == 2 ? Vec3{0, 0, node["spin"].number()} : node["spin"].vector(),
+         .where = node.where});
+  }
+  return result;
+}
+
+}  // namespace ostro

@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/case/sections.hpp"
+#include "io/case/table_file.hpp"
+#include "io/case/text_file.hpp"
+
+namespace ostro {
+namespace {
+
+Waveform read_waveform(const Node& section, Reading& reading) {
+  Waveform waveform{.ramp = section["ramp"].number(), .repeat = section["repeat"].number() != 0};
+  const Node& scale = section["scale"];
+  if (!names_a_table(scale.text)) {
+    if (scale.valid) waveform.scale = scale.value;
+    if (waveform.repeat)
+      reading.faults.add(section["repeat"].where, "needs a CSV file as 'scale'; remove it");
+  } else if (scale.valid) {
+    try {
+      waveform.table =
+          parse_waveform_table(read_small_file(scale.text, table_limit_mebibytes, {}), scale.text);
+    } catch (const Error& error) {
+      reading.faults.add(scale.where, error.what());
+    }
+  }
+  return waveform;
+}
+
+FaceType face_type_of(const std::string& word) {
+  static const std::map<std::string, FaceType> types{
+      {"periodic", FaceType::periodic}, {"wall", FaceType::wall},         {"slip", FaceType::slip},
+      {"velocity", FaceType::velocity}, {"pressure", FaceType::pressure}, {"outflow", FaceType::outflow}};
+  return types.at(word);
+}
+
+Face read_face(const Node& node, int axis, const std::optional<Domain>& domain, Reading& reading) {
+  Face face{.type = face_type_of(node["type"].word("wall")),
+            .velocity = node["velocity"].expressions(),
+            .pressure = node["pressure"].valid ? node["pressure"].value : Expression(),
+            .waveform = read_waveform(node, reading),
+            .sponge = node["sponge"].number(),
+            .where = node.where};
+  if (face.type == FaceType::velocity && !node["velocity"].exists()) {
+    reading.faults.add(node.where,
+                       "a velocity face needs its 'velocity', as in {type: velocity, velocity: [...]}");
+  }
+  if (node["type"].word() == "wall" && !face.velocity.at(axis).is_zero()) {
+    reading.faults.add(
+        node["velocity"].where,
+        fmt::format("a wall slides along itself, so the {} component must be 0; for flow through "
+                    "the face use type: velocity",
+                    "xyz"[axis]));
+  }
+  if (domain && face.sponge >= domain->cells[axis] * domain->spacing) {
+    reading.faults.add(
+        node["sponge"].where,
+        fmt::format("is a thickness in metres, and would fill the domain, which is {:g} m long; try {:.3g}",
+                    domain->cells[axis] * domain->spacing, 0.15 * domain->cells[axis] * domain->spacing));
+  }
+  return face;
+}
+
+Opening read_opening(const Node& node, const std::optional<Domain>& domain, Reading& reading) {
+  const std::string type = node["type"].word();
+  Opening opening{.name = node["name"].word(),
+                  .center = node["center"].vector(),
+                  .normal = read_direction(node["normal"], {1, 0, 0}, reading),
+                  .radius = node["radius"].number(),
+                  .type = type == "velocity"    ? OpeningType::velocity
+                          : type == "flow_rate" ? OpeningType::flow_rate
+                                                : OpeningType::pressure,
+                  .velocity = node["velocity"].expressions(),
+                  .flow_rate = node["flow_rate"].value,
+                  .pressure = node["pressure"].value,
+                  .profile = node["profile"].word() == "parabolic" ? Profile::parabolic : Profile::uniform,
+                  .waveform = read_waveform(node, reading),
+                  .where = node.where};
+  if (std::ranges::find(face_names, opening.name) != face_names.end()) {
+    reading.faults.add(node["name"].where, "is the name of a face of the domain; choose another");
+  }
+  if (!domain) return opening;
+  if (node["center"].valid) check_inside(node["center"], opening.center, *domain, 1, reading);
+  if (node["radius"].valid && opening.radius < domain->spacing / 2) {
+    reading.faults.add(node["radius"].where,
+                       fmt::format("is less than half a cell of {:g} m, so the grid cannot see it; check the "
+                                   "unit, or refine the grid",
+                                   domain->spacing));
+  }
+  return opening;
+}
+
+}  // namespace
+
+std::array<Face, 6> read_faces(const Node& boundaries, const std::optional<Domain>& domain,
+                               Reading& reading) {
+  std::array<Face, 6> faces;
+  std::string missing;
+  for (int face = 0; boundaries.valid && face < 6; ++face) {
+    const Node& node = boundaries[face_names.at(face)];
+    if (face >= 4 && reading.dimensions == 2) {
+      if (node.exists())
+        reading.faults.add(node.where,
+                           "a 2D case has no z faces; remove it, or give domain.size three components");
+      continue;
+    }
+    if (!node.exists() && (face < 4 || reading.dimensions == 3))
+      missing += fmt::format(", {}", face_names.at(face));
+    if (!node.valid) continue;
+    faces.at(face) = read_face(node, face / 2, domain, reading);
+    const Node& opposite = boundaries[face_names.at(face % 2 == 0 ? face + 1 : face - 1)];
+    if (node["type"].word() == "periodic" && opposite["type"].word("periodic") != "periodic") {
+      reading.faults.add(
+          node.where,
+          fmt::format("is periodic, but {} is not; both faces of an axis are, or neither", opposite.key));
+    }
+  }
+  if (!missing.empty()) {
+    reading.faults.add(
+        boundaries.where,
+        fmt::format("lacks {}; name every face, as wall, slip, periodic, velocity, pressure or outflow",
+                    missing.substr(2)));
+  }
+  return faces;
+}
+
+std::vector<Opening> read_openings(const Node& list, const std::optional<Domain>& domain, Reading& reading) {
+  check_item_names(list, reading);
+  std::vector<Opening> openings;
+  for (const Node& node : list.children) {
+    if (node.valid) openings.push_back(read_opening(node, domain, reading));
+  }
+  return openings;
+}
+
+}  // namespace ostro

@@ -1,0 +1,200 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/spelling.hpp"
+#include "io/case/sections.hpp"
+#include "solver/capabilities.hpp"
+
+namespace ostro {
+namespace {
+
+constexpr double most_cells = 1e13;
+
+/// Whether a count of cells is whole, to the six digits with which a spacing may be written.
+bool is_whole_count(double count) {
+  return count > 0.5 && std::abs(count - std::round(count)) <= std::min(5e-6 * count, 0.02);
+}
+
+/// Offers the sizes that fit this spacing, and the nearest spacing that fits this size, if one is near.
+std::string offer_grids(Vec3 size, double spacing, int dimensions) {
+  Vec3 below;
+  Vec3 above;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    const double count = size[axis] / spacing;
+    below[axis] = spacing * (is_whole_count(count) ? std::round(count) : std::max(1.0, std::floor(count)));
+    above[axis] = spacing * (is_whole_count(count) ? std::round(count) : std::ceil(count));
+  }
+  std::string offer = "the nearest sizes that fit are " + format_vector(below, dimensions);
+  if (!(above == below)) offer += " and " + format_vector(above, dimensions);
+  const double along_x = std::round(size.x / spacing);
+  for (int step = 0; step < std::min(along_x, 4000.0); ++step) {
+    const int change = step % 2 == 0 ? -step / 2 : step / 2 + 1;
+    const Vec3 cells = (along_x + change) / size.x * size;
+    if (is_whole_count(cells.y) && (dimensions == 2 || is_whole_count(cells.z))) {
+      return offer + fmt::format(", or keep the size with cells: {} (spacing {:.9g})",
+                                 format_vector(cells, dimensions), size.x / cells.x);
+    }
+  }
+  return offer;
+}
+
+void read_numerics(const Node& root, Reading& reading, Numerics& numerics) {
+  const Node& section = root["numerics"];
+  const std::string usual_lattice = reading.dimensions == 3 ? "D3Q19" : "D2Q9";
+  numerics.lattice = section["lattice"].word(usual_lattice);
+  const std::vector<Int3> velocities = lattice_velocities(numerics.lattice);
+  const int dimensions =
+      std::ranges::any_of(velocities, [](Int3 velocity) { return velocity.z != 0; }) ? 3 : 2;
+  if (reading.dimensions != 0 && dimensions != reading.dimensions) {
+    reading.faults.add(section["lattice"].where,
+                       fmt::format("{} is a {}D lattice, but domain.size has {} components; use {}",
+                                   numerics.lattice, dimensions, reading.dimensions, usual_lattice));
+  }
+  numerics.collision = section["collision"].word(numerics.collision);
+  numerics.precision = section["precision"].word(numerics.precision);
+  numerics.magic = section["magic"].number(numerics.magic);
+  numerics.lattice_velocity = optional_number(section["lattice_velocity"]);
+  numerics.tau = optional_number(section["tau"]);
+  numerics.time_step = optional_number(section["time_step"]);
+  numerics.where = root["fluid"]["viscosity"].where;
+  for (const char* key : {"lattice_velocity", "tau", "time_step"}) {
+    if (section[key].exists()) numerics.where = section[key].where;
+  }
+}
+
+Reference read_reference(const Node& section, Reading& reading) {
+  Reference reference{optional_number(section["velocity"]), optional_number(section["length"]),
+                      optional_number(section["area"])};
+  const Vec3 drag = read_direction(section["drag_direction"], reference.drag_direction, reading);
+  // By default lift is drag turned a quarter about z; along z itself, it stays y.
+  const Vec3 turned = cross(Vec3{0, 0, 1}, drag);
+  const Vec3 usual_lift = norm(turned) > 1e-6 ? turned / norm(turned) + Vec3{} : reference.lift_direction;
+  reference.drag_direction = drag;
+  reference.lift_direction = read_direction(section["lift_direction"], usual_lift, reading);
+  return reference;
+}
+
+Execution read_execution(const Node& section, const std::optional<Domain>& domain, Reading& reading) {
+  const std::string backend = section["backend"].word();
+  const std::string storage = section["storage"].word();
+  Execution execution{.backend = backend == "cpu"    ? Backend::cpu
+                                 : backend == "cuda" ? Backend::cuda
+                                                     : Backend::automatic,
+                      .threads = int(section["threads"].number()),
+                      .steps_per_pass = int(section["steps_per_pass"].number()),
+                      .storage = storage == "dense"    ? Storage::dense
+                                 : storage == "sparse" ? Storage::sparse
+                                                       : Storage::automatic,
+                      .where = section.where};
+  const Node& blocks = section["blocks"];
+  if (!blocks.valid || blocks.children.empty()) return execution;
+  execution.blocks = read_counts(blocks, 1);
+  if (volume(execution.blocks) > 4096)
+    reading.faults.add(blocks.where, "makes more than the limit of 4096 blocks");
+  for (int axis = 0; domain && axis < 3; ++axis) {
+    if (execution.blocks[axis] <= domain->cells[axis]) continue;
+    reading.faults.add(blocks.where, fmt::format("cannot make {} blocks of the {} cells along {}",
+                                                 execution.blocks[axis], domain->cells[axis], "xyz"[axis]));
+  }
+  return execution;
+}
+
+}  // namespace
+
+std::optional<Domain> read_domain(const Node& root, Reading& reading) {
+  const Node& section = root["domain"];
+  const Node& resolution = section[section["cells"].exists() ? "cells" : "spacing"];
+  if (!section["size"].valid || !resolution.valid || section["origin"].exists() != section["origin"].valid)
+    return std::nullopt;
+  const Vec3 size = section["size"].vector();
+  const double spacing = resolution.key == "cells" ? size.x / resolution.vector().x : resolution.number();
+  const Vec3 counts = resolution.key == "cells" ? resolution.vector() : size / spacing;
+  if (std::max({counts.x, counts.y, counts.z}) > 1e8 ||
+      counts.x * counts.y * std::max(counts.z, 1.0) > most_cells) {
+    reading.faults.add(
+        resolution.where,
+        fmt::format("makes {} cells, beyond the limits of 1e8 along an axis and 1e13 in all; check the units",
+                    format_vector(counts, reading.dimensions)));
+    return std::nullopt;
+  }
+  Domain domain{.dimensions = reading.dimensions, .origin = section["origin"].vector()};
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    const double count = size[axis] / spacing;
+    if (!is_whole_count(count) || std::round(count) != std::round(counts[axis])) {
+      const std::string what =
+          fmt::format("cells are cubes, and the size {:g} along {} holds {:.7g} of side {:g}", size[axis],
+                      "xyz"[axis], count, spacing);
+      reading.faults.add(resolution.where, what + "; " + offer_grids(size, spacing, domain.dimensions));
+      return std::nullopt;
+    }
+    domain.cells[axis] = int(std::round(count));
+    domain.periodic[axis] =
+        root["boundaries"][face_names[2 * std::size_t(axis)]]["type"].word() == "periodic";
+  }
+  // The same grid gives the same bits, whether its spacing or its cells were written.
+  domain.spacing = without_rounding_error(size.x / domain.cells.x);
+  if (domain.spacing < 1e-15 || norm(domain.origin) > 1e12 * domain.spacing) {
+    reading.faults.add(resolution.where,
+                       "the cells are too small to tell apart at this origin; check the units, or move the "
+                       "origin nearer to 0");
+    return std::nullopt;
+  }
+  return domain;
+}
+
+void read_settings(const Node& root, const std::optional<Domain>& domain, Reading& reading, Case& flow) {
+  flow.domain = domain.value_or(Domain{});
+  flow.domain_where = root["domain"][root["domain"]["cells"].exists() ? "cells" : "spacing"].where;
+  flow.viscosity = root["fluid"]["viscosity"].number();
+  flow.density = root["fluid"]["density"].number(flow.density);
+  flow.reference = read_reference(root["reference"], reading);
+  read_numerics(root, reading, flow.numerics);
+  flow.initial_velocity = root["initial"]["velocity"].expressions();
+  if (root["initial"]["pressure"].valid) flow.initial_pressure = root["initial"]["pressure"].value;
+  flow.acceleration = root["forcing"]["acceleration"].expressions();
+  flow.execution = read_execution(root["execution"], domain, reading);
+}
+
+Vec3 read_direction(const Node& node, Vec3 otherwise, Reading& reading) {
+  const Vec3 direction = node.vector(otherwise);
+  if (norm(direction) > 1e-100) return direction / norm(direction);
+  reading.faults.add(node.where, "is a direction, so it cannot be all zeros");
+  return otherwise;
+}
+
+void check_item_names(const Node& list, Reading& reading) {
+  std::map<std::string, int> lines;
+  for (const Node& item : list.children) {
+    const Node& name = item["name"];
+    if (!name.valid) continue;
+    if (name.text.find('.') != std::string::npos) {
+      reading.faults.add(name.where,
+                         "points part the steps of a path, so a name cannot hold one; use _ instead");
+    } else if (const auto [first, is_new] = lines.emplace(lower_case(name.text), name.where.line); !is_new) {
+      reading.faults.add(name.where,
+                         fmt::format("the item on line {} has this name too; choose another", first->second));
+    }
+  }
+}
+
+bool check_inside(const Node& node, Vec3 point, const Domain& domain, double margin, Reading& reading) {
+  const Vec3 position = (point - domain.origin) / domain.spacing;
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    if (position[axis] >= -margin && position[axis] <= domain.cells[axis] + margin) continue;
+    reading.faults.add(node.where,
+                       fmt::format("{} = {:g} lies outside the domain, which reaches from {:g} to {:g} m",
+                                   "xyz"[axis], point[axis], domain.origin[axis],
+                                   domain.origin[axis] + domain.cells[axis] * domain.spacing));
+    return false;
+  }
+  return true;
+}
+
+std::string format_vector(Vec3 vector, int dimensions) {
+  return dimensions == 2 ? fmt::format("[{:.9g}, {:.9g}]", vector.x, vector.y)
+                         : fmt::format("[{:.9g}, {:.9g}, {:.9g}]", vector.x, vector.y, vector.z);
+}
+
+}  // namespace ostro

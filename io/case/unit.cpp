@@ -1,0 +1,197 @@
+#include "io/case/unit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numbers>
+#include <stdexcept>
+#include <vector>
+
+#include "core/spelling.hpp"
+#include "io/case/text_file.hpp"
+
+namespace ostro {
+namespace {
+
+struct UnitName {
+  std::string_view spellings;  ///< Separated by spaces.
+  Unit unit;
+};
+
+const std::vector<UnitName>& unit_names() {
+  constexpr long double pi = std::numbers::pi_v<long double>;
+  constexpr Dimension length{1};
+  constexpr Dimension duration{0, 1};
+  constexpr Dimension stress{-1, -2, 1};
+  constexpr Dimension angle{0, 0, 0, 1};
+  static const std::vector<UnitName> names{
+      {"m meter meters metre metres", {1, length}},
+      {"km", {1e3L, length}},
+      {"dm", {1e-1L, length}},
+      {"cm centimeter centimeters centimetre centimetres", {1e-2L, length}},
+      {"mm millimeter millimeters millimetre millimetres", {1e-3L, length}},
+      {"um micron microns micrometer micrometers micrometre micrometres", {1e-6L, length}},
+      {"nm", {1e-9L, length}},
+      {"in inch inches", {0.0254L, length}},
+      {"ft foot feet", {0.3048L, length}},
+      {"s sec second seconds", {1, duration}},
+      {"ms", {1e-3L, duration}},
+      {"us", {1e-6L, duration}},
+      {"ns", {1e-9L, duration}},
+      {"min minute minutes", {60, duration}},
+      {"h hr hour hours", {3600, duration}},
+      {"day days", {86400, duration}},
+      {"Hz", {1, {0, -1}}},
+      {"kHz", {1e3L, {0, -1}}},
+      {"bpm", {1 / 60.0L, {0, -1}}},
+      {"kg", {1, {0, 0, 1}}},
+      {"g", {1e-3L, {0, 0, 1}}},
+      {"lb", {0.45359237L, {0, 0, 1}}},
+      {"L l liter liters litre litres", {1e-3L, {3}}},
+      {"mL ml cc", {1e-6L, {3}}},
+      {"uL ul", {1e-9L, {3}}},
+      {"nL nl", {1e-12L, {3}}},
+      {"mph", {0.44704L, {1, -1}}},
+      {"kph kmh", {1 / 3.6L, {1, -1}}},
+      {"kt knot knots", {1852 / 3600.0L, {1, -1}}},
+      {"N", {1, {1, -2, 1}}},
+      {"Pa", {1, stress}},
+      {"mPa", {1e-3L, stress}},
+      {"hPa mbar", {1e2L, stress}},
+      {"kPa", {1e3L, stress}},
+      {"MPa", {1e6L, stress}},
+      {"bar", {1e5L, stress}},
+      {"atm", {101325, stress}},
+      {"psi", {6894.757293168361L, stress}},
+      {"mmHg", {133.322387415L, stress}},
+      {"Torr", {101325 / 760.0L, stress}},
+      {"cmH2O", {98.0665L, stress}},
+      {"St", {1e-4L, {2, -1}}},
+      {"cSt", {1e-6L, {2, -1}}},
+      {"cP", {1e-3L, {-1, -1, 1}}},
+      {"darcy", {9.869233e-13L, {2}}},
+      {"mD", {9.869233e-16L, {2}}},
+      {"rad", {1, angle}},
+      {"deg degree degrees", {pi / 180, angle}},
+      {"rev", {2 * pi, angle}},
+      {"rpm", {pi / 30, {0, -1, 0, 1}}},
+      {"%", {1e-2L, {}}}};
+  return names;
+}
+
+/// Letter case is free where it leaves no doubt, as it does in a single letter and between mPa and MPa.
+Unit look_up_unit(std::string_view name) {
+  std::vector<std::string> all;
+  std::vector<const Unit*> alike;
+  for (const auto& [spellings, unit] : unit_names()) {
+    for (const std::string_view spelling : split_text(spellings, ' ')) {
+      if (spelling == name) return unit;
+      const bool is_new = alike.empty() || alike.back() != &unit;
+      if (is_new && name.size() > 1 && lower_case(spelling) == lower_case(name)) alike.push_back(&unit);
+      all.emplace_back(spelling);
+    }
+  }
+  if (alike.size() == 1) return *alike[0];
+  const std::string nearest = name.size() > 2 ? nearest_word(name, all) : "";
+  throw std::invalid_argument(
+      in_quotes(name) + " is no known unit" +
+      (nearest.empty() ? "; write products with *" : "; did you mean '" + nearest + "'?"));
+}
+
+std::string with_plain_symbols(std::string_view text) {
+  std::string plain(text);
+  for (const auto& [from, to] : {std::pair{"\u00b5", "u"},
+                                 {"\u03bc", "u"},
+                                 {"\u00b0", "deg"},
+                                 {"\u00b2", "2"},
+                                 {"\u00b3", "3"},
+                                 {"\u00b9", "1"},
+                                 {"\u207b", "-"},
+                                 {"\u2212", "-"},
+                                 {"\u00b7", " "},
+                                 {"**", ""},
+                                 {"^", ""},
+                                 {"*", " "},
+                                 {".", " "},
+                                 {"(", " "},
+                                 {")", " "},
+                                 {"/", " / "},
+                                 {"mm Hg", "mmHg"}}) {
+    plain = replaced(plain, from, to);
+  }
+  return plain.starts_with("1 /") ? plain.substr(1) : plain;
+}
+
+}  // namespace
+
+double without_rounding_error(double value) {
+  const std::string digits = fmt::format("{:.12g}", value);
+  double rounded = value;
+  std::from_chars(digits.data(), digits.data() + digits.size(), rounded);
+  return std::abs(rounded - value) <= 5e-16 * std::abs(value) ? rounded : value;
+}
+
+double Unit::to_si(double value) const {
+  return si_value == 1 ? value : without_rounding_error(double(value * si_value));
+}
+
+Unit parse_unit(std::string_view text) {
+  const std::string plain = with_plain_symbols(text);
+  Unit product;
+  int sign = 1;
+  bool is_complete = false;
+  for (std::string_view word : split_text(plain, ' ')) {
+    if (word.empty()) continue;
+    is_complete = word != "/";
+    if (!is_complete) {
+      sign = -1;
+      continue;
+    }
+    if (word.find_first_not_of("0123456789+-,") == std::string_view::npos) {
+      throw std::invalid_argument("a unit comes once, at the end; give each part with a unit to a parameter");
+    }
+    int power = sign;
+    if (word.back() >= '1' && word.back() <= '4') {
+      power *= word.back() - '0';
+      word.remove_suffix(1);
+      if (word.ends_with('-')) power = -power;
+      if (word.ends_with('-')) word.remove_suffix(1);
+    }
+    const Unit unit = look_up_unit(word);
+    product.si_value *= std::pow(unit.si_value, power);
+    Dimension& total = product.dimension;
+    total = {total.length + power * unit.dimension.length, total.time + power * unit.dimension.time,
+             total.mass + power * unit.dimension.mass, total.angle + power * unit.dimension.angle};
+  }
+  if (!is_complete) throw std::invalid_argument(in_quotes(text) + " is no complete unit");
+  return product;
+}
+
+std::string describe_dimension(Dimension dimension) {
+  static const std::vector<std::pair<Dimension, const char*>> nouns{
+      {{}, "a pure number"},
+      {{1}, "a length (m, mm)"},
+      {{2}, "an area (m^2)"},
+      {{3}, "a volume (m^3)"},
+      {{0, 1}, "a time (s, ms, min)"},
+      {{0, -1}, "a frequency (Hz)"},
+      {{0, 0, 1}, "a mass (kg)"},
+      {{1, -1}, "a velocity (m/s, km/h)"},
+      {{1, -2}, "an acceleration (m/s^2)"},
+      {{2, -1}, "an area per time (m^2/s, cSt)"},
+      {{3, -1}, "a volume per time (m^3/s, L/min)"},
+      {{-3, 0, 1}, "a density (kg/m^3)"},
+      {{-1, -2, 1}, "a pressure (Pa, mmHg)"},
+      {{-1, -1, 1}, "a dynamic viscosity (Pa s, cP)"},
+      {{0, 0, 0, 1}, "an angle (deg, rad)"},
+      {{0, -1, 0, 1}, "a rate of turning (rad/s, rpm)"}};
+  for (const auto& [known, noun] : nouns) {
+    if (known == dimension) return noun;
+  }
+  return fmt::format("in m^{} s^{} kg^{} rad^{}", dimension.length, dimension.time, dimension.mass,
+                     dimension.angle);
+}
+
+}  // namespace ostro
