@@ -59,7 +59,9 @@ struct Body {
   Vec3 spin;      ///< Of the surface; rad/s.
   Location where;
 
-  [[nodiscard]] Vec3 surface_velocity(Vec3 position) const { return velocity + cross(spin, position - center); }
+  [[nodiscard]] Vec3 surface_velocity(Vec3 position) const {
+    return velocity + cross(spin, position - center);
+  }
 };
 
 }  // namespace ostro

@@ -2,25 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
+
+#include "geometry/box_tree.hpp"
 
 namespace ostro {
 namespace {
 
-Box box_around(std::span<const Vec3> points) {
-  constexpr double far = std::numeric_limits<double>::infinity();
-  Box box{{far, far, far}, {-far, -far, -far}};
-  for (const Vec3& point : points) {
-    for (int axis = 0; axis < 3; ++axis) {
-      box.min[axis] = std::min(box.min[axis], point[axis]);
-      box.max[axis] = std::max(box.max[axis], point[axis]);
-    }
-  }
-  return box;
-}
-
-Box box_around(const Cylinder& cylinder) {
+Box box_around_cylinder(const Cylinder& cylinder) {
   const Vec3 along = (cylinder.to - cylinder.from) / norm(cylinder.to - cylinder.from);
   Vec3 rim;
   for (int axis = 0; axis < 3; ++axis) {
@@ -58,7 +47,7 @@ Box bounds_of(const Shape& shape, const Domain& domain) {
   } else if (const auto* box = std::get_if<Box>(&shape)) {
     bounds = box_around(std::array{box->min, box->max});
   } else if (const auto* cylinder = std::get_if<Cylinder>(&shape)) {
-    bounds = box_around(*cylinder);
+    bounds = box_around_cylinder(*cylinder);
   } else if (const auto* polygon = std::get_if<Polygon>(&shape)) {
     bounds = box_around(polygon->points);
     bounds.min.z = whole.min.z;

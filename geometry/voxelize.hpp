@@ -35,10 +35,11 @@ struct Voxelization {
   std::vector<CutLink> links;  ///< Sorted by z, y, x and direction; at most one for a cell and a direction.
   std::vector<BodyMeasures> bodies;
   std::vector<std::string> warnings;
+  std::vector<Int3> velocities;  ///< Those that CutLink::direction counts.
 };
 
-/// `velocities` are the lattice's: rest first, then in opposite pairs. The result does not depend on the number
-/// of threads. Throws Error (bad input) for a body that misses the domain.
+/// `velocities` are the lattice's: rest first, then in opposite pairs. The result does not depend on the
+/// number of threads. Throws Error (bad input) for a body that misses the domain.
 Voxelization voxelize(const Domain& domain, std::span<const Body> bodies, std::span<const Int3> velocities,
                       const Progress& progress = {});
 

@@ -1,0 +1,24 @@
+// Bodies that cannot be meant as they stand, most often for a slip of units.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/domain.hpp"
+#include "geometry/body.hpp"
+
+namespace ostro {
+
+inline constexpr std::size_t most_bodies = 65'535;
+
+/// Throws Error (bad input) for a body that is degenerate, outside the domain or far smaller than a cell.
+/// Looks at bounds alone, so it is quick.
+void check_bodies(const Domain& domain, std::span<const Body> bodies);
+
+/// Throws Error (bad input): the problem, where the body and the domain lie, and the likely slip of units.
+[[noreturn]] void refuse_body(const Body& body, const Domain& domain, std::string_view problem);
+
+/// The body's longest side over the domain's.
+double relative_size(const Body& body, const Domain& domain);
+
+}  // namespace ostro

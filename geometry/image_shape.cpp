@@ -1,0 +1,230 @@
+// A voxel image stretched over the domain. A voxel owns its low faces.
+#include <fmt/core.h>
+
+#include "geometry/grid_shape.hpp"
+#include "geometry/mesh_topology.hpp"
+
+namespace ostro {
+namespace {
+
+/// The voxel, of `voxels` in a row, that holds the centre of a cell, of `cells` in that row.
+int voxel_under(int cell, int cells, int voxels) {
+  return int(std::floor(double((2 * std::int64_t{cell} + 1) * voxels) / (2.0 * cells)));
+}
+
+template <class Visit>
+void for_each_voxel(const CellBox& box, const Visit& visit) {
+  for (int z = box.begin.z; z < box.end.z; ++z) {
+    for (int y = box.begin.y; y < box.end.y; ++y) {
+      for (int x = box.begin.x; x < box.end.x; ++x) visit(Int3{x, y, z});
+    }
+  }
+}
+
+class ImageShape final : public GridShape {
+ public:
+  ImageShape(const Voxels& voxels, bool inverted, const Domain& domain)
+      : domain_(domain), image_(voxels.solid) {
+    Traits traits{faces_of(domain)};
+    const Int3 given = image_->extents();
+    for (int axis = 0; axis < 3; ++axis) size_[axis] = std::min(given[axis], domain.cells[axis]);
+    if (size_ != given) {
+      traits.warning = fmt::format(
+          "has {} x {} x {} voxels, more than the grid has cells. It is sampled at the cell centres, which "
+          "may "
+          "close pores or open walls; set domain.cells to the image's size to keep them",
+          given.x, given.y, given.z);
+    }
+    if (size_ != given || inverted) resample(inverted);
+    set_traits(traits);
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int cell = -beyond; cell < domain.cells[axis] + beyond; ++cell) {
+        const int voxel = voxel_under(cell, domain.cells[axis], size_[axis]);
+        const double face = double(voxel) * domain.cells[axis] / size_[axis] - 0.5;
+        columns_[axis].push_back({voxel, into_image(voxel, axis), face});
+      }
+    }
+  }
+
+  void fill(const CellBox& cells, std::vector<Run>& runs) const override {
+    for_each_voxel(cells, [&](Int3 cell) {
+      if (!(*image_)[{column(0, cell.x).stored, column(1, cell.y).stored, column(2, cell.z).stored}]) return;
+      if (!runs.empty() && runs.back().end == cell.x && runs.back().y == cell.y && runs.back().z == cell.z) {
+        ++runs.back().end;
+      } else {
+        runs.push_back({cell.y, cell.z, cell.x, cell.x + 1});
+      }
+    });
+  }
+
+  void cross(const CellBox& cells, std::span<const Int3> directions,
+             const CrossingSink& sink) const override {
+    CellBox starts = grown(cells, 1);
+    if (domain_.dimensions == 2)
+      starts = {{starts.begin.x, starts.begin.y, 0}, {starts.end.x, starts.end.y, 1}};
+    std::vector<unsigned> section(size_.x);
+    for (int z = starts.begin.z; z < starts.end.z; ++z) {
+      for (int y = starts.begin.y; y < starts.end.y; ++y) {
+        const auto section_at = [&](int x) { return section[column(0, x).stored]; };
+        read_sections(y, z, section);
+        for (int x = starts.begin.x; x < starts.end.x; ++x) {
+          const unsigned around = section_at(x - 1) | (section_at(x) << 9U) | (section_at(x + 1) << 18U);
+          if (around == 0 || around == (1U << 27U) - 1) continue;
+          for (int direction = 0; direction < int(directions.size()); ++direction) {
+            walk({{x, y, z}, direction}, directions[direction], around, sink);
+          }
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] Enclosure enclose(Vec3 point) const override {
+    Int3 voxel;
+    for (int axis = 0; axis < 3; ++axis) {
+      voxel[axis] = int(std::floor((point[axis] + 0.5) * size_[axis] / domain_.cells[axis]));
+    }
+    return {is_solid(voxel)};
+  }
+
+  /// The faces between solid and fluid voxels; of a box in the middle, where they are too many.
+  [[nodiscard]] Tessellation tessellate(double /*edge*/) const override {
+    constexpr double most_faces = 300'000;
+    Tessellation surface;
+    CellBox part{{}, size_};
+    for (;;) {
+      double count = 0;
+      for_each_face(part, [&](Int3 /*voxel*/, int /*axis*/, int /*side*/) { ++count; });
+      if (count <= most_faces) break;
+      surface.complete = false;
+      const double shrink = 0.95 * std::pow(most_faces / count, 1.0 / domain_.dimensions);
+      for (int axis = 0; axis < 3; ++axis) {
+        const int length = std::max(1, int(shrink * part.extents()[axis]));
+        part.begin[axis] = (size_[axis] - length) / 2;
+        part.end[axis] = part.begin[axis] + length;
+      }
+    }
+    for_each_face(part, [&](Int3 voxel, int axis, int side) { add_face(voxel, axis, side, surface.mesh); });
+    weld(surface.mesh);
+    return surface;
+  }
+
+ private:
+  /// What lies under a plane of cells. Past the domain the image repeats, or its last voxels go on.
+  struct Column {
+    int voxel, stored;
+    double low_face;
+  };
+  static constexpr int beyond = 3;
+
+  [[nodiscard]] const Column& column(int axis, int cell) const { return columns_[axis][cell + beyond]; }
+
+  [[nodiscard]] int into_image(int voxel, int axis) const {
+    const int size = size_[axis];
+    return domain_.periodic[axis] ? (voxel % size + size) % size : std::clamp(voxel, 0, size - 1);
+  }
+
+  [[nodiscard]] bool is_solid(Int3 voxel) const {
+    if (CellBox{{}, size_}.contains(voxel)) return (*image_)[voxel];
+    return (*image_)[{into_image(voxel.x, 0), into_image(voxel.y, 1), into_image(voxel.z, 2)}];
+  }
+
+  void resample(bool inverted) {
+    const Int3 given = image_->extents();
+    auto copy = std::make_shared<CellMask>(size_);
+    for_each_voxel({{}, size_}, [&](Int3 voxel) {
+      const Int3 source{voxel_under(voxel.x, size_.x, given.x), voxel_under(voxel.y, size_.y, given.y),
+                        voxel_under(voxel.z, size_.z, given.z)};
+      if ((*image_)[source] != inverted) copy->set(voxel);
+    });
+    image_ = copy;
+  }
+
+  /// For each voxel along x, nine bits: the voxels under the rows y - 1 to y + 1 and z - 1 to z + 1.
+  void read_sections(int y, int z, std::vector<unsigned>& section) const {
+    std::fill(section.begin(), section.end(), 0U);
+    for (int bit = 0; bit < 9; ++bit) {
+      const auto row = image_->row(column(1, y + bit / 3 - 1).stored, column(2, z + bit % 3 - 1).stored);
+      for (int word = 0; word < int(row.size()); ++word) {
+        for (CellMask::Word bits = row[word]; bits != 0; bits &= bits - 1) {
+          section[word * CellMask::word_bits + std::countr_zero(bits)] |= 1U << unsigned(bit);
+        }
+      }
+    }
+  }
+
+  /// Follows a link through the voxels. `around` has a bit for the voxel under each of the 27 cells around
+  /// its start. Voxels are no smaller than cells, so it passes at most one face along each axis.
+  void walk(Crossing crossing, Int3 direction, unsigned around, const CrossingSink& sink) const {
+    const auto solid_at = [around](int bit) { return ((around >> unsigned(bit)) & 1U) != 0; };
+    const Int3 strides{9 * direction.x, 3 * direction.y, direction.z};
+    Vec3 passes{unbounded, unbounded, unbounded};
+    for (int axis = 0; axis < 3; ++axis) {
+      const Column& here = column(axis, crossing.from[axis]);
+      const Column& there = column(axis, crossing.from[axis] + direction[axis]);
+      if (here.voxel == there.voxel) continue;
+      passes[axis] = std::abs(std::max(here.low_face, there.low_face) - crossing.from[axis]);
+    }
+    for (int bit = 13;;) {
+      crossing.fraction = std::min({passes.x, passes.y, passes.z});
+      if (crossing.fraction == unbounded) return;
+      std::array<int, 3> steps{};
+      int count = 0;
+      for (int axis = 0; axis < 3; ++axis) {
+        if (passes[axis] > crossing.fraction + 1e-9) continue;
+        steps[count++] = strides[axis];
+        passes[axis] = unbounded;
+      }
+      const int next = bit + steps[0] + steps[1] + steps[2];
+      // Through an edge or a corner there must be a way round by faces: pores that meet in a line are apart.
+      bool way_round = count == 1;
+      for (int first = 0; first < count; ++first) {
+        const int side = bit + steps[first];
+        way_round =
+            way_round || (!solid_at(side) && (count == 2 || !solid_at(side + steps[(first + 1) % 3]) ||
+                                              !solid_at(side + steps[(first + 2) % 3])));
+      }
+      if (solid_at(bit) != solid_at(next) || (!solid_at(bit) && !way_round)) sink(crossing);
+      bit = next;
+    }
+  }
+
+  template <class Visit>
+  void for_each_face(const CellBox& part, const Visit& visit) const {
+    for_each_voxel(part, [&](Int3 voxel) {
+      if (!(*image_)[voxel]) return;
+      for (int face = 0; face < 2 * domain_.dimensions; ++face) {
+        Int3 next = voxel;
+        next[face / 2] += 2 * (face % 2) - 1;
+        if (!is_solid(next)) visit(voxel, face / 2, face % 2);
+      }
+    });
+  }
+
+  void add_face(Int3 voxel, int axis, int side, TriangleMesh& mesh) const {
+    const int first = int(mesh.vertices.size());
+    for (int corner = 0; corner < 4; ++corner) {
+      Vec3 point = to_real(voxel);
+      point[axis] += side;
+      point[(axis + 2 - side) % 3] += corner % 2;
+      point[(axis + 1 + side) % 3] += corner >= 2 ? 1 : 0;
+      for (int along = 0; along < 3; ++along)
+        point[along] = point[along] * domain_.cells[along] / size_[along] - 0.5;
+      mesh.vertices.push_back(point);
+    }
+    mesh.triangles.push_back({first, first + 1, first + 3});
+    mesh.triangles.push_back({first, first + 3, first + 2});
+  }
+
+  Domain domain_;
+  std::shared_ptr<const CellMask> image_;
+  Int3 size_;
+  std::array<std::vector<Column>, 3> columns_;
+};
+
+}  // namespace
+
+std::unique_ptr<GridShape> make_image_shape(const Voxels& voxels, bool inverted, const Domain& domain) {
+  return std::make_unique<ImageShape>(voxels, inverted, domain);
+}
+
+}  // namespace ostro

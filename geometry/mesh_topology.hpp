@@ -1,0 +1,28 @@
+// How a mesh's triangles hang together: shared vertices, shells and holes. Winding plays no part.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "geometry/body.hpp"
+
+namespace ostro {
+
+/// Merges vertices with equal coordinates, and drops unused vertices and collapsed triangles.
+void weld(TriangleMesh& mesh);
+
+/// A mesh in which every edge of a shell belongs to an even number of that shell's triangles, so that a ray
+/// from a point crosses the shell an odd number of times if and only if the point is inside.
+struct ClosedMesh {
+  TriangleMesh mesh;
+  std::size_t first_lid = 0;  ///< Triangles from here on close holes. Their first two corners are on the rim.
+  std::vector<int> shell_of;  ///< For each triangle.
+  std::vector<bool> watertight;  ///< For each shell: whether it needed no lid.
+  std::int64_t open_edges = 0;   ///< Those that had a single triangle.
+};
+
+/// Drops repeated triangles, pulls cracks up to `crack` wide together and puts a fan over each remaining
+/// hole.
+ClosedMesh close_mesh(TriangleMesh mesh, double crack);
+
+}  // namespace ostro

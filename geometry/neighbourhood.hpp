@@ -1,0 +1,44 @@
+// The fluid cells near a point that lie on its side of every surface.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/domain.hpp"
+#include "geometry/voxelize.hpp"
+
+namespace ostro {
+
+struct Neighbour {
+  Int3 cell;    ///< Inside the box.
+  Vec3 offset;  ///< From the point to the cell's centre, in cells, straight through any periodic face.
+  std::span<const CutLink> links;
+};
+
+/// A view of a voxelization. Points are in grid coordinates, where cell centres are the whole numbers.
+class FluidFinder {
+ public:
+  FluidFinder(const Domain& domain, const Voxelization& geometry, std::span<const Int3> velocities)
+      : domain_(domain), geometry_(geometry), velocities_(velocities) {}
+
+  /// The cell, if it is fluid. It may lie beyond a periodic face.
+  [[nodiscard]] std::optional<Neighbour> fluid_at(Int3 cell, Vec3 point) const;
+
+  /// The cell that best stands for the fluid at the point; none if the point is deep in a solid. A point on a
+  /// surface may give the normal, of unit length, on the side meant; else it is zero.
+  [[nodiscard]] std::optional<Int3> nearest_fluid(Vec3 point, Vec3 normal) const;
+
+  /// The cells within `radius` of the point that uncut links reach from `start` without turning back along
+  /// any axis, and so without going round the edge of a plate.
+  [[nodiscard]] std::vector<Neighbour> reach(Int3 start, Vec3 point, double radius) const;
+
+ private:
+  [[nodiscard]] double depth_behind_walls(const Neighbour& neighbour) const;
+
+  const Domain& domain_;
+  const Voxelization& geometry_;
+  std::span<const Int3> velocities_;
+};
+
+}  // namespace ostro

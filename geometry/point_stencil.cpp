@@ -1,0 +1,63 @@
+#include "geometry/point_stencil.hpp"
+
+#include "geometry/grid_shape.hpp"
+#include "geometry/wall_fit.hpp"
+
+namespace ostro {
+namespace {
+
+/// Lagrange's weights for the nodes -1, 0, 1 and 2.
+std::array<double, 4> cubic_weights(double t) {
+  return {-t * (t - 1) * (t - 2) / 6, (t + 1) * (t - 1) * (t - 2) / 2, -(t + 1) * t * (t - 2) / 2,
+          (t + 1) * t * (t - 1) / 6};
+}
+
+/// Empty unless all the cells that it needs are fluid, with no surface between them.
+PointStencil cubic_stencil(const FluidFinder& finder, std::span<const Int3> velocities, Vec3 point) {
+  CellBox block;
+  std::array<std::array<double, 4>, 3> weights{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool on_node = std::abs(point[axis] - std::round(point[axis])) < 1e-9;
+    block.begin[axis] = on_node ? int(std::round(point[axis])) : int(std::floor(point[axis])) - 1;
+    block.end[axis] = block.begin[axis] + (on_node ? 1 : 4);
+    weights[axis] =
+        on_node ? std::array{1.0, 0.0, 0.0, 0.0} : cubic_weights(point[axis] - std::floor(point[axis]));
+  }
+  PointStencil stencil;
+  const Int3 size = block.extents();
+  for (int index = 0; index < volume(size); ++index) {
+    const Int3 node{index % size.x, index / size.x % size.y, index / (size.x * size.y)};
+    const auto neighbour = finder.fluid_at(block.begin + node, point);
+    if (!neighbour) return {};
+    for (const CutLink& link : neighbour->links) {
+      if (block.contains(block.begin + node + velocities[link.direction])) return {};
+    }
+    stencil.cells.push_back(neighbour->cell);
+    stencil.weights.push_back(weights[0][node.x] * weights[1][node.y] * weights[2][node.z]);
+  }
+  return stencil;
+}
+
+}  // namespace
+
+PointStencil make_point_stencil(const Domain& domain, const Voxelization& geometry,
+                                std::span<const Int3> velocities, Vec3 point) {
+  point = to_grid(domain, point);
+  if (domain.dimensions == 2) point.z = 0;
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    if (domain.periodic[axis]) point[axis] = std::fmod(point[axis], domain.cells[axis]);
+    if (!(std::abs(point[axis]) < domain.cells[axis] + 2)) return {};
+  }
+  const FluidFinder finder(domain, geometry, velocities);
+  PointStencil stencil = cubic_stencil(finder, velocities, point);
+  if (!stencil.cells.empty()) return stencil;
+
+  const std::optional<Int3> start = finder.nearest_fluid(point, {});
+  if (!start) return {};
+  const std::vector<Neighbour> cells = finder.reach(*start, point, fit_radius);
+  for (const Neighbour& neighbour : cells) stencil.cells.push_back(neighbour.cell);
+  stencil.weights = value_weights(cells);
+  return stencil;
+}
+
+}  // namespace ostro

@@ -1,0 +1,189 @@
+// Spheres and cylinders: the points within a radius of a centre, or of a piece of an axis.
+#include <numbers>
+#include <optional>
+
+#include "geometry/grid_shape.hpp"
+#include "geometry/mesh_topology.hpp"
+#include "geometry/placement.hpp"
+
+namespace ostro {
+namespace {
+
+/// The part of a line, point + t * direction, that lies inside.
+struct Chord {
+  double enter = -unbounded, leave = unbounded;
+  bool grazing = false;
+};
+
+class RoundShape final : public GridShape {
+ public:
+  RoundShape(const Shape& shape, const Domain& domain) : flat_(domain.dimensions == 2) {
+    const Box metres = bounds_of(shape, domain);
+    Traits traits{{to_grid(domain, metres.min), to_grid(domain, metres.max)}};
+    center_ = 0.5 * (traits.bounds.min + traits.bounds.max);
+    if (const auto* cylinder = std::get_if<Cylinder>(&shape)) {
+      const double length = norm(cylinder->to - cylinder->from);
+      axis_ = (cylinder->to - cylinder->from) / length;
+      drawn_half_length_ = half_length_ = length / 2 / domain.spacing;
+      radius_ = cylinder->radius / domain.spacing;
+    } else {
+      radius_ = std::get<Sphere>(shape).radius / domain.spacing;
+    }
+    for (int axis = 0; axis < domain.dimensions; ++axis) {
+      if (!domain.periodic[axis]) continue;
+      const bool through = spans(traits.bounds, domain, axis);
+      const bool endless = through && std::abs(axis_[axis]) > 1 - 1e-14;
+      if (endless) half_length_ = unbounded;
+      traits.repeats[axis] = !endless && !(through && radius_ > domain.cells[axis]);
+    }
+    set_traits(traits);
+  }
+
+  void fill(const CellBox& cells, std::vector<Run>& runs) const override {
+    constexpr double margin = 1e-6;  // Takes in the centres on the surface, whichever way they were rounded.
+    const CellBox rows = cells_within(grown(traits().bounds, margin), cells);
+    for (int z = rows.begin.z; z < rows.end.z; ++z) {
+      for (int y = rows.begin.y; y < rows.end.y; ++y) {
+        if (const auto inside = chord(to_real({0, y, z}), {1, 0, 0}, margin)) {
+          add_run(cells, y, z, inside->enter, inside->leave, runs);
+        }
+      }
+    }
+  }
+
+  void cross(const CellBox& cells, std::span<const Int3> directions,
+             const CrossingSink& sink) const override {
+    double reach = 0;
+    for (const Int3 direction : directions) reach = std::max(reach, norm(to_real(direction)) + 0.01);
+    CellBox starts = cells_within(grown(traits().bounds, 1.01), grown(cells, 1));
+    if (flat_) starts = {{starts.begin.x, starts.begin.y, 0}, {starts.end.x, starts.end.y, 1}};
+
+    // Only links that start within their own length of the surface can meet it.
+    std::vector<Run> band;
+    for (int z = starts.begin.z; z < starts.end.z; ++z) {
+      for (int y = starts.begin.y; y < starts.end.y; ++y) {
+        const auto outer = chord(to_real({0, y, z}), {1, 0, 0}, reach);
+        if (!outer) continue;
+        const auto inner = chord(to_real({0, y, z}), {1, 0, 0}, -reach);
+        add_run(starts, y, z, outer->enter, inner ? inner->enter : outer->leave, band);
+        if (inner) add_run(starts, y, z, inner->leave, outer->leave, band);
+      }
+    }
+    for (const Run& run : band) {
+      for (int x = run.begin; x < run.end; ++x) cross_links({x, run.y, run.z}, directions, sink);
+    }
+  }
+
+  [[nodiscard]] Enclosure enclose(Vec3 point) const override {
+    const double along = dot(point - center_, axis_);
+    const bool inside = norm(point - center_ - along * axis_) <= radius_ && std::abs(along) <= half_length_;
+    return {inside, inside ? 1U : 0U};
+  }
+
+  /// A surface of revolution: rings about the axis, at the (height, radius) pairs of a profile.
+  [[nodiscard]] Tessellation tessellate(double edge) const override {
+    const int sectors = 4 * int(std::clamp(std::ceil(std::numbers::pi / 2 * radius_ / edge), 8.0, 256.0));
+    const bool rod = axis_ != Vec3{};
+    std::vector<std::array<double, 2>> profile;
+    if (rod) {
+      const int pieces = int(std::clamp(std::ceil(drawn_half_length_ / edge), 1.0, 512.0));
+      profile.push_back({-drawn_half_length_, 0});
+      for (int ring = 0; ring <= pieces; ++ring) {
+        profile.push_back({drawn_half_length_ * (2.0 * ring / pieces - 1), radius_});
+      }
+      profile.push_back({drawn_half_length_, 0});
+    } else if (flat_) {
+      profile = {{-0.5, radius_}, {0.5, radius_}};
+    } else {
+      for (int ring = 0; 2 * ring <= sectors; ++ring) {
+        const double angle = 2 * std::numbers::pi * ring / sectors;
+        profile.push_back({-radius_ * std::cos(angle), 2 * ring == sectors ? 0 : radius_ * std::sin(angle)});
+      }
+    }
+    return {revolve(profile, sectors, rod ? axis_ : Vec3{0, 0, 1})};
+  }
+
+ private:
+  /// For the shape grown by `margin`.
+  [[nodiscard]] std::optional<Chord> chord(Vec3 point, Vec3 direction, double margin) const {
+    constexpr double rounding = 1e-9;
+    const double radius = radius_ + margin;
+    const double half_length = half_length_ + margin;
+    if (radius <= 0 || half_length <= 0) return std::nullopt;
+    const double height = dot(point - center_, axis_);
+    const double climb = dot(direction, axis_);
+    const Vec3 across = direction - climb * axis_;
+    const Vec3 offset = point - center_ - height * axis_;
+    const double speed_squared = dot(across, across);
+    const bool parallel = speed_squared < 1e-24;
+    const double middle = parallel ? 0 : -dot(offset, across) / speed_squared;
+    const Vec3 nearest = offset + middle * across;
+    const double room = radius * radius - dot(nearest, nearest);
+    if (room < -2 * radius * rounding) return std::nullopt;
+
+    Chord inside;
+    inside.grazing = room < 2 * radius * rounding;
+    if (!parallel) {
+      const double half = inside.grazing ? 0 : std::sqrt(room / speed_squared);
+      inside.enter = middle - half;
+      inside.leave = middle + half;
+    }
+    if (std::abs(climb) < 1e-12) {
+      return std::abs(height) <= half_length + rounding ? std::optional(inside) : std::nullopt;
+    }
+    inside.enter = std::max(inside.enter, (-std::copysign(half_length, climb) - height) / climb);
+    inside.leave = std::min(inside.leave, (std::copysign(half_length, climb) - height) / climb);
+    if (inside.leave < inside.enter - rounding) return std::nullopt;
+    inside.grazing = inside.grazing || inside.leave < inside.enter + rounding;
+    return inside;
+  }
+
+  void cross_links(Int3 from, std::span<const Int3> directions, const CrossingSink& sink) const {
+    for (int direction = 0; direction < int(directions.size()); ++direction) {
+      const auto inside = chord(to_real(from), to_real(directions[direction]), 0);
+      if (!inside) continue;
+      for (const double fraction : {inside->enter, inside->leave}) {
+        if (fraction < -on_surface || fraction > 1 + on_surface) continue;
+        sink({from, direction, fraction, inside->grazing ? std::uint8_t{0} : all_tries});
+      }
+    }
+  }
+
+  [[nodiscard]] TriangleMesh revolve(std::span<const std::array<double, 2>> profile, int sectors,
+                                     Vec3 axis) const {
+    Vec3 first = ostro::cross(std::abs(axis.x) < 0.9 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}, axis);
+    first = first / norm(first);
+    const Vec3 second = ostro::cross(axis, first);
+    TriangleMesh mesh;
+    for (const auto& [height, radius] : profile) {
+      const int ring = int(mesh.vertices.size());
+      for (int sector = 0; sector < sectors; ++sector) {
+        const double angle = 2 * std::numbers::pi * sector / sectors;
+        mesh.vertices.push_back(center_ + height * axis +
+                                radius * (std::cos(angle) * first + std::sin(angle) * second));
+        if (ring == 0) continue;
+        const int here = ring + sector;
+        const int next = ring + (sector + 1) % sectors;
+        mesh.triangles.push_back({here - sectors, next - sectors, next});
+        mesh.triangles.push_back({here - sectors, next, here});
+      }
+    }
+    weld(mesh);
+    return mesh;
+  }
+
+  bool flat_;
+  Vec3 center_;
+  Vec3 axis_;  ///< Of unit length; zero for a sphere.
+  double radius_ = 0;
+  double half_length_ = unbounded;
+  double drawn_half_length_ = 0;  ///< As the case gives it, where a periodic box makes the rod endless.
+};
+
+}  // namespace
+
+std::unique_ptr<GridShape> make_round_shape(const Shape& shape, const Domain& domain) {
+  return std::make_unique<RoundShape>(shape, domain);
+}
+
+}  // namespace ostro

@@ -1,0 +1,56 @@
+// The bodies of a case in grid coordinates, with their periodic images.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "geometry/grid_shape.hpp"
+
+namespace ostro {
+
+/// A body, or one of its periodic images.
+struct Instance {
+  int body = 0;
+  Int3 image;  ///< In box lengths.
+  Int3 shift;  ///< The same in cells.
+};
+
+/// Read-only once made, so threads may share it and each rank may hold its own.
+class Scene {
+ public:
+  /// Throws Error (bad input) for a body that cannot be meant as it stands. Keeps a view of the bodies.
+  Scene(const Domain& domain, std::span<const Body> bodies);
+
+  [[nodiscard]] const Domain& domain() const { return domain_; }
+  [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
+  [[nodiscard]] const GridShape& shape(int body) const { return *shapes_[body]; }
+  [[nodiscard]] std::span<const Instance> instances_of(int body) const;
+  /// The bodies that are the outside of their shapes.
+  [[nodiscard]] std::span<const int> complements() const { return complements_; }
+  /// Those whose bounds touch the window, in the order of the bodies.
+  [[nodiscard]] std::vector<Instance> instances_near(const Box& window) const;
+
+  /// Reports the instance's crossings of links with an end in `cells`, in the domain's coordinates. Those
+  /// beyond the domain's faces are left out, and so are those with a body's own fluid on both sides.
+  void cross(const Instance& instance, const CellBox& cells, std::span<const Int3> directions,
+             const CrossingSink& sink) const;
+
+  /// The body to which a solid cell belongs.
+  [[nodiscard]] Instance owner_of(Int3 cell) const;
+
+ private:
+  void add_instances(int body);
+  [[nodiscard]] Enclosure enclose(int body, Vec3 point) const;
+
+  Domain domain_;
+  std::span<const Body> bodies_;
+  std::vector<std::unique_ptr<GridShape>> shapes_;
+  std::vector<Instance> instances_;
+  std::vector<std::size_t> first_instance_{0};
+  std::vector<int> complements_;
+  Box limits_;  ///< Crossings count up to a periodic face, and short of any other.
+  BoxTree tree_;
+};
+
+}  // namespace ostro
