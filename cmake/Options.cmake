@@ -1,0 +1,37 @@
+# Compiler options: what every target shares, and what keeps the build short.
+
+# Contraction is off so that every back end gives the same bits.
+add_library(ostro_options INTERFACE)
+target_include_directories(ostro_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+target_compile_options(ostro_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-ffp-contract=off>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;--expt-relaxed-constexpr;-Xcompiler=-ffp-contract=off>")
+
+if(OSTRO_WERROR)
+  target_compile_options(ostro_options INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)
+endif()
+
+if(OSTRO_SANITIZE)
+  target_compile_options(ostro_options INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${OSTRO_SANITIZE};-fno-sanitize-recover=all;-fno-omit-frame-pointer>")
+  target_compile_definitions(ostro_options INTERFACE _GLIBCXX_ASSERTIONS)
+  target_link_options(ostro_options INTERFACE -fsanitize=${OSTRO_SANITIZE})
+endif()
+
+# For the targets in and under `folder`: compiles each one's sources together, so that heavy headers are read
+# once, and lowers a Release build to the optimisation `level`, which is all that code off the hot path repays.
+function(ostro_shorten_build folder level)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target ${targets})
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "^(STATIC_LIBRARY|OBJECT_LIBRARY|EXECUTABLE)$")
+      set_target_properties(${target} PROPERTIES UNITY_BUILD ${OSTRO_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+      target_compile_options(${target} BEFORE PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:${level}>)
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(child ${children})
+    ostro_shorten_build(${child} ${level})
+  endforeach()
+endfunction()

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds all of Ostro, and runs the tests. Arguments go to CMake's configuration.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+tools/install.sh
+cmake --preset release "$@"
+cmake --build --preset release
+ctest --preset release --parallel "$(nproc)"
