@@ -264,6 +264,8 @@ void conform_node(Node& node, const Key& key, Reading& reading) {
       return conform_vector(node, key, reading.dimensions, reading);
     case Key::Form::triple:
       return conform_vector(node, key, 3, reading);
+    case Key::Form::vector_or_triple:
+      return conform_vector(node, key, node.children.size() == 3 ? 3 : reading.dimensions, reading);
     case Key::Form::single_or_vector:
       return is_list ? conform_vector(node, key, reading.dimensions, reading)
                      : conform_value(node, key, reading);

@@ -163,7 +163,7 @@ Row body_rows() {
           .with(Row("degrees", number, "right-handed about the axis", {Dimension{0, 0, 0, 1}, std::numbers::pi / 180}).required())
           .with(Row("axis", number, "its direction").as(Key::Form::triple))
           .with(Row("center", number, "a point on the axis", metres).vector()))
-      .with(Row("translate", number, "a shift, after turning", metres).vector().only_for(placed))
+      .with(Row("translate", number, "a shift, after turning", metres).as(Key::Form::vector_or_triple).only_for(placed))
       .with(Row("cells", count, "the image's extents").vector().within(1, 1e6).only_for("voxels"))
       .with(Row("solid", number, "the value of solid voxels").only_for("voxels"))
       .with(Row("inside", word, "what fills the shape").words("solid fluid"))

@@ -32,6 +32,7 @@ struct Key {
     vector,  ///< One for each dimension of the case.
     single_or_vector,
     triple,
+    vector_or_triple,
     rotation,  ///< One in 2D, three in 3D.
     list,
     list_of_vectors,

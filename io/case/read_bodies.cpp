@@ -50,6 +50,10 @@ std::optional<Shape> read_polygon(const Node& body, Reading& reading) {
     throw body_fault(body["rotate"]["axis"],
                      "a polygon lies in the x-y plane, so it turns about [0, 0, 1] only");
   }
+  if (body["translate"].vector().z != 0) {
+    throw body_fault(body["translate"],
+                     "a polygon spans all z, so it cannot move along z; look for a decimal comma");
+  }
   place_points(points, body, reading);
   for (Vec3& point : points) point.z = 0;
   return Polygon{std::move(points)};
@@ -106,7 +110,6 @@ std::optional<Shape> read_shape(const Node& body, const std::optional<Domain>& d
   const int dimensions = reading.dimensions;
   if (body["voxels"].valid) return read_image(body, domain, reading);
   if (body["mesh"].valid) {
-    if (dimensions == 2) throw body_fault(body["mesh"], "a mesh needs a 3D domain; in 2D use shape: polygon");
     TriangleMesh mesh = read_mesh(body["mesh"].text, body["mesh"].where);
     place_points(mesh.vertices, body, reading);
     return Mesh{std::make_shared<const TriangleMesh>(std::move(mesh))};
