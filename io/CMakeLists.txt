@@ -1,3 +1,4 @@
 add_subdirectory(shapes)
 add_subdirectory(case)
+add_subdirectory(surface)
 add_subdirectory(output)

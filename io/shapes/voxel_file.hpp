@@ -19,9 +19,9 @@ struct VoxelFile {
   std::optional<double> solid;
 };
 
-/// The solid voxels. Raw data is x fastest, of 1 or 2 (little-endian) bytes a voxel. The top row of a picture
-/// has the highest y. Throws Error (bad input), at `where`, for a file that is missing, damaged or of the
-/// wrong length, and for an image that comes out all solid or all fluid.
+/// The solid voxels. Raw data is x fastest, of 1 or 2 (little-endian) bytes a voxel. A stack is in the same
+/// order; a single picture stands upright. Throws Error (bad input), at `where`, for a file that is missing,
+/// damaged or of the wrong length, and for an image that comes out all solid or all fluid.
 CellMask read_voxels(const VoxelFile& file, const Location& where = {});
 
 }  // namespace ostro

@@ -12,6 +12,7 @@ class Simulation;
 /// `wall_shear_stress` (Pa, on the body), `normal` (into the fluid) and `wetted` (0 where no fluid touches
 /// the surface; the stresses are NaN there). Writes straight to `file`, whatever its extension: a caller that
 /// needs an atomic write renames it afterwards. Throws Error (machine failure) if the file cannot be written.
-void write_body_surface(Simulation& simulation, std::size_t body, const std::filesystem::path& file);
+/// Returns false if the body is an image with so many faces that only those in its middle were written.
+bool write_body_surface(Simulation& simulation, std::size_t body, const std::filesystem::path& file);
 
 }  // namespace ostro

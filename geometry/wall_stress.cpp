@@ -1,0 +1,116 @@
+// The velocity less the body's own rigid motion has the same strain as the flow, and vanishes on the surface.
+// So the tangential traction is the viscosity times its derivative along the normal.
+#include "geometry/wall_stress.hpp"
+
+#include "geometry/grid_shape.hpp"
+#include "geometry/parallel_for.hpp"
+#include "geometry/wall_fit.hpp"
+
+namespace ostro {
+namespace {
+
+struct WallStencil {
+  std::vector<Neighbour> cells;
+  std::vector<double> value, slope;
+};
+
+WallStencil make_wall_stencil(const PlacedBody& placed, Vec3 position, Vec3 normal) {
+  const Domain& domain = placed.domain;
+  Vec3 point = to_grid(domain, position);
+  const Box faces = grown(faces_of(domain), on_surface);
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    if (domain.periodic[axis]) {
+      point[axis] = std::fmod(point[axis], domain.cells[axis]);
+    } else if (point[axis] < faces.min[axis] || point[axis] > faces.max[axis]) {
+      return {};
+    }
+  }
+  const FluidFinder finder(domain, placed.geometry, placed.geometry.velocities);
+  const std::optional<Int3> start = finder.nearest_fluid(point, normal);
+  if (!start) return {};
+
+  WallStencil stencil{finder.reach(*start, point, fit_radius)};
+  std::vector<Vec3> wall;  // Where the links along the axes meet the body; they give the fit its curvature.
+  for (const Neighbour& neighbour : stencil.cells) {
+    for (const CutLink& link : neighbour.links) {
+      const Vec3 velocity = to_real(placed.geometry.velocities[link.direction]);
+      const Vec3 offset = neighbour.offset + double(link.fraction) * velocity;
+      if (link.body == placed.number && dot(velocity, velocity) == 1 && norm(offset) < fit_radius) {
+        wall.push_back(offset);
+      }
+    }
+  }
+  if (wall.empty()) return {};  // The grid has no wall of this body here: it is buried, or ends at a face.
+  stencil.value = value_weights(stencil.cells);
+  stencil.slope = slope_weights(stencil.cells, wall, normal);
+  return stencil;
+}
+
+/// The flow in the cells of some stencils, each sampled once.
+class SampledCells {
+ public:
+  SampledCells(const Domain& domain, std::span<const WallStencil> stencils, const CellSampler& sample)
+      : domain_(domain) {
+    std::size_t uses = 0;
+    for (const WallStencil& stencil : stencils) uses += stencil.cells.size();
+    table_.assign(std::bit_ceil(2 * uses + 1), -1);
+    for (const WallStencil& stencil : stencils) {
+      for (const Neighbour& neighbour : stencil.cells) {
+        int& entry = table_[slot_of(neighbour.cell)];
+        if (entry >= 0) continue;
+        entry = int(cells_.size());
+        cells_.push_back(neighbour.cell);
+      }
+    }
+    if (!cells_.empty()) flows_ = sample(cells_);
+  }
+
+  [[nodiscard]] const CellFlow& operator[](Int3 cell) const { return flows_[table_[slot_of(cell)]]; }
+
+ private:
+  [[nodiscard]] std::size_t slot_of(Int3 cell) const {
+    std::size_t slot =
+        (std::uint64_t(domain_.number_of(cell)) * 0x9E3779B97F4A7C15U >> 32U) & (table_.size() - 1);
+    while (table_[slot] >= 0 && cells_[table_[slot]] != cell) slot = (slot + 1) & (table_.size() - 1);
+    return slot;
+  }
+
+  const Domain& domain_;
+  std::vector<int> table_;  ///< Open addressing
+  std::vector<Int3> cells_;
+  std::vector<CellFlow> flows_;
+};
+
+}  // namespace
+
+std::vector<WallStress> measure_wall_stress(const PlacedBody& placed, const BodySurface& surface,
+                                            double viscosity, const CellSampler& sample) {
+  constexpr std::size_t batch = 8192;  // Stencils take several kilobytes each.
+  const double spacing = placed.domain.spacing;
+  std::vector<WallStress> stresses(surface.points.size());
+  for (std::size_t first = 0; first < stresses.size(); first += batch) {
+    std::vector<WallStencil> stencils(std::min(batch, stresses.size() - first));
+    parallel_for(int(stencils.size()), [&](int index) {
+      stencils[index] =
+          make_wall_stencil(placed, surface.points[first + index], surface.normals[first + index]);
+    });
+    const SampledCells flows(placed.domain, stencils, sample);
+    parallel_for(int(stencils.size()), [&](int index) {
+      const WallStencil& stencil = stencils[index];
+      if (stencil.cells.empty()) return;
+      double pressure = 0;
+      Vec3 slope;
+      for (std::size_t k = 0; k < stencil.cells.size(); ++k) {
+        const CellFlow& flow = flows[stencil.cells[k].cell];
+        const Vec3 center = surface.points[first + index] + spacing * stencil.cells[k].offset;
+        pressure += stencil.value[k] * flow.pressure;
+        slope += stencil.slope[k] / spacing * (flow.velocity - placed.body.surface_velocity(center));
+      }
+      const Vec3 normal = surface.normals[first + index];
+      stresses[first + index] = {true, pressure, viscosity * (slope - dot(slope, normal) * normal)};
+    });
+  }
+  return stresses;
+}
+
+}  // namespace ostro

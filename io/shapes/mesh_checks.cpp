@@ -1,0 +1,152 @@
+#include "io/shapes/mesh_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <fstream>
+#include <span>
+#include <vector>
+
+namespace ostro {
+namespace {
+
+constexpr std::string_view blanks = " \t\r\n\f\v";
+
+bool is_text(std::string_view bytes) {
+  return std::none_of(bytes.begin(), bytes.end(), [](char byte) {
+    return byte >= 0 && byte < ' ' && blanks.find(byte) == std::string_view::npos;
+  });
+}
+
+void refuse_utf16(const InputFile& file) {
+  const std::string start = file.bytes(0, 4);
+  if (start.size() == 4 && ((start.starts_with("\xFF\xFE") && start[3] == 0) ||
+                            (start.starts_with("\xFE\xFF") && start[2] == 0))) {
+    file.refuse("is UTF-16 text. Save it as UTF-8 or ASCII");
+  }
+}
+
+void split_words(std::string_view line, std::vector<std::string_view>& words) {
+  words.clear();
+  for (std::size_t begin = line.find_first_not_of(blanks); begin != std::string_view::npos;) {
+    const std::size_t end = line.find_first_of(blanks, begin);
+    words.push_back(line.substr(begin, end - begin));
+    begin = line.find_first_not_of(blanks, end);
+  }
+}
+
+/// Counts an OBJ file's positions, texture coordinates and normals, and the highest that it refers to.
+class ObjReferences {
+ public:
+  explicit ObjReferences(const InputFile& file) : file_(file) {}
+
+  void read_line(std::span<const std::string_view> words, std::int64_t line) {
+    const auto kind = std::find(keywords.begin(), keywords.end(), words[0]) - keywords.begin();
+    if (kind < 3) ++counts_[kind];
+    if (words[0] == "v" || words[0] == "f") {
+      if (words.size() < 4) file_.refuse(fmt::format("is truncated or damaged: line {} is cut short", line));
+      if (words[1].find(',') != std::string_view::npos) {
+        file_.refuse(fmt::format("has a comma in line {}. Export it with decimal points", line));
+      }
+    }
+    if (words[0] != "f" && words[0] != "l" && words[0] != "p") return;
+    for (const std::string_view corner : words.subspan(1)) read_corner(corner, line);
+  }
+
+  void finish() const {
+    constexpr std::array names{"vertex", "texture coordinate", "normal"};
+    for (int kind = 0; kind < 3; ++kind) {
+      if (highest_[kind] <= counts_[kind] || (kind > 0 && counts_[kind] == 0)) continue;
+      file_.refuse(fmt::format("is truncated or damaged: a face uses {} {}, but the file has {}", names[kind],
+                               highest_[kind], counts_[kind]));
+    }
+  }
+
+ private:
+  static constexpr std::array<std::string_view, 3> keywords{"v", "vt", "vn"};
+
+  void read_corner(std::string_view corner, std::int64_t line) {
+    for (int kind = 0; kind < 3 && !corner.empty(); ++kind) {
+      const std::string_view field = corner.substr(0, corner.find('/'));
+      corner.remove_prefix(std::min(corner.size(), field.size() + 1));
+      if (field.empty() && kind > 0) continue;
+      std::int64_t index = 0;
+      std::from_chars(field.data(), field.data() + field.size(), index);
+      if (index == 0 || index < -counts_[kind]) {
+        file_.refuse(fmt::format("is damaged: line {} has an index that names nothing", line));
+      }
+      highest_[kind] = std::max(highest_[kind], index);
+    }
+  }
+
+  const InputFile& file_;
+  std::array<std::int64_t, 3> counts_{}, highest_{};
+};
+
+}  // namespace
+
+std::size_t byte_order_mark_of(const InputFile& file) { return file.bytes(0, 3) == "\xEF\xBB\xBF" ? 3 : 0; }
+
+std::optional<std::uint64_t> check_stl(const InputFile& file) {
+  constexpr std::uint64_t header = 84;
+  constexpr std::uint64_t record = 50;
+  const std::uint64_t size = file.checked_size();
+  refuse_utf16(file);
+  // A binary file may start with "solid" too, but its triangle count has a zero or a control byte.
+  const std::string start = file.bytes(byte_order_mark_of(file), 512);
+  if (is_text(start)) {
+    const std::size_t word = std::min(start.find_first_not_of(blanks), start.size());
+    if (to_lower_ascii(start.substr(word, 5)) != "solid") {
+      file.refuse("is not an STL file, or is truncated: it is text, but does not start with `solid`");
+    }
+    const std::string end = to_lower_ascii(file.bytes(size - std::min<std::uint64_t>(size, 4096), 4096));
+    const std::size_t last = end.rfind("endsolid");
+    if (last == std::string::npos || end.find("facet", end.find('\n', last)) != std::string::npos) {
+      file.refuse("is truncated: it ends without `endsolid`. Export or copy it again");
+    }
+    return std::nullopt;
+  }
+  if (size < header) file.refuse(fmt::format("is truncated: {} bytes are less than an STL header", size));
+  const std::string field = file.bytes(header - 4, 4);
+  std::uint64_t count = 0;
+  for (int byte = 3; byte >= 0; --byte) count = count * 256 + std::uint8_t(field[byte]);
+  if (size < header + record * count) {
+    file.refuse(fmt::format(
+        "is truncated, or not an STL file: its header announces {} triangles ({} bytes), but it holds {} ({} "
+        "bytes). Export or copy it again",
+        count, header + record * count, (size - header) / record, size));
+  }
+  return count == 0 ? std::nullopt : std::optional(count);  // Some programs leave the count out.
+}
+
+void check_obj(const InputFile& file) {
+  const std::uint64_t size = file.checked_size();
+  refuse_utf16(file);
+  if (!is_text(file.bytes(0, std::min<std::uint64_t>(size, 512))))
+    file.refuse("is not an OBJ file: it is not text");
+  std::ifstream stream(file.path, std::ios::binary);
+  stream.seekg(std::streamoff(byte_order_mark_of(file)));
+  ObjReferences references(file);
+  std::vector<std::string_view> words;
+  std::string statement;
+  std::int64_t number = 0;
+  for (std::string line; std::getline(stream, line);) {
+    ++number;
+    line.resize(std::min(line.size(), line.find('#')));
+    line.resize(line.find_last_not_of(blanks) + 1);
+    statement += line;
+    if (statement.ends_with('\\')) {
+      statement.back() = ' ';
+      continue;
+    }
+    split_words(statement, words);
+    if (!words.empty()) references.read_line(words, number);
+    statement.clear();
+  }
+  if (!statement.empty()) file.refuse("is truncated: its last line ends in a backslash");
+  references.finish();
+}
+
+}  // namespace ostro

@@ -1,0 +1,48 @@
+// Keeps what VTK would print, so that it can become part of an Error instead.
+#pragma once
+
+#include <vtkLogger.h>
+#include <vtkNew.h>
+#include <vtkSmartPointer.h>
+#include <vtkStringOutputWindow.h>
+
+#include <string>
+
+namespace ostro {
+
+/// VTK's output window is global: use one of these at a time.
+class VtkMessages {
+ public:
+  VtkMessages() : previous_(vtkOutputWindow::GetInstance()), were_on_(vtkObject::GetGlobalWarningDisplay()) {
+    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
+    vtkObject::GlobalWarningDisplayOn();
+    vtkOutputWindow::SetInstance(window_);
+  }
+  VtkMessages(const VtkMessages&) = delete;
+  VtkMessages& operator=(const VtkMessages&) = delete;
+  ~VtkMessages() {
+    vtkOutputWindow::SetInstance(previous_);
+    vtkObject::SetGlobalWarningDisplay(were_on_);
+  }
+
+  /// The first error, without VTK's source line and object address; empty if there was none.
+  [[nodiscard]] std::string first_error() const {
+    const std::string all = window_->GetOutput();
+    const std::size_t start = all.find("ERROR:");
+    if (start == std::string::npos) return {};
+    const std::size_t address_end = all.find("): ", start);
+    const std::size_t text = address_end == std::string::npos ? start : address_end + 3;
+    std::string line = all.substr(text, std::min<std::size_t>(all.find('\n', text) - text, 200));
+    for (char& letter : line) {
+      if (letter < ' ' || letter > '~') letter = ' ';  // It may quote the file.
+    }
+    return line.empty() ? "unknown error" : line;
+  }
+
+ private:
+  vtkNew<vtkStringOutputWindow> window_;
+  vtkSmartPointer<vtkOutputWindow> previous_;
+  int were_on_;
+};
+
+}  // namespace ostro
