@@ -43,7 +43,7 @@ std::string describe_unknown_key(const Node& node, const Key& section, const Rea
   if (node.kind == Node::Kind::empty && node.key.find(')') != std::string::npos) {
     return "a comma ends a value inside { }; put an expression with commas in quotes";
   }
-  if (reading.scope.values.contains(node.key))
+  if (&section == &case_keys() && reading.scope.values.contains(node.key))
     return "unknown key; did you mean 'parameters." + node.key + "'?";
   const std::string written = plain_key(node.key);
   if (written == "dynamic_viscosity" || written == "mu")
@@ -72,10 +72,11 @@ void settle_keys(Node& node, const Key& section, Reading& reading, std::set<std:
     const Key* key = section.find(child.key);
     child.where.key = child_path(node, key != nullptr ? key->name : child.key);
     if (key == nullptr) {
-      const std::string nearest = nearest_word(child.key, names);
-      const bool only_holds_anchor = &section == &case_keys() && child.has_anchor && nearest.empty();
-      if (!only_holds_anchor) reading.faults.add(child.where, describe_unknown_key(child, section, reading));
-      misspelt.insert(nearest);
+      const bool only_holds_anchor =
+          &section == &case_keys() && (child.anchor != 0 || child.key.starts_with("x-"));
+      if (only_holds_anchor) continue;
+      reading.faults.add(child.where, describe_unknown_key(child, section, reading));
+      misspelt.insert(nearest_word(child.key, names));
     } else if (const auto [first, is_new] = lines.emplace(key->name, child.where.line); !is_new) {
       reading.faults.add(child.where,
                          fmt::format("is given twice, first on line {}; remove one", first->second));
@@ -130,11 +131,12 @@ void check_presence(Node& node, const Key& section, Reading& reading, const std:
 /// The parameters and the number of dimensions come first, since all other values rest on them.
 void read_preliminaries(Node& root, Reading& reading) {
   for (Node& section : root.children) {
-    if (section.key == "parameters" && section.kind == Node::Kind::map) {
+    section.where.key = plain_key(section.key);
+    if (section.where.key == "parameters" && section.kind == Node::Kind::map) {
       for (Node& parameter : section.children) parameter.where.key = child_path(section, parameter.key);
       reading.scope = resolve_parameters(section, reading.faults);
     }
-    if (section.key != "domain") continue;
+    if (section.where.key != "domain") continue;
     for (const Node& entry : section.children) {
       const bool tells =
           entry.kind == Node::Kind::list && (entry.children.size() == 2 || entry.children.size() == 3);
@@ -153,8 +155,8 @@ void conform_section(Node& node, const Key& section, Reading& reading) {
                         : fmt::format("must be a map of keys, such as {{{}: ...}}", section.keys[0].name));
   }
   std::set<std::string> misspelt;
-  settle_keys(node, section, reading, misspelt);
   if (&section == &case_keys()) read_preliminaries(node, reading);
+  settle_keys(node, section, reading, misspelt);
   for (Node& child : node.children) conform_node(child, *section.find(child.key), reading);
   check_presence(node, section, reading, misspelt);
   node.valid = true;

@@ -22,8 +22,8 @@ struct Node {
   std::vector<Node> children;  ///< In the order written, repeated keys too.
   Location where;
   int column = 0;
-  bool has_anchor = false;
-  bool is_new = false;  ///< Whether --set added it.
+  std::size_t anchor = 0;  ///< Zero if it has none. At the top level, also if no alias uses it.
+  bool is_new = false;     ///< Whether --set added it.
 
   // Filled in by conform().
   bool valid = false;  ///< Whether the node is there and fits its key. A section may still hold faulty keys.

@@ -35,7 +35,12 @@ class TreeBuilder : public YAML::EventHandler {
  public:
   explicit TreeBuilder(std::string file) : file_(std::move(file)) {}
 
-  Node take_root() { return std::move(root_); }
+  Node take_root() {
+    for (Node& section : root_.children) {
+      if (!aliased_.contains(section.anchor)) section.anchor = 0;
+    }
+    return std::move(root_);
+  }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
   void OnDocumentEnd() override {}
@@ -51,6 +56,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end()) throw fault(mark.line + 1, "an alias stands inside its own anchor");
+    aliased_.insert(anchor);
     charge(found->second, open_.size(), mark.line + 1);
     finish(found->second, YAML::NullAnchor);
   }
@@ -108,7 +114,7 @@ class TreeBuilder : public YAML::EventHandler {
     if (anchor != YAML::NullAnchor) {
       if (!node.children.empty()) charge(node, 0, node.where.line);
       anchors_[anchor] = node;
-      node.has_anchor = true;
+      node.anchor = anchor;
     }
     if (open_.empty()) {
       if (node.kind == Node::Kind::empty && root_.exists()) return;
@@ -166,6 +172,7 @@ class TreeBuilder : public YAML::EventHandler {
   Node root_;
   std::vector<OpenNode> open_;
   std::map<YAML::anchor_t, Node> anchors_;
+  std::set<YAML::anchor_t> aliased_;
   std::size_t values_ = 0, characters_ = 0;
 };
 

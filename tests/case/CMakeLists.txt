@@ -1,0 +1,1 @@
+ostro_add_tests(case_tests ostro_io_case)
