@@ -19,6 +19,10 @@ struct Tally {
   static constexpr int force = 0, torque = 3, inflow = 6, size = 7;
 
   Count counts[size] = {};
+
+  OSTRO_INLINE void add(const Tally& other) {
+    unroll<size>([&]<int n>() OSTRO_LAMBDA { counts[n] += other.counts[n]; });
+  }
 };
 
 /// `position` is that of the link's cell.

@@ -2,3 +2,8 @@
 file(GLOB setup_sources CONFIGURE_DEPENDS scaling*.cpp advice*.cpp capabilities.cpp)
 add_library(ostro_setup STATIC ${setup_sources})
 target_link_libraries(ostro_setup PUBLIC ostro_core ostro_geometry PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${setup_sources})
+add_library(ostro_solver STATIC ${sources})
+target_link_libraries(ostro_solver PUBLIC ostro_setup PRIVATE ostro_backend fmt::fmt OpenMP::OpenMP_CXX)

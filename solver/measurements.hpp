@@ -66,6 +66,13 @@ struct FlowField {
   std::vector<std::uint8_t> solid;
 };
 
+/// A window that the automatic choice timed.
+struct WindowTrial {
+  int steps_per_pass = 1;
+  std::string window;
+  double mlups = 0;
+};
+
 /// How a simulation is being computed.
 struct ExecutionInfo {
   std::string backend;  ///< "cpu" or "cuda".
@@ -80,6 +87,7 @@ struct ExecutionInfo {
   std::int64_t bytes = 0;           ///< Allocated on the device.
   std::int64_t fallback_links = 0;  ///< Cut links that bounce half-way for want of a second fluid cell.
   double tuning_seconds = 0;
+  std::vector<WindowTrial> trials;  ///< On the first block.
 };
 
 }  // namespace ostro

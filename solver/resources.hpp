@@ -18,6 +18,9 @@ struct Resources {
 /// or the kernels are missing.
 Resources survey_resources(const Case& flow, double porosity = 1);
 
+/// Throws as Simulation's constructor does if the grid would not fit in memory.
+void require_resources(const Case& flow, double porosity = 1);
+
 /// The copy bandwidth of the device that `execution` picks: bytes read plus bytes written, each second.
 double measure_copy_bandwidth(const Execution& execution);
 

@@ -59,8 +59,8 @@ class Simulation {
   /// A digest of the fluid cells' populations that depends on nothing in Execution.
   std::string state_hash();
 
-  /// Hands over all that a restart needs, in pieces of a few megabytes. The bytes depend on nothing in
-  /// Execution. Their layout is part of the checkpoint format.
+  /// Hands over all that a restart needs, in pieces of a few megabytes. Any Execution can take them
+  /// back. Their layout is part of the checkpoint format.
   void save_state(const std::function<void(std::span<const std::byte>)>& write);
   /// Takes the same bytes back: `read` fills the span it is given, or throws.
   void load_state(const std::function<void(std::span<std::byte>)>& read);

@@ -1,0 +1,117 @@
+// The CPU's listed kernel: gather a chunk's cells, put in what their links give, collide in packs, scatter.
+#pragma once
+
+#include "backend/cpu/pack.hpp"
+#include "backend/listed.hpp"
+
+namespace ostro::cpu::OSTRO_CPU_TARGET {
+
+template <class S>
+class ChunkUpdate {
+  using L = typename S::L;
+  using Precision = typename S::Precision;
+  using Real = typename S::Real;
+  using Stored = typename S::Stored;
+  using Value = Pack<Real>;
+
+ public:
+  static void run(const Sweep& sweep, Chunk chunk) {
+    ChunkUpdate update(sweep, chunk);
+    update.gather();
+    update.resolve_links();
+    update.collide();
+    update.scatter();
+  }
+
+ private:
+  ChunkUpdate(const Sweep& sweep, Chunk chunk)
+      : sweep_(sweep),
+        layout_(S::known(sweep.layout)),
+        chunk_(chunk),
+        keys_(sweep.list.cells + chunk.first_cell),
+        padded_(round_up<int>(int(chunk.cells), Value::lanes)) {}
+
+  void gather() {
+    const GridLayout layout = layout_;
+    const Buffer source = sweep_.source;
+    for (int k = 0; k < padded_; ++k) {
+      const int entry = smaller(k, int(chunk_.cells) - 1);
+      const Int3 cell = cells_[k] = layout.cell_of(keys_[entry]);
+      Populations<L, Stored> pulled;
+      pull<L>(layout, source, cell, pulled);
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f_[i][k] = Precision::decode(pulled[i]); });
+      if constexpr (S::varied) {
+        const Site<Real> site = S::listed_site(sweep_, cell, chunk_.first_cell + entry);
+        omega_[k] = site.omega;
+        for (int axis = 0; axis < 3; ++axis) force_[axis][k] = site.force[axis];
+      }
+    }
+  }
+
+  void resolve_links() {
+    Tally tally;
+    int surface = -1, k = 0;
+    for (std::uint32_t index = chunk_.first_link; index < chunk_.first_link + chunk_.links; ++index) {
+      const Link link = sweep_.links.links[index];
+      if (link.tallied && int(link.surface) != surface) {
+        hand_in(tally, surface);
+        surface = link.surface;
+      }
+      while (keys_[k] != link.cell) ++k;
+      const Real incoming = resolve_link<L, Precision>(sweep_, layout_, link, cells_[k], index, tally);
+      if (LinkRule(link.rule) != LinkRule::tap) f_[link.direction][k] = incoming;
+    }
+    hand_in(tally, surface);
+  }
+
+  void hand_in(Tally& tally, int surface) const {
+    if (surface < 0) return;
+    Tally& total = sweep_.rows.tallies[sweep_.links.surfaces[surface].tally];
+    for (int n = 0; n < Tally::size; ++n) {
+      if (tally.counts[n] != 0) __atomic_fetch_add(&total.counts[n], tally.counts[n], __ATOMIC_RELAXED);
+      tally.counts[n] = 0;
+    }
+  }
+
+  void collide() {
+    Site<Value> site{Value(sweep_.medium.omega), Value(sweep_.medium.omega_odd), {}};
+    for (int k = 0; k < padded_; k += Value::lanes) {
+      Populations<L, Value> f;
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = load(&f_[i][k]); });
+      if constexpr (S::varied) {
+        site.omega = load(&omega_[k]);
+        for (int axis = 0; axis < 3; ++axis) site.force[axis] = load(&force_[axis][k]);
+      }
+      S::collide(f, site);
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { store(&collided_[i][k], f[i]); });
+    }
+  }
+
+  void scatter() const {
+    const Buffer target = sweep_.target;
+    if (target.ranks != nullptr) {
+      for (int i = 0; i < L::directions; ++i) {
+        std::memcpy(target.direction<Stored>(i) + chunk_.first_cell, collided_[i], chunk_.cells * sizeof(Stored));
+      }
+      return;
+    }
+    for (unsigned k = 0; k < chunk_.cells; ++k) {
+      if (!list_writes(sweep_, layout_, cells_[k])) continue;
+      const Place place = layout_.place_of(cells_[k]);
+      for (int i = 0; i < L::directions; ++i) target.direction<Stored>(i)[place] = collided_[i][k];
+    }
+  }
+
+  const Sweep& sweep_;
+  const GridLayout layout_;
+  const Chunk chunk_;
+  const CellKey* keys_;
+  const int padded_;  ///< To whole packs, with copies of the last cell.
+  Int3 cells_[chunk_size];
+  alignas(64) Real f_[L::directions][chunk_size];
+  alignas(64) Real omega_[chunk_size];
+  alignas(64) Real force_[3][chunk_size];
+  alignas(64) Stored collided_[L::directions][chunk_size];
+};
+
+}  // namespace ostro::cpu::OSTRO_CPU_TARGET

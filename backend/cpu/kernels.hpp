@@ -1,0 +1,37 @@
+// Where code for one instruction set meets the threads that run it.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "backend/device.hpp"
+#include "backend/pass.hpp"
+
+namespace ostro::cpu {
+
+/// One thread's work on one window.
+struct TileJob {
+  CellBox cells;                ///< x runs over whole multiples of the row alignment.
+  std::byte* rings = nullptr;   ///< The thread's own memory: `ring_values` stored values for each inner level.
+  bool bypass_cache = false;    ///< Whether the grid is too large for its stores to be found there again.
+};
+
+/// The rows of three layers of a window, which hold one level of it.
+struct RingShape {
+  int pitch, rows;
+
+  OSTRO_INLINE RingShape(int dimensions, const Window& window)
+      : pitch(window.tile.x + 3 * row_alignment), rows(dimensions == 3 ? window.tile.y + 2 * window.depth - 2 : 1) {}
+  [[nodiscard]] OSTRO_INLINE std::size_t values(int directions) const { return std::size_t{3} * rows * directions * pitch; }
+};
+
+struct Kernels {
+  int dimensions, directions, stored_bytes;
+  /// By Medium::varied.
+  void (*dense[2])(const Pass&, const TileJob&);
+  void (*listed[2])(const Sweep&, Chunk);
+};
+
+std::unique_ptr<Stepper> make_stepper(Device& device, const Kernels& kernels);
+
+}  // namespace ostro::cpu

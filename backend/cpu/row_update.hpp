@@ -1,0 +1,83 @@
+// Pull and collide along one row of cells, a pack at a time.
+//
+// Streaming across rows, and bounce-back at the walls beside them, only decide which row each direction reads.
+// Streaming along the row is an unaligned load. At the row's two ends one lane is replaced.
+#pragma once
+
+#include "backend/cpu/pack.hpp"
+#include "backend/listed.hpp"
+
+namespace ostro::cpu::OSTRO_CPU_TARGET {
+
+template <class S>
+class RowUpdate {
+  using L = typename S::L;
+  using Real = typename S::Real;
+  using Stored = typename S::Stored;
+  using Value = Pack<Real>;
+
+ public:
+  /// `rows(direction, step)` is the source row at that step from this one, indexed by x. `ends` says which ends
+  /// of the grid's x axis those rows hold: {low, high}.
+  template <class Rows>
+  OSTRO_INLINE RowUpdate(const Sweep& sweep, const GridLayout& layout, Int3 row, int level, const Rows& rows,
+                         bool has_low_end, bool has_high_end)
+      : site_(S::site(sweep, row, level)),
+        omega_x_(static_cast<const Real*>(sweep.medium.omega_along[0])),
+        low_(has_low_end ? 0 : no_end),
+        high_(has_high_end ? layout.cells.x - 1 : no_end) {
+    if constexpr (S::varied) {  // That of the row alone: each cell adds its own x.
+      site_.omega = smaller(S::omega_along(sweep.medium, 1, row.y), S::omega_along(sweep.medium, 2, row.z));
+    }
+    const int last = layout.cells.x - 1;
+    for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
+      constexpr Int3 c = velocity<L, i>(), across{0, -c.y, -c.z};
+      const bool bounces = layout.crosses_wall(row, across);
+      const Stored* own = rows(opposite(i), Int3{});
+      const Stored* upstream = bounces ? own + c.x : rows(i, across);
+      from_[i] = upstream - c.x;
+      if (c.x == 0 || !(c.x > 0 ? has_low_end : has_high_end)) return;
+      const int end = c.x > 0 ? 0 : last;
+      at_end_[i] = S::Precision::decode(bounces || !layout.periodic.x ? own[end] : upstream[last - end]);
+    });
+  }
+
+  /// Writes direction i of cell x to out[i * stride + x - begin].
+  template <bool prefetch>
+  __attribute__((noinline)) void run(int begin, int end, Stored* out, std::int64_t stride) const {
+    Site<Value> site{Value(site_.omega), Value(site_.omega_odd),
+                     {Value(site_.force[0]), Value(site_.force[1]), Value(site_.force[2])}};
+    const int low = low_, high = high_ & -Value::lanes;
+    for (std::int64_t x = begin; x < end; x += Value::lanes, out += Value::lanes) {
+      Populations<L, Value> f;
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
+        f[i] = load(from_[i] + x);
+        if constexpr (prefetch) __builtin_prefetch(from_[i] + x + prefetch_bytes / sizeof(Stored));
+      });
+      if (x == low) [[unlikely]] replace_lane<1>(f, 0);
+      if (x == high) [[unlikely]] replace_lane<-1>(f, high_ - high);
+      if constexpr (S::varied) site.omega = smaller(Value(site_.omega), load(omega_x_ + x));
+      S::collide(f, site);
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { store(out + i * stride, f[i]); });
+    }
+  }
+
+ private:
+  static constexpr int no_end = -(1 << 30);
+  static constexpr int prefetch_bytes = 384;
+
+  template <int along_x>
+  OSTRO_INLINE void replace_lane(Populations<L, Value>& f, int lane) const {
+    for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
+      if constexpr (velocity<L, i>().x == along_x) f[i] = f[i].with_lane(lane, at_end_[i]);
+    });
+  }
+
+  const Stored* from_[L::directions];
+  Real at_end_[L::directions];
+  Site<Real> site_;
+  const Real* omega_x_;
+  int low_, high_;
+};
+
+}  // namespace ostro::cpu::OSTRO_CPU_TARGET

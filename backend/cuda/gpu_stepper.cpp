@@ -1,0 +1,130 @@
+// Launches a pass. Windows and the shell's levels write different cells, so they run side by side on two streams.
+#include <algorithm>
+#include <cmath>
+
+#include "backend/cuda/kernels.hpp"
+#include "backend/cuda/runtime.hpp"
+
+namespace ostro::cuda {
+namespace {
+
+class GpuStepper final : public Stepper {
+ public:
+  GpuStepper(Gpu& gpu, int dimensions, SchemeKernels plain, SchemeKernels varied)
+      : gpu_(gpu), march_axis_(dimensions - 1), schemes_{std::move(plain), std::move(varied)} {}
+
+  [[nodiscard]] std::vector<int> promising_depths() const override {
+    return march_axis_ == 1 ? std::vector{2, 4, 6, 8} : std::vector{2, 3};
+  }
+
+  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool varied, int depth) const override {
+    std::vector<Window> found;
+    const std::vector<WindowKernel>& kernels = scheme(varied).windows;
+    for (int number = 0; number < int(kernels.size()); ++number) {
+      const WindowKernel& kernel = kernels[number];
+      if (kernel.depth != depth) continue;
+      for (const int length : lengths(layout, kernel)) {
+        Int3 tile{kernel.width, kernel.height, 1};
+        tile[march_axis_] = length;
+        found.push_back({depth, tile, number});
+      }
+    }
+    return found;
+  }
+
+  void run(const Pass& pass) override {
+    const SchemeKernels& kernels = scheme(pass.medium.varied);
+    const LaunchShape chunks{unsigned(pass.list.chunk_count), chunk_size, 0, true};
+    if (pass.window.depth == 1) {
+      const Sweep& sweep = pass;
+      if (!pass.has_dense_part()) return gpu_.launch(kernels.listed, chunks, &sweep);
+      const auto dense = unsigned(divide_up<std::int64_t>(pass.layout.places() / kernels.cells_per_thread, chunk_size));
+      return gpu_.launch(kernels.single_step, {chunks.blocks + dense, chunk_size, 0, true}, &sweep);
+    }
+
+    if (chunks.blocks > 0) {
+      order(gpu_.stream(), shell_stream_.get());
+      for (int level = 0; level < pass.window.depth; ++level) {
+        const Sweep sweep = pass.listed_level(level);
+        gpu_.launch(kernels.listed, {chunks.blocks, chunk_size, 0, level > 0}, &sweep, shell_stream_.get());
+      }
+    }
+    const WindowKernel& kernel = kernels.windows[pass.window.kernel];
+    WindowSweep sweep{pass, pass.window.tile[march_axis_]};
+    for (int axis = 0; axis < 3; ++axis) sweep.windows[axis] = divide_up(pass.layout.cells[axis], pass.window.tile[axis]);
+    const auto blocks = unsigned(divide_up<std::int64_t>(volume(sweep.windows), kernel.windows_per_block));
+    gpu_.launch(kernel.function, {blocks, unsigned(kernel.threads), kernel.shared_bytes}, &sweep);
+    if (chunks.blocks > 0) order(shell_stream_.get(), gpu_.stream());
+  }
+
+  /// Short passes are timed as a graph, since that is how they will run.
+  double time(const Pass& pass) override {
+    const auto once = [&] { run(pass); };
+    const double first = gpu_.time(once);  // This may have loaded the kernels.
+    const double second = std::min(first, gpu_.time(once));
+    if (second > 1e-3) return second;
+    const int passes = std::clamp(int(1e-3 / second), 2, 24 / pass.window.depth + 2);
+    const Graph graph = gpu_.record([&] {
+      for (int k = 0; k < passes; ++k) run(pass);
+    });
+    const auto replay = [&] { gpu_.replay(graph); };
+    replay();
+    return std::min(gpu_.time(replay), gpu_.time(replay)) / passes;
+  }
+
+ private:
+  [[nodiscard]] const SchemeKernels& scheme(bool varied) const { return schemes_[varied ? 1 : 0]; }
+
+  /// What is queued on `later` from now on waits for what is on `earlier`.
+  void order(cudaStream_t earlier, cudaStream_t later) {
+    check(cudaEventRecord(event_.get(), earlier), "marking a stream");
+    check(cudaStreamWaitEvent(later, event_.get()), "ordering two streams");
+  }
+
+  /// The windows that the whole GPU holds at once. None if the kernel needs more shared memory than it has.
+  [[nodiscard]] int resident_windows(const WindowKernel& kernel) const {
+    if (kernel.shared_bytes > gpu_.properties().sharedMemPerBlockOptin) return 0;
+    check(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize, int(kernel.shared_bytes)),
+          "asking for shared memory");
+    int blocks = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.function, kernel.threads, kernel.shared_bytes),
+          "asking for a kernel's occupancy");
+    return blocks * kernel.windows_per_block * gpu_.properties().multiProcessorCount;
+  }
+
+  /// Long windows waste less on their two ends, and short ones leave less of the GPU idle in the last wave. Gives
+  /// the best length by that count with few waves, with some, and with many.
+  [[nodiscard]] std::vector<int> lengths(const GridLayout& layout, const WindowKernel& kernel) const {
+    const int resident = resident_windows(kernel), extent = layout.cells[march_axis_], ends = 2 * (kernel.depth - 1);
+    if (resident == 0) return {};
+    const std::int64_t across = std::int64_t{divide_up(layout.cells.x, kernel.width)} *
+                                (march_axis_ == 2 ? divide_up(layout.cells.y, kernel.height) : 1);
+    const auto waves = [&](int length) { return divide_up<std::int64_t>(across * divide_up(extent, length), resident); };
+    const auto cost = [&](int length) { return double(waves(length)) * (length + ends); };
+    std::vector<int> best;
+    for (const int least_waves : {1, 3, 8, 20}) {
+      int choice = 0;
+      for (int length = std::min(extent, 1024); length >= 1; --length) {
+        if (waves(length) >= least_waves && (choice == 0 || cost(length) < cost(choice))) choice = length;
+      }
+      if (choice > 0 && (best.empty() || (choice != best.back() && cost(choice) < 1.5 * cost(best.front())))) {
+        best.push_back(choice);
+      }
+    }
+    return best;
+  }
+
+  Gpu& gpu_;
+  int march_axis_;
+  SchemeKernels schemes_[2];
+  Stream shell_stream_ = make_stream(true);
+  Event event_ = make_event();
+};
+
+}  // namespace
+
+std::unique_ptr<Stepper> make_stepper(Device& device, int dimensions, SchemeKernels plain, SchemeKernels varied) {
+  return std::make_unique<GpuStepper>(static_cast<Gpu&>(device), dimensions, std::move(plain), std::move(varied));
+}
+
+}  // namespace ostro::cuda

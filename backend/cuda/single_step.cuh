@@ -1,0 +1,86 @@
+// One step a pass, in one launch: the first blocks take the list's chunks and the rest the dense grid. They write
+// different cells, so they need no order.
+//
+// A dense thread takes a few cells along x, with one aligned load for each direction and one more value for
+// those that move along x. Rows beside a wall go cell by cell.
+#pragma once
+
+#include "backend/cuda/chunk_update.cuh"
+
+namespace ostro::cuda {
+
+template <class S>
+class SingleStep {
+  using L = typename S::L;
+  using Precision = typename S::Precision;
+  using Real = typename S::Real;
+  using Stored = typename S::Stored;
+
+ public:
+  static constexpr int cells = sizeof(Stored) == 8 ? 1 : sizeof(Stored) == 4 ? 2 : 4;
+
+  static OSTRO_DEVICE void run(const Sweep& sweep, unsigned block) {
+    const GridLayout layout = S::known(sweep.layout);
+    const unsigned thread = block * chunk_size + threadIdx.x, per_row = layout.pitch() / cells, row = thread / per_row;
+    const unsigned z = L::dimensions == 2 ? 0 : row / unsigned(layout.cells.y);
+    const Int3 first{int(thread - row * per_row) * cells, int(row - z * layout.cells.y), int(z)};
+    const bool active = row < layout.rows() && first.x < layout.cells.x;
+    const unsigned reserved_word = active && sweep.reserved != nullptr ? sweep.reserved[layout.word_of(first)] : 0;
+    await_previous_kernel();
+    if (!active) return;
+
+    Stored pulled[cells][L::directions];
+    constexpr Int3 across{0, 1, L::dimensions == 3};
+    if (first.x + cells <= layout.cells.x && !layout.crosses_wall(first, across) && !layout.crosses_wall(first, -across)) {
+      pull_packets(layout, sweep.source, first, pulled);
+    } else {
+      unroll<cells>([&]<int v>() {
+        pull_dense<L>(layout, sweep.source, {smaller(first.x + v, layout.cells.x - 1), first.y, first.z}, pulled[v]);
+      });
+    }
+
+    Real f[cells][L::directions];
+    unroll<cells>([&]<int v>() {
+      for_each_direction<L>([&]<int i>() { f[v][i] = Precision::decode(pulled[v][i]); });
+      S::collide(f[v], S::site(sweep, first + Int3{v, 0, 0}));
+    });
+    store_cells<S>(f, sweep.target.direction<Stored>(0) + thread * cells, sweep.target.stride,
+                   reserved_word >> (first.x & 31) & ((1U << cells) - 1));
+  }
+
+ private:
+  static OSTRO_DEVICE void pull_packets(const GridLayout& layout, const Buffer& source, Int3 first,
+                                        Stored (&pulled)[cells][L::directions]) {
+    const Place own = layout.place_of(first);
+    for_each_direction<L>([&]<int i>() {
+      constexpr Int3 c = velocity<L, i>();
+      const Stored* values = source.direction<Stored>(i);
+      if constexpr (cells > 1 || c.x == 0) {
+        const auto packet = *reinterpret_cast<const Packet<Stored, cells>*>(values + layout.place_of(layout.neighbour(first, {0, -c.y, -c.z})));
+        unroll<cells>([&]<int v>() {
+          if constexpr (v - c.x >= 0 && v - c.x < cells) pulled[v][i] = packet.value[v - c.x];
+        });
+      }
+      if constexpr (c.x != 0) {
+        constexpr int v = c.x > 0 ? 0 : cells - 1;
+        const Int3 cell = first + Int3{v, 0, 0};
+        pulled[v][i] = *(layout.crosses_wall(cell, {-c.x, 0, 0}) ? source.direction<Stored>(opposite(i)) + (own + v)
+                                                                  : values + layout.place_of(layout.neighbour(cell, -c)));
+      }
+    });
+  }
+};
+
+template <class S>
+inline constexpr int single_step_blocks = S::L::dimensions == 2 && sizeof(typename S::Real) == 4 ? 8 : 4;
+
+template <class S>
+__global__ void __launch_bounds__(chunk_size, single_step_blocks<S>) single_step_kernel(const __grid_constant__ Sweep sweep) {
+  if (blockIdx.x < sweep.list.chunk_count) {
+    ChunkUpdate<S>::run(sweep, blockIdx.x);
+  } else {
+    SingleStep<S>::run(sweep, blockIdx.x - sweep.list.chunk_count);
+  }
+}
+
+}  // namespace ostro::cuda

@@ -1,0 +1,104 @@
+// The parts of a step that the CPU's and the GPU's kernels share.
+#pragma once
+
+#include "backend/pass.hpp"
+#include "boundary/link_rules.hpp"
+#include "collision/site.hpp"
+#include "config_grid.h"
+#include "streaming/pull.hpp"
+
+namespace ostro {
+
+/// The compile-time choices of one set of kernels.
+template <Lattice LatticeType, class CollisionType, class PrecisionType, bool is_varied>
+struct Scheme {
+  using L = LatticeType;
+  using Collision = CollisionType;
+  using Precision = PrecisionType;
+  using Real = typename Precision::Real;
+  using Stored = typename Precision::Stored;
+  static constexpr bool varied = is_varied;
+
+  template <class Value>
+  static OSTRO_INLINE void collide(Populations<L, Value>& f, const Site<Value>& site) {
+    Collision::template collide<L, varied>(f, site);
+  }
+
+  /// The layout with whatever the build knows of it put in as constants.
+  static OSTRO_INLINE GridLayout known(GridLayout layout) {
+    if constexpr (config::cells_x > 0) layout.cells.x = config::cells_x;
+    if constexpr (config::cells_y > 0) layout.cells.y = config::cells_y;
+    if constexpr (config::cells_z > 0) layout.cells.z = config::cells_z;
+    if constexpr (L::dimensions == 2) layout.cells.z = 1;
+    return layout;
+  }
+
+  static OSTRO_INLINE Real omega_along(const Medium& medium, int axis, int index) {
+    return static_cast<const Real*>(medium.omega_along[axis])[index];
+  }
+
+  /// The site, in step `level` of a pass, of a cell whose sponge is yet to be applied.
+  static OSTRO_INLINE Site<Real> site(const Sweep& sweep, int level = 0) {
+    Site<Real> site{Real(sweep.medium.omega), Real(sweep.medium.omega_odd), {}};
+    if constexpr (varied) {
+      unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA { site.force[axis] = Real(sweep.rows.force[level][axis]); });
+    }
+    return site;
+  }
+
+  static OSTRO_INLINE Site<Real> site(const Sweep& sweep, Int3 cell, int level = 0) {
+    Site<Real> found = site(sweep, level);
+    if constexpr (varied) {
+      unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
+        found.omega = smaller(found.omega, omega_along(sweep.medium, axis, cell[axis]));
+      });
+    }
+    return found;
+  }
+
+  /// The site of the listed cell number `index`.
+  static OSTRO_INLINE Site<Real> listed_site(const Sweep& sweep, Int3 cell, Place index) {
+    Site<Real> found = site(sweep, cell);
+    if constexpr (varied) {
+      if (const auto* field = static_cast<const Real*>(sweep.medium.force_field)) {
+        unroll<L::dimensions>(
+            [&]<int axis>() OSTRO_LAMBDA { found.force[axis] *= field[axis * sweep.source.stride + index]; });
+      }
+    }
+    return found;
+  }
+};
+
+/// The outer cells of a shell only serve the levels within a pass: the dense kernel has them right.
+OSTRO_INLINE bool list_writes(const Sweep& sweep, const GridLayout& layout, Int3 cell) {
+  return sweep.target.ranks != nullptr || has_cell(sweep.reserved, layout, cell);
+}
+
+/// Link number `index`: gives its incoming population and adds its share to `tally`. A tap gives nothing.
+template <Lattice L, class Precision>
+OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Link link, Int3 cell, std::uint32_t index,
+                               Tally& tally) {
+  using Reader = PopulationReader<L, Precision>;
+  using Real = typename Precision::Real;
+  const Reader f{layout, sweep.source};
+  if (LinkRule(link.rule) == LinkRule::tap) {
+    const Moments<Real> m = f.moments(cell);
+    sweep.rows.taps[sweep.links.terms[index].signal] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
+    return Real(0);
+  }
+
+  const LinkContext<L, Reader> at{f, link, cell, velocity_of<L>(link.direction), f(opposite(link.direction), cell)};
+  const Surface& surface = sweep.links.surfaces[link.surface];
+  Real incoming = at.outgoing;
+  float kappa = 0;
+  if (LinkRule(link.rule) != LinkRule::bounce_back) {
+    const LinkTerms terms = sweep.links.terms[index];
+    double* memory = sweep.links.memory != nullptr ? sweep.links.memory + index : nullptr;
+    kappa = terms.interpolation;
+    incoming = apply_link_rule(at, surface, kappa, terms.amplitude * sweep.rows.signals[terms.signal], memory);
+  }
+  if (link.tallied) tally_link(tally, surface, cell + sweep.origin, at.c, kappa, incoming, at.outgoing);
+  return incoming;
+}
+
+}  // namespace ostro

@@ -1,0 +1,116 @@
+// One pass over a block: all that the stepping kernels are told. Pointers are to the device's memory.
+//
+// The dense kernel takes every cell for plain fluid between the grid's resting walls. The listed kernel does
+// the cells that this gets wrong: those with links and, in a pass of several steps, the shell of cells that
+// they can reach. It starts from the same source and goes level by level through two compact buffers.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "boundary/link.hpp"
+#include "boundary/momentum_exchange.hpp"
+#include "core/layout.hpp"
+#include "core/moments.hpp"
+#include "streaming/window.hpp"
+
+namespace ostro {
+
+inline constexpr int chunk_size = 128;
+
+/// Up to chunk_size listed cells in a row of the list, and their links.
+struct alignas(16) Chunk {
+  std::uint32_t first_cell = 0, cells = 0, first_link = 0, links = 0;
+};
+
+struct CellList {
+  const CellKey* cells = nullptr;
+  const Chunk* chunks = nullptr;
+  int chunk_count = 0;
+};
+
+/// In order of their cells.
+struct LinkTable {
+  const Link* links = nullptr;
+  const LinkTerms* terms = nullptr;
+  double* memory = nullptr;
+  const Surface* surfaces = nullptr;
+};
+
+inline constexpr int omega_margin = 256;
+
+struct Medium {
+  double omega = 1, omega_odd = 1;
+  /// Whether there is a force or a sponge. Otherwise the kernels read nothing below.
+  bool varied = false;
+  /// Real values by cell along each axis. A cell's omega is the least of its three. Each table may be
+  /// read up to omega_margin cells past its ends.
+  const void* omega_along[3] = {};
+  /// Real values by axis and place, which multiply the step's force. Null, or the block is listed whole.
+  const void* force_field = nullptr;
+};
+
+/// What changes from step to step, in and out: a row for each step.
+struct StepRows {
+  const double* signals = nullptr;
+  const Vec3* force = nullptr;
+  Tally* tallies = nullptr;
+  Moments<double>* taps = nullptr;
+  int signal_count = 0, tally_count = 0, tap_count = 0;
+
+  [[nodiscard]] OSTRO_INLINE StepRows after(int steps) const {
+    StepRows rows = *this;
+    rows.signals += std::int64_t{steps} * signal_count;
+    rows.force += steps;
+    rows.tallies += std::int64_t{steps} * tally_count;
+    rows.taps += std::int64_t{steps} * tap_count;
+    return rows;
+  }
+};
+
+/// What both kernels need to go from one buffer to another.
+struct Sweep {
+  GridLayout layout;
+  Int3 origin;  ///< The domain's cell that is the block's first.
+  Buffer source, target;
+  /// A mask of the cells of a dense target that are not the dense kernel's: solid ones, and those that the list
+  /// writes. Null if there are none.
+  const std::uint32_t* reserved = nullptr;
+  CellList list;
+  LinkTable links;
+  Medium medium;
+  StepRows rows;
+};
+
+struct Pass : Sweep {
+  Window window;
+  Buffer shell[2];
+
+  /// A block with a compact source is listed whole.
+  [[nodiscard]] bool has_dense_part() const { return source.ranks == nullptr; }
+
+  /// The listed kernel's sweep for step 0 to depth - 1 of the pass.
+  [[nodiscard]] Sweep listed_level(int level) const {
+    Sweep sweep = *this;
+    if (level > 0) sweep.source = shell[(level - 1) % 2];
+    if (level < window.depth - 1) sweep.target = shell[level % 2];
+    sweep.rows = rows.after(level);
+    return sweep;
+  }
+};
+
+/// The stepping kernels of one lattice, collision, precision and target.
+class Stepper {
+ public:
+  virtual ~Stepper() = default;
+
+  /// The depths, rising from 2, that an automatic choice should try.
+  [[nodiscard]] virtual std::vector<int> promising_depths() const = 0;
+  /// The shapes worth trying at a depth of 2 or more. None if this device has no kernel that deep.
+  [[nodiscard]] virtual std::vector<Window> windows(const GridLayout& layout, bool varied, int depth) const = 0;
+  virtual void run(const Pass& pass) = 0;
+  /// The seconds that the pass takes, from a short trial. It spoils the target and the links' memory.
+  virtual double time(const Pass& pass) = 0;
+};
+
+}  // namespace ostro

@@ -1,0 +1,182 @@
+#include "solver/block.hpp"
+
+#include <algorithm>
+
+#include "streaming/cell_sets.hpp"
+
+namespace ostro {
+
+Block::Block(const Machine& machine, const Domain& domain, const BlockExtent& extent, bool sparse,
+             const CellMask& solid, const Crossings& crossings, Boundaries& boundaries, std::span<const Int3> taps)
+    : machine_(&machine), extent_(extent) {
+  Device& device = *machine.device;
+  copy_solid_cells(domain, solid);
+  const std::int64_t solid_cells = solid_.count();
+  if (solid_cells > 0) solid_words_ = {device, solid_.words()};
+  if (sparse) {
+    host_ranks_ = ranks_of(complement(solid_));
+    ranks_ = {device, host_ranks_};
+  }
+
+  stride_ = stride_for(sparse ? volume(extent.layout.cells) - solid_cells : extent.layout.places());
+  for (DeviceArray<std::byte>& buffer : buffers_) {
+    buffer = {device, bytes_for(stride_)};
+    // The first touch, a direction at a time, puts each thread's rows in the memory next to it.
+    const std::size_t direction_bytes = buffer.size() / machine.directions;
+    for (int i = 0; i < machine.directions; ++i) device.zero(buffer.data() + i * direction_bytes, direction_bytes);
+  }
+  make_links(domain, crossings, boundaries, taps);
+  prepare_depth(1);
+}
+
+std::size_t Block::bytes_for(std::int64_t stride) const { return stride * machine_->directions * machine_->stored_bytes; }
+
+Place Block::place_of(Int3 cell) const {
+  return Buffer{nullptr, 0, host_ranks_.empty() ? nullptr : host_ranks_.data()}.place_of(extent_.layout, cell);
+}
+
+void Block::copy_solid_cells(const Domain& domain, const CellMask& solid) {
+  const Int3 origin = extent_.stored.begin, cells = extent_.layout.cells;
+  const bool whole_rows = origin.x == 0 && cells.x == domain.cells.x;
+  solid_ = CellMask(cells);
+  for_each_cell({{}, {1, cells.y, cells.z}}, [&](Int3 row) {
+    const int y = modulo(origin.y + row.y, domain.cells.y), z = modulo(origin.z + row.z, domain.cells.z);
+    if (whole_rows) {
+      std::ranges::copy(solid.row(y, z), solid_.row(row.y, row.z).begin());
+    } else if (std::ranges::any_of(solid.row(y, z), std::identity())) {
+      for (int x = 0; x < cells.x; ++x) {
+        if (solid[{modulo(origin.x + x, domain.cells.x), y, z}]) solid_.set({x, row.y, row.z});
+      }
+    }
+  });
+}
+
+void Block::make_links(const Domain& domain, const Crossings& crossings, Boundaries& boundaries,
+                       std::span<const Int3> taps) {
+  const GridLayout& layout = extent_.layout;
+  const Int3 origin = extent_.stored.begin;
+  std::vector<std::pair<CellKey, std::uint32_t>> own_taps;  // With their columns; the next is last.
+  for (std::size_t column = 0; column < taps.size(); ++column) {
+    if (extent_.owned.contains(taps[column])) own_taps.emplace_back(layout.key_of(taps[column] - origin), column);
+  }
+  std::ranges::sort(own_taps, std::greater());
+
+  std::vector<Link> links;
+  std::vector<LinkTerms> terms;  // Ends with the last link that needs any.
+  const auto add = [&](Link link, const LinkTerms& link_terms) {
+    links.push_back(link);
+    link_cells_.push_back(link.cell);
+    if (LinkRule(link.rule) == LinkRule::bounce_back) return;
+    terms.resize(links.size());
+    terms.back() = link_terms;
+  };
+  const auto add_taps_before = [&](CellKey key) {
+    for (; !own_taps.empty() && own_taps.back().first < key; own_taps.pop_back()) {
+      add({.cell = own_taps.back().first, .rule = unsigned(LinkRule::tap)}, {.signal = own_taps.back().second});
+    }
+  };
+
+  for_each_cell({{}, {1, layout.cells.y, layout.cells.z}}, [&](Int3 row) {
+    for (int x = 0; x < layout.cells.x;) {  // A halo may hold several periodic images of the row.
+      const Int3 first = domain.wrap(origin + Int3{x, row.y, row.z}).value_or(Int3{});
+      const int count = std::min(layout.cells.x - x, domain.cells.x - first.x);
+      for (const Crossing& crossing : crossings.in_row(first, first.x + count)) {
+        const Int3 cell{x + crossing.cell.x - first.x, row.y, row.z};
+        const bool owned = extent_.owned.contains(origin + cell);
+        auto [link, link_terms] = boundaries.make_link(crossing);
+        link.cell = layout.key_of(cell);
+        if (!owned) link.tallied = 0;
+        add_taps_before(link.cell);
+        if (LinkRule(link.rule) == LinkRule::outflow) {
+          remembering_.push_back({std::uint32_t(links.size()), crossing.cell, crossing.direction,
+                                  -boundaries.normal_of(crossing), owned});
+        }
+        add(link, link_terms);
+      }
+      x += count;
+    }
+  });
+  add_taps_before(~CellKey{0});
+
+  Device& device = *machine_->device;
+  links_ = {device, links};
+  terms_ = {device, terms};
+  if (!remembering_.empty()) memory_ = {device, links.size()};
+}
+
+std::vector<Chunk> Block::make_chunks(std::span<const CellKey> cells) const {
+  // A short list cannot fill a GPU and is bound by latency, so there a thread gets one link at most.
+  const bool is_short = link_cells_.size() < 1U << 17;
+  std::vector<Chunk> chunks;
+  std::uint32_t link = 0;
+  for (std::uint32_t index = 0; index < cells.size(); ++index) {
+    std::uint32_t own = 0;
+    while (link + own < link_cells_.size() && link_cells_[link + own] == cells[index]) ++own;
+    if (chunks.empty() || chunks.back().cells == chunk_size || (is_short && chunks.back().links + own > chunk_size)) {
+      chunks.push_back({index, 0, link, 0});
+    }
+    ++chunks.back().cells;
+    chunks.back().links += own;
+    link += own;
+  }
+  return chunks;
+}
+
+// The dense kernel gets the cells with links wrong, and after T steps all within T - 1 cells of them. To redo
+// those, the list must start from all within 2 (T - 1).
+bool Block::prepare_depth(int depth, double most_share) {
+  Device& device = *machine_->device;
+  const GridLayout& layout = extent_.layout;
+  const bool sparse = !host_ranks_.empty();
+  if (sparse && depth > 1) return false;
+
+  CellMask reserved(layout.cells);
+  for (const CellKey key : link_cells_) reserved.words()[key / 32] |= 1U << (key % 32);
+  const int reach = link_cells_.empty() ? 0 : depth - 1;
+  dilate(reserved, layout.periodic, reach);
+  CellMask listed = sparse ? complement(solid_) : reserved;
+  dilate(listed, layout.periodic, reach);
+  remove_cells(listed, solid_);
+  const std::vector<CellKey> cells = keys_of(listed);
+
+  Shell shell;
+  if (depth > 1 && !cells.empty()) {
+    shell.stride = stride_for(std::int64_t(cells.size()));
+    const std::size_t bytes = 2 * bytes_for(shell.stride) + 4 * (cells.size() + 3 * listed.words().size());
+    if (double(cells.size()) > most_share * double(volume(layout.cells))) return false;
+    if (bytes > std::size_t{1} << 24 && double(bytes) > 0.9 * double(device.free_bytes())) return false;
+    shell.ranks = {device, ranks_of(listed)};
+    for (int level = 0; level < std::min(2, depth - 1); ++level) shell.levels[level] = {device, bytes_for(shell.stride)};
+  }
+  shell.cells = {device, cells};
+  shell.chunks = {device, make_chunks(cells)};
+  if (!sparse && !cells.empty()) {
+    add_cells(reserved, solid_);
+    shell.reserved = {device, reserved.words()};
+  }
+  shells_[depth] = std::move(shell);
+  return true;
+}
+
+Pass Block::pass(const Window& window, int current) const {
+  const Shell& shell = shells_.at(window.depth);
+  Pass pass;
+  pass.layout = extent_.layout;
+  pass.origin = extent_.stored.begin;
+  pass.source = buffer(current);
+  pass.target = buffer(1 - current);
+  pass.reserved = shell.reserved.data();
+  pass.list = {shell.cells.data(), shell.chunks.data(), int(shell.chunks.size())};
+  pass.links = {links_.data(), terms_.data(), memory_.data()};
+  pass.window = window;
+  for (int level = 0; level < 2; ++level) pass.shell[level] = {shell.levels[level].data(), shell.stride, shell.ranks.data()};
+  return pass;
+}
+
+FieldView Block::view(int current) const {
+  const Int3 origin = extent_.stored.begin;
+  return {extent_.layout,  origin, {extent_.owned.begin - origin, extent_.owned.end - origin},
+          buffer(current), buffers_[1 - current].data(), solid_words_.data()};
+}
+
+}  // namespace ostro

@@ -1,0 +1,181 @@
+#include "solver/crossings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/lattice.hpp"
+
+namespace ostro {
+namespace {
+
+using Kind = Crossing::Kind;
+
+bool comes_before(Int3 a, Int3 b) { return std::tie(a.z, a.y, a.x) < std::tie(b.z, b.y, b.x); }
+
+bool is_resting_wall(const Face& face) {
+  return face.type == FaceType::wall && std::ranges::all_of(face.velocity, &Expression::is_zero);
+}
+
+int precedence_of(const Face& face) {
+  if (face.type == FaceType::wall) return is_resting_wall(face) ? 0 : 1;
+  return face.type == FaceType::velocity ? 2 : face.type == FaceType::slip ? 4 : 3;
+}
+
+/// How far from its plane, in cells, an opening looks for the surface.
+constexpr double opening_reach = 1.5;
+
+class CrossingFinder {
+ public:
+  CrossingFinder(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities)
+      : flow_(flow), domain_(flow.domain), geometry_(geometry), velocities_(velocities) {
+    std::ranges::transform(flow.faces, precedence_.begin(), precedence_of);
+  }
+
+  Crossings find() {
+    std::vector<Crossing>& links = found_.links;
+    links.reserve(geometry_.links.size());
+    for (const CutLink& cut : geometry_.links) {
+      links.push_back({cut.cell, cut.fraction, cut.body, Kind::body, std::uint8_t(opposite(cut.direction)), 7, cut.image});
+    }
+    for (int face = 0; face < 2 * domain_.dimensions; ++face) {
+      if (domain_.periodic[face / 2] || (precedence_[face] == 0 && !may_hold_opening(face))) continue;
+      const auto sorted = std::ptrdiff_t(links.size());
+      add_face(face);
+      std::ranges::inplace_merge(links, links.begin() + sorted, comes_before, &Crossing::cell);
+    }
+    for (std::size_t opening = 0; opening < flow_.openings.size(); ++opening) claim_for_opening(opening);
+    std::erase_if(links, [&](const Crossing& link) { return link.kind == Kind::face && precedence_[link.owner] == 0; });
+    fall_back_where_narrow();
+    return std::move(found_);
+  }
+
+ private:
+  [[nodiscard]] bool may_hold_opening(int face) const {
+    const int axis = face / 2;
+    const double plane = domain_.origin[axis] + (face % 2) * domain_.cells[axis] * domain_.spacing;
+    return std::ranges::any_of(flow_.openings, [&](const Opening& opening) {
+      return std::abs(opening.center[axis] - plane) <= opening_reach * domain_.spacing &&
+             dot(opening.normal, inward_normal(face)) > 0.9;
+    });
+  }
+
+  /// The body's link from `cell` along `step`, if it is cut.
+  [[nodiscard]] const CutLink* cut_along(Int3 cell, Int3 step) const {
+    const auto own = std::ranges::equal_range(geometry_.links, cell, comes_before, &CutLink::cell);
+    const auto cut = std::ranges::find_if(own, [&](const CutLink& link) { return velocities_[link.direction] == step; });
+    return cut == own.end() ? nullptr : &*cut;
+  }
+
+  void add_face(int face) {
+    CellBox layer{{}, domain_.cells};
+    layer.begin[face / 2] = face % 2 == 0 ? 0 : domain_.cells[face / 2] - 1;
+    layer.end[face / 2] = layer.begin[face / 2] + 1;
+    for_each_cell(layer, [&](Int3 cell) {
+      if (geometry_.solid[cell]) return;
+      for (std::size_t i = 1; i < velocities_.size(); ++i) {
+        if (velocities_[i][face / 2] == (face % 2 == 0 ? 1 : -1)) add_face_link(face, cell, std::uint8_t(i));
+      }
+    });
+  }
+
+  void add_face_link(int face, Int3 cell, std::uint8_t direction) {
+    const Int3 c = velocities_[direction];
+    Crossing link{cell, 0.5F, std::uint16_t(face), Kind::face, direction, 0};
+    Int3 mirrored = c, along_face = -c;
+    for (int axis = 0; axis < domain_.dimensions; ++axis) {
+      const int upstream = cell[axis] - c[axis];
+      if (domain_.periodic[axis] || (upstream >= 0 && upstream < domain_.cells[axis])) continue;
+      const int met = 2 * axis + (upstream < 0 ? 0 : 1);
+      if (std::pair(precedence_[met], met) < std::pair(precedence_[face], face)) return;
+      link.mirrored_axes |= 1U << axis;
+      mirrored[axis] = -c[axis];
+      along_face[axis] = 0;
+    }
+    if (cut_along(cell, -c) != nullptr) return;
+
+    // A reflection needs a clear path from the cell beside this one.
+    const Int3 donor = domain_.wrap(cell + along_face).value_or(cell);
+    const CutLink* in_the_way = geometry_.solid[donor] ? cut_along(cell, along_face) : cut_along(donor, mirrored);
+    if (in_the_way != nullptr) {
+      link.mirrored_axes = 7;
+      if (flow_.faces[face].type == FaceType::slip) {
+        link = {cell, 0.5F, in_the_way->body, Kind::body, direction, 7, in_the_way->image};
+      }
+    }
+    found_.links.push_back(link);
+  }
+
+  void claim_for_opening(std::size_t number) {
+    const Opening& opening = flow_.openings[number];
+    std::vector<std::pair<double, Crossing*>> near;  // With their heights over the disc, in cells.
+    for (Crossing& link : found_.links) {
+      const bool is_wall = link.kind == Kind::body || (link.kind == Kind::face && precedence_[link.owner] == 0);
+      if (!is_wall || dot(to_real(velocities_[link.direction]), opening.normal) < 1e-6) continue;
+      const Vec3 position = position_of(link, domain_, velocities_);
+      const double height = dot(position - opening.center, opening.normal) / domain_.spacing;
+      if (std::abs(height) <= opening_reach && relative_radius(opening, position) <= 1) near.emplace_back(height, &link);
+    }
+    if (near.empty()) {
+      throw Error(ExitCode::bad_input,
+                  fmt::format("the opening meets no surface; its center must lie within {:g} m of a body's surface or a "
+                              "wall, and its normal must point into the fluid",
+                              opening_reach * domain_.spacing),
+                  opening.where);
+    }
+
+    // On a flat cap the heights agree, and the wall round it stays out. On a rough one they scatter.
+    const auto median_of = [&](auto measure) {
+      const auto middle = near.begin() + std::ptrdiff_t(near.size() / 2);
+      std::ranges::nth_element(near, middle, {}, [&](const auto& entry) { return measure(entry.first); });
+      return measure(middle->first);
+    };
+    const double level = median_of([](double height) { return height; });
+    const double scatter = median_of([&](double height) { return std::abs(height - level); });
+    for (const auto& [height, link] : near) {
+      if (std::abs(height - level) > std::max(0.01, 5 * scatter)) continue;
+      *link = {link->cell, 0.5F, std::uint16_t(number), Kind::opening, link->direction,
+               link->kind == Kind::face ? link->mirrored_axes : std::uint8_t{7}};
+    }
+  }
+
+  /// Interpolation reads the next cell away from the wall, which must be fluid and in sight.
+  void fall_back_where_narrow() {
+    std::vector<Crossing>& links = found_.links;
+    for (std::size_t first = 0, end = 0; first < links.size(); first = end) {
+      std::uint32_t crossed = 0;
+      for (end = first; end < links.size() && links[end].cell == links[first].cell; ++end) {
+        crossed |= 1U << links[end].direction;
+      }
+      for (Crossing& link : std::span(links).subspan(first, end - first)) {
+        if (link.fraction == 0.5F) continue;
+        if ((crossed >> opposite(link.direction) & 1U) == 0 && domain_.wrap(link.cell + velocities_[link.direction])) continue;
+        link.fraction = 0.5F;
+        ++found_.fallbacks;
+      }
+    }
+  }
+
+  const Case& flow_;
+  const Domain& domain_;
+  const Voxelization& geometry_;
+  std::span<const Int3> velocities_;
+  std::array<int, 6> precedence_{};
+  Crossings found_;
+};
+
+}  // namespace
+
+std::span<const Crossing> Crossings::in_row(Int3 first, int x_end) const {
+  const auto begin = std::ranges::lower_bound(links, first, comes_before, &Crossing::cell);
+  auto end = begin;
+  while (end != links.end() && comes_before(end->cell, {x_end, first.y, first.z})) ++end;
+  return {begin, end};
+}
+
+Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities) {
+  return CrossingFinder(flow, geometry, velocities).find();
+}
+
+}  // namespace ostro

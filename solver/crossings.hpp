@@ -1,0 +1,53 @@
+// Which boundary each link meets, and where. Links through resting walls of the domain are left out: the kernels
+// bounce those by themselves.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/voxelize.hpp"
+#include "solver/case.hpp"
+
+namespace ostro {
+
+struct Crossing {
+  enum class Kind : std::uint8_t { body, face, opening };
+
+  Int3 cell;
+  float fraction = 0.5F;    ///< Of the link, from the cell to where its rule puts the boundary.
+  std::uint16_t owner = 0;  ///< The number of the body, face or opening.
+  Kind kind = Kind::body;
+  std::uint8_t direction = 0;      ///< Of the incoming population.
+  std::uint8_t mirrored_axes = 7;  ///< As in Link.
+  Triple<std::int8_t> image;       ///< As in CutLink.
+};
+
+struct Crossings {
+  std::vector<Crossing> links;  ///< Sorted by z, y and x.
+  std::int64_t fallbacks = 0;   ///< Cut links moved to half-way for want of a second fluid cell.
+
+  /// The links of the cells x_begin <= x < x_end of a row.
+  [[nodiscard]] std::span<const Crossing> in_row(Int3 first, int x_end) const;
+};
+
+/// Where faces meet, a link belongs to the first of: resting wall, moving wall, velocity, pressure or outflow,
+/// slip; and among equals to the first of x, y, z. Throws Error (bad input) for an opening that meets no link.
+Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities);
+
+inline Vec3 position_of(const Crossing& link, const Domain& domain, std::span<const Int3> velocities) {
+  return domain.center_of(link.cell) - link.fraction * domain.spacing * to_real(velocities[link.direction]);
+}
+
+inline Vec3 inward_normal(int face) {
+  Vec3 normal;
+  normal[face / 2] = face % 2 == 0 ? 1 : -1;
+  return normal;
+}
+
+/// The distance from an opening's axis, over its radius.
+inline double relative_radius(const Opening& opening, Vec3 position) {
+  const Vec3 offset = position - opening.center;
+  return norm(offset - dot(offset, opening.normal) * opening.normal) / opening.radius;
+}
+
+}  // namespace ostro

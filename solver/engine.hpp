@@ -1,0 +1,97 @@
+// The inside of a Simulation. Its parts are declared in the order in which they need each other.
+#pragma once
+
+#include <optional>
+
+#include "solver/block.hpp"
+#include "solver/cell_selection.hpp"
+#include "solver/fluid.hpp"
+#include "solver/gauges.hpp"
+#include "solver/halo_exchange.hpp"
+#include "solver/simulation.hpp"
+
+namespace ostro {
+
+/// Gauges, with what reads their cells.
+struct Instrument {
+  Gauges gauges;
+  CellSelection selection;
+  DeviceArray<Moments<double>> moments;
+};
+
+struct Simulation::Engine {
+  Case flow;
+  Scaling scaling;
+  Machine machine;
+  Voxelization geometry;
+  ExecutionInfo info;
+  std::vector<std::string> warnings;
+
+  std::optional<Boundaries> boundaries;
+  DeviceArray<Surface> surfaces;
+  std::vector<Block> blocks;
+  std::vector<Window> windows;  ///< One for each block, all of one depth.
+  HaloExchange halos;
+  std::optional<Fluid> fluid;
+
+  Instrument probes, taps, ports;  ///< Taps are the probes that are read at every step.
+  CellSelection monitored;
+  DeviceArray<std::byte> monitored_velocities;
+
+  /// Steps go to the device in batches, with a row of each of these for each step.
+  int batch_steps = 1;
+  DeviceArray<double> signal_rows;
+  DeviceArray<Vec3> force_rows;
+  DeviceArray<Tally> tally_rows;
+  DeviceArray<Moments<double>> tap_rows;
+
+  int current = 0;  ///< The buffer that holds the flow.
+  std::int64_t step = 0;
+  double initial_density_sum = 0;
+  std::vector<Tally> last_tallies;
+
+  // engine_setup.cpp
+  Engine(Case flow, const Progress& progress);
+  void build_grid(const StoragePlan& plan);
+  void allocate_rows();
+
+  // engine_tuning.cpp
+  void choose_windows(const StoragePlan& plan);
+  double try_depth(int depth, std::vector<Window>& best);
+
+  // simulation.cpp
+  [[nodiscard]] Pass pass(std::size_t block, const Window& window, int from, int row) const;
+  void upload_inputs(int steps);
+  void take_batch(int steps);
+  void report_batch(int steps, const StepObserver& observer);
+
+  // simulation_measures.cpp
+  [[nodiscard]] double time_at(double steps) const { return steps * scaling.units.time_step; }
+  [[nodiscard]] FieldView view(std::size_t block) const;
+  [[nodiscard]] FieldSums sums() const;
+  ChangeSums compare_monitored(bool remember);
+  [[nodiscard]] std::vector<Moments<double>> pick(const CellSelection& selection, const DeviceArray<Moments<double>>& moments) const;
+  [[nodiscard]] std::vector<FlowSample> to_flow(std::span<const Int3> cells, std::span<const Moments<double>> moments,
+                                                std::int64_t at_step) const;
+  [[nodiscard]] std::vector<FlowSample> read(const Instrument& instrument) const;
+  void read_probes(const Gauges& gauges, std::span<const FlowSample> cells, bool every_step_only,
+                   std::vector<std::vector<FlowSample>>& samples) const;
+
+  // simulation_state.cpp
+  /// `make_source` gives each thread its own function from position to flow.
+  void start(const std::function<std::function<FlowSample(Vec3)>()>& make_source, bool uniform);
+  void start_from_case();
+};
+
+/// Calls visit(box) for runs of whole rows of a grid, in order, each of about `most_cells` at most.
+template <class Visit>
+void for_each_slab(Int3 extents, std::int64_t most_cells, Visit&& visit) {
+  const auto rows = int(std::max<std::int64_t>(1, most_cells / extents.x)), layers = std::max(1, rows / extents.y);
+  for (int z = 0; z < extents.z; z += layers) {
+    for (int y = 0; y < extents.y; y += rows) {
+      visit(CellBox{{0, y, z}, {extents.x, std::min(extents.y, y + rows), std::min(extents.z, z + layers)}});
+    }
+  }
+}
+
+}  // namespace ostro

@@ -1,0 +1,32 @@
+// Probes and port pressures: weighted sums over a few cells.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "solver/boundaries.hpp"
+
+namespace ostro {
+
+class Gauges {
+ public:
+  /// Adds a gauge that reads the weighted sum of these cells.
+  void add(std::span<const Int3> cells, std::span<const double> weights);
+
+  /// Each cell once.
+  [[nodiscard]] const std::vector<Int3>& cells() const { return cells_; }
+  /// `flow` is in SI units, by cell. A gauge with no cells reads zero.
+  [[nodiscard]] FlowSample read(std::size_t gauge, std::span<const FlowSample> flow) const;
+
+ private:
+  std::vector<Int3> cells_;
+  std::map<std::array<int, 3>, std::size_t> slot_of_cell_;
+  std::vector<std::vector<std::pair<std::size_t, double>>> terms_;
+};
+
+/// A gauge for each point of each probe, or only of the probes that are read at every step.
+Gauges probe_gauges(const Case& flow, const Voxelization& geometry, bool every_step_only);
+/// A gauge for each port: the mean over its area, extrapolated along its links.
+Gauges port_gauges(const Case& flow, const Voxelization& geometry, const Crossings& crossings, const Boundaries& boundaries);
+
+}  // namespace ostro

@@ -1,0 +1,39 @@
+// The device and the kernels that a case runs on.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "backend/registry.hpp"
+#include "solver/case.hpp"
+#include "streaming/halo_plan.hpp"
+
+namespace ostro {
+
+struct Machine {
+  std::unique_ptr<Device> device;
+  std::unique_ptr<Stepper> stepper;
+  std::unique_ptr<FieldKernels> fields;
+  std::string note;  ///< As in ExecutionInfo.
+  int directions = 0, stored_bytes = 0, real_bytes = 0;
+};
+
+/// The environment variable OSTRO_CPU_TARGET may name the CPU's instruction set.
+std::unique_ptr<Device> open_device(const Execution& execution, std::string& note);
+/// Throws Error: bad input if this build lacks the case's kernels, machine failure if its back end is missing.
+Machine open_machine(const Case& flow);
+
+/// How a case's grid is held.
+struct StoragePlan {
+  bool sparse = false;
+  Int3 blocks{1, 1, 1};
+  int halo_width = 1;
+  HaloPlan halos;
+  std::int64_t bytes = 0;  ///< An estimate.
+};
+
+StoragePlan plan_storage(const Case& flow, const Machine& machine, double porosity);
+/// Throws Error (machine failure), naming the largest grid that would fit, unless the plan fits the device.
+void require_memory(const Case& flow, const Machine& machine, const StoragePlan& plan);
+
+}  // namespace ostro

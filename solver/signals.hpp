@@ -1,0 +1,62 @@
+// Boundary values in time. A link's value is its own amplitude times a signal: a function of time that the host
+// evaluates for each step, and that as many links share as the case's expressions allow.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/expression.hpp"
+#include "core/units.hpp"
+#include "core/waveform.hpp"
+
+namespace ostro {
+
+class Signals {
+ public:
+  static constexpr std::uint32_t constant = 0;  ///< The signal that is always 1.
+
+  std::uint32_t add(std::function<double(double)> signal) {
+    functions_.push_back(std::move(signal));
+    return std::uint32_t(functions_.size() - 1);
+  }
+  [[nodiscard]] int size() const { return int(functions_.size()); }
+  void evaluate(double time, std::span<double> values) const {
+    for (std::size_t k = 0; k < functions_.size(); ++k) values[k] = functions_[k](time);
+  }
+
+ private:
+  std::vector<std::function<double(double)>> functions_{[](double) { return 1.0; }};
+};
+
+struct SignalTerm {
+  double amplitude = 0;
+  std::uint32_t signal = Signals::constant;
+};
+
+/// (value(x, t) - offset) * waveform(t) on one boundary, where the value has up to three components.
+class BoundaryValue {
+ public:
+  BoundaryValue(Signals& signals, VectorExpression value, Waveform waveform, double offset = 0);
+
+  /// The term whose value is factor . that vector at `position`. Links with equal factors pass the same `kind`.
+  SignalTerm term(Vec3 position, Vec3 factor, int kind, double scale = 1);
+
+ private:
+  struct Function {
+    VectorExpression value;
+    Waveform waveform;
+    double offset;
+    [[nodiscard]] double operator()(Vec3 position, double time, Vec3 factor) const;
+  };
+
+  Signals* signals_;
+  std::shared_ptr<const Function> whole_;
+  std::optional<VectorExpression> space_;  ///< Set if the value is this times one function of time.
+  std::uint32_t shared_signal_ = Signals::constant;
+  std::map<int, std::uint32_t> signal_of_kind_;
+};
+
+}  // namespace ostro

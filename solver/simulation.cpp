@@ -1,0 +1,104 @@
+// Stepping. A pass pulls and collides every block from one buffer into the other, one step or several at once,
+// and then refreshes the halos.
+#include "solver/simulation.hpp"
+
+#include <algorithm>
+
+#include "solver/engine.hpp"
+
+namespace ostro {
+
+void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
+  Engine& engine = *engine_;
+  while (steps > 0) {
+    const int batch = int(std::min<std::int64_t>(steps, engine.batch_steps));
+    if (engine.boundaries->signals().size() > 1 || engine.fluid->force_varies_in_time()) engine.upload_inputs(batch);
+    engine.take_batch(batch);
+    steps -= batch;
+    if (observer || steps == 0) engine.report_batch(batch, observer);
+  }
+  engine.machine.device->wait();
+}
+
+void Simulation::Engine::take_batch(int steps) {
+  Device& device = *machine.device;
+  const int depth = info.steps_per_pass, deep_steps = steps - steps % depth;
+  if (fluid->field_varies_in_time()) fluid->set_force_field(blocks, time_at(double(step + 1)));
+
+  device.repeat(2 * steps + current, [&] {
+    if (tally_rows.size() > 0) device.zero(tally_rows.data(), sizeof(Tally) * steps * boundaries->tally_count());
+    int from = current;
+    for (int row = 0; row < steps; row += row < deep_steps ? depth : 1) {
+      for (std::size_t block = 0; block < blocks.size(); ++block) {
+        machine.stepper->run(pass(block, row < deep_steps ? windows[block] : Window{}, from, row));
+      }
+      from = 1 - from;
+      halos.run(blocks, from);
+    }
+  });
+  current = (current + steps / depth + steps % depth) % 2;
+  step += steps;
+}
+
+Pass Simulation::Engine::pass(std::size_t block, const Window& window, int from, int row) const {
+  Pass pass = blocks[block].pass(window, from);
+  pass.links.surfaces = surfaces.data();
+  pass.medium = fluid->medium(int(block));
+  pass.rows = StepRows{signal_rows.data(), force_rows.data(), tally_rows.data(), tap_rows.data(),
+                       boundaries->signals().size(), boundaries->tally_count(), int(taps.selection.size())}
+                  .after(row);
+  return pass;
+}
+
+// Populations meet the boundaries half-way through a step, and collide at its end.
+void Simulation::Engine::upload_inputs(int steps) {
+  const std::size_t count = boundaries->signals().size();
+  std::vector<double> signals(steps * count);
+  std::vector<Vec3> forces(steps);
+  for (int row = 0; row < steps; ++row) {
+    boundaries->signals().evaluate(time_at(double(step + row) + 0.5), std::span(signals).subspan(row * count, count));
+    forces[row] = fluid->force(time_at(double(step + row) + 1));
+  }
+  signal_rows.upload(signals);
+  force_rows.upload(forces);
+}
+
+void Simulation::Engine::report_batch(int steps, const StepObserver& observer) {
+  const std::size_t count = boundaries->tally_count(), tap_count = taps.selection.size();
+  std::vector<Tally> tallies(steps * count);
+  tally_rows.download(tallies);
+  last_tallies.assign(tallies.end() - std::ptrdiff_t(count), tallies.end());
+  if (!observer) return;
+
+  // A step's taps read the flow that it starts from, so the flow after the last step is picked afresh.
+  std::vector<Moments<double>> tapped(steps * tap_count);
+  tap_rows.download(tapped);
+  std::ranges::copy(pick(taps.selection, taps.moments), std::back_inserter(tapped));
+
+  StepRecord record{.loads = std::vector<BodyLoad>(flow.bodies.size())};
+  for (int row = 0; row < steps; ++row) {
+    record.step = step - steps + row + 1;
+    for (int body = 0; body < int(record.loads.size()); ++body) {
+      record.loads[body] = boundaries->load_on(body, std::span(tallies).subspan(row * count, count));
+    }
+    const auto after_step = std::span(tapped).subspan((row + 1) * tap_count, tap_count);
+    read_probes(taps.gauges, to_flow(taps.gauges.cells(), after_step, record.step), true, record.probes);
+    observer(record);
+  }
+}
+
+Simulation::Simulation(Case flow, const Progress& progress) : engine_(std::make_unique<Engine>(std::move(flow), progress)) {}
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
+
+int Simulation::preferred_steps() const { return engine_->info.steps_per_pass; }
+std::int64_t Simulation::step() const { return engine_->step; }
+double Simulation::time() const { return engine_->time_at(double(engine_->step)); }
+const Case& Simulation::flow() const { return engine_->flow; }
+const Scaling& Simulation::scaling() const { return engine_->scaling; }
+const Voxelization& Simulation::geometry() const { return engine_->geometry; }
+const ExecutionInfo& Simulation::execution() const { return engine_->info; }
+const std::vector<std::string>& Simulation::warnings() const { return engine_->warnings; }
+
+}  // namespace ostro
