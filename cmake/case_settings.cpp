@@ -24,7 +24,8 @@ int constant_extent(const Case& flow, int axis) {
 std::string cmake_settings(const Case& flow) {
   std::string name = flow.name;  // It ends up in a CMake string and a C++ string.
   std::ranges::replace_if(
-      name, [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0 && letter != '-'; }, '_');
+      name, [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0 && letter != '-'; },
+      '_');
   std::ostringstream text;
   text << "set(OSTRO_CASE_NAME \"" << name << "\")\n"
        << "set(OSTRO_LATTICES " << flow.numerics.lattice << ")\n"
@@ -40,14 +41,16 @@ std::string cmake_settings(const Case& flow) {
 void write_if_changed(const std::string& path, const std::string& text) {
   std::ifstream old_file(path);
   if (std::string(std::istreambuf_iterator<char>(old_file), {}) == text) return;
-  if (!(std::ofstream(path) << text << std::flush)) throw Error(ExitCode::machine_failure, "cannot write " + path);
+  if (!(std::ofstream(path) << text << std::flush))
+    throw Error(ExitCode::machine_failure, "cannot write " + path);
 }
 
 }  // namespace
 }  // namespace ostro
 
 int main(int count, char** arguments) try {
-  if (count != 3) throw ostro::Error(ostro::ExitCode::bad_input, "usage: ostro_case_settings CASE.yaml OUT.cmake");
+  if (count != 3)
+    throw ostro::Error(ostro::ExitCode::bad_input, "usage: ostro_case_settings CASE.yaml OUT.cmake");
   ostro::write_if_changed(arguments[2], ostro::cmake_settings(ostro::load_job(arguments[1]).flow));
   return 0;
 } catch (const ostro::Error& error) {

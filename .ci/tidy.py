@@ -1,0 +1,55 @@
+"""Run clang-tidy over the C++ of a configured build: tidy.py BUILD_FOLDER"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def choose_units(build: Path) -> list[str]:
+    """Every C++ unit, but of the generated kernel units only enough to cover each type and target once.
+
+    They all instantiate the same templates. Clang cannot parse current CUDA toolkits, so .cu files are left out.
+    """
+    commands = json.loads((build / "compile_commands.json").read_text())
+    units: list[str] = []
+    covered: set[str] = set()
+    for unit in sorted({command["file"] for command in commands if not command["file"].endswith(".cu")}):
+        if Path(unit).parent.name == "kernels":
+            parts = set(Path(unit).stem.split("_"))
+            if parts <= covered:
+                continue
+            covered |= parts
+        units.append(unit)
+    return units
+
+
+def passes(build: Path, unit: str) -> bool:
+    start = time.monotonic()
+    result = subprocess.run(
+        ["clang-tidy-14", "-p", build, f"--config-file={ROOT / '.clang-tidy'}", "--quiet", "--extra-arg=-w", unit],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+    findings = re.sub(r"(?m)^\d+ warnings? generated\.\n", "", result.stdout)
+    print(f"{time.monotonic() - start:4.0f} s  {os.path.relpath(unit, ROOT)}\n{findings}", end="", flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    build = Path(sys.argv[1])
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(lambda unit: passes(build, unit), choose_units(build)))
+    return 0 if results and all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
