@@ -53,8 +53,11 @@ class RoundShape final : public GridShape {
 
   void cross(const CellBox& cells, std::span<const Int3> directions,
              const CrossingSink& sink) const override {
-    double reach = 0;
-    for (const Int3 direction : directions) reach = std::max(reach, norm(to_real(direction)) + 0.01);
+    std::vector<double> lengths;  // With room for rounding.
+    lengths.reserve(directions.size());
+    for (const Int3 direction : directions) lengths.push_back(norm(to_real(direction)) + 0.01);
+    if (lengths.empty()) return;
+    const double reach = *std::max_element(lengths.begin(), lengths.end());
     CellBox starts = cells_within(grown(traits().bounds, 1.01), grown(cells, 1));
     if (flat_) starts = {{starts.begin.x, starts.begin.y, 0}, {starts.end.x, starts.end.y, 1}};
 
@@ -70,7 +73,13 @@ class RoundShape final : public GridShape {
       }
     }
     for (const Run& run : band) {
-      for (int x = run.begin; x < run.end; ++x) cross_links({x, run.y, run.z}, directions, sink);
+      for (int direction = 0; direction < int(directions.size()); ++direction) {
+        const Vec3 step = to_real(directions[direction]);
+        for (Int3 from{run.begin, run.y, run.z}; from.x < run.end; ++from.x) {
+          if (is_near(to_real(from) + 0.5 * step, lengths[direction] / 2))
+            cross_link({from, direction}, step, sink);
+        }
+      }
     }
   }
 
@@ -138,14 +147,25 @@ class RoundShape final : public GridShape {
     return inside;
   }
 
-  void cross_links(Int3 from, std::span<const Int3> directions, const CrossingSink& sink) const {
-    for (int direction = 0; direction < int(directions.size()); ++direction) {
-      const auto inside = chord(to_real(from), to_real(directions[direction]), 0);
-      if (!inside) continue;
-      for (const double fraction : {inside->enter, inside->leave}) {
-        if (fraction < -on_surface || fraction > 1 + on_surface) continue;
-        sink({from, direction, fraction, inside->grazing ? std::uint8_t{0} : all_tries});
-      }
+  /// False only if the surface is farther than `distance` from the point. Far cheaper than a chord.
+  [[nodiscard]] bool is_near(Vec3 point, double distance) const {
+    const Vec3 arm = point - center_;
+    const double height = dot(arm, axis_);
+    const Vec3 offset = arm - height * axis_;
+    const double squared = dot(offset, offset);
+    const double outer = radius_ + distance;
+    const double inner = std::max(0.0, radius_ - distance);
+    return squared <= outer * outer &&
+           (squared >= inner * inner || std::abs(height) >= half_length_ - distance);
+  }
+
+  void cross_link(Crossing crossing, Vec3 step, const CrossingSink& sink) const {
+    const auto inside = chord(to_real(crossing.from), step, 0);
+    if (!inside) return;
+    if (inside->grazing) crossing.tries = 0;
+    for (const double fraction : {inside->enter, inside->leave}) {
+      crossing.fraction = fraction;
+      if (fraction >= -on_surface && fraction <= 1 + on_surface) sink(crossing);
     }
   }
 

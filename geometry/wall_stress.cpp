@@ -31,16 +31,18 @@ WallStencil make_wall_stencil(const PlacedBody& placed, Vec3 position, Vec3 norm
 
   WallStencil stencil{finder.reach(*start, point, fit_radius)};
   std::vector<Vec3> wall;  // Where the links along the axes meet the body; they give the fit its curvature.
+  bool faces_fluid = false;
   for (const Neighbour& neighbour : stencil.cells) {
     for (const CutLink& link : neighbour.links) {
       const Vec3 velocity = to_real(placed.geometry.velocities[link.direction]);
       const Vec3 offset = neighbour.offset + double(link.fraction) * velocity;
       if (link.body == placed.number && dot(velocity, velocity) == 1 && norm(offset) < fit_radius) {
         wall.push_back(offset);
+        faces_fluid = faces_fluid || (dot(velocity, normal) < -0.5 && std::abs(dot(offset, normal)) < 1);
       }
     }
   }
-  if (wall.empty()) return {};  // The grid has no wall of this body here: it is buried, or ends at a face.
+  if (!faces_fluid) return {};  // The grid has no such wall: it is buried, or lies in a face of the domain.
   stencil.value = value_weights(stencil.cells);
   stencil.slope = slope_weights(stencil.cells, wall, normal);
   return stencil;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <limits>
 #include <span>
 #include <vector>
 
@@ -20,13 +19,11 @@ struct CellFlow {
 /// Gives the flow in fluid cells, in SI units. Called on the thread that asked for the stresses.
 using CellSampler = std::function<std::vector<CellFlow>(std::span<const Int3> cells)>;
 
-/// In Pa; NaN where no fluid touches the surface.
+/// In Pa; zero where no fluid touches the surface.
 struct WallStress {
-  static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
-
   bool wetted = false;
-  double pressure = unknown;
-  Vec3 shear{unknown, unknown, unknown};  ///< The tangential traction of the fluid on the body.
+  double pressure = 0;
+  Vec3 shear;  ///< The tangential traction of the fluid on the body.
 };
 
 /// A body on the grid; `number` is its place in the voxelization.
