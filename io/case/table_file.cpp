@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -27,7 +28,7 @@ struct NumberRow {
 };
 
 struct NumberTable {
-  std::string header;  ///< The first column's title, or the whole line above the numbers if spaces part them.
+  std::array<std::string, 2> titles;  ///< Of the first two columns; empty without a header.
   std::vector<NumberRow> rows;
 };
 
@@ -59,9 +60,14 @@ std::optional<double> read_cell(const std::string& cell) {
   return parse_plain_number(replaced(replaced(cell, ",", "."), "\u2212", "-"));
 }
 
-bool is_number_row(const std::vector<std::string>& cells) {
-  return cells.size() >= 2 &&
-         std::ranges::all_of(cells, [](const auto& cell) { return read_cell(cell).has_value(); });
+/// Empty unless the line is a row of two or more numbers. Columns of remarks after them are left out.
+std::vector<std::string> number_cells(std::string_view line, char separator) {
+  std::vector<std::string> cells = split_cells(line, separator);
+  while (separator != ' ' && cells.size() > 2 && !read_cell(cells.back())) cells.pop_back();
+  if (cells.size() < 2 ||
+      !std::ranges::all_of(cells, [](const auto& cell) { return read_cell(cell).has_value(); }))
+    return {};
+  return cells;
 }
 
 /// The one that makes numbers of the most lines. Commas come last, since they may be decimal commas.
@@ -71,7 +77,7 @@ char choose_separator(const std::vector<TableLine>& lines) {
   std::ptrdiff_t most = 0;
   for (const char separator : {';', '\t', ' ', ','}) {
     const auto count = std::ranges::count_if(
-        sample, [&](const TableLine& line) { return is_number_row(split_cells(line.text, separator)); });
+        sample, [&](const TableLine& line) { return !number_cells(line.text, separator).empty(); });
     if (count > most) best = separator;
     most = std::max(most, count);
   }
@@ -105,16 +111,43 @@ class DecimalMarks {
 };
 
 std::vector<TableLine> lines_with_content(std::string_view text) {
+  constexpr std::array spreadsheet_errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
   std::vector<TableLine> lines;
   int number = 0;
   for (std::string_view line : split_text(text, '\n')) {
     ++number;
-    line = trimmed(line.substr(0, line.find('#')));
+    const auto is_in_line = [&](std::string_view error) {
+      return line.find(error) != std::string_view::npos;
+    };
+    if (std::ranges::none_of(spreadsheet_errors, is_in_line)) line = line.substr(0, line.find('#'));
+    line = trimmed(line);
+    if (line.starts_with("```")) continue;
     // Aerofoil plotters append the camber line to the outline.
     if (line.starts_with("Camber line")) break;
     if (line.find_first_not_of(",;\t\" ") != std::string_view::npos) lines.push_back({number, line});
   }
   return lines;
+}
+
+Error damaged_row(const std::string& file, const TableLine& line) {
+  return table_fault(file, line.number,
+                     in_quotes(line.text) + " is not a row of two numbers; mend it, or start it with #");
+}
+
+/// The line above the numbers may be a damaged row, which must not be lost unnoticed. But a first line that
+/// only spaces part is a title, even with a number in it, as "NACA 4412" is.
+std::array<std::string, 2> read_header(const TableLine& line, bool is_first, char separator,
+                                       const std::string& file) {
+  std::vector<std::string> cells = split_cells(line.text, separator);
+  const auto is_number = [](const std::string& cell) { return read_cell(cell).has_value(); };
+  const auto is_gap = [](const std::string& cell) {
+    return lower_case(cell) == "nan" || lower_case(cell) == "inf";
+  };
+  const bool is_title = is_first && separator == ' ' && std::ranges::none_of(cells, is_gap);
+  if (!is_title && std::ranges::any_of(cells, is_number)) throw damaged_row(file, line);
+  if (separator == ' ' && cells.size() > 2) return {std::string(line.text), ""};
+  cells.resize(2);
+  return {cells[0], cells[1]};
 }
 
 NumberTable parse_number_table(std::string_view bytes, const std::string& file) {
@@ -123,29 +156,30 @@ NumberTable parse_number_table(std::string_view bytes, const std::string& file) 
   const char separator = choose_separator(lines);
   NumberTable table;
   DecimalMarks marks;
-  for (const TableLine& line : lines) {
-    const std::vector<std::string> cells = split_cells(line.text, separator);
-    if (!is_number_row(cells)) {
-      // A title may start with a number, as in "4412 aerofoil". Lower down, that is a damaged row.
-      const bool is_damaged = !cells.empty() && read_cell(cells[0]) &&
-                              (&line != lines.data() ||
-                               (separator != ' ' && line.text.find(separator) != std::string_view::npos));
-      if (!table.rows.empty() || is_damaged) {
-        throw table_fault(file, line.number,
-                          in_quotes(line.text) + " is not a row of two numbers; mend it, or start it with #");
-      }
-      table.header = separator == ' ' || cells.empty() ? std::string(line.text) : cells[0];
-      continue;
-    }
-    NumberRow& row = table.rows.emplace_back(NumberRow{line.number});
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::vector<std::string> cells = number_cells(lines[i].text, separator);
+    if (cells.empty() && !table.rows.empty()) throw damaged_row(file, lines[i]);
+    if (cells.empty()) continue;
+    if (table.rows.empty() && i > 0) table.titles = read_header(lines[i - 1], i == 1, separator, file);
+    NumberRow& row = table.rows.emplace_back(NumberRow{lines[i].number});
     for (const std::string& cell : cells) {
-      marks.see(cell, line.number);
+      marks.see(cell, row.line);
       row.values.push_back(read_cell(cell).value_or(0));
     }
   }
   marks.check(file);
   if (table.rows.size() < 2) throw table_fault(file, 0, "this table needs at least two rows of two numbers");
   return table;
+}
+
+/// Swaps the first two columns if the header puts this one second.
+void put_first(NumberTable& table, std::string_view title) {
+  const auto has_title = [&](const std::string& text) {
+    return lower_case(text.substr(0, text.find_first_of(" ([_/"))) == title;
+  };
+  if (has_title(table.titles[0]) || !has_title(table.titles[1])) return;
+  std::swap(table.titles[0], table.titles[1]);
+  for (NumberRow& row : table.rows) std::swap(row.values[0], row.values[1]);
 }
 
 void require_two_columns(const NumberRow& row, const std::string& file, std::string_view columns) {
@@ -197,8 +231,10 @@ void close_lednicer_order(std::vector<Vec3>& points, const std::string& file, in
 }  // namespace
 
 std::vector<std::pair<double, double>> parse_waveform_table(std::string_view bytes, const std::string& file) {
-  const NumberTable table = parse_number_table(bytes, file);
-  const Unit unit = time_unit_of(table.header);
+  NumberTable table = parse_number_table(bytes, file);
+  put_first(table, "t");
+  put_first(table, "time");
+  const Unit unit = time_unit_of(table.titles[0]);
   std::vector<std::pair<double, double>> samples;
   for (const NumberRow& row : table.rows) {
     require_two_columns(row, file, "t and a factor");
@@ -217,6 +253,7 @@ std::vector<std::pair<double, double>> parse_waveform_table(std::string_view byt
 
 std::vector<Vec3> parse_outline_table(std::string_view bytes, const std::string& file) {
   NumberTable table = parse_number_table(bytes, file);
+  put_first(table, "x");
   const bool has_zero_z = std::ranges::all_of(
       table.rows, [](const NumberRow& row) { return row.values.size() == 3 && row.values[2] == 0; });
   std::vector<Vec3> points;

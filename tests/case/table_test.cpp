@@ -12,7 +12,8 @@ TEST(Table, WaveformsLoadInEveryDialect) {
         "\xEF\xBB\xBFInflow, patient 3,,\n,,\nt,f,\n0,1,\n\n0.5,-2.25,\n,,\n1,1,\n",
         "\"t\",\"f\"\n\"0\",\"1\"\n\"0,5\",\"-2,25\"\n\"1\",\"1\"\n",
         "sep=;\n;t;f\n;0;1\n;5E-1;\u22122,25\n;1;+1\n", "# note\n0 1 # start\n.5 -2.25\n1. 1\n",
-        "2024 study\ntime (ms),flow (ml/s)\n0,1\n500,-2.25\n1000,1\n", "t_ms f\n0 1\n500 -2.25\n1000 1\n"}) {
+        "2024 study\ntime (ms),flow (ml/s)\n0,1\n500,-2.25\n1000,1\n",
+        "factor,time,note\n1,0,start\n-2.25,0.5,\n1,1,end\n", "t_ms f\n0 1\n500 -2.25\n1000 1\n"}) {
     EXPECT_EQ(parse_waveform_table(text, "w.csv"), samples) << text;
   }
 }
@@ -27,6 +28,9 @@ TEST(Table, DoubtfulRowsAreNamed) {
       {"0,1\n1,nan\n2,3\n", "w.csv:2"},
       {"0,1\n1,2\nTotal,3\n", "w.csv:3"},
       {"0,1\n2,1\n1,1\n", "w.csv:3: times must rise"},
+      {"t,f\nn/a,1\n1,2\n2,3\n", "w.csv:2"},
+      {"NaN 1\n1 2\n2 3\n", "w.csv:1"},
+      {"0,1\n#N/A,2\n2,3\n", "w.csv:2"},
       {"t,f\n", "at least two rows"}};
   for (const auto& slip : slips) {
     EXPECT_TRUE(mentions(refusal_of([&] { parse_waveform_table(slip.first, "w.csv"); }), slip.second));
