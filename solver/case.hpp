@@ -78,6 +78,8 @@ struct Execution {
   Int3 blocks;
   int steps_per_pass = 0;
   Storage storage = Storage::automatic;
+  /// Takes this one of the window shapes, counting round from 1, in place of the fastest. For tests and profiles.
+  int window_shape = 0;
   Location where;
 };
 

@@ -58,7 +58,8 @@ class SingleStep {
       if constexpr (cells > 1 || c.x == 0) {
         const auto packet = *reinterpret_cast<const Packet<Stored, cells>*>(values + layout.place_of(layout.neighbour(first, {0, -c.y, -c.z})));
         unroll<cells>([&]<int v>() {
-          if constexpr (v - c.x >= 0 && v - c.x < cells) pulled[v][i] = packet.value[v - c.x];
+          constexpr int upstream = v - velocity<L, i>().x;
+          if constexpr (upstream >= 0 && upstream < cells) pulled[v][i] = packet.value[upstream];
         });
       }
       if constexpr (c.x != 0) {

@@ -1,0 +1,154 @@
+// Properties that every collision operator must have, on every lattice and in both kinds of arithmetic.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "collision/operators.hpp"
+#include "tests/engine/random_case.hpp"
+
+namespace ostro::testing {
+namespace {
+
+using State = std::vector<double>;
+
+/// One operator on one lattice in one precision, behind plain doubles.
+struct Operator {
+  std::string name;
+  int dimensions;
+  std::vector<Int3> velocities;
+  std::vector<double> weights;
+  double rounding;
+  State (*collide)(const State&, const Site<double>&);
+
+  [[nodiscard]] double moment(const State& f, std::initializer_list<int> axes) const {
+    double sum = 0;
+    for (std::size_t i = 0; i < f.size(); ++i) {
+      double term = f[i];
+      for (const int axis : axes) term *= velocities[i][axis];
+      sum += term;
+    }
+    return sum;
+  }
+
+  [[nodiscard]] State equilibrium_of(double density, Vec3 u) const {
+    State f;
+    for (std::size_t i = 0; i < velocities.size(); ++i) {
+      const double cu = dot(to_real(velocities[i]), u);
+      f.push_back(weights[i] * (density + 3 * cu + 4.5 * cu * cu - 1.5 * dot(u, u)));
+    }
+    return f;
+  }
+
+  [[nodiscard]] Vec3 random_vector(Dice& dice, double size) const {
+    return {dice.real(-size, size), dice.real(-size, size), dimensions == 3 ? dice.real(-size, size) : 0};
+  }
+
+  [[nodiscard]] State random_state(Dice& dice) const {
+    State f;
+    for (const double w : weights) f.push_back(w * dice.real(-0.2, 0.2));
+    return f;
+  }
+};
+
+template <class L, class Collision, class Real>
+State collide_as(const State& before, const Site<double>& given) {
+  Populations<L, Real> f;
+  for (int i = 0; i < L::directions; ++i) f[i] = Real(before[i]);
+  const Site<Real> site{Real(given.omega), Real(given.omega_odd), {Real(given.force[0]), Real(given.force[1]), Real(given.force[2])}};
+  if (given.force[0] != 0 || given.force[1] != 0) {
+    Collision::template collide<L, true>(f, site);
+  } else {
+    Collision::template collide<L, false>(f, site);
+  }
+  return State(f, f + L::directions);
+}
+
+std::vector<Operator> all_operators() {
+  std::vector<Operator> all;
+  Lattices::for_each([&]<class L>() {
+    std::vector<double> weights;
+    for (const Int3 c : L::velocities) weights.push_back(weight_of<L>(c));
+    Collisions::for_each([&]<class Collision>() {
+      TypeList<float, double>::for_each([&]<class Real>() {
+        all.push_back({fmt::format("{}_{}_fp{}", L::name, Collision::name, 8 * sizeof(Real)), L::dimensions,
+                       {L::velocities.begin(), L::velocities.end()}, weights, std::numeric_limits<Real>::epsilon(),
+                       collide_as<L, Collision, Real>});
+      });
+    });
+  });
+  return all;
+}
+
+Site<double> random_site(Dice& dice, Vec3 force = {}) { return {dice.real(0.4, 1.95), dice.real(0.2, 1.9), {force.x, force.y, force.z}}; }
+
+void PrintTo(const Operator& op, std::ostream* out) { *out << op.name; }  // NOLINT(readability-identifier-naming)
+
+class EveryOperator : public ::testing::TestWithParam<Operator> {
+ protected:
+  static constexpr int trials = 100;
+  const Operator& op_ = GetParam();
+  Dice dice_{1};
+};
+
+TEST_P(EveryOperator, KeepsMassAndAddsExactlyTheForce) {
+  for (int trial = 0; trial < trials; ++trial) {
+    const Vec3 force = trial % 2 == 0 ? Vec3{} : op_.random_vector(dice_, 1e-2);
+    const State before = op_.random_state(dice_), after = op_.collide(before, random_site(dice_, force));
+    EXPECT_NEAR(op_.moment(after, {}), op_.moment(before, {}), op_.rounding);
+    for (int axis = 0; axis < 3; ++axis) {
+      EXPECT_NEAR(op_.moment(after, {axis}), op_.moment(before, {axis}) + force[axis], op_.rounding);
+    }
+  }
+}
+
+TEST_P(EveryOperator, LeavesAnEquilibriumAlone) {
+  for (int trial = 0; trial < trials; ++trial) {
+    const State before = op_.equilibrium_of(dice_.real(-0.05, 0.05), op_.random_vector(dice_, 0.1));
+    const State after = op_.collide(before, random_site(dice_));
+    for (std::size_t i = 0; i < before.size(); ++i) EXPECT_NEAR(after[i], before[i], op_.rounding);
+  }
+}
+
+TEST_P(EveryOperator, CommutesWithReflectionsAndAxisSwaps) {
+  for (int trial = 0; trial < trials; ++trial) {
+    const int a = dice_.between(0, op_.dimensions - 1), b = dice_.between(0, op_.dimensions - 1);
+    const auto turn = [&](auto v) {  // A reflection if the two axes are one.
+      std::swap(v[a], v[b]);
+      if (a == b) v[a] = -v[a];
+      return v;
+    };
+    const auto turned = [&](const State& f) {
+      State image(f.size());
+      for (std::size_t i = 0; i < f.size(); ++i) {
+        image[std::ranges::find(op_.velocities, turn(op_.velocities[i])) - op_.velocities.begin()] = f[i];
+      }
+      return image;
+    };
+    const Vec3 force = op_.random_vector(dice_, 1e-2), other = turn(force);
+    const Site<double> site = random_site(dice_, force);
+    const State f = op_.random_state(dice_), expected = turned(op_.collide(f, site));
+    const State found = op_.collide(turned(f), {site.omega, site.omega_odd, {other.x, other.y, other.z}});
+    for (std::size_t i = 0; i < f.size(); ++i) EXPECT_NEAR(found[i], expected[i], op_.rounding);
+  }
+}
+
+// Galilean invariance: the stress about the moving fluid relaxes at the shear rate, whatever its velocity.
+TEST_P(EveryOperator, RelaxesShearStressAlikeInEveryFrame) {
+  for (int trial = 0; trial < trials; ++trial) {
+    const Vec3 u = op_.random_vector(dice_, 0.1);
+    const double stress = dice_.real(-1e-2, 1e-2);
+    State f = op_.equilibrium_of(0, u);
+    for (std::size_t i = 0; i < f.size(); ++i) f[i] += 9 * op_.weights[i] * op_.velocities[i].x * op_.velocities[i].y * stress;
+    const Site<double> site = random_site(dice_);
+    EXPECT_NEAR(op_.moment(op_.collide(f, site), {0, 1}) - u.x * u.y, (1 - site.omega) * stress, op_.rounding);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Collision, EveryOperator, ::testing::ValuesIn(all_operators()),
+                         [](const auto& entry) { return entry.param.name; });
+
+}  // namespace
+}  // namespace ostro::testing

@@ -1,0 +1,126 @@
+// Whole simulations against conservation laws and exact solutions, for every operator, lattice and precision.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <numbers>
+
+#include "solver/capabilities.hpp"
+#include "solver/simulation.hpp"
+#include "tests/engine/random_case.hpp"
+
+namespace ostro::testing {
+namespace {
+
+using Choice = std::tuple<int, std::string, std::string>;
+
+class EveryScheme : public ::testing::TestWithParam<Choice> {
+ protected:
+  static int dimensions() { return std::get<0>(GetParam()); }
+
+  static Case box(Int3 cells) {
+    if (dimensions() == 2) cells.z = 1;
+    Case flow = closed_box(dimensions(), cells);
+    flow.numerics.collision = std::get<1>(GetParam());
+    flow.numerics.precision = std::get<2>(GetParam());
+    flow.execution.steps_per_pass = 2;
+    flow.execution.threads = 1;
+    return flow;
+  }
+
+  /// Half the spacing of stored values next to 1.
+  static double rounding() {
+    const std::string& precision = std::get<2>(GetParam());
+    return precision == "fp64" ? 0x1p-53 : precision == "fp32" ? 0x1p-24 : 0x1p-11;
+  }
+};
+
+TEST_P(EveryScheme, KeepsItsMassBetweenWallsMirrorsAndPeriodicFaces) {
+  constexpr double speed = 0.02;
+  for (const FaceType type : {FaceType::wall, FaceType::slip, FaceType::periodic}) {
+    Case flow = box({23, 17, 7});
+    stir(flow, speed);
+    for (int face = 0; face < 2 * dimensions(); ++face) flow.faces[face].type = type;
+    for (int axis = 0; type == FaceType::periodic && axis < dimensions(); ++axis) make_periodic(flow, axis);
+    Simulation simulation(flow);
+    simulation.advance(200);
+    EXPECT_LT(std::abs(simulation.totals().mass_drift), 4 * speed * rounding());
+  }
+}
+
+TEST_P(EveryScheme, DampsAShearWaveAtItsViscosityOnAnyGrid) {
+  constexpr int steps = 100, wavelength = 47;
+  for (const int rows : {wavelength, dimensions() == 2 ? 1400 * wavelength : 2 * wavelength}) {
+    Case flow = box({1, rows, 3});
+    for (int axis = 0; axis < dimensions(); ++axis) make_periodic(flow, axis);
+    flow.initial_velocity[0] = Expression(fmt::format("0.05 * sin(2 * pi * y / {})", wavelength), {});
+    Simulation simulation(flow);
+    simulation.advance(steps);
+    const double k = 2 * std::numbers::pi / wavelength, energy = 0.05 * 0.05 / 4 * std::exp(-2 * flow.viscosity * k * k * steps);
+    const FlowTotals totals = simulation.totals();
+    EXPECT_NEAR(totals.kinetic_energy, energy, 0.005 * energy);
+    EXPECT_NEAR(totals.enstrophy, k * k * energy, 0.012 * k * k * energy);
+  }
+}
+
+TEST_P(EveryScheme, GainsTheMomentumThatAForceGives) {
+  Case flow = box({16, 8, 2});
+  for (int axis = 0; axis < dimensions(); ++axis) make_periodic(flow, axis);
+  flow.acceleration[0] = Expression("1e-4 * t", {});
+  Simulation simulation(flow);
+  simulation.advance(20);
+  const double rounding_of_sum = double(volume(flow.domain.cells)) * 0x1p-53;
+  EXPECT_NEAR(simulation.totals().mean_velocity.x, 0.02, 0.02 * (20 * rounding() + rounding_of_sum));
+  const Int3 cell{3, 4, 0};
+  EXPECT_NEAR(simulation.sample({&cell, 1})[0].velocity.x, 0.02, 0.02 * 20 * rounding());
+}
+
+INSTANTIATE_TEST_SUITE_P(Flow, EveryScheme,
+                         ::testing::Combine(::testing::Values(2, 3), ::testing::ValuesIn(collision_names()),
+                                            ::testing::ValuesIn(precision_names())),
+                         [](const auto& entry) {
+                           return fmt::format("{}d_{}_{}", std::get<0>(entry.param), std::get<1>(entry.param), std::get<2>(entry.param));
+                         });
+
+// Kolmogorov flow: a force a sin(k y) is balanced by u = a sin(k y) / (nu k^2).
+TEST(ForceField, DrivesKolmogorovFlow) {
+  for (const char* force : {"1e-5 * sin(2 * pi * y / 48)", "1e-5 * sin(2 * pi * y / 48 + exp(-t))"}) {
+    Case flow = closed_box(2, {2, 48, 1});
+    make_periodic(flow, 0);
+    make_periodic(flow, 1);
+    flow.acceleration[0] = Expression(force, {});
+    Simulation simulation(flow);
+    simulation.advance(5000);
+    const double k = 2 * std::numbers::pi / 48, peak = 1e-5 / (flow.viscosity * k * k);
+    const FlowField<double> field = simulation.field<double>({{{}, {1, 48, 1}}});
+    for (std::size_t y = 0; y < 48; ++y) EXPECT_NEAR(field.velocity[3 * y], peak * std::sin(k * (double(y) + 0.5)), 0.004 * peak);
+  }
+}
+
+TEST(Storage, IsSparseForAMostlySolidDomain) {
+  Case flow = closed_box(3, {64, 64, 64});
+  flow.bodies.push_back({.name = "cave", .shape = Sphere{{32, 32, 32}, 23.2}, .fluid_inside = true});
+  const ExecutionInfo info = Simulation(flow).execution();
+  EXPECT_TRUE(info.sparse);
+  EXPECT_NEAR(double(info.updated_cells) / (64 * 64 * 64), 0.2, 0.005);
+  EXPECT_LT(double(info.bytes), 0.4 * 64 * 64 * 64 * bytes_per_update(flow.numerics));
+}
+
+TEST(Storage, IsTheTwoBuffersAndUnderATenthMore) {
+  Case flow = closed_box(3, {96, 96, 96});
+  flow.faces[3].velocity[0] = 0.02;
+  flow.execution.steps_per_pass = 1;
+  EXPECT_LT(double(Simulation(flow).execution().bytes), 1.1 * 96 * 96 * 96 * bytes_per_update(flow.numerics));
+}
+
+TEST(Storage, RefusesAGridThatCannotFitAndOffersOneThatDoes) {
+  try {
+    const Simulation simulation(closed_box(3, {20000, 20000, 20000}));
+    FAIL();
+  } catch (const Error& error) {
+    EXPECT_EQ(error.code(), ExitCode::machine_failure);
+    EXPECT_NE(std::string(error.what()).find("largest"), std::string::npos);
+  }
+}
+
+}  // namespace
+}  // namespace ostro::testing

@@ -1,0 +1,151 @@
+#include "tests/engine/random_case.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backend/device.hpp"
+#include "solver/capabilities.hpp"
+
+namespace ostro::testing {
+namespace {
+
+Expression formula(const std::string& text) { return {text, {}}; }
+
+/// Constant, or varying in space, in time, or in both with or without being a product.
+Expression random_value(Dice& dice, double size) {
+  const double a = dice.real(-size, size);
+  switch (dice.between(0, 5)) {
+    case 0:
+      return formula(fmt::format("{} * cos(0.3 * x + 0.2 * y + 0.4 * z)", a));
+    case 1:
+      return formula(fmt::format("{} + {} * sin(0.4 * t)", a / 2, a / 3));
+    case 2:
+      return formula(fmt::format("{} * cos(0.1 * (x + y + z)) * cos(0.3 * t)", a));
+    case 3:
+      return formula(fmt::format("{} * sin(0.2 * (x - y + z) + 0.3 * t)", a));
+    default:
+      return a;
+  }
+}
+
+Face random_face(Dice& dice, const Domain& domain, int axis) {
+  constexpr FaceType types[] = {FaceType::wall,     FaceType::wall,     FaceType::wall,   FaceType::slip,
+                                FaceType::velocity, FaceType::pressure, FaceType::outflow};
+  Face face{.type = types[dice.between(0, 6)]};
+  const bool moves = face.type == FaceType::velocity || (face.type == FaceType::wall && dice.one_in(3));
+  for (int along = 0; moves && along < domain.dimensions; ++along) {
+    if (along != axis || face.type == FaceType::velocity) face.velocity[along] = random_value(dice, 0.01);
+  }
+  if (face.type == FaceType::pressure || face.type == FaceType::outflow) face.pressure = random_value(dice, 1e-3);
+  if (face.type == FaceType::outflow && dice.one_in(2)) face.sponge = dice.real(0.1, 0.6) * domain.cells[axis];
+  if (dice.one_in(3)) face.waveform.ramp = dice.real(3, 30);
+  return face;
+}
+
+Body random_body(Dice& dice, const Domain& domain, int number) {
+  Body body{.name = fmt::format("body{}", number)};
+  int narrowest = domain.cells.x;
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    body.center[axis] = dice.real(0, domain.cells[axis]);
+    narrowest = std::min(narrowest, domain.cells[axis]);
+  }
+  const double radius = dice.real(1.5, std::max(2.0, 0.25 * narrowest));
+  if (dice.one_in(3)) {  // A plate thinner than a cell.
+    Vec3 half{radius, radius, domain.dimensions == 3 ? radius : 0};
+    half[dice.between(0, domain.dimensions - 1)] = 0.15;
+    body.shape = Box{body.center - half, body.center + half};
+  } else {
+    body.shape = Sphere{body.center, radius};
+    if (dice.one_in(2)) body.spin.z = 0.02 / radius;
+  }
+  return body;
+}
+
+/// A block in the middle of the domain, with an opening on each of its two faces across x.
+void add_openings(Dice& dice, Case& flow) {
+  Vec3 middle = 0.5 * to_real(flow.domain.cells), half{1.2, 2.2, 2.2};
+  if (flow.domain.dimensions == 2) middle.z = half.z = 0;
+  flow.bodies.push_back({.name = "block", .shape = Box{middle - half, middle + half}, .center = middle});
+  flow.openings.push_back({.name = "in", .center = middle + Vec3{half.x, 0, 0}, .normal = {1, 0, 0}, .radius = 2,
+                           .type = OpeningType::flow_rate, .flow_rate = formula("0.03 * cos(0.1 * t)"),
+                           .profile = dice.one_in(2) ? Profile::parabolic : Profile::uniform});
+  flow.openings.push_back({.name = "out", .center = middle - Vec3{half.x, 0, 0}, .normal = {-1, 0, 0}, .radius = 2});
+}
+
+Int3 random_extents(Dice& dice, int dimensions) {
+  const auto extent = [&](int most) { return dice.one_in(8) ? dice.between(1, 4) : dice.between(8, most); };
+  if (dimensions == 2) {
+    const int x = dice.one_in(3) ? 16 * dice.between(1, 40) : extent(dice.one_in(3) ? 700 : 200);
+    return {x, extent(70), 1};
+  }
+  const int x = dice.one_in(3) ? 16 * dice.between(1, 7) : extent(dice.one_in(4) ? 140 : 40);
+  return {x, extent(dice.one_in(3) ? 60 : 20), extent(14)};
+}
+
+}  // namespace
+
+Case closed_box(int dimensions, Int3 cells, double tau) {
+  Case flow{.name = "box", .domain = {.dimensions = dimensions, .cells = cells}, .viscosity = (tau - 0.5) / 3};
+  flow.reference = {.velocity = 0.02, .length = 10};
+  flow.numerics.lattice = dimensions == 2 ? "D2Q9" : "D3Q19";
+  flow.numerics.time_step = 1;
+  flow.execution.backend = Backend::cpu;
+  for (int face = 0; face < 2 * dimensions; ++face) flow.faces[face].type = FaceType::wall;
+  return flow;
+}
+
+void make_periodic(Case& flow, int axis) {
+  flow.domain.periodic[axis] = true;
+  for (const int face : {2 * axis, 2 * axis + 1}) flow.faces[face] = {.type = FaceType::periodic};
+}
+
+void stir(Case& flow, double speed) {
+  for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
+    flow.initial_velocity[axis] = formula(fmt::format("{} * sin(0.31 * x + 0.43 * y + 0.53 * z + {})", speed, axis + 1));
+  }
+  flow.initial_pressure = formula(fmt::format("{} * cos(0.7 * x - 0.2 * y + 0.3 * z)", speed / 20));
+}
+
+Case random_case(unsigned seed) {
+  Dice dice(seed);
+  const auto lattices = lattice_names(), collisions = collision_names(), precisions = precision_names();
+  const std::string& lattice = lattices[seed % lattices.size()];
+  const int dimensions = std::ranges::any_of(lattice_velocities(lattice), &Int3::z) ? 3 : 2;
+  const Int3 cells = random_extents(dice, dimensions);
+  Case flow = closed_box(dimensions, cells, dice.real(0.58, 1.2));
+  flow.numerics.lattice = lattice;
+  flow.numerics.collision = collisions[seed / lattices.size() % collisions.size()];
+  flow.numerics.precision = precisions[seed / (lattices.size() * collisions.size()) % precisions.size()];
+  stir(flow, 0.01);
+
+  bool roomy = true;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    roomy = roomy && cells[axis] >= 8;
+    for (const int face : {2 * axis, 2 * axis + 1}) flow.faces[face] = random_face(dice, flow.domain, axis);
+    if (dice.one_in(3)) make_periodic(flow, axis);
+  }
+  if (roomy && dice.one_in(4)) {
+    add_openings(dice, flow);
+  } else {
+    for (int body = roomy ? dice.between(0, 3) : 0; body > 0; --body) flow.bodies.push_back(random_body(dice, flow.domain, body));
+  }
+  if (dice.one_in(3)) flow.acceleration = {dice.real(-1e-4, 1e-4), formula("1e-4 * cos(0.2 * t)")};
+  if (dice.one_in(12)) flow.acceleration[0] = random_value(dice, 1e-4);
+  if (dice.one_in(2)) {
+    const Vec3 point{0.3 * cells.x, 0.6 * cells.y, dimensions == 3 ? 0.5 * cells.z : 0};
+    flow.probes.push_back({.name = "probe", .points = {point}, .every_step = true});
+  }
+  return flow;
+}
+
+std::string why_no_gpu() {
+  try {
+    open_gpu();
+    return {};
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+}  // namespace ostro::testing

@@ -1,0 +1,226 @@
+// However a case is computed, it gives the same populations, forces and probe readings at every step.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "backend/cpu/machine.hpp"
+#include "solver/simulation.hpp"
+#include "tests/engine/random_case.hpp"
+
+namespace ostro::testing {
+namespace {
+
+constexpr int compared_steps = 29;
+
+struct Outcome {
+  std::string hash;
+  std::vector<double> readings;
+  FlowTotals totals;
+};
+
+/// Advances in uneven strides, and measures between them if `measure` is set.
+void advance_unevenly(Simulation& simulation, int steps, Dice& dice, bool measure, Outcome& outcome) {
+  const auto note = [&](Vec3 v) { outcome.readings.insert(outcome.readings.end(), {v.x, v.y, v.z}); };
+  while (steps > 0) {
+    const int stride = measure ? dice.between(1, steps) : steps;
+    simulation.advance(stride, [&](const StepRecord& record) {
+      for (const BodyLoad& load : record.loads) {
+        note(load.force);
+        note(load.torque);
+      }
+      for (const auto& probe : record.probes) note(probe.at(0).velocity + Vec3{probe[0].pressure, 0, 0});
+    });
+    steps -= stride;
+    if (measure) {
+      simulation.totals();
+      simulation.field<float>({{{}, simulation.flow().domain.cells}});
+    }
+  }
+}
+
+void finish(Simulation& simulation, Outcome& outcome) {
+  for (const PortFlow& port : simulation.ports()) outcome.readings.insert(outcome.readings.end(), {port.flow_rate, port.pressure});
+  outcome.hash = simulation.state_hash();
+  outcome.totals = simulation.totals();
+}
+
+Outcome outcome_of(Case flow, const Execution& execution, Dice& dice, bool measure) {
+  flow.execution = execution;
+  Simulation simulation(flow);
+  Outcome outcome;
+  advance_unevenly(simulation, compared_steps, dice, measure, outcome);
+  finish(simulation, outcome);
+  return outcome;
+}
+
+constexpr auto plainest = [] { return Execution{.backend = Backend::cpu, .threads = 1, .steps_per_pass = 1, .storage = Storage::dense}; };
+
+Execution random_execution(Dice& dice, const Domain& domain, Backend backend) {
+  Execution execution{.backend = backend, .threads = dice.between(1, 3), .storage = Storage::dense};
+  execution.steps_per_pass = dice.between(1, domain.dimensions == 2 ? 8 : 4);
+  execution.window_shape = dice.between(1, 100);
+  if (dice.one_in(6)) execution.storage = Storage::sparse;
+  const bool split = dice.one_in(2);
+  for (int axis = 0; split && axis < domain.dimensions; ++axis) execution.blocks[axis] = dice.between(1, std::min(3, domain.cells[axis]));
+  return execution;
+}
+
+std::string describe(const Case& flow, const Execution& how) {
+  const Int3 cells = flow.domain.cells;
+  return fmt::format("{} {} {}, {}x{}x{} cells, {}x{}x{} blocks, depth {}, shape {}, storage {}", flow.numerics.lattice,
+                     flow.numerics.collision, flow.numerics.precision, cells.x, cells.y, cells.z, how.blocks.x,
+                     how.blocks.y, how.blocks.z, how.steps_per_pass, how.window_shape, int(how.storage));
+}
+
+void expect_same(const Outcome& expected, const Outcome& found) {
+  ASSERT_LT(expected.totals.max_speed, 0.3);
+  ASSERT_EQ(expected.hash, found.hash);
+  EXPECT_TRUE(expected.readings == found.readings);
+  EXPECT_EQ(expected.totals.max_speed, found.totals.max_speed);
+  EXPECT_NEAR(expected.totals.kinetic_energy, found.totals.kinetic_energy, 1e-10 * expected.totals.kinetic_energy);
+  EXPECT_NEAR(expected.totals.enstrophy, found.totals.enstrophy, 1e-10 * expected.totals.enstrophy);
+}
+
+/// The environment variable OSTRO_TEST_SEEDS asks for more cases, or fewer.
+unsigned seed_count(unsigned usual) {
+  const char* asked = std::getenv("OSTRO_TEST_SEEDS");
+  return asked != nullptr ? unsigned(std::stoul(asked)) : usual;
+}
+
+void compare_executions(Backend backend, unsigned seeds) {
+  for (unsigned seed = 0; seed < seed_count(seeds); ++seed) {
+    const Case flow = random_case(seed);
+    Dice dice(seed + 1000);
+    const Outcome expected = outcome_of(flow, plainest(), dice, false);
+    for (int trial = 0; trial < 3; ++trial) {
+      const Execution execution = random_execution(dice, flow.domain, backend);
+      SCOPED_TRACE(fmt::format("seed {}: {}", seed, describe(flow, execution)));
+      expect_same(expected, outcome_of(flow, execution, dice, trial == 0));
+    }
+  }
+}
+
+void compare_restarts(Backend first, Backend second) {
+  for (unsigned seed = 0; seed < seed_count(24); ++seed) {
+    Case flow = random_case(seed + 500);
+    Dice dice(seed);
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    const Outcome expected = outcome_of(flow, plainest(), dice, false);
+
+    Outcome found;
+    const int before = dice.between(1, compared_steps - 1);
+    flow.execution = random_execution(dice, flow.domain, first);
+    Simulation stopped(flow);
+    advance_unevenly(stopped, before, dice, false, found);
+    std::vector<std::byte> state;
+    stopped.save_state([&](std::span<const std::byte> bytes) { state.insert(state.end(), bytes.begin(), bytes.end()); });
+
+    flow.execution = random_execution(dice, flow.domain, second);
+    Simulation resumed(flow);
+    std::span<const std::byte> rest = state;
+    resumed.load_state([&](std::span<std::byte> bytes) {
+      std::copy_n(rest.begin(), bytes.size(), bytes.begin());
+      rest = rest.subspan(bytes.size());
+    });
+    EXPECT_TRUE(rest.empty());
+    advance_unevenly(resumed, compared_steps - before, dice, false, found);
+    finish(resumed, found);
+    expect_same(expected, found);
+  }
+}
+
+TEST(SameBits, ForEveryDepthSplitStorageAndThreadCount) { compare_executions(Backend::cpu, 120); }
+
+TEST(SameBits, AfterARestart) { compare_restarts(Backend::cpu, Backend::cpu); }
+
+TEST(SameBits, ForEveryInstructionSet) {
+  for (unsigned seed = 0; seed < seed_count(24); ++seed) {
+    const Case flow = random_case(seed + 200);
+    Dice dice(seed);
+    const Outcome expected = outcome_of(flow, plainest(), dice, false);
+    for (const std::string& target : cpu::supported_targets()) {
+      const Execution execution = random_execution(dice, flow.domain, Backend::cpu);
+      SCOPED_TRACE(fmt::format("seed {} on {}: {}", seed, target, describe(flow, execution)));
+      setenv("OSTRO_CPU_TARGET", target.c_str(), 1);
+      const Outcome found = outcome_of(flow, execution, dice, false);
+      unsetenv("OSTRO_CPU_TARGET");
+      expect_same(expected, found);
+    }
+  }
+}
+
+TEST(SameBits, WhenTheWindowIsChosenAutomatically) {
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    const Case flow = random_case(seed + 300);
+    Dice dice(seed);
+    expect_same(outcome_of(flow, plainest(), dice, false), outcome_of(flow, {}, dice, true));
+  }
+}
+
+TEST(SameBits, ForAGridLargerThanTheCache) {
+  for (const int dimensions : {2, 3}) {
+    Case flow = closed_box(dimensions, dimensions == 2 ? Int3{1200, 1000, 1} : Int3{592, 40, 30});
+    make_periodic(flow, 0);
+    stir(flow, 0.01);
+    Dice dice(0);
+    expect_same(outcome_of(flow, plainest(), dice, false),
+                outcome_of(flow, {.backend = Backend::cpu, .steps_per_pass = 3, .window_shape = 1}, dice, false));
+  }
+}
+
+TEST(SameBits, TheHashSeesOneCell) {
+  Case flow = closed_box(2, {40, 30, 1});
+  const std::string at_rest = Simulation(flow).state_hash();
+  flow.initial_pressure = Expression("abs(x - 7.5) + abs(y - 3.5) < 0.1 ? 1e-9 : 0", {});
+  const std::string here = Simulation(flow).state_hash();
+  flow.initial_pressure = Expression("abs(x - 8.5) + abs(y - 3.5) < 0.1 ? 1e-9 : 0", {});
+  EXPECT_NE(at_rest, here);
+  EXPECT_NE(Simulation(flow).state_hash(), here);
+}
+
+class Gpu : public ::testing::Test {
+  void SetUp() override {
+    if (const std::string reason = why_no_gpu(); !reason.empty()) GTEST_SKIP() << reason;
+  }
+};
+
+TEST_F(Gpu, GivesTheCpusBitsForEveryDepthSplitAndStorage) { compare_executions(Backend::cuda, 240); }
+
+TEST_F(Gpu, ResumesFromTheCpuAndBack) {
+  compare_restarts(Backend::cpu, Backend::cuda);
+  compare_restarts(Backend::cuda, Backend::cpu);
+}
+
+TEST_F(Gpu, GivesTheCpusBitsWhenItReplaysGraphs) {
+  for (unsigned seed = 0; seed < seed_count(24); ++seed) {
+    Case flow = random_case(seed + 700);
+    Dice dice(seed);
+    Outcome outcomes[2];
+    for (const Backend backend : {Backend::cpu, Backend::cuda}) {
+      flow.execution = backend == Backend::cpu ? plainest() : random_execution(dice, flow.domain, backend);
+      Simulation simulation(flow);
+      Outcome& outcome = outcomes[backend == Backend::cpu ? 0 : 1];
+      for (int batch = 0; batch < 7; ++batch) advance_unevenly(simulation, 17, dice, false, outcome);
+      finish(simulation, outcome);
+    }
+    SCOPED_TRACE(fmt::format("seed {}: {}", seed, describe(flow, flow.execution)));
+    expect_same(outcomes[0], outcomes[1]);
+  }
+}
+
+TEST_F(Gpu, TakesMoreThan65535Rows) {
+  for (const Int3 cells : {Int3{3, 70001, 1}, Int3{2, 70001, 2}, Int3{2, 2, 70001}}) {
+    Case flow = closed_box(cells.z > 1 ? 3 : 2, cells);
+    stir(flow, 0.01);
+    Dice dice(0);
+    const Outcome expected = outcome_of(flow, plainest(), dice, false);
+    for (const int depth : {1, 2}) {
+      expect_same(expected, outcome_of(flow, {.backend = Backend::cuda, .steps_per_pass = depth, .window_shape = 1}, dice, false));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ostro::testing
