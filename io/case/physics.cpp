@@ -104,7 +104,7 @@ void list_boundaries(const Case& flow, PhysicsList& list) {
 std::map<std::string, std::string> describe_physics(const Case& flow) {
   PhysicsList list(flow.domain.dimensions);
   list.enter("domain");
-  list.add("cells", format_vector(to_real(flow.domain.cells), flow.domain.dimensions));
+  list.add("cells", format_list(to_real(flow.domain.cells), flow.domain.dimensions));
   list.add("spacing", flow.domain.spacing);
   list.add("origin", flow.domain.origin);
   list.enter("fluid");

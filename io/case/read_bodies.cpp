@@ -98,8 +98,8 @@ std::optional<Shape> read_image(const Node& body, const std::optional<Domain>& d
                fmt::format("the image is stretched {:.3g} times along {} to fill the domain; if its voxels "
                            "are cubes, set domain.size to {}",
                            stretch, "xyz"[axis],
-                           format_vector(domain->spacing * domain->cells.x / voxels.x * to_real(voxels),
-                                         domain->dimensions))));
+                           format_list(domain->spacing * domain->cells.x / voxels.x * to_real(voxels),
+                                       domain->dimensions))));
     break;
   }
   return Voxels{std::move(solid)};

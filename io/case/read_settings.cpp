@@ -26,15 +26,15 @@ std::string offer_grids(Vec3 size, double spacing, int dimensions) {
     below[axis] = spacing * (is_whole_count(count) ? std::round(count) : std::max(1.0, std::floor(count)));
     above[axis] = spacing * (is_whole_count(count) ? std::round(count) : std::ceil(count));
   }
-  std::string offer = "the nearest sizes that fit are " + format_vector(below, dimensions);
-  if (!(above == below)) offer += " and " + format_vector(above, dimensions);
+  std::string offer = "the nearest sizes that fit are " + format_list(below, dimensions);
+  if (!(above == below)) offer += " and " + format_list(above, dimensions);
   const double along_x = std::round(size.x / spacing);
   for (int step = 0; step < std::min(along_x, 4000.0); ++step) {
     const int change = step % 2 == 0 ? -step / 2 : step / 2 + 1;
     const Vec3 cells = (along_x + change) / size.x * size;
     if (is_whole_count(cells.y) && (dimensions == 2 || is_whole_count(cells.z))) {
       return offer + fmt::format(", or keep the size with cells: {} (spacing {:.9g})",
-                                 format_vector(cells, dimensions), size.x / cells.x);
+                                 format_list(cells, dimensions), size.x / cells.x);
     }
   }
   return offer;
@@ -116,7 +116,7 @@ std::optional<Domain> read_domain(const Node& root, Reading& reading) {
     reading.faults.add(
         resolution.where,
         fmt::format("makes {} cells, beyond the limits of 1e8 along an axis and 1e13 in all; check the units",
-                    format_vector(counts, reading.dimensions)));
+                    format_list(counts, reading.dimensions)));
     return std::nullopt;
   }
   Domain domain{.dimensions = reading.dimensions, .origin = section["origin"].vector()};
@@ -192,7 +192,7 @@ bool check_inside(const Node& node, Vec3 point, const Domain& domain, double mar
   return true;
 }
 
-std::string format_vector(Vec3 vector, int dimensions) {
+std::string format_list(Vec3 vector, int dimensions) {
   return dimensions == 2 ? fmt::format("[{:.9g}, {:.9g}]", vector.x, vector.y)
                          : fmt::format("[{:.9g}, {:.9g}, {:.9g}]", vector.x, vector.y, vector.z);
 }

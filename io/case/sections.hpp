@@ -33,7 +33,7 @@ void check_item_names(const Node& list, Reading& reading);
 /// Whether the point lies in the domain or within `margin` cells of it. If not, that is a fault at the node.
 bool check_inside(const Node& node, Vec3 point, const Domain& domain, double margin, Reading& reading);
 /// "[1, 2]", with as many components as the case has.
-std::string format_vector(Vec3 vector, int dimensions);
+std::string format_list(Vec3 vector, int dimensions);
 
 inline std::optional<double> optional_number(const Node& node) {
   return node.valid && node.text != "auto" ? std::optional(node.value()) : std::nullopt;
