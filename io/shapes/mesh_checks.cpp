@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
+#include <cmath>
 #include <fstream>
 #include <span>
 #include <vector>
@@ -37,52 +37,61 @@ void split_words(std::string_view line, std::vector<std::string_view>& words) {
   }
 }
 
-/// Counts an OBJ file's positions, texture coordinates and normals, and the highest that it refers to.
-class ObjReferences {
+/// Copies the positions and the faces of an OBJ file, with every index counted from the start.
+class ObjCopier {
  public:
-  explicit ObjReferences(const InputFile& file) : file_(file) {}
+  ObjCopier(const InputFile& file, std::ostream& copy) : file_(file), copy_(copy) {}
 
   void read_line(std::span<const std::string_view> words, std::int64_t line) {
-    const auto kind = std::find(keywords.begin(), keywords.end(), words[0]) - keywords.begin();
-    if (kind < 3) ++counts_[kind];
-    if (words[0] == "v" || words[0] == "f") {
-      if (words.size() < 4) file_.refuse(fmt::format("is truncated or damaged: line {} is cut short", line));
-      if (words[1].find(',') != std::string_view::npos) {
-        file_.refuse(fmt::format("has a comma in line {}. Export it with decimal points", line));
-      }
+    if (words[0] != "v" && words[0] != "f") return;
+    if (words.size() < 4) file_.refuse(fmt::format("is truncated or damaged: line {} is cut short", line));
+    if (words[0] == "v") {
+      ++vertices_;
+      copy_ << fmt::format("v {} {} {}\n", coordinate(words[1], line), coordinate(words[2], line),
+                           coordinate(words[3], line));
+      return;
     }
-    if (words[0] != "f" && words[0] != "l" && words[0] != "p") return;
-    for (const std::string_view corner : words.subspan(1)) read_corner(corner, line);
+    if (words.size() > most_corners + 1) {
+      file_.refuse(
+          fmt::format("has a face of over {} corners in line {}. Export triangles", most_corners, line));
+    }
+    copy_ << 'f';
+    for (const std::string_view corner : words.subspan(1)) copy_ << fmt::format(" {}", vertex(corner, line));
+    copy_ << '\n';
   }
 
   void finish() const {
-    constexpr std::array names{"vertex", "texture coordinate", "normal"};
-    for (int kind = 0; kind < 3; ++kind) {
-      if (highest_[kind] <= counts_[kind] || (kind > 0 && counts_[kind] == 0)) continue;
-      file_.refuse(fmt::format("is truncated or damaged: a face uses {} {}, but the file has {}", names[kind],
-                               highest_[kind], counts_[kind]));
-    }
+    if (highest_ == 0) file_.refuse("is empty or truncated: it has no triangles");
+    if (highest_ <= vertices_) return;
+    file_.refuse(fmt::format("is truncated or damaged: a face uses vertex {}, but the file has {}", highest_,
+                             vertices_));
   }
 
  private:
-  static constexpr std::array<std::string_view, 3> keywords{"v", "vt", "vn"};
+  static constexpr std::size_t most_corners = 10'000;
 
-  void read_corner(std::string_view corner, std::int64_t line) {
-    for (int kind = 0; kind < 3 && !corner.empty(); ++kind) {
-      const std::string_view field = corner.substr(0, corner.find('/'));
-      corner.remove_prefix(std::min(corner.size(), field.size() + 1));
-      if (field.empty() && kind > 0) continue;
-      std::int64_t index = 0;
-      std::from_chars(field.data(), field.data() + field.size(), index);
-      if (index == 0 || index < -counts_[kind]) {
-        file_.refuse(fmt::format("is damaged: line {} has an index that names nothing", line));
-      }
-      highest_[kind] = std::max(highest_[kind], index);
-    }
+  [[nodiscard]] double coordinate(std::string_view word, std::int64_t line) const {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    double value = 0;
+    const auto [end, failure] = std::from_chars(word.data(), word.data() + word.size(), value);
+    if (failure == std::errc{} && end == word.data() + word.size() && std::abs(value) < 1e38) return value;
+    file_.refuse(word.find(',') != std::string_view::npos
+                     ? fmt::format("has a comma in line {}. Export it with decimal points", line)
+                     : fmt::format("is damaged: line {} has a coordinate that is not a finite number", line));
+  }
+
+  std::int64_t vertex(std::string_view corner, std::int64_t line) {
+    std::int64_t index = 0;
+    std::from_chars(corner.data(), corner.data() + corner.size(), index);  // Stops at a slash.
+    if (index < 0) index += vertices_ + 1;
+    if (index < 1) file_.refuse(fmt::format("is damaged: line {} has an index that names no vertex", line));
+    highest_ = std::max(highest_, index);
+    return index;
   }
 
   const InputFile& file_;
-  std::array<std::int64_t, 3> counts_{}, highest_{};
+  std::ostream& copy_;
+  std::int64_t vertices_ = 0, highest_ = 0;
 };
 
 }  // namespace
@@ -121,14 +130,14 @@ std::optional<std::uint64_t> check_stl(const InputFile& file) {
   return count == 0 ? std::nullopt : std::optional(count);  // Some programs leave the count out.
 }
 
-void check_obj(const InputFile& file) {
+void copy_plain_obj(const InputFile& file, std::ostream& copy) {
   const std::uint64_t size = file.checked_size();
   refuse_utf16(file);
   if (!is_text(file.bytes(0, std::min<std::uint64_t>(size, 512))))
     file.refuse("is not an OBJ file: it is not text");
   std::ifstream stream(file.path, std::ios::binary);
   stream.seekg(std::streamoff(byte_order_mark_of(file)));
-  ObjReferences references(file);
+  ObjCopier copier(file, copy);
   std::vector<std::string_view> words;
   std::string statement;
   std::int64_t number = 0;
@@ -142,11 +151,11 @@ void check_obj(const InputFile& file) {
       continue;
     }
     split_words(statement, words);
-    if (!words.empty()) references.read_line(words, number);
+    if (!words.empty()) copier.read_line(words, number);
     statement.clear();
   }
   if (!statement.empty()) file.refuse("is truncated: its last line ends in a backslash");
-  references.finish();
+  copier.finish();
 }
 
 }  // namespace ostro

@@ -18,36 +18,38 @@
 namespace ostro {
 namespace {
 
-/// VTK's readers take a byte-order mark for part of the first word, so they get a copy without it.
-class UnmarkedFile {
+/// A temporary file, for a mesh that VTK cannot take as it stands.
+class MeshCopy {
  public:
-  explicit UnmarkedFile(const InputFile& file) : name_(file.path.string()) {
-    const std::size_t mark = byte_order_mark_of(file);
-    if (mark == 0) return;
+  MeshCopy() {
     std::error_code failure;
     name_ = (std::filesystem::temp_directory_path(failure) / "ostro-mesh-XXXXXX").string();
     const int descriptor = mkstemp(name_.data());
-    if (descriptor < 0) file.refuse("starts with a byte-order mark. Save it without one");
+    if (descriptor < 0) fail();
     close(descriptor);
-    is_copy_ = true;
-    std::ifstream source(file.path, std::ios::binary);
-    source.seekg(std::streamoff(mark));
-    std::ofstream(name_, std::ios::binary) << source.rdbuf();
-    if (std::filesystem::file_size(name_, failure) + mark == file.checked_size()) return;
-    unlink(name_.c_str());
-    file.refuse("starts with a byte-order mark. Save it without one");
+    stream_.open(name_, std::ios::binary);
   }
-  UnmarkedFile(const UnmarkedFile&) = delete;
-  UnmarkedFile& operator=(const UnmarkedFile&) = delete;
-  ~UnmarkedFile() {
-    if (is_copy_) unlink(name_.c_str());
-  }
+  MeshCopy(const MeshCopy&) = delete;
+  MeshCopy& operator=(const MeshCopy&) = delete;
+  ~MeshCopy() { unlink(name_.c_str()); }
 
-  [[nodiscard]] const char* name() const { return name_.c_str(); }
+  std::ostream& stream() { return stream_; }
+
+  /// Closes the file and returns its name.
+  const char* finish() {
+    stream_.close();
+    if (!stream_) fail();
+    return name_.c_str();
+  }
 
  private:
+  [[noreturn]] void fail() const {
+    throw Error(ExitCode::machine_failure,
+                "cannot write the temporary mesh '" + name_ + "'. Set TMPDIR to a folder with room");
+  }
+
   std::string name_;
-  bool is_copy_ = false;
+  std::ofstream stream_;
 };
 
 /// Whether all triangles of the fan from the first corner face the same way, so that none lies outside.
@@ -110,10 +112,9 @@ TriangleMesh triangles_of(vtkPolyData& data, const InputFile& file) {
   return mesh;
 }
 
-TriangleMesh run_mesh_reader(vtkAbstractPolyDataReader& reader, const InputFile& file) {
-  const UnmarkedFile unmarked(file);
+TriangleMesh run_mesh_reader(vtkAbstractPolyDataReader& reader, const char* name, const InputFile& file) {
   const VtkMessages messages;
-  reader.SetFileName(unmarked.name());
+  reader.SetFileName(name);
   reader.Update();
   if (const std::string error = messages.first_error(); !error.empty()) {
     file.refuse("is damaged or truncated: " + error);
@@ -121,26 +122,36 @@ TriangleMesh run_mesh_reader(vtkAbstractPolyDataReader& reader, const InputFile&
   return triangles_of(*reader.GetOutput(), file);
 }
 
+TriangleMesh read_stl(const InputFile& file) {
+  const std::optional<std::uint64_t> count = check_stl(file);
+  const vtkNew<vtkSTLReader> reader;
+  reader->MergingOff();
+  if (const std::size_t mark = byte_order_mark_of(file); mark > 0 && !count) {
+    MeshCopy copy;
+    copy.stream() << std::ifstream(file.path, std::ios::binary).seekg(std::streamoff(mark)).rdbuf();
+    return run_mesh_reader(*reader, copy.finish(), file);
+  }
+  TriangleMesh mesh = run_mesh_reader(*reader, file.path.c_str(), file);
+  if (count && *count > mesh.triangles.size()) file.refuse("is damaged: not all its triangles can be read");
+  // A whole number of records past the count means that the count is wrong; anything else is padding.
+  if (count && (file.checked_size() - 84) % 50 != 0) mesh.triangles.resize(*count);
+  return mesh;
+}
+
+TriangleMesh read_obj(const InputFile& file) {
+  MeshCopy copy;
+  copy_plain_obj(file, copy.stream());
+  return run_mesh_reader(*vtkNew<vtkOBJReader>(), copy.finish(), file);
+}
+
 }  // namespace
 
 TriangleMesh read_mesh(const std::filesystem::path& file, const Location& where) {
   const InputFile input{file, where};
-  TriangleMesh mesh;
-  if (input.extension() == ".stl") {
-    const std::optional<std::uint64_t> count = check_stl(input);
-    const vtkNew<vtkSTLReader> reader;
-    reader->MergingOff();
-    mesh = run_mesh_reader(*reader, input);
-    if (count && *count > mesh.triangles.size())
-      input.refuse("is damaged: not all its triangles can be read");
-    // A whole number of records past the count means that the count is wrong; anything else is padding.
-    if (count && (input.checked_size() - 84) % 50 != 0) mesh.triangles.resize(*count);
-  } else if (input.extension() == ".obj") {
-    check_obj(input);
-    mesh = run_mesh_reader(*vtkNew<vtkOBJReader>(), input);
-  } else {
+  if (input.extension() != ".stl" && input.extension() != ".obj") {
     input.refuse("is not a mesh that Ostro reads. Export it as .stl or .obj");
   }
+  TriangleMesh mesh = input.extension() == ".stl" ? read_stl(input) : read_obj(input);
   weld(mesh);
   if (mesh.triangles.empty()) input.refuse("is empty or truncated: it has no triangles");
   for (const Vec3& vertex : mesh.vertices) {

@@ -38,7 +38,7 @@ std::string binary_stl(const TriangleMesh& mesh) {
 }
 
 constexpr const char* tetrahedron_obj =
-    "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf -1 -2 -3\nf 1 3 4\n";
+    "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1/1 2 3//7\nf 1 2 4\nf -1 -2 -3\nf 1 3 4\n";
 
 TEST(MeshFile, EveryFormGivesTheSameWeldedMesh) {
   const ScratchFolder folder;

@@ -1,0 +1,96 @@
+// From a running simulation to the file, read back by VTK.
+#include "io/surface/surface_file.hpp"
+
+#include <vtkDataArray.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkXMLPolyDataReader.h>
+
+#include "io/job.hpp"
+#include "solver/simulation.hpp"
+#include "tests/geometry/fixtures.hpp"
+
+namespace ostro::testing {
+namespace {
+
+vtkSmartPointer<vtkPolyData> read_back(Simulation& simulation, const ScratchFolder& folder) {
+  EXPECT_TRUE(write_body_surface(simulation, 0, folder / "body.part"));
+  const vtkNew<vtkXMLPolyDataReader> reader;
+  reader->SetFileName((folder / "body.part").c_str());
+  reader->Update();
+  return reader->GetOutput();
+}
+
+Vec3 vector_at(vtkPolyData& surface, const char* name, vtkIdType point) {
+  const double* values = surface.GetPointData()->GetArray(name)->GetTuple3(point);
+  return {values[0], values[1], values[2]};
+}
+
+double number_at(vtkPolyData& surface, const char* name, vtkIdType point) {
+  return surface.GetPointData()->GetArray(name)->GetTuple1(point);
+}
+
+// The walls carry the force on the fluid: rho g h / 2 along them, and a hydrostatic pressure across.
+TEST(SurfaceFile, ChannelWallsCarryTheFluidsWeight) {
+  const ScratchFolder folder;
+  Simulation simulation(load_job(folder.write("case.yaml", R"(
+domain: {size: [0.008, 0.016], spacing: 0.001}
+fluid: {viscosity: 1.0e-4, density: 1000}
+numerics: {tau: 0.9}
+boundaries: {x_min: periodic, x_max: periodic, y_min: wall, y_max: wall}
+bodies: [{name: channel, shape: box, min: [0, 0.002], max: [0.008, 0.014], inside: fluid}]
+forcing: {acceleration: [0.01, -0.02]}
+run: {steps: 2000}
+)"))
+                            .flow);
+  simulation.advance(2000);
+  const auto surface = read_back(simulation, folder);
+  EXPECT_GT(surface->GetNumberOfLines(), 0);
+  int wetted = 0;
+  for (vtkIdType point = 0; point < surface->GetNumberOfPoints(); ++point) {
+    const Vec3 normal = vector_at(*surface, "normal", point);
+    ASSERT_EQ(number_at(*surface, "wetted", point), std::abs(normal.y));
+    if (normal.y == 0) continue;
+    ++wetted;
+    EXPECT_NEAR(surface->GetPoint(point)[1], 0.008 - 0.006 * normal.y, 1e-12);
+    EXPECT_LT(norm(vector_at(*surface, "wall_shear_stress", point) - Vec3{0.06}), 1e-3 * 0.06);
+    EXPECT_NEAR(number_at(*surface, "pressure", point), 0.12 * normal.y, 1e-3 * 0.12);
+  }
+  EXPECT_EQ(wetted, 2 * 9);
+
+  try {
+    write_body_surface(simulation, 0, folder / "absent" / "body.vtp");
+    ADD_FAILURE() << "nothing was thrown";
+  } catch (const Error& error) {
+    EXPECT_EQ(error.code(), ExitCode::machine_failure);
+  }
+}
+
+// Hagen and Poiseuille: rho g R / 2. The pipe runs along a diagonal of a periodic box, 20 cells across.
+TEST(SurfaceFile, DiagonalPipe) {
+  const ScratchFolder folder;
+  Simulation simulation(load_job(folder.write("case.yaml", R"(
+domain: {size: [0.034, 0.034, 0.022], spacing: 0.001}
+fluid: {viscosity: 1.0e-4, density: 1000}
+numerics: {tau: 1}
+boundaries: {x_min: periodic, x_max: periodic, y_min: periodic, y_max: periodic, z_min: wall, z_max: wall}
+bodies: [{name: pipe, shape: cylinder, from: [0, 0, 0.011], to: [0.034, 0.034, 0.011], radius: 0.01, inside: fluid}]
+forcing: {acceleration: [0.01, 0.01, 0]}
+run: {steps: 800}
+)"))
+                            .flow);
+  simulation.advance(800);
+  const auto surface = read_back(simulation, folder);
+  EXPECT_GT(surface->GetNumberOfPolys(), 0);
+  const Vec3 exact{0.05, 0.05, 0};
+  double worst = 0;
+  for (vtkIdType point = 0; point < surface->GetNumberOfPoints(); ++point) {
+    if (std::abs(dot(vector_at(*surface, "normal", point), exact)) > 0.01) continue;  // The ends
+    worst = std::max(worst, norm(vector_at(*surface, "wall_shear_stress", point) - exact) / norm(exact));
+  }
+  std::printf("largest error of the wall shear: %.2f %%\n", 100 * worst);
+  EXPECT_LT(worst, 0.05);
+}
+
+}  // namespace
+}  // namespace ostro::testing
