@@ -1,0 +1,30 @@
+// From forces and flow totals to the numbers that engineers compare.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solver/simulation.hpp"
+
+namespace ostro {
+
+/// Turns a body's force into its drag and lift coefficients.
+struct ForceScale {
+  Vec3 drag, lift;  ///< The directions, over the dynamic pressure and the area. Zero for a body of no area.
+
+  [[nodiscard]] double cd(Vec3 force) const { return dot(drag, force); }
+  [[nodiscard]] double cl(Vec3 force) const { return dot(lift, force); }
+};
+
+/// One for each body.
+std::vector<ForceScale> force_scales(const Simulation& simulation);
+
+/// Darcy's, in m^2, along the driving direction. Nothing unless a uniform force or a pressure difference
+/// between opposite faces drives the flow through bodies.
+std::optional<double> darcy_permeability(const Case& flow, double time, const FlowTotals& totals,
+                                         const std::vector<PortFlow>& ports);
+
+/// The velocity, pressure and outflow faces, then the openings.
+std::vector<std::string> port_names(const Case& flow);
+
+}  // namespace ostro

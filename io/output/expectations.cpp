@@ -1,0 +1,138 @@
+#include "io/output/expectations.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+
+#include "core/spelling.hpp"
+#include "io/output/coefficients.hpp"
+
+namespace ostro {
+namespace {
+
+using Numbers = std::map<std::string, double>;
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+bool starts_path(char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; }
+
+bool continues_path(char letter) {
+  return starts_path(letter) || is_digit(letter) || letter == '_' || letter == '.' || letter == '[' ||
+         letter == ']' || (letter & 0x80) != 0;
+}
+
+/// The path itself, or the same with closing indices written as ".3.0" instead of "[3][0]".
+Numbers::const_iterator find_number(const Numbers& numbers, std::string path) {
+  std::string indices;
+  while (true) {
+    const auto found = numbers.find(path + indices);
+    const std::size_t dot = path.find_last_not_of("0123456789");
+    if (found != numbers.end() || dot == std::string::npos || dot + 1 == path.size() || path[dot] != '.')
+      return found;
+    indices.insert(0, "[" + path.substr(dot + 1) + "]");
+    path.resize(dot);
+  }
+}
+
+std::string describe_unknown_path(const Numbers& numbers, const std::string& path) {
+  for (const char* separator : {"[", "."})
+    if (const auto inside = numbers.lower_bound(path + separator);
+        inside != numbers.end() && inside->first.starts_with(path + separator))
+      return fmt::format("{} is not one number; name one, such as {}", in_quotes(path), inside->first);
+  std::vector<std::string> paths;
+  paths.reserve(numbers.size());
+  for (const auto& number : numbers) paths.push_back(number.first);
+  const std::string nearest = nearest_word(path, paths);
+  return fmt::format(
+      "summary.json will have no {}{}", in_quotes(path),
+      nearest.empty() ? "; docs/output.md lists its keys" : "; did you mean '" + nearest + "'?");
+}
+
+/// The quantity with each path replaced. Names may hold spaces and hyphens, so the longest known path wins.
+std::string replace_paths(const Expectation& expected, const Numbers& numbers,
+                          const std::function<std::string(double)>& replacement) {
+  const std::string& text = expected.quantity;
+  std::string formula;
+  for (std::size_t at = 0; at < text.size();) {
+    if (!starts_path(text[at]) || (at > 0 && (is_digit(text[at - 1]) || text[at - 1] == '.'))) {
+      formula += text[at++];  // An operator or a part of a number.
+      continue;
+    }
+    std::size_t word_end = at, path_end = at;
+    while (word_end < text.size() && continues_path(text[word_end])) ++word_end;
+    double value = 0;
+    constexpr std::size_t longest_path = 400;
+    for (std::size_t end = word_end; end <= std::min(text.size(), at + longest_path); ++end) {
+      if (end < text.size() && continues_path(text[end])) continue;
+      if (const auto found = find_number(numbers, text.substr(at, end - at)); found != numbers.end()) {
+        path_end = end;
+        value = found->second;
+      }
+    }
+    const std::string word = text.substr(at, word_end - at);
+    const std::size_t next = text.find_first_not_of(' ', word_end);
+    if (path_end > at) {
+      formula += "(" + replacement(value) + ")";
+    } else if (word == "pi" || (next != std::string::npos && text[next] == '(')) {
+      formula += word;
+    } else {
+      throw Error(ExitCode::bad_input, describe_unknown_path(numbers, word), expected.where);
+    }
+    at = std::max(word_end, path_end);
+  }
+  return formula;
+}
+
+/// A summary with every key that a run of the job might have.
+Summary outline_summary(const Job& job) {
+  Summary summary;
+  summary.domain = job.flow.domain;
+  if (!job.flow.bodies.empty()) summary.permeability = 0;
+  if (job.run.steady) summary.velocity_change = 0;
+  for (const std::string& name : port_names(job.flow)) summary.ports.push_back({name});
+  for (const Body& body : job.flow.bodies)
+    summary.bodies.push_back({.name = body.name, .statistics = BodyStatistics()});
+  for (const Probe& probe : job.flow.probes)
+    summary.probes.push_back({probe.name, probe.points, std::vector<FlowSample>(probe.points.size())});
+  return summary;
+}
+
+}  // namespace
+
+void check_expectation_paths(const Job& job) {
+  if (job.expectations.empty()) return;
+  const Numbers numbers = summary_numbers(outline_summary(job));
+  std::string faults;
+  for (const Expectation& expected : job.expectations) {
+    try {
+      // A variable for each path has the formula parsed but not evaluated.
+      const Expression parsed(replace_paths(expected, numbers, [](double) { return "x"; }), {},
+                              expected.where);
+    } catch (const Error& fault) {
+      faults += (faults.empty() ? "" : "\n") + std::string(fault.what());
+    }
+  }
+  if (!faults.empty()) throw Error(ExitCode::bad_input, faults);
+}
+
+std::vector<ExpectationResult> judge_expectations(const std::vector<Expectation>& expectations,
+                                                  const Summary& summary) {
+  if (expectations.empty()) return {};
+  const Numbers numbers = summary_numbers(summary);
+  std::vector<ExpectationResult> results;
+  for (const Expectation& expected : expectations) {
+    ExpectationResult& result = results.emplace_back(ExpectationResult{expected});
+    try {
+      const auto digits = [](double value) { return fmt::format("{}", value); };
+      result.actual = Expression(replace_paths(expected, numbers, digits), {})();
+    } catch (const Error&) {
+      result.actual = std::numeric_limits<double>::quiet_NaN();
+    }
+    result.allowed = expected.tolerance * (expected.relative ? std::abs(expected.value) : 1);
+    result.passed = std::abs(result.actual - expected.value) <= result.allowed;
+  }
+  return results;
+}
+
+}  // namespace ostro

@@ -1,0 +1,18 @@
+// The `expect` entries of a case, held against the numbers of summary.json.
+#pragma once
+
+#include <vector>
+
+#include "io/job.hpp"
+#include "io/output/summary.hpp"
+
+namespace ostro {
+
+/// Needs no run. Throws one Error (bad input) that lists each quantity that summary.json could never hold.
+void check_expectation_paths(const Job& job);
+
+/// A quantity that the summary lacks, or that is not finite, fails.
+std::vector<ExpectationResult> judge_expectations(const std::vector<Expectation>& expectations,
+                                                  const Summary& summary);
+
+}  // namespace ostro

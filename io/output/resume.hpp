@@ -1,0 +1,22 @@
+// Whether, and from where, a job may go on in the folder of an earlier run.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "io/job.hpp"
+#include "io/output/checkpoint.hpp"
+#include "solver/scaling.hpp"
+
+namespace ostro {
+
+/// All that must stay the same across a restart: Job::physics, and the time step that follows from it.
+std::map<std::string, std::string> physics_of(const Job& job, const Scaling& scaling);
+
+/// Finds nothing if the run is to start afresh. Writes nothing. Throws Error (bad input) if going on would
+/// mix two different flows or lose a result.
+CheckpointSearch plan_resume(const Job& job, const Scaling& scaling, const std::filesystem::path& folder);
+
+inline constexpr const char* resolved_case_name = "case.yaml";
+
+}  // namespace ostro

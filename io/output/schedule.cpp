@@ -1,0 +1,80 @@
+#include "io/output/schedule.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ostro {
+namespace {
+
+/// 24, 48, 240, 480, 960, ...: each divides the next, and the depth of a pass divides them.
+int wider_interval(int steps) { return steps == 48 ? 240 : 2 * steps; }
+
+std::int64_t whole_steps(double steps) {
+  if (!(steps < 1e18)) return no_step;
+  const double nearest = std::round(steps);
+  return std::int64_t(std::abs(steps - nearest) <= 1e-6 + 1e-12 * steps ? nearest : std::ceil(steps));
+}
+
+}  // namespace
+
+std::int64_t steps_for(double seconds, double time_step) { return whole_steps(seconds / time_step); }
+
+Cadence::Cadence(const Span& every, double time_step) {
+  if (every.steps) *this = Cadence(double(*every.steps));
+  if (every.seconds) *this = Cadence(*every.seconds / time_step);
+}
+
+Cadence Cadence::widening(int first, int last) {
+  Cadence cadence(last);
+  cadence.first_period_ = first;
+  return cadence;
+}
+
+std::int64_t Cadence::next_after(std::int64_t step) const {
+  if (!is_set()) return no_step;
+  if (first_period_ > 0) {
+    int interval = first_period_;
+    while (interval < period_ && step / 10 >= wider_interval(interval)) interval = wider_interval(interval);
+    return (step / interval + 1) * interval;
+  }
+  auto count = std::int64_t(double(step) / period_);
+  while (whole_steps(double(count) * period_) <= step) ++count;
+  return whole_steps(double(count) * period_);
+}
+
+Schedule::Schedule(const Job& job, const Scaling& scaling) {
+  const double time_step = scaling.units.time_step;
+  const std::int64_t cells = volume(job.flow.domain.cells);
+
+  // A GPU takes some 5 ms for this many cell updates, which is a hundred times the latency of a look.
+  constexpr std::int64_t updates_between_looks = 240'000'000;
+  int interval = 240;
+  while (interval < 3840 && cells * interval < updates_between_looks) interval *= 2;
+  // On a tiny grid the whole run is over in moments, and a fine history is worth more than its cost.
+  const bool tiny = cells < (1 << 15);
+  divergence = Cadence::widening(240, interval);
+  const Cadence measurements = Cadence::widening(tiny ? 24 : 960, std::min(4 * interval, 7680));
+
+  if (job.run.steady) steadiness = measurements;
+  history = Cadence(job.output.history_every, time_step);
+  if (!history.is_set()) {
+    history = measurements;
+    constexpr std::size_t most_plotted_bodies = 16;
+    if (!job.flow.bodies.empty() && job.flow.bodies.size() <= most_plotted_bodies) {
+      // Vortices are shed every three to six reference times: this gives each some thirty rows or more.
+      int steps = 48;
+      while (steps < 7680 && 10 * wider_interval(steps) <= scaling.reference_time() / time_step)
+        steps = wider_interval(steps);
+      forces = Cadence(steps);
+    }
+  }
+  if (job.checkpoint.enabled && job.checkpoint.every_steps)
+    checkpoint = Cadence(double(*job.checkpoint.every_steps));
+  for (std::size_t probe = 0; probe < job.flow.probes.size(); ++probe) {
+    const auto& spans = job.output.probe_every;
+    const Cadence own = probe < spans.size() ? Cadence(spans[probe], time_step) : Cadence();
+    probes.push_back(own.is_set() ? own : history);
+  }
+}
+
+}  // namespace ostro

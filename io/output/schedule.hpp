@@ -1,0 +1,54 @@
+// The steps at which a run looks at the flow. They follow from the case alone: never from the machine, the
+// clock or the run's length, so that a resumed or extended run makes the same checks as an unbroken one.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "io/job.hpp"
+#include "solver/scaling.hpp"
+
+namespace ostro {
+
+inline constexpr std::int64_t no_step = std::numeric_limits<std::int64_t>::max();
+
+/// The first step that reaches `seconds`.
+std::int64_t steps_for(double seconds, double time_step);
+
+/// Something that happens at step 0 and again and again.
+class Cadence {
+ public:
+  Cadence() = default;  ///< Never.
+  /// Every `steps` steps, which need not be whole: each multiple is rounded up.
+  explicit Cadence(double steps) : period_(steps < 1 ? 1 : steps) {}
+  /// Never if the span is not set.
+  Cadence(const Span& every, double time_step);
+  /// Starts `first` steps apart, and widens to `last` as soon as that is a tenth of the steps done.
+  static Cadence widening(int first, int last);
+
+  [[nodiscard]] bool is_set() const { return period_ > 0; }
+  /// The steps from one time to the next, in the long run.
+  [[nodiscard]] double period() const { return period_; }
+  [[nodiscard]] std::int64_t next_after(std::int64_t step) const;
+  [[nodiscard]] bool is_due(std::int64_t step) const {
+    return is_set() && (step == 0 || next_after(step - 1) == step);
+  }
+
+ private:
+  double period_ = 0;
+  int first_period_ = 0;
+};
+
+/// A look costs a fixed latency and up to ten steps, so small grids, whose steps are short, look less often.
+struct Schedule {
+  Schedule(const Job& job, const Scaling& scaling);
+
+  Cadence divergence;  ///< The cheap test for bounded speeds.
+  Cadence steadiness;  ///< The velocity's change, if the case asks for a steady stop.
+  Cadence history;     ///< Rows of history.csv with fresh totals.
+  Cadence forces;      ///< Rows between those, with fresh forces only. They need no pause.
+  Cadence checkpoint;
+  std::vector<Cadence> probes;
+};
+
+}  // namespace ostro

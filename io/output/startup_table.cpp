@@ -1,0 +1,127 @@
+#include "io/output/startup_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/output/snapshots.hpp"
+#include "solver/capabilities.hpp"
+
+namespace ostro {
+namespace {
+
+std::string share_of_free(std::int64_t needed, std::int64_t free) {
+  return "about " + format_bytes(needed) + (free < 0 ? "" : ", of " + format_bytes(free) + " free");
+}
+
+/// Counts UTF-8 sequences, not bytes.
+std::size_t printed_width(const std::string& text) {
+  return std::count_if(text.begin(), text.end(), [](char letter) { return (letter & 0xC0) != 0x80; });
+}
+
+}  // namespace
+
+std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, const Resources& resources,
+                                    std::int64_t free_disk_bytes) {
+  const Case& flow = job.flow;
+  const Int3 cells = flow.domain.cells;
+  const std::int64_t steps = planned_steps(job, scaling);
+  const auto estimated = [](bool is_estimate) { return is_estimate ? " (estimated)" : ""; };
+  return {
+      {"case",
+       flow.name +
+           (job.description.empty() ? "" : ": " + job.description.substr(0, job.description.find('\n')))},
+      {"grid", fmt::format("{} x {}{} = {} cells", cells.x, cells.y,
+                           flow.domain.dimensions == 3 ? fmt::format(" x {}", cells.z) : "", volume(cells))},
+      {"scheme",
+       fmt::format("{}, {}, {}", flow.numerics.lattice, flow.numerics.collision, flow.numerics.precision)},
+      {"dx", fmt::format("{:.6g} m", scaling.units.spacing)},
+      {"dt", fmt::format("{:.6g} s", scaling.units.time_step)},
+      {"tau", fmt::format("{:.6g}", scaling.tau)},
+      {"Mach", fmt::format("{:.3g} at the peak velocity, {:.4g} m/s", scaling.mach, scaling.peak_velocity)},
+      {"Re", fmt::format("{:.6g} on velocity {:.6g} m/s{} and length {:.6g} m{}", scaling.reynolds,
+                         scaling.reference_velocity, estimated(scaling.velocity_estimated),
+                         scaling.reference_length, estimated(scaling.length_estimated))},
+      {"run", fmt::format("{} steps, to t = {:.6g} s{}", steps, double(steps) * scaling.units.time_step,
+                          job.run.steady ? fmt::format(", or until steady to {:g}", *job.run.steady) : "")},
+      {"device", fmt::format("{}: {}{}", resources.backend, resources.device,
+                             resources.note.empty() ? "" : " (" + resources.note + ")")},
+      {"memory", share_of_free(resources.bytes_needed, resources.bytes_free)},
+      {"disk", share_of_free(estimate_disk_bytes(job, scaling), free_disk_bytes)},
+  };
+}
+
+std::string format_table(const std::vector<TableRow>& rows) {
+  std::size_t width = 0;
+  for (const TableRow& row : rows) width = std::max(width, printed_width(row.label));
+  std::string text;
+  for (const TableRow& row : rows)
+    text += "  " + row.label + std::string(width + 2 - printed_width(row.label), ' ') + row.value + "\n";
+  return text;
+}
+
+std::int64_t planned_steps(const Job& job, const Scaling& scaling) {
+  const Span& length = job.run.length;
+  return length.steps ? *length.steps : steps_for(length.seconds.value_or(0), scaling.units.time_step);
+}
+
+std::int64_t estimate_disk_bytes(const Job& job, const Scaling& scaling) {
+  const Case& flow = job.flow;
+  const auto steps = double(planned_steps(job, scaling));
+  const auto times = [&](const Cadence& cadence) {
+    return cadence.is_set() ? std::ceil(steps / cadence.period()) + 1 : 1;
+  };
+
+  const double value_bytes = flow.numerics.precision == "fp64" ? 8 : 4;
+  double cell_bytes = 1;
+  for (const std::string& field : job.output.fields)
+    cell_bytes += field == "velocity" ? 3 * value_bytes : field == "pressure" ? value_bytes : 0;
+  double bytes = 0;
+  for (const SnapshotSeries& series : snapshot_series(job, scaling))
+    bytes += times(series.cadence) * (cell_bytes * double(volume(series.region.extents())) + 1024);
+
+  const Schedule schedule(job, scaling);
+  constexpr double column_bytes = 16;
+  bytes += std::max(times(schedule.history), times(schedule.forces)) * column_bytes *
+           (15 + 8 * double(flow.bodies.size()));
+  for (std::size_t probe = 0; probe < flow.probes.size(); ++probe)
+    bytes += times(schedule.probes[probe]) * double(flow.probes[probe].points.size()) * 8 * column_bytes;
+
+  if (job.checkpoint.enabled) {
+    // While one is being written there are three. A run that asks for no schedule is taken to write one.
+    const double copies = job.checkpoint.every_steps || job.checkpoint.every_minutes ? 3 : 1;
+    bytes += copies * double(volume(flow.domain.cells)) * bytes_per_update(flow.numerics) / 2;
+  }
+  return std::int64_t(std::min(bytes, 1e18));
+}
+
+std::int64_t free_disk_bytes(const std::filesystem::path& path) {
+  std::error_code unknown;
+  const auto space = std::filesystem::space(nearest_existing(path), unknown);
+  return unknown ? -1 : std::int64_t(space.available);
+}
+
+std::string format_vector(Vec3 vector, int dimensions) {
+  return fmt::format("({:.5g}, {:.5g}{})", vector.x, vector.y,
+                     dimensions == 3 ? fmt::format(", {:.5g}", vector.z) : "");
+}
+
+std::string format_bytes(std::int64_t bytes) {
+  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  auto amount = double(bytes);
+  std::size_t unit = 0;
+  for (; amount >= 1024; ++unit) amount /= 1024;
+  return fmt::format("{:.{}f} {}", amount, unit > 0 && amount < 100 ? 1 : 0, units.at(unit));
+}
+
+std::string format_duration(double seconds) {
+  if (seconds < 9.95) return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 2 : 1);
+  if (!(seconds < 100 * 3600)) return fmt::format("{:.0f} days", seconds / 86400);
+  const auto whole = std::lround(seconds);
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+}  // namespace ostro

@@ -1,0 +1,44 @@
+// Mean, extremes and frequency of the forces on a body, from every step of a run, in bounded memory.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "solver/statistics_series.hpp"
+
+namespace ostro {
+
+struct SignalStatistics {
+  double mean = 0, min = 0, max = 0;
+};
+
+struct LoadStatistics {
+  double from = 0;  ///< The step at which the settled part begins.
+  SignalStatistics drag, lift;
+  double frequency = 0;  ///< Cycles a step; zero if the forces do not oscillate.
+  int periods = 0;       ///< The whole periods that the means cover; zero if they cover all the settled part.
+};
+
+class LoadSeries {
+ public:
+  /// `reference_steps` is the flow's time scale: periods down to that length stay resolved in any run.
+  explicit LoadSeries(double reference_steps, std::size_t bins = 8192);
+
+  /// Takes the forces of steps 1, 2, 3, ...
+  void add(double drag, double lift);
+
+  /// Over the steps after `from`, or, without it, after the start-up transient.
+  [[nodiscard]] LoadStatistics statistics(std::optional<double> from = {}) const;
+
+  [[nodiscard]] std::vector<double> save() const;
+  /// Throws std::invalid_argument if `saved` is not what save() gives.
+  void load(std::span<const double> saved);
+
+ private:
+  BinnedSeries whole_;   ///< All the run, in bins that grow without limit.
+  BinnedSeries recent_;  ///< Its end, in bins short enough to show a period.
+};
+
+}  // namespace ostro

@@ -1,0 +1,37 @@
+// The subcommands of the `ostro` program. Each returns the exit code, or throws Error.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ostro {
+
+struct RunOptions {
+  std::string case_file;
+  std::string out;                     ///< Empty for out/<name>.
+  std::vector<std::string> overrides;  ///< KEY=VALUE
+  std::string backend;                 ///< auto, cpu or cuda; empty leaves it to the case.
+  int threads = 0;                     ///< Zero leaves it to the case.
+  bool resume = false;
+  bool overwrite = false;
+  bool quiet = false;
+};
+
+struct CheckOptions {
+  std::string case_file;
+  std::string out;                     ///< Where the picture of the geometry goes; empty for the default.
+  std::vector<std::string> overrides;  ///< KEY=VALUE
+  bool json = false;
+};
+
+struct BenchOptions {
+  std::string backend = "auto";  ///< auto, cpu or cuda.
+  int threads = 0;               ///< Zero for all.
+  bool json = false;
+};
+
+int run_command(const RunOptions& options);
+int check_command(const CheckOptions& options);
+int bench_command(const BenchOptions& options);
+
+}  // namespace ostro

@@ -1,0 +1,95 @@
+// `ostro run`: the run library, with a terminal, signals and exit codes around it.
+#include "io/output/run.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+
+#include "io/output/startup_table.hpp"
+#include "tools/commands.hpp"
+#include "tools/terminal.hpp"
+
+namespace ostro {
+namespace {
+
+std::atomic<int> stop_signal = 0;
+std::atomic<bool> has_work_to_save = false;
+
+void note_stop_signal(int signal) {
+  if (!has_work_to_save) ::_exit(128 + signal);
+  stop_signal = signal;
+}
+
+void catch_stop_signals() {
+  struct sigaction action {};
+  action.sa_handler = note_stop_signal;
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) ::sigaction(signal, &action, nullptr);
+  // Under nohup a closed terminal is to stop nothing.
+  struct sigaction hangup {};
+  ::sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler != SIG_IGN) ::sigaction(SIGHUP, &action, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);  // Nor is a reader of the log that has gone.
+}
+
+std::string progress_text(const RunProgress& progress) {
+  return fmt::format(
+      "t = {:.4g} s, step {}, {:.0f} MLUPS, {}{} left", progress.time, progress.step, progress.mlups,
+      progress.velocity_change ? fmt::format("change {:.1e}, at most ", *progress.velocity_change) : "",
+      format_duration(progress.seconds_left));
+}
+
+RunCallbacks terminal_callbacks(Terminal& terminal) {
+  return {.setup = terminal.progress(),
+          .note = [&terminal](const std::string& text) { terminal.note(text); },
+          .warning = [&terminal](const std::string& text) { terminal.warn(text); },
+          .started = [] { has_work_to_save = true; },
+          .progress =
+              [&terminal](const RunProgress& progress) {
+                if (terminal.wants_progress())
+                  terminal.show(double(progress.step) / double(progress.steps), progress_text(progress));
+              },
+          .should_stop = [] { return stop_signal != 0; }};
+}
+
+}  // namespace
+
+int run_command(const RunOptions& options) {
+  catch_stop_signals();
+
+  Job job = load_job(options.case_file, options.overrides);
+  // These two are not overrides, which would end up in case.yaml: that is to run on any machine.
+  Execution& execution = job.flow.execution;
+  if (!options.backend.empty())
+    execution.backend = options.backend == "cpu"    ? Backend::cpu
+                        : options.backend == "cuda" ? Backend::cuda
+                                                    : Backend::automatic;
+  if (options.threads > 0) execution.threads = options.threads;
+
+  const std::filesystem::path folder =
+      options.out.empty() ? default_output_folder(job) : std::filesystem::path(options.out);
+  const EarlierRun earlier = options.resume      ? EarlierRun::resume
+                             : options.overwrite ? EarlierRun::overwrite
+                                                 : EarlierRun::refuse;
+  Terminal terminal(options.quiet);
+  const Summary summary = run_job(job, folder, earlier, terminal_callbacks(terminal));
+  terminal.clear();
+  std::fputs(fmt::format("{}Output is in {}\n", summary_text(summary), folder.string()).c_str(), stdout);
+  std::fflush(stdout);
+
+  if (summary.divergence) throw Error(ExitCode::diverged, summary.divergence->message);
+  if (summary.status == RunStatus::interrupted) {
+    terminal.warn(job.checkpoint.enabled ? "stopped by a signal, after a checkpoint. Go on with --resume"
+                                         : "stopped by a signal, with checkpoints turned off");
+    return 128 + stop_signal;
+  }
+  const auto& results = summary.expectations;
+  const bool passed = std::all_of(results.begin(), results.end(), std::mem_fn(&ExpectationResult::passed));
+  return int(passed ? ExitCode::done : ExitCode::expectation_failed);
+}
+
+}  // namespace ostro
