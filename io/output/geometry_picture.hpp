@@ -1,0 +1,17 @@
+// A PNG of the geometry as the grid sees it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "geometry/voxelize.hpp"
+#include "solver/case.hpp"
+
+namespace ostro {
+
+/// A 3D case shows three cuts through its first body. Returns the picture's legend, as lines of text. Throws
+/// Error (machine failure) if the file cannot be written.
+std::string write_geometry_picture(const std::filesystem::path& file, const Case& flow,
+                                   const Voxelization& geometry);
+
+}  // namespace ostro

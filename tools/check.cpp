@@ -1,0 +1,158 @@
+// ostro check: what would run, and what looks wrong.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+
+#include "io/output/check_report.hpp"
+#include "io/output/expectations.hpp"
+#include "io/output/files.hpp"
+#include "io/output/geometry_picture.hpp"
+#include "io/output/startup_table.hpp"
+#include "solver/advice.hpp"
+#include "solver/capabilities.hpp"
+#include "solver/simulation.hpp"
+#include "tools/commands.hpp"
+#include "tools/terminal.hpp"
+
+namespace ostro {
+namespace {
+
+/// A larger grid is not allocated for a check. It is bound by memory, so the bandwidth tells its speed.
+constexpr std::int64_t largest_trial_bytes = std::int64_t{2} << 30;
+constexpr double share_of_roofline = 0.8;
+
+/// Doubles the number of steps until they take a tenth of a second.
+double steps_a_second(Simulation& simulation) {
+  for (std::int64_t steps = simulation.preferred_steps();; steps *= 2) {
+    const auto start = std::chrono::steady_clock::now();
+    simulation.advance(steps);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    if (taken.count() > 0.1) return double(steps) / taken.count();
+  }
+}
+
+class Checker {
+ public:
+  Checker(const Job& job, const CheckOptions& options, Terminal& terminal)
+      : job_(job),
+        flow_(job.flow),
+        terminal_(terminal),
+        folder_(options.out.empty() ? std::filesystem::path("out") / file_name_for(flow_.name)
+                                    : std::filesystem::path(options.out)) {}
+
+  CheckReport check() {
+    check_expectation_paths(job_);
+    add_warnings(job_.warnings);
+    report_.scaling = derive_scaling(flow_);
+    report_.resources = survey_resources(flow_);
+    if (report_.resources.bytes_needed <= largest_trial_bytes) {
+      try_out();
+    } else {
+      estimate();
+    }
+    report_.seconds =
+        double(planned_steps(job_, report_.scaling)) * double(report_.fluid_cells) / (1e6 * report_.mlups);
+    check_disk();
+    return std::move(report_);
+  }
+
+ private:
+  void add_warnings(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+      if (std::ranges::find(report_.warnings, warning) == report_.warnings.end())
+        report_.warnings.push_back(warning);
+    }
+  }
+
+  /// Sets the case up as a run would, so that every refusal of a run shows here.
+  void try_out() {
+    Simulation simulation(flow_, terminal_.progress());
+    add_warnings(simulation.warnings());
+    inspect(simulation.geometry());
+    try {
+      report_.mlups = steps_a_second(simulation) * double(report_.fluid_cells) / 1e6;
+      report_.is_timed = true;
+    } catch (const Error& error) {
+      // A boundary value may stop being finite after the run's end, and the trial may go past it.
+      if (error.code() != ExitCode::bad_input || simulation.step() == 0) throw;
+      report_.mlups = rate_by_bandwidth();
+    }
+    report_.resources.bytes_needed = simulation.execution().bytes;
+    draw(simulation.geometry());
+  }
+
+  void estimate() {
+    require_resources(flow_, flow_.bodies.empty() ? 1 : 0);  // Before even one bit a cell is allocated.
+    const Voxelization geometry = voxelize(flow_.domain, flow_.bodies,
+                                           lattice_velocities(flow_.numerics.lattice), terminal_.progress());
+    inspect(geometry);
+    require_resources(flow_, porosity());
+    report_.resources = survey_resources(flow_, porosity());
+    report_.mlups = rate_by_bandwidth();
+    draw(geometry);
+  }
+
+  [[nodiscard]] double porosity() const {
+    return double(report_.fluid_cells) / double(volume(flow_.domain.cells));
+  }
+
+  [[nodiscard]] double rate_by_bandwidth() const {
+    return share_of_roofline * measure_copy_bandwidth(flow_.execution) / bytes_per_update(flow_.numerics) /
+           1e6;
+  }
+
+  void inspect(const Voxelization& geometry) {
+    report_.fluid_cells = volume(flow_.domain.cells) - geometry.solid.count();
+    for (const BodyMeasures& body : geometry.bodies) report_.body_volumes.push_back(body.volume);
+    add_warnings(geometry.warnings);
+    add_warnings(advise(flow_, report_.scaling, geometry));
+  }
+
+  void draw(const Voxelization& geometry) {
+    const std::filesystem::path file = folder_ / "geometry.png";
+    try {
+      make_directories(folder_);
+      report_.legend = write_geometry_picture(file, flow_, geometry);
+      report_.picture = file.string();
+    } catch (const Error& error) {
+      add_warnings({fmt::format("there is no picture of the geometry: {}", error.what())});
+    }
+  }
+
+  void check_disk() {
+    report_.disk_free = free_disk_bytes(folder_);
+    const std::int64_t needed = estimate_disk_bytes(job_, report_.scaling);
+    if (report_.disk_free < 0 || needed <= report_.disk_free) return;
+    add_warnings(
+        {fmt::format("output.every: the output takes about {}, but only {} are free; write fewer snapshots, "
+                     "or set output.stride to 2",
+                     format_bytes(needed), format_bytes(report_.disk_free))});
+  }
+
+  const Job& job_;
+  const Case& flow_;
+  Terminal& terminal_;
+  std::filesystem::path folder_;
+  CheckReport report_;
+};
+
+}  // namespace
+
+int check_command(const CheckOptions& options) {
+  try {
+    Terminal terminal;
+    const Job job = load_job(options.case_file, options.overrides);
+    const CheckReport report = Checker(job, options, terminal).check();
+    terminal.clear();
+    for (const std::string& warning : report.warnings) terminal.warn(warning);
+    std::fputs((options.json ? check_json(job, report) : check_text(job, report)).c_str(), stdout);
+    return int(ExitCode::done);
+  } catch (const Error& error) {
+    if (options.json) std::fputs(refusal_json(error).c_str(), stdout);
+    throw;
+  }
+}
+
+}  // namespace ostro
