@@ -13,7 +13,7 @@ class LeastSquares {
   static constexpr int most_terms = 10;
   using Terms = std::array<double, most_terms>;
 
-  explicit LeastSquares(int terms) : terms_(terms) {}
+  LeastSquares(int terms, std::size_t samples);
 
   /// The basis functions' values at a sample, and the weight of its residual.
   void add_sample(const Terms& values, double weight);

@@ -24,7 +24,7 @@ std::optional<Neighbour> FluidFinder::fluid_at(Int3 cell, Vec3 point) const {
 // whether the point lies behind the surface that they meet, and how many cells deep.
 double FluidFinder::depth_behind_walls(const Neighbour& neighbour) const {
   if (neighbour.links.empty()) return 0;
-  LeastSquares fit(3);
+  LeastSquares fit(3, neighbour.links.size());
   for (const CutLink& link : neighbour.links) {
     const Vec3 velocity = to_real(velocities_[link.direction]);
     fit.add_sample({velocity.x, velocity.y, velocity.z}, 1);
@@ -76,17 +76,19 @@ std::optional<Int3> FluidFinder::nearest_fluid(Vec3 point, Vec3 normal) const {
 }
 
 std::vector<Neighbour> FluidFinder::reach(Int3 start, Vec3 point, double radius) const {
-  const int half = int(radius) + 3;
+  const int half = int(radius) + 4;  // The start is within 2 cells of the point.
   const int side = 2 * half + 1;
-  std::vector<bool> visited(std::size_t(side) * side * side);
+  std::vector<std::uint8_t> visited(std::size_t(side) * side * side);
   std::vector<Neighbour> found;
   std::vector<Int3> steps;  // From the start to each cell found.
+  found.reserve(128);
+  steps.reserve(128);
   const auto visit = [&](Int3 step) {
+    const int index = ((step.z + half) * side + step.y + half) * side + step.x + half;
+    if (visited[index] != 0) return;
+    visited[index] = 1;
     const Vec3 offset = to_real(start + step) - point;
     if (dot(offset, offset) > radius * radius) return;
-    const int index = ((step.z + half) * side + step.y + half) * side + step.x + half;
-    if (visited[index]) return;
-    visited[index] = true;
     if (const auto neighbour = fluid_at(start + step, point)) {
       found.push_back(*neighbour);
       steps.push_back(step);

@@ -26,7 +26,7 @@ constexpr double most_magnification = 12;
 std::vector<double> value_weights(std::span<const Neighbour> cells) {
   std::vector<double> weights;
   for (const int terms : {10, 4, 1}) {
-    LeastSquares fit(terms);
+    LeastSquares fit(terms, cells.size());
     for (const Neighbour& cell : cells) fit.add_sample(monomials(cell.offset), residual_weight(cell.offset));
     weights = fit.weights_for_coefficient(0);
     if (magnification(weights) <= most_magnification) break;
@@ -47,7 +47,7 @@ std::vector<double> slope_weights(std::span<const Neighbour> cells, std::span<co
   };
   std::vector<double> weights;
   for (const int terms : {9, 1}) {
-    LeastSquares fit(terms);
+    LeastSquares fit(terms, cells.size() + surface.size());
     for (const Neighbour& cell : cells) fit.add_sample(terms_at(cell.offset), residual_weight(cell.offset));
     for (const Vec3& offset : surface) fit.add_sample(terms_at(offset), residual_weight(offset));
     weights = fit.weights_for_coefficient(0);

@@ -36,10 +36,11 @@ WallStencil make_wall_stencil(const PlacedBody& placed, Vec3 position, Vec3 norm
     for (const CutLink& link : neighbour.links) {
       const Vec3 velocity = to_real(placed.geometry.velocities[link.direction]);
       const Vec3 offset = neighbour.offset + double(link.fraction) * velocity;
-      if (link.body == placed.number && dot(velocity, velocity) == 1 && norm(offset) < fit_radius) {
-        wall.push_back(offset);
-        faces_fluid = faces_fluid || (dot(velocity, normal) < -0.5 && std::abs(dot(offset, normal)) < 1);
-      }
+      if (link.body != placed.number || dot(velocity, velocity) != 1 || norm(offset) > fit_radius) continue;
+      const double height = std::abs(dot(offset, normal));
+      faces_fluid = faces_fluid || (dot(velocity, normal) < -0.5 && height < 1);
+      // What lies well off the tangent plane is another face, and may be an opening.
+      if (height < 0.25 * norm(offset)) wall.push_back(offset);
     }
   }
   if (!faces_fluid) return {};  // The grid has no such wall: it is buried, or lies in a face of the domain.
