@@ -7,7 +7,7 @@ parameters:
   nu: 1.0e-4
   N: 16            # cells across the gap
   dx: H / N
-  margin: 1.0e-6 * U
+  margin: 1.0e-3 * U   # what is left is in proportion to the Mach number
 
 domain: {size: [2 * H, H], spacing: dx}
 fluid: {viscosity: nu, density: 1000}

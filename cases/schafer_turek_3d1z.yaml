@@ -11,7 +11,7 @@ parameters:
 domain: {size: [2.5, H, H], spacing: D / N}
 fluid: {viscosity: 1.0e-3, density: 1}
 reference: {velocity: 4 / 9 * Um, length: D, area: D * H}
-numerics: {lattice_velocity: 0.06}
+numerics: {lattice_velocity: 0.04}
 
 boundaries:
   x_min: {type: velocity, velocity: &inflow [16 * Um * y * z * (H - y) * (H - z) / H^4, 0, 0]}
@@ -25,7 +25,7 @@ bodies:
   - {name: cylinder, shape: cylinder, from: [0.5, 0.2, -D], to: [0.5, 0.2, H + D], radius: D / 2}
 
 initial: {velocity: *inflow}
-run: {until: 15}
+run: {until: 10}
 
 output:
   slice: {z: H / 2}

@@ -4,6 +4,7 @@ parameters:
   D: 10 mm         # the rod's diameter
   U: 10 mm/s       # the stream's speed
   N: 20            # cells to a diameter
+  cd_margin: 6%
 
 domain:
   origin: [-10 * D, -10 * D]
@@ -35,7 +36,7 @@ output:
   every: 2.5 * D / U
   fields: [velocity, pressure]
 
-# The published values are for a stream without bounds. Sides 10 diameters away raise both by a few per cent.
+# The published values are for a stream without bounds. Sides 10 diameters away, and this coarse grid, raise both.
 expect:
   - {quantity: bodies.cylinder.statistics.strouhal, value: 0.1643, tolerance: 4%, source: Williamson 1989}
-  - {quantity: bodies.cylinder.statistics.cd.mean, value: 1.33, tolerance: 6%, source: Park et al. 1998}
+  - {quantity: bodies.cylinder.statistics.cd.mean, value: 1.33, tolerance: cd_margin, source: Park et al. 1998}
