@@ -51,8 +51,10 @@ std::vector<double> load_cycle_starts(const BinnedSeries& series, double from, d
   return starts.empty() ? cycle_starts(series, drag_channel, from, range_from) : starts;
 }
 
-/// How many leading values to drop so that the rest have the least marginal standard error: the MSER rule of
-/// White (1997), Simulation 69(6). The last quarter, and at least three values, always stay.
+/// How many leading values to drop: the MSER rule of White (1997), which seeks the least
+/// marginal standard error of the rest. One stray value is not to cost half the run, so this takes the fewest
+/// that bring the squared error within twice its least. The last quarter, and at least three values, always
+/// stay.
 std::size_t transient_length(const std::vector<double>& values) {
   const std::size_t fewest = std::max<std::size_t>(3, values.size() / 4);
   std::size_t best = 0;
@@ -62,9 +64,9 @@ std::size_t transient_length(const std::vector<double>& values) {
     sum += value;
     squares += value * value;
     const auto n = double(count);
-    const double error = (squares - sum * sum / n) / (n * n);
-    if (count < fewest || error > least) continue;
-    least = error;
+    const double error = std::max(squares - sum * sum / n, 0.0) / (n * n);
+    if (count < fewest || error > 2 * least) continue;
+    least = std::min(least, error);
     best = values.size() - count;
   }
   return best;
@@ -131,7 +133,7 @@ LoadStatistics LoadSeries::statistics(std::optional<double> from) const {
     starts = load_cycle_starts(recent_, result.from - fitted_period(starts) / 2, range_from);
 
   const BinnedSeries& series = recent_.begin() <= result.from ? recent_ : whole_;
-  double mean_from = result.from, mean_to = end;
+  double mean_from = result.from;
   if (!starts.empty()) {
     const double period = fitted_period(starts);
     result.frequency = 1 / period;
@@ -140,8 +142,8 @@ LoadStatistics LoadSeries::statistics(std::optional<double> from) const {
   }
   const auto summarize = [&](int channel) {
     const auto settled = series.tally(channel, result.from, end);
-    return SignalStatistics{series.tally(channel, mean_from, mean_to).sum / (mean_to - mean_from),
-                            settled.min, settled.max};
+    return SignalStatistics{series.tally(channel, mean_from, end).sum / (end - mean_from), settled.min,
+                            settled.max};
   };
   result.drag = summarize(drag_channel);
   result.lift = summarize(lift_channel);

@@ -96,7 +96,8 @@ Summary run_job(const Job& job, const std::filesystem::path& folder, EarlierRun 
   const CheckpointSearch search =
       earlier == EarlierRun::resume ? plan_resume(job, scaling, folder) : CheckpointSearch();
   const std::optional<Checkpoint>& checkpoint = search.found;
-  if (!checkpoint) output.refuse_foreign_files(names);
+  // A sound checkpoint vouches for a folder that was copied without its hidden list.
+  if (!checkpoint || output.holds_results()) output.refuse_foreign_files(names);
 
   const std::int64_t disk_free = free_disk_bytes(folder), disk_needed = estimate_disk_bytes(job, scaling);
   const std::string table = format_table(startup_table(job, scaling, survey_resources(job.flow), disk_free));

@@ -16,7 +16,7 @@ PlacedField flow_of_checkpoint(const std::filesystem::path& folder, const Execut
   const CheckpointSearch search = find_checkpoint(folder);
   if (!search.found)
     throw Error(ExitCode::bad_input, search.faults.empty() ? "there is none" : search.faults[0]);
-  Job job = load_job(folder / resolved_case_name);
+  Job job = load_job(folder / resolved_case_name, {"initial.from=null"});
   job.flow.execution = {.backend = execution.backend, .threads = execution.threads, .steps_per_pass = 1};
   const Domain domain = job.flow.domain;
   Simulation simulation(std::move(job.flow));

@@ -1,0 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+ostro_add_tests(cli_tests ostro_io_output nlohmann_json::nlohmann_json PNG::PNG)
+target_compile_definitions(cli_tests PRIVATE OSTRO_PROGRAM="$<TARGET_FILE:ostro>")
+add_dependencies(cli_tests ostro)

@@ -1,0 +1,194 @@
+#include <gtest/gtest.h>
+
+#include "io/output/checkpoint.hpp"
+#include "io/output/divergence.hpp"
+#include "io/output/run.hpp"
+#include "io/output/warm_start.hpp"
+#include "tests/output/scratch.hpp"
+
+namespace ostro::test {
+namespace {
+
+class Restart : public testing::Test {
+ protected:
+  Summary run(const char* folder, const std::vector<std::string>& overrides = {},
+              const char* text = pulsing_channel, const RunCallbacks& callbacks = {}) {
+    return run_job(parse_job(text, scratch / "pulse.yaml", overrides), scratch / folder, EarlierRun::resume,
+                   callbacks);
+  }
+
+  /// The message of a resume that is refused, which must leave the folder as it was.
+  std::string refusal(const std::vector<std::string>& overrides) {
+    const auto before = digests_in(scratch / "out");
+    try {
+      run("out", overrides);
+    } catch (const Error& error) {
+      EXPECT_EQ(error.code(), ExitCode::bad_input);
+      EXPECT_EQ(digests_in(scratch / "out"), before);
+      return error.what();
+    }
+    return "not refused";
+  }
+
+  void expect_as_unbroken(const Summary& resumed) {
+    fs::remove_all(scratch / "unbroken");
+    const Summary unbroken = run("unbroken");
+    EXPECT_EQ(resumed.state_hash, unbroken.state_hash);
+    EXPECT_EQ(results_in(scratch / "out"), results_in(scratch / "unbroken"));
+    auto numbers = summary_numbers(resumed), expected = summary_numbers(unbroken);
+    for (auto* all : {&numbers, &expected})
+      std::erase_if(*all, [](const auto& number) { return number.first.starts_with("performance."); });
+    EXPECT_EQ(numbers, expected);
+  }
+
+  void flip_a_bit(const char* name, double where) {
+    std::string bytes = read_file(scratch / "out" / name);
+    bytes.at(std::size_t(where * double(bytes.size() - 1))) ^= 4;
+    write_file(scratch / "out" / name, bytes);
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(Restart, ExtendingAtOddAndEvenStepsEqualsAnUnbrokenRun) {
+  // Among them steps with a row of forces, a full row, a probe row and a snapshot.
+  for (const int steps : {1, 48, 101, 250, 333, 334, 720, 721, 999})
+    run("out", {"run.steps=" + std::to_string(steps)});
+  expect_as_unbroken(run("out"));
+  expect_as_unbroken(run("out"));  // With nothing left to do.
+}
+
+TEST_F(Restart, ExtendingAtARowOfForcesAloneEqualsAnUnbrokenRun) {
+  const Summary unbroken = run("unbroken", {"run.steps=3000"});
+  run("out", {"run.steps=2448"});
+  EXPECT_EQ(run("out", {"run.steps=3000"}).state_hash, unbroken.state_hash);
+  EXPECT_EQ(results_in(scratch / "out"), results_in(scratch / "unbroken"));
+}
+
+TEST_F(Restart, AStoppedRunGoesOn) {
+  int calls = 0;
+  const Summary stopped = run("out", {}, pulsing_channel, {.should_stop = [&] { return ++calls >= 5; }});
+  EXPECT_EQ(stopped.status, RunStatus::interrupted);
+  EXPECT_LT(stopped.steps, 1000);
+  expect_as_unbroken(run("out"));
+}
+
+TEST_F(Restart, ExecutionAndOutputsMayChange) {
+  run("out", {"run.steps=301", "execution={backend: cpu, threads: 2, blocks: [3, 2], steps_per_pass: 4}"});
+  run("out", {"run.steps=502", "execution.storage=sparse", "execution.steps_per_pass=1", "probes=null"});
+  const Summary resumed = run("out", {"run.steady=null"});
+  EXPECT_EQ(resumed.state_hash, run("unbroken").state_hash);
+  // Without a steady stop the history has a column less, so its earlier rows are set aside.
+  EXPECT_EQ(read_columns(scratch / "out/history.before_502.csv")["step"].back(), 502);
+  EXPECT_EQ(read_columns(scratch / "out/history.csv")["step"].back(), 1000);
+}
+
+TEST_F(Restart, ADamagedCheckpointFallsBackToThePreviousOne) {
+  for (const double where : {0.0, 0.002, 0.5, 1.0}) {
+    fs::remove_all(scratch / "out");
+    run("out", {"run.steps=600", "checkpoint.every_steps=175"});
+    flip_a_bit(latest_checkpoint_name, where);
+    const Summary resumed = run("out");
+    EXPECT_TRUE(has(resumed.warnings.back() + summary_json(resumed), "latest.ckpt is damaged"));
+    expect_as_unbroken(resumed);
+    // The previous one is still the sound one.
+    fs::resize_file(scratch / "out" / latest_checkpoint_name, 10);
+    EXPECT_EQ(find_checkpoint(scratch / "out").found.value_or(Checkpoint()).ledger.step, 525);
+  }
+  flip_a_bit(previous_checkpoint_name, 0.5);
+  EXPECT_TRUE(has(refusal({}), "no checkpoint is sound"));
+}
+
+TEST_F(Restart, AChangedFlowIsRefusedByItsKey) {
+  run("out", {"run.steps=100"});
+  EXPECT_TRUE(has(refusal({"fluid.viscosity=6e-4"}), "fluid.viscosity: was 0.0005, is now 0.0006"));
+  EXPECT_TRUE(has(refusal({"bodies.rod.radius=0.031"}), "bodies.rod.radius"));
+  EXPECT_TRUE(has(refusal({"domain.spacing=0.02"}), "domain."));
+  EXPECT_TRUE(has(refusal({"numerics.precision=fp64"}), "numerics.precision"));
+  EXPECT_TRUE(has(refusal({"run.steps=99"}), "has taken 100 steps"));
+}
+
+TEST_F(Restart, WithoutACheckpointOnlyTheSameFlowStartsAfresh) {
+  run("out", {"run.steps=100", "checkpoint=false"});
+  EXPECT_TRUE(has(refusal({"fluid.viscosity=6e-4"}), "fluid.viscosity"));
+  expect_as_unbroken(run("out"));
+}
+
+TEST_F(Restart, AFolderCopiedWithoutHiddenFilesGoesOn) {
+  run("out", {"run.steps=100"});
+  fs::remove(scratch / "out/.ostro");
+  expect_as_unbroken(run("out"));
+}
+
+TEST_F(Restart, DivergenceIsTracedToItsOnsetAndSparesTheCheckpoints) {
+  const Summary replayed = run("a", {}, unstable_cavity);
+  ASSERT_EQ(replayed.status, RunStatus::diverged);
+  EXPECT_FALSE(fs::exists(scratch / "a/checkpoint"));
+  // A run that is tested at every step needs no replay to find the onset.
+  const Summary watched =
+      run("b", {"checkpoint.every_steps=50", "output.history.every_steps=1"}, unstable_cavity);
+  EXPECT_NEAR(double(replayed.steps), double(watched.steps), 4);
+  const Divergence divergence = replayed.divergence.value_or(Divergence());
+  EXPECT_LT(norm(divergence.position - watched.divergence.value_or(Divergence()).position), 0.1);
+  EXPECT_TRUE(has(divergence.message, "fluid.viscosity")) << divergence.message;
+  EXPECT_EQ(read_image_file(listed_in(scratch / "a/fields.pvd").at(0)).field.pressure.size(), 32U * 32);
+
+  const auto checkpoints = digests_in(scratch / "b/checkpoint");
+  EXPECT_EQ(find_checkpoint(scratch / "b").found.value_or(Checkpoint()).ledger.step,
+            (watched.steps - 1) / 50 * 50);
+  EXPECT_EQ(run("b", {}, unstable_cavity).steps, replayed.steps);
+  EXPECT_EQ(digests_in(scratch / "b/checkpoint"), checkpoints);
+}
+
+TEST(Divergence, WithoutAReplayThePlaceIsTheMiddleOfTheRuin) {
+  Simulation simulation(parse_job(unstable_cavity, "blob.yaml", {"domain.cells=[200,200]"}).flow);
+  simulation.start_from([](Vec3 position) {
+    return FlowSample{{}, norm(position - Vec3{0.3, 0.6, 0}) < 0.01 ? std::nan("") : 0};
+  });
+  simulation.advance(40);
+  const Divergence divergence = diagnose_divergence(simulation, false, {});
+  EXPECT_LT(norm(divergence.position - Vec3{0.3, 0.6, 0}), 0.01);
+  EXPECT_TRUE(has(divergence.message, "in open fluid, 0.3 m from boundary x_min")) << divergence.message;
+}
+
+TEST_F(Restart, AWarmStartAtAnotherResolutionBeginsNearTheAnswer) {
+  const std::vector<std::string> steady{"boundaries.x_min={type: velocity, velocity: [0.04, 0]}",
+                                        "run={until: 40}"};
+  const auto finer = [&](const char* folder, const std::string& from) {
+    auto overrides = steady;
+    overrides.insert(overrides.end(), {"domain.spacing=0.005", "numerics.time_step=0.005", "run={steps: 2}",
+                                       "initial.from=" + (scratch / from).string()});
+    return run(folder, overrides);
+  };
+  const Summary coarse = run("coarse", steady);
+  const Summary from_checkpoint = finer("a", "coarse");
+  fs::remove_all(scratch / "coarse/checkpoint");
+  const Summary from_snapshot = finer("b", "coarse");
+  fs::remove_all(scratch / "coarse");
+  fs::remove_all(scratch / "a/fields");
+  for (const Summary& fine : {from_checkpoint, from_snapshot, finer("c", "a")}) {
+    EXPECT_NEAR(fine.totals.kinetic_energy / coarse.totals.kinetic_energy, 1, 0.02);
+    EXPECT_NEAR(fine.probes[0].samples[0].velocity.x / coarse.probes[0].samples[0].velocity.x, 1, 0.02);
+    EXPECT_NEAR(fine.probes[0].samples[0].pressure / coarse.probes[0].samples[0].pressure, 1, 0.05);
+  }
+  fs::create_directory(scratch / "empty");
+  EXPECT_THROW(finer("d", "empty"), Error);
+  EXPECT_FALSE(fs::exists(scratch / "d"));
+}
+
+TEST(WarmStart, IsExactForALinearFlowAndIgnoresSolidCells) {
+  PlacedField earlier{{1, 2, 0}, {0.5, 0.5, 0.5}, {}, {{{{}, {4, 3, 1}}}}};
+  for (int row = 0; row < 3; ++row)
+    for (int column = 0; column < 4; ++column) {
+      const bool solid = column == 3;
+      earlier.field.velocity.insert(earlier.field.velocity.end(), {1 + 0.5 * column, 2 + 0.5 * row, 0});
+      earlier.field.pressure.push_back(solid ? 0 : 100);
+      earlier.field.solid.push_back(solid ? 1 : 0);
+    }
+  EXPECT_LT(norm(interpolate(earlier, {1.7, 2.9, 0}, 0).velocity - Vec3{1.7, 2.9, 0}), 1e-14);
+  for (const double x : {-5.0, 2.3, 2.5, 9.0})
+    EXPECT_NEAR(interpolate(earlier, {x, 2.2, 0}, 0).pressure, 100, 1e-12);
+}
+
+}  // namespace
+}  // namespace ostro::test
