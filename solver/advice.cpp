@@ -13,8 +13,12 @@ namespace ostro {
 namespace {
 
 constexpr double highest_mach = 0.3;
-/// The usual rule of thumb for stability, tau > 1/2 + u/8.
-constexpr double highest_cell_reynolds = 24;
+// The highest cell Reynolds numbers at which a 48^2 cavity, and a stream past a cylinder of 8 cells, stayed
+// stable.
+constexpr double bgk_cell_reynolds = 12;
+constexpr double trt_cell_reynolds = 24;
+constexpr double trt_inlet_cell_reynolds = 10;
+constexpr double stable_inlet_magic = 0.005;
 constexpr double lowest_tau = 0.502;
 constexpr double highest_density_variation = 0.03;
 
@@ -102,6 +106,8 @@ class Adviser {
   void check_tau() {
     const Numerics& numerics = flow_.numerics;
     const double cell_reynolds = scaling_.peak_velocity * domain_.spacing / flow_.viscosity;
+    const double highest_cell_reynolds = numerics.collision == "bgk" ? bgk_cell_reynolds : trt_cell_reynolds;
+    const bool has_inlet = std::ranges::count(faces_, FaceType::velocity, &Face::type) > 0;
     const double highest_tau = numerics.collision == "bgk" ? 1.5 : 5;
     if (cell_reynolds > highest_cell_reynolds) {
       warn(grid_key(),
@@ -109,7 +115,14 @@ class Adviser {
                        "above {:g}), so the run may diverge; "
                        "{}, or set fluid.viscosity to {:.2g}",
                        scaling_.tau, numerics.collision, cell_reynolds, highest_cell_reynolds,
-                       refine(cell_reynolds / highest_cell_reynolds), flow_.viscosity * cell_reynolds / 20));
+                       refine(cell_reynolds / highest_cell_reynolds),
+                       flow_.viscosity * cell_reynolds / (0.8 * highest_cell_reynolds)));
+    } else if (numerics.collision == "trt" && has_inlet && numerics.magic > stable_inlet_magic &&
+               cell_reynolds > trt_inlet_cell_reynolds) {
+      warn("numerics.magic",
+           fmt::format("tau = {:.6g} is too low for trt at a velocity inlet (the cell Reynolds number is "
+                       "{:.3g}, above {:g}), so the run may diverge; set numerics.magic to {:g}, or {}",
+                       scaling_.tau, cell_reynolds, trt_inlet_cell_reynolds, stable_inlet_magic, refine(2)));
     } else if (scaling_.tau < lowest_tau && scaling_.pressure_span == 0 && scaling_.peak_velocity > 0) {
       warn(time_step_key(),
            fmt::format("tau = {:.6g} is too low for {} to damp sound waves; {}", scaling_.tau,

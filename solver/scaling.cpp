@@ -192,7 +192,8 @@ Scaling derive_scaling(const Case& flow) {
            .density = flow.density,
            .pressure_level = choose_pressure_level(flow),
            .dimensions = flow.domain.dimensions};
-  scaling.pressure_span = prescribed_pressure_span(flow, units.pressure_level);
+  // Rounded, so that the errors of taking a high level off the pressures do not reach the time step.
+  scaling.pressure_span = round_to_digits(prescribed_pressure_span(flow, units.pressure_level), 6);
   scaling.length_estimated = !flow.reference.length;
   scaling.reference_length = flow.reference.length ? *flow.reference.length : estimate_length(flow);
 

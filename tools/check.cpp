@@ -23,13 +23,14 @@ namespace {
 constexpr std::int64_t largest_trial_bytes = std::int64_t{2} << 30;
 constexpr double share_of_roofline = 0.8;
 
-/// Doubles the number of steps until they take a tenth of a second.
-double steps_a_second(Simulation& simulation) {
+/// Doubles the number of steps until they take a tenth of a second, or the run would be over.
+double steps_a_second(Simulation& simulation, std::int64_t last_step) {
   for (std::int64_t steps = simulation.preferred_steps();; steps *= 2) {
+    steps = std::min(steps, last_step - simulation.step());
     const auto start = std::chrono::steady_clock::now();
     simulation.advance(steps);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    if (taken.count() > 0.1) return double(steps) / taken.count();
+    if (taken.count() > 0.1 || simulation.step() == last_step) return double(steps) / taken.count();
   }
 }
 
@@ -71,14 +72,9 @@ class Checker {
     Simulation simulation(flow_, terminal_.progress());
     add_warnings(simulation.warnings());
     inspect(simulation.geometry());
-    try {
-      report_.mlups = steps_a_second(simulation) * double(report_.fluid_cells) / 1e6;
-      report_.is_timed = true;
-    } catch (const Error& error) {
-      // A boundary value may stop being finite after the run's end, and the trial may go past it.
-      if (error.code() != ExitCode::bad_input || simulation.step() == 0) throw;
-      report_.mlups = rate_by_bandwidth();
-    }
+    const std::int64_t steps = std::max<std::int64_t>(planned_steps(job_, report_.scaling), 1);
+    report_.mlups = steps_a_second(simulation, steps) * double(report_.fluid_cells) / 1e6;
+    report_.is_timed = true;
     report_.resources.bytes_needed = simulation.execution().bytes;
     draw(simulation.geometry());
   }
@@ -90,17 +86,13 @@ class Checker {
     inspect(geometry);
     require_resources(flow_, porosity());
     report_.resources = survey_resources(flow_, porosity());
-    report_.mlups = rate_by_bandwidth();
+    report_.mlups =
+        share_of_roofline * measure_copy_bandwidth(flow_.execution) / bytes_per_update(flow_.numerics) / 1e6;
     draw(geometry);
   }
 
   [[nodiscard]] double porosity() const {
     return double(report_.fluid_cells) / double(volume(flow_.domain.cells));
-  }
-
-  [[nodiscard]] double rate_by_bandwidth() const {
-    return share_of_roofline * measure_copy_bandwidth(flow_.execution) / bytes_per_update(flow_.numerics) /
-           1e6;
   }
 
   void inspect(const Voxelization& geometry) {

@@ -23,6 +23,7 @@ namespace paint {
 constexpr Colour paper{255, 255, 255};
 constexpr std::array<Colour, 2> fluid{{{234, 242, 250}, {224, 234, 245}}};
 constexpr std::array<Colour, 2> solid{{{140, 140, 140}, {130, 130, 130}}};
+constexpr std::array<Colour, 2> shadow{{{170, 178, 188}, {162, 170, 180}}};
 constexpr Colour wall{0, 0, 0};
 constexpr Colour slip{190, 190, 190};
 constexpr Colour moving{230, 159, 0};
@@ -78,17 +79,28 @@ struct Panel {
     canvas.fill(left + pixel(right), bottom + pixel(up), size, size, colour);
   }
 
+  /// A cut misses most of a bent vessel, so its shadow is drawn too.
+  [[nodiscard]] bool hides_vessel(Int3 cell) const {
+    if (flow.bodies.empty() || !flow.bodies.front().fluid_inside) return false;
+    for (cell[normal()] = 0; cell[normal()] < flow.domain.cells[normal()]; ++cell[normal()]) {
+      if (!geometry.solid[cell]) return true;
+    }
+    return false;
+  }
+
   void draw_cells() const {
     const Int3 cells = flow.domain.cells;
-    const bool shows_grid = pixels[right] >= 3 * cells[right];
+    const int side = std::max(1, pixels[right] / cells[right]);
     Int3 cell = through;
-    for (int y = 0; y < pixels[up]; ++y) {
-      for (int x = 0; x < pixels[right]; ++x) {
+    for (int y = 0; y < pixels[up]; y += side) {
+      for (int x = 0; x < pixels[right]; x += side) {
         cell[right] = int((x + 0.5) * cells[right] / pixels[right]);
         cell[up] = int((y + 0.5) * cells[up] / pixels[up]);
-        const int shade = shows_grid ? (cell[right] + cell[up]) % 2 : 0;
-        canvas.fill(left + x, bottom + y, 1, 1,
-                    (geometry.solid[cell] ? paint::solid : paint::fluid).at(shade));
+        const auto& shades = !geometry.solid[cell] ? paint::fluid
+                             : hides_vessel(cell)  ? paint::shadow
+                                                   : paint::solid;
+        canvas.fill(left + x, bottom + y, side, side,
+                    shades.at(side >= 4 ? (cell[right] + cell[up]) % 2 : 0));
       }
     }
   }
@@ -203,7 +215,8 @@ std::string write_geometry_picture(const std::filesystem::path& file, const Case
 
   const Vec3 at = flow.domain.center_of(through);
   return (is_3d ? fmt::format("Cuts: x-y at z = {:.4g} m, to its right z-y at x = {:.4g} m, below it x-z at "
-                              "y = {:.4g} m.\n",
+                              "y = {:.4g} m.\n"
+                              "Openings, probes and a vessel's shadow are projected onto them.\n",
                               at.z, at.x, at.y)
                 : "") +
          "Solid cells are grey, walls black, moving walls orange, slip faces light grey,\ninlets green, "

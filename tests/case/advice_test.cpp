@@ -51,6 +51,7 @@ TEST(Advice, EachWarningsRemedyCuresIt) {
   const std::vector<std::pair<Overrides, std::string>> troubles{
       {{"numerics.lattice_velocity=0.2"}, "Mach"},
       {{"fluid.viscosity=4e-5"}, "too low for trt at this speed"},
+      {{"fluid.viscosity=1e-4"}, "at a velocity inlet"},
       {{"numerics.lattice_velocity=1e-4"}, "damp sound"},
       {{"numerics.collision=bgk", "fluid.viscosity=0.1", "numerics.tau=3"}, "walls will slip"},
       {{"fluid.viscosity=4e-5"}, "boundary layer"},

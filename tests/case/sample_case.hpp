@@ -3,15 +3,14 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <functional>
 #include <string>
 #include <vector>
 
 #include "io/case/text_file.hpp"
 #include "io/job.hpp"
+#include "tests/output/scratch.hpp"
 
 namespace ostro {
 
@@ -71,26 +70,13 @@ inline testing::AssertionResult mentions(const std::string& message, const std::
   return testing::AssertionFailure() << "\"" << part << "\" is not in: " << message;
 }
 
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::string name = testing::TempDir() + "ostro_case_XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-    path_ = name;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() { std::filesystem::remove_all(path_); }
-
+struct ScratchFolder : test::Scratch {
   /// Returns the file's path.
   std::string write(const std::string& name, const std::string& bytes) {
-    std::filesystem::create_directories((path_ / name).parent_path());
-    std::ofstream(path_ / name, std::ios::binary) << bytes;
-    return path_ / name;
+    std::filesystem::create_directories((*this / name).parent_path());
+    test::write_file(*this / name, bytes);
+    return *this / name;
   }
-
- private:
-  std::filesystem::path path_;
 };
 
 }  // namespace ostro
