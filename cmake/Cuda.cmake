@@ -84,7 +84,10 @@ if(fault)
 endif()
 
 # An architecture that is chosen here stays out of the cache, so that it follows a change of card.
-if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}")
+endif()
+if(NOT CMAKE_CUDA_ARCHITECTURES)
   ostro_choose_architecture(${nvcc} CMAKE_CUDA_ARCHITECTURES)
   if(NOT CMAKE_CUDA_ARCHITECTURES)
     message(WARNING "Building for the CPU only: this machine's GPU is too old for ${nvcc}. "

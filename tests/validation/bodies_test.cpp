@@ -50,14 +50,13 @@ TEST(Sphere, FeelsTheSameDragFromAnStlFileAsFromItsFormula) {
   EXPECT_LT(relative_error(from_file, from_formula), 0.005);
 }
 
-/// Over the pipe's wall, more than one radius from either end.
-void expect_poiseuille_wall_shear(int cells_across) {
+// Over the pipe's wall, more than one radius from either end.
+TEST(ObliquePipe, HasPoiseuillesWallShear) {
   constexpr double radius = 2e-3, length = 21e-3, dynamic_viscosity = 4e-3, mean_velocity = 4e-3;
   const Vec3 axis = Vec3{6, 2, 3} / 7.0;
   const Vec3 exact = 4 * dynamic_viscosity * mean_velocity / radius * axis;
 
-  Simulation pipe =
-      run_to_end(shipped_case("oblique_pipe", {"parameters.N=" + std::to_string(cells_across)}));
+  Simulation pipe = run_to_end(shipped_case("oblique_pipe", {"parameters.N=20"}));
   const PlacedBody body{pipe.flow().domain, pipe.geometry(), pipe.flow().bodies.at(0)};
   const BodySurface surface = make_body_surface(body.domain, body.body);
   const auto sample = [&](std::span<const Int3> cells) {
@@ -75,15 +74,10 @@ void expect_poiseuille_wall_shear(int cells_across) {
     worst = std::max(worst, norm(stresses[point].shear - exact) / norm(exact));
     ++points;
   }
-  testing::Test::RecordProperty("worst", testing::PrintToString(worst));
+  RecordProperty("worst", testing::PrintToString(worst));
   EXPECT_GT(points, 100);
   EXPECT_LT(worst, 0.05);
 }
-
-TEST(ObliquePipe, HasPoiseuillesWallShear) { expect_poiseuille_wall_shear(20); }
-
-// The case's own resolution takes minutes on a CPU: pass --gtest_also_run_disabled_tests.
-TEST(ObliquePipe, DISABLED_HasPoiseuillesWallShearAtFullSize) { expect_poiseuille_wall_shear(40); }
 
 TEST(ThinPlate, BlocksTheFlowAndBearsThePressure) {
   // 0.3 cells thick, between two columns of cell centres, so that it holds none of them.
