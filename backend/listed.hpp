@@ -74,30 +74,38 @@ OSTRO_INLINE bool list_writes(const Sweep& sweep, const GridLayout& layout, Int3
   return sweep.target.ranks != nullptr || has_cell(sweep.reserved, layout, cell);
 }
 
+/// Finishes what a cell pulled at its resting links, and adds their share to `tally`.
+template <Lattice L, class Precision>
+OSTRO_INLINE void resolve_resting_links(const Sweep& sweep, const GridLayout& layout, const RestingLinks& links, Int3 cell,
+                                        Populations<L, typename Precision::Real>& f, Tally& tally) {
+  using Stored = typename Precision::Stored;
+  const Place place = sweep.source.place_of(layout, cell);
+  const Vec3 force = meet_resting_wall<L>(f, links, sweep.links.kappas, [&](int direction) OSTRO_LAMBDA {
+    return Precision::decode(sweep.source.direction<Stored>(direction)[place]);
+  });
+  const Surface& surface = sweep.links.surfaces[links.surface];
+  // Each link's force lies along the link, so all pass through the cell's centre.
+  if (links.tallied) tally_force(tally, surface, to_real(cell + sweep.origin) - surface.pivot, force);
+}
+
 /// Link number `index`: gives its incoming population and adds its share to `tally`. A tap gives nothing.
 template <Lattice L, class Precision>
-OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Link link, Int3 cell, std::uint32_t index,
-                               Tally& tally) {
+OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Link link, const LinkTerms& terms, Int3 cell,
+                               std::uint32_t index, Tally& tally) {
   using Reader = PopulationReader<L, Precision>;
   using Real = typename Precision::Real;
   const Reader f{layout, sweep.source};
   if (LinkRule(link.rule) == LinkRule::tap) {
     const Moments<Real> m = f.moments(cell);
-    sweep.rows.taps[sweep.links.terms[index].signal] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
+    sweep.rows.taps[terms.signal] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
     return Real(0);
   }
 
   const LinkContext<L, Reader> at{f, link, cell, velocity_of<L>(link.direction), f(opposite(link.direction), cell)};
   const Surface& surface = sweep.links.surfaces[link.surface];
-  Real incoming = at.outgoing;
-  float kappa = 0;
-  if (LinkRule(link.rule) != LinkRule::bounce_back) {
-    const LinkTerms terms = sweep.links.terms[index];
-    double* memory = sweep.links.memory != nullptr ? sweep.links.memory + index : nullptr;
-    kappa = terms.interpolation;
-    incoming = apply_link_rule(at, surface, kappa, terms.amplitude * sweep.rows.signals[terms.signal], memory);
-  }
-  if (link.tallied) tally_link(tally, surface, cell + sweep.origin, at.c, kappa, incoming, at.outgoing);
+  const Real incoming = apply_link_rule(at, surface, terms.interpolation, terms.amplitude * sweep.rows.signals[terms.signal],
+                                        sweep.links.memory != nullptr ? sweep.links.memory + index : nullptr);
+  if (link.tallied) tally_link(tally, surface, cell + sweep.origin, at.c, terms.interpolation, incoming, at.outgoing);
   return incoming;
 }
 

@@ -10,6 +10,7 @@
 
 #include "boundary/link.hpp"
 #include "boundary/momentum_exchange.hpp"
+#include "boundary/resting_wall.hpp"
 #include "core/layout.hpp"
 #include "core/moments.hpp"
 #include "streaming/window.hpp"
@@ -25,6 +26,7 @@ struct alignas(16) Chunk {
 
 struct CellList {
   const CellKey* cells = nullptr;
+  const RestingLinks* resting = nullptr;  ///< One for each cell; null if none has any.
   const Chunk* chunks = nullptr;
   int chunk_count = 0;
 };
@@ -34,6 +36,7 @@ struct LinkTable {
   const Link* links = nullptr;
   const LinkTerms* terms = nullptr;
   double* memory = nullptr;
+  const float* kappas = nullptr;  ///< Of the resting links.
   const Surface* surfaces = nullptr;
 };
 

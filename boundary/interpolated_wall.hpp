@@ -16,12 +16,18 @@ OSTRO_INLINE double fraction_for(double kappa) { return 0.5 * (1 - kappa) / (1 +
 /// The vector whose product with the wall's velocity is the last term above.
 inline Vec3 wall_momentum_factor(double w, Int3 c, float kappa) { return (1 + double{kappa}) * 6 * w * to_real(c); }
 
+/// `behind` is f*_back(x + c_i), and `left` is f*_i(x).
+template <class Real>
+OSTRO_INLINE Real interpolate_wall(Real kappa, Real bounced, Real behind, Real left) {
+  return fused(kappa, behind - left, bounced);
+}
+
 template <Lattice L, class Reader, class Real>
 OSTRO_INLINE Real interpolated_wall(const LinkContext<L, Reader>& at, Real kappa, Real wall_momentum) {
   const Real bounced = at.outgoing + wall_momentum;
   if (kappa == 0) return bounced;  // The second cell need not exist.
   const int i = at.link.direction;
-  return fused(kappa, at.f(opposite(i), at.f.layout.neighbour(at.cell, at.c)) - at.f(i, at.cell), bounced);
+  return interpolate_wall(kappa, bounced, at.f(opposite(i), at.f.layout.neighbour(at.cell, at.c)), at.f(i, at.cell));
 }
 
 }  // namespace ostro

@@ -10,7 +10,6 @@
 namespace ostro {
 
 enum class LinkRule : std::uint8_t {
-  bounce_back,
   interpolated_wall,
   specular,
   pressure,
@@ -29,7 +28,7 @@ struct alignas(8) Link {
 
 inline constexpr int most_surfaces = 1 << 20;
 
-/// What a rule needs beyond the link. Bounce-back needs none of it, which keeps voxel images light.
+/// The numbers that a link's rule needs.
 struct alignas(16) LinkTerms {
   double amplitude = 0;      ///< Times the step's signal: the wall's momentum term, or the density to hold.
   float interpolation = 0;   ///< kappa = (1 - 2 q) / (1 + 2 q) for a wall at the share q of the link.
@@ -43,6 +42,7 @@ struct Surface {
   double relaxation = 0;  ///< Of an outflow: the rate at which it returns to its pressure.
   double force_scale = 1, torque_scale = 1;  ///< Tally counts for one unit.
   std::uint32_t tally = 0;
+  bool is_port = false;
 };
 
 /// A link as a rule sees it. `f(direction, cell)` and `f.moments(cell)` read the step before.

@@ -9,7 +9,7 @@
 
 namespace ostro {
 
-/// The incoming population of a link with terms. `value` is its amplitude times its signal; `memory` is the
+/// The incoming population of a link. `value` is its amplitude times its signal; `memory` is the
 /// link's own, and may be null unless it is an outflow.
 template <Lattice L, class Reader>
 OSTRO_INLINE auto apply_link_rule(const LinkContext<L, Reader>& at, const Surface& surface, float kappa, double value,

@@ -19,27 +19,27 @@ struct Tally {
   static constexpr int force = 0, torque = 3, inflow = 6, size = 7;
 
   Count counts[size] = {};
-
-  OSTRO_INLINE void add(const Tally& other) {
-    unroll<size>([&]<int n>() OSTRO_LAMBDA { counts[n] += other.counts[n]; });
-  }
 };
 
-/// `position` is that of the link's cell.
-OSTRO_INLINE void tally_link(Tally& tally, const Surface& surface, Int3 position, Int3 c, double kappa,
-                             double incoming, double outgoing) {
-  Vec3 arm = to_real(position) - surface.pivot;
-  Vec3 force = -(incoming + outgoing) * to_real(c);
-  if (surface.velocity != Vec3{} || surface.spin != Vec3{}) {
-    arm = arm - fraction_for(kappa) * to_real(c);  // At rest the force lies along the link, and any point serves.
-    force += (incoming - outgoing) * (surface.velocity + cross(surface.spin, arm));
-  }
+/// A force whose line passes `arm` from the surface's pivot.
+OSTRO_INLINE void tally_force(Tally& tally, const Surface& surface, Vec3 arm, Vec3 force) {
   const Vec3 torque = cross(arm, force);
   unroll<3>([&]<int axis>() OSTRO_LAMBDA {
     tally.counts[Tally::force + axis] += Tally::Count(::llrint(force[axis] * surface.force_scale));
     tally.counts[Tally::torque + axis] += Tally::Count(::llrint(torque[axis] * surface.torque_scale));
   });
-  tally.counts[Tally::inflow] += Tally::Count(::llrint((incoming - outgoing) * surface.force_scale));
+}
+
+/// A port counts what flows in, and a body the momentum. `position` is that of the link's cell.
+OSTRO_INLINE void tally_link(Tally& tally, const Surface& surface, Int3 position, Int3 c, double kappa,
+                             double incoming, double outgoing) {
+  if (surface.is_port) {
+    tally.counts[Tally::inflow] += Tally::Count(::llrint((incoming - outgoing) * surface.force_scale));
+    return;
+  }
+  const Vec3 arm = to_real(position) - fraction_for(kappa) * to_real(c) - surface.pivot;
+  const Vec3 wall_velocity = surface.velocity + cross(surface.spin, arm);
+  tally_force(tally, surface, arm, (incoming - outgoing) * wall_velocity - (incoming + outgoing) * to_real(c));
 }
 
 }  // namespace ostro

@@ -7,8 +7,8 @@
 namespace ostro {
 
 Block::Block(const Machine& machine, const Domain& domain, const BlockExtent& extent, bool sparse,
-             const CellMask& solid, const Crossings& crossings, Boundaries& boundaries, std::span<const Int3> taps)
-    : machine_(&machine), extent_(extent) {
+             const CellMask& solid, BlockLinks links)
+    : machine_(&machine), extent_(extent), host_links_(std::move(links)) {
   Device& device = *machine.device;
   copy_solid_cells(domain, solid);
   const std::int64_t solid_cells = solid_.count();
@@ -25,7 +25,10 @@ Block::Block(const Machine& machine, const Domain& domain, const BlockExtent& ex
     const std::size_t direction_bytes = buffer.size() / machine.directions;
     for (int i = 0; i < machine.directions; ++i) device.zero(buffer.data() + i * direction_bytes, direction_bytes);
   }
-  make_links(domain, crossings, boundaries, taps);
+  links_ = {device, host_links_.links};
+  terms_ = {device, host_links_.terms};
+  kappas_ = {device, host_links_.kappas};
+  if (!host_links_.remembering.empty()) memory_ = {device, links_.size()};
   prepare_depth(1);
 }
 
@@ -51,77 +54,6 @@ void Block::copy_solid_cells(const Domain& domain, const CellMask& solid) {
   });
 }
 
-void Block::make_links(const Domain& domain, const Crossings& crossings, Boundaries& boundaries,
-                       std::span<const Int3> taps) {
-  const GridLayout& layout = extent_.layout;
-  const Int3 origin = extent_.stored.begin;
-  std::vector<std::pair<CellKey, std::uint32_t>> own_taps;  // With their columns; the next is last.
-  for (std::size_t column = 0; column < taps.size(); ++column) {
-    if (extent_.owned.contains(taps[column])) own_taps.emplace_back(layout.key_of(taps[column] - origin), column);
-  }
-  std::ranges::sort(own_taps, std::greater());
-
-  std::vector<Link> links;
-  std::vector<LinkTerms> terms;  // Ends with the last link that needs any.
-  const auto add = [&](Link link, const LinkTerms& link_terms) {
-    links.push_back(link);
-    link_cells_.push_back(link.cell);
-    if (LinkRule(link.rule) == LinkRule::bounce_back) return;
-    terms.resize(links.size());
-    terms.back() = link_terms;
-  };
-  const auto add_taps_before = [&](CellKey key) {
-    for (; !own_taps.empty() && own_taps.back().first < key; own_taps.pop_back()) {
-      add({.cell = own_taps.back().first, .rule = unsigned(LinkRule::tap)}, {.signal = own_taps.back().second});
-    }
-  };
-
-  for_each_cell({{}, {1, layout.cells.y, layout.cells.z}}, [&](Int3 row) {
-    for (int x = 0; x < layout.cells.x;) {  // A halo may hold several periodic images of the row.
-      const Int3 first = domain.wrap(origin + Int3{x, row.y, row.z}).value_or(Int3{});
-      const int count = std::min(layout.cells.x - x, domain.cells.x - first.x);
-      for (const Crossing& crossing : crossings.in_row(first, first.x + count)) {
-        const Int3 cell{x + crossing.cell.x - first.x, row.y, row.z};
-        const bool owned = extent_.owned.contains(origin + cell);
-        auto [link, link_terms] = boundaries.make_link(crossing);
-        link.cell = layout.key_of(cell);
-        if (!owned) link.tallied = 0;
-        add_taps_before(link.cell);
-        if (LinkRule(link.rule) == LinkRule::outflow) {
-          remembering_.push_back({std::uint32_t(links.size()), crossing.cell, crossing.direction,
-                                  -boundaries.normal_of(crossing), owned});
-        }
-        add(link, link_terms);
-      }
-      x += count;
-    }
-  });
-  add_taps_before(~CellKey{0});
-
-  Device& device = *machine_->device;
-  links_ = {device, links};
-  terms_ = {device, terms};
-  if (!remembering_.empty()) memory_ = {device, links.size()};
-}
-
-std::vector<Chunk> Block::make_chunks(std::span<const CellKey> cells) const {
-  // A short list cannot fill a GPU and is bound by latency, so there a thread gets one link at most.
-  const bool is_short = link_cells_.size() < 1U << 17;
-  std::vector<Chunk> chunks;
-  std::uint32_t link = 0;
-  for (std::uint32_t index = 0; index < cells.size(); ++index) {
-    std::uint32_t own = 0;
-    while (link + own < link_cells_.size() && link_cells_[link + own] == cells[index]) ++own;
-    if (chunks.empty() || chunks.back().cells == chunk_size || (is_short && chunks.back().links + own > chunk_size)) {
-      chunks.push_back({index, 0, link, 0});
-    }
-    ++chunks.back().cells;
-    chunks.back().links += own;
-    link += own;
-  }
-  return chunks;
-}
-
 // The dense kernel gets the cells with links wrong, and after T steps all within T - 1 cells of them. To redo
 // those, the list must start from all within 2 (T - 1).
 bool Block::prepare_depth(int depth, double most_share) {
@@ -130,9 +62,8 @@ bool Block::prepare_depth(int depth, double most_share) {
   const bool sparse = !host_ranks_.empty();
   if (sparse && depth > 1) return false;
 
-  CellMask reserved(layout.cells);
-  for (const CellKey key : link_cells_) reserved.words()[key / 32] |= 1U << (key % 32);
-  const int reach = link_cells_.empty() ? 0 : depth - 1;
+  CellMask reserved = host_links_.cells(layout.cells);
+  const int reach = host_links_.links.empty() && host_links_.resting.empty() ? 0 : depth - 1;
   dilate(reserved, layout.periodic, reach);
   CellMask listed = sparse ? complement(solid_) : reserved;
   dilate(listed, layout.periodic, reach);
@@ -149,7 +80,8 @@ bool Block::prepare_depth(int depth, double most_share) {
     for (int level = 0; level < std::min(2, depth - 1); ++level) shell.levels[level] = {device, bytes_for(shell.stride)};
   }
   shell.cells = {device, cells};
-  shell.chunks = {device, make_chunks(cells)};
+  shell.resting = {device, host_links_.resting_links_of(cells)};
+  shell.chunks = {device, host_links_.chunks_of(cells)};
   if (!sparse && !cells.empty()) {
     add_cells(reserved, solid_);
     shell.reserved = {device, reserved.words()};
@@ -166,8 +98,8 @@ Pass Block::pass(const Window& window, int current) const {
   pass.source = buffer(current);
   pass.target = buffer(1 - current);
   pass.reserved = shell.reserved.data();
-  pass.list = {shell.cells.data(), shell.chunks.data(), int(shell.chunks.size())};
-  pass.links = {links_.data(), terms_.data(), memory_.data()};
+  pass.list = {shell.cells.data(), shell.resting.data(), shell.chunks.data(), int(shell.chunks.size())};
+  pass.links = {links_.data(), terms_.data(), memory_.data(), kappas_.data()};
   pass.window = window;
   for (int level = 0; level < 2; ++level) pass.shell[level] = {shell.levels[level].data(), shell.stride, shell.ranks.data()};
   return pass;

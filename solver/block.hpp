@@ -5,31 +5,21 @@
 #include <vector>
 
 #include "core/cell_mask.hpp"
-#include "solver/boundaries.hpp"
+#include "solver/block_links.hpp"
 #include "solver/machine.hpp"
 
 namespace ostro {
 
-/// An outflow link, which remembers a value.
-struct RememberingLink {
-  std::uint32_t index = 0;  ///< In its block's table.
-  Int3 cell;                ///< In the domain.
-  int direction = 0;
-  Vec3 normal;
-  bool owned = false;
-};
-
 class Block {
  public:
-  /// `taps` are the domain's cells whose moments each step records.
   Block(const Machine& machine, const Domain& domain, const BlockExtent& extent, bool sparse, const CellMask& solid,
-        const Crossings& crossings, Boundaries& boundaries, std::span<const Int3> taps);
+        BlockLinks links);
 
   [[nodiscard]] const BlockExtent& extent() const { return extent_; }
   [[nodiscard]] bool is_fluid(Int3 cell) const { return !solid_[cell]; }
   [[nodiscard]] Place place_of(Int3 cell) const;
   [[nodiscard]] Buffer buffer(int which) const { return {buffers_[which].data(), stride_, ranks_.data()}; }
-  [[nodiscard]] const std::vector<RememberingLink>& remembering_links() const { return remembering_; }
+  [[nodiscard]] const std::vector<RememberingLink>& remembering_links() const { return host_links_.remembering; }
   [[nodiscard]] const DeviceArray<double>& link_memory() const { return memory_; }
 
   /// Makes the lists for passes of `depth` steps. Refuses if they would hold more than `most_share` of the cells
@@ -45,6 +35,7 @@ class Block {
  private:
   struct Shell {
     DeviceArray<CellKey> cells;
+    DeviceArray<RestingLinks> resting;
     DeviceArray<Chunk> chunks;
     DeviceArray<RankWord> ranks;
     DeviceArray<std::uint32_t> reserved;
@@ -53,16 +44,13 @@ class Block {
   };
 
   void copy_solid_cells(const Domain& domain, const CellMask& solid);
-  void make_links(const Domain& domain, const Crossings& crossings, Boundaries& boundaries, std::span<const Int3> taps);
-  [[nodiscard]] std::vector<Chunk> make_chunks(std::span<const CellKey> cells) const;
   [[nodiscard]] std::size_t bytes_for(std::int64_t stride) const;
 
   const Machine* machine_;
   BlockExtent extent_;
   CellMask solid_;
   std::vector<RankWord> host_ranks_;  ///< Empty unless the block stores its fluid cells only.
-  std::vector<CellKey> link_cells_;
-  std::vector<RememberingLink> remembering_;
+  BlockLinks host_links_;
   std::int64_t stride_ = 0;
 
   DeviceArray<std::byte> buffers_[2];
@@ -71,6 +59,7 @@ class Block {
   DeviceArray<Link> links_;
   DeviceArray<LinkTerms> terms_;
   DeviceArray<double> memory_;
+  DeviceArray<float> kappas_;
   std::map<int, Shell> shells_;  ///< By depth.
 };
 

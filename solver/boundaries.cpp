@@ -36,6 +36,7 @@ void Boundaries::add_inlets() {
     const int port = port_name.empty() ? -1 : int(port_names_.size());
     if (port >= 0) port_names_.push_back(port_name);
     surface.tally = std::uint32_t(flow_.bodies.size() + std::max(port, 0));
+    surface.is_port = true;
     inlets_.push_back({std::move(value), port, std::uint32_t(surfaces_.size())});
     surfaces_.push_back(surface);
   };
@@ -165,9 +166,13 @@ std::pair<Link, LinkTerms> Boundaries::make_link(const Crossing& crossing) {
   LinkTerms terms{.interpolation = interpolation_for(crossing.fraction)};
   terms.amplitude = dot(wall_momentum_factor(weights_[crossing.direction], c, terms.interpolation),
                         surface.velocity + cross(surface.spin, arm));
-  const bool moves = surface.velocity != Vec3{} || surface.spin != Vec3{};
-  link.rule = unsigned(moves || terms.interpolation != 0 ? LinkRule::interpolated_wall : LinkRule::bounce_back);
+  link.rule = unsigned(LinkRule::interpolated_wall);
   return {link, terms};
+}
+
+bool Boundaries::is_at_rest(Link link) const {
+  const Surface& surface = surfaces_[link.surface];
+  return !surface.is_port && surface.velocity == Vec3{} && surface.spin == Vec3{};
 }
 
 BodyLoad Boundaries::load_on(int body, std::span<const Tally> tallies) const {

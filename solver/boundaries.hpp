@@ -19,6 +19,8 @@ class Boundaries {
 
   /// Link::cell is left to the caller.
   std::pair<Link, LinkTerms> make_link(const Crossing& crossing);
+  /// Whether it meets a body at rest.
+  [[nodiscard]] bool is_at_rest(Link link) const;
 
   [[nodiscard]] const Signals& signals() const { return signals_; }
   [[nodiscard]] const std::vector<Surface>& surfaces() const { return surfaces_; }

@@ -142,13 +142,12 @@ class CrossingFinder {
 
   /// Interpolation reads the next cell away from the wall, which must be fluid and in sight.
   void fall_back_where_narrow() {
-    std::vector<Crossing>& links = found_.links;
-    for (std::size_t first = 0, end = 0; first < links.size(); first = end) {
+    for (std::span<Crossing> rest = found_.links; !rest.empty();) {
+      const std::span<Crossing> own = rest.first(links_of_first_cell(rest));
+      rest = rest.subspan(own.size());
       std::uint32_t crossed = 0;
-      for (end = first; end < links.size() && links[end].cell == links[first].cell; ++end) {
-        crossed |= 1U << links[end].direction;
-      }
-      for (Crossing& link : std::span(links).subspan(first, end - first)) {
+      for (const Crossing& link : own) crossed |= 1U << link.direction;
+      for (Crossing& link : own) {
         if (link.fraction == 0.5F) continue;
         if ((crossed >> opposite(link.direction) & 1U) == 0 && domain_.wrap(link.cell + velocities_[link.direction])) continue;
         link.fraction = 0.5F;

@@ -34,6 +34,13 @@ struct Crossings {
 /// slip; and among equals to the first of x, y, z. Throws Error (bad input) for an opening that meets no link.
 Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities);
 
+/// How many of these sorted links belong to the first one's cell.
+inline std::size_t links_of_first_cell(std::span<const Crossing> links) {
+  std::size_t count = 1;
+  while (count < links.size() && links[count].cell == links[0].cell) ++count;
+  return count;
+}
+
 inline Vec3 position_of(const Crossing& link, const Domain& domain, std::span<const Int3> velocities) {
   return domain.center_of(link.cell) - link.fraction * domain.spacing * to_real(velocities[link.direction]);
 }

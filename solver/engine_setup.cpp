@@ -41,7 +41,7 @@ void Simulation::Engine::build_grid(const StoragePlan& plan) {
   ports.gauges = port_gauges(flow, geometry, crossings, rules);
 
   for (const BlockExtent& extent : plan.halos.blocks) {
-    blocks.emplace_back(machine, flow.domain, extent, plan.sparse, geometry.solid, crossings, rules, taps.gauges.cells());
+    blocks.emplace_back(machine, flow.domain, extent, plan.sparse, geometry.solid, make_block_links(flow.domain, extent, crossings, rules, taps.gauges.cells()));
   }
   if (rules.surfaces().size() > most_surfaces) {
     throw Error(ExitCode::bad_input, fmt::format("the bodies and their periodic images number more than {}", most_surfaces));

@@ -112,7 +112,7 @@ StoragePlan plan_storage(const Case& flow, const Machine& machine, double porosi
   split_into_blocks(flow, plan);
 
   const double two_buffers = bytes_per_update(flow.numerics);
-  const double list_entry = sizeof(CellKey) + (force_field ? flow.domain.dimensions * machine.real_bytes : 0);
+  const double list_entry = sizeof(CellKey) + sizeof(RestingLinks) + (force_field ? flow.domain.dimensions * machine.real_bytes : 0);
   const double masks = 0.75;
   double bytes = 0;
   for (const BlockExtent& block : plan.halos.blocks) {

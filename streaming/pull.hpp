@@ -30,29 +30,25 @@ struct PopulationReader {
 
 namespace detail {
 template <Lattice L, class Stored>
-OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell, Populations<L, Stored>& f) {
+OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell, std::uint32_t bounced, Populations<L, Stored>& f) {
   const Place own = source.place_of(layout, cell);
   for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
     constexpr Int3 upstream = -velocity<L, i>();
-    const bool bounces = layout.crosses_wall(cell, upstream);
+    const bool bounces = layout.crosses_wall(cell, upstream) | ((bounced >> i & 1U) != 0);
     const Place from = source.place_of(layout, layout.neighbour(cell, upstream));
     f[i] = source.direction<Stored>(bounces ? opposite(i) : i)[bounces ? own : from];
   });
 }
 }  // namespace detail
 
+/// `bounced` has a bit for each further direction in which the cell takes its own opposite population.
 template <Lattice L, class Stored>
-OSTRO_INLINE void pull_dense(const GridLayout& layout, const Buffer& source, Int3 cell, Populations<L, Stored>& f) {
-  detail::pull<L>(layout, Buffer{source.data, source.stride, nullptr}, cell, f);
-}
-
-template <Lattice L, class Stored>
-OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell, Populations<L, Stored>& f) {
+OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell, std::uint32_t bounced, Populations<L, Stored>& f) {
   // Decided once, so that the loads of all directions are in flight together.
   if (source.ranks == nullptr) {
-    pull_dense<L>(layout, source, cell, f);
+    detail::pull<L>(layout, Buffer{source.data, source.stride, nullptr}, cell, bounced, f);
   } else {
-    detail::pull<L>(layout, source, cell, f);
+    detail::pull<L>(layout, source, cell, bounced, f);
   }
 }
 

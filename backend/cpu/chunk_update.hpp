@@ -19,6 +19,7 @@ class ChunkUpdate {
     ChunkUpdate update(sweep, chunk);
     update.gather();
     update.resolve_links();
+    update.turn_to_surface(-1);
     update.collide();
     update.scatter();
   }
@@ -34,14 +35,24 @@ class ChunkUpdate {
   void gather() {
     const GridLayout layout = layout_;
     const Buffer source = sweep_.source;
-    for (int k = 0; k < padded_; ++k) {
-      const int entry = smaller(k, int(chunk_.cells) - 1);
-      const Int3 cell = cells_[k] = layout.cell_of(keys_[entry]);
+    for (int k = int(chunk_.cells); k < padded_; ++k) {
+      for (auto& values : f_) values[k] = 0;
+      omega_[k] = force_[0][k] = force_[1][k] = force_[2][k] = 0;
+    }
+    for (unsigned k = 0; k < chunk_.cells; ++k) {
+      const Int3 cell = cells_[k] = k > 0 && keys_[k] == keys_[k - 1] + 1 && keys_[k] % 32 != 0 ? cells_[k - 1] + Int3{1, 0, 0} : layout.cell_of(keys_[k]);
+      const RestingLinks resting = sweep_.list.resting != nullptr ? sweep_.list.resting[chunk_.first_cell + k] : RestingLinks{};
       Populations<L, Stored> pulled;
-      pull<L>(layout, source, cell, pulled);
-      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f_[i][k] = Precision::decode(pulled[i]); });
+      pull<L>(layout, source, cell, resting.bounced, pulled);
+      Populations<L, Real> f;
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = Precision::decode(pulled[i]); });
+      if (resting.bounced != 0) {
+        if (resting.tallied) turn_to_surface(resting.surface);
+        resolve_resting_links<L, Precision>(sweep_, layout, resting, cell, f, tally_);
+      }
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f_[i][k] = f[i]; });
       if constexpr (S::varied) {
-        const Site<Real> site = S::listed_site(sweep_, cell, chunk_.first_cell + entry);
+        const Site<Real> site = S::listed_site(sweep_, cell, chunk_.first_cell + k);
         omega_[k] = site.omega;
         for (int axis = 0; axis < 3; ++axis) force_[axis][k] = site.force[axis];
       }
@@ -49,28 +60,26 @@ class ChunkUpdate {
   }
 
   void resolve_links() {
-    Tally tally;
-    int surface = -1, k = 0;
+    int k = 0;
     for (std::uint32_t index = chunk_.first_link; index < chunk_.first_link + chunk_.links; ++index) {
       const Link link = sweep_.links.links[index];
-      if (link.tallied && int(link.surface) != surface) {
-        hand_in(tally, surface);
-        surface = link.surface;
-      }
+      if (link.tallied) turn_to_surface(link.surface);
       while (keys_[k] != link.cell) ++k;
-      const Real incoming = resolve_link<L, Precision>(sweep_, layout_, link, cells_[k], index, tally);
+      const Real incoming = resolve_link<L, Precision>(sweep_, layout_, link, sweep_.links.terms[index], cells_[k], index, tally_);
       if (LinkRule(link.rule) != LinkRule::tap) f_[link.direction][k] = incoming;
     }
-    hand_in(tally, surface);
   }
 
-  void hand_in(Tally& tally, int surface) const {
-    if (surface < 0) return;
-    Tally& total = sweep_.rows.tallies[sweep_.links.surfaces[surface].tally];
-    for (int n = 0; n < Tally::size; ++n) {
-      if (tally.counts[n] != 0) __atomic_fetch_add(&total.counts[n], tally.counts[n], __ATOMIC_RELAXED);
-      tally.counts[n] = 0;
+  /// Hands in the tally so far, if it is another surface's.
+  OSTRO_INLINE void turn_to_surface(int surface) {
+    if (surface != surface_ && surface_ >= 0) {
+      Tally& total = sweep_.rows.tallies[sweep_.links.surfaces[surface_].tally];
+      for (int n = 0; n < Tally::size; ++n) {
+        if (tally_.counts[n] != 0) __atomic_fetch_add(&total.counts[n], tally_.counts[n], __ATOMIC_RELAXED);
+        tally_.counts[n] = 0;
+      }
     }
+    surface_ = surface;
   }
 
   void collide() {
@@ -106,7 +115,9 @@ class ChunkUpdate {
   const GridLayout layout_;
   const Chunk chunk_;
   const CellKey* keys_;
-  const int padded_;  ///< To whole packs, with copies of the last cell.
+  const int padded_;  ///< To whole packs.
+  Tally tally_;
+  int surface_ = -1;  ///< Whose tally that is.
   Int3 cells_[chunk_size];
   alignas(64) Real f_[L::directions][chunk_size];
   alignas(64) Real omega_[chunk_size];

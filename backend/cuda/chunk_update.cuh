@@ -1,5 +1,5 @@
-// The GPU's listed kernel: a block takes a chunk. Each thread pulls one cell; while those loads are in flight
-// the threads share out the chunk's links, and leave what these give in shared memory for the cells to take.
+// The GPU's listed kernel: a block takes a chunk. First its threads share out the chunk's links, and leave what
+// these give in shared memory. Then each thread pulls and collides one cell.
 #pragma once
 
 #include "backend/cuda/warp.cuh"
@@ -7,10 +7,31 @@
 
 namespace ostro::cuda {
 
-OSTRO_DEVICE void add_atomically(Tally::Count* total, const Tally& tally) {
-  unroll<Tally::size>([&]<int n>() {
-    if (tally.counts[n] != 0) atomicAdd(total + n, tally.counts[n]);
+/// Lanes 4 n to 4 n + 3 get the warp's sum of count n. Each round halves the counts that a lane still carries.
+OSTRO_DEVICE Tally::Count sum_counts_over_warp(const Tally& share, bool takes_part) {
+  Tally::Count counts[8] = {};
+  unroll<Tally::size>([&]<int n>() { counts[n] = takes_part ? share.counts[n] : 0; });
+  unroll<3>([&]<int round>() {
+    constexpr int kept = 4 >> round, distance = 16 >> round;
+    const bool upper = (threadIdx.x & distance) != 0;
+    unroll<kept>([&]<int n>() {
+      const Tally::Count given = upper ? counts[n] : counts[n + kept];
+      counts[n] = (upper ? counts[n + kept] : counts[n]) + __shfl_xor_sync(whole_warp, given, distance);
+    });
   });
+  counts[0] += __shfl_xor_sync(whole_warp, counts[0], 2);
+  return counts[0] + __shfl_xor_sync(whole_warp, counts[0], 1);
+}
+
+/// Adds the warp's shares to their surfaces' tallies, with one atomic instruction for each surface.
+OSTRO_DEVICE void hand_in(const Sweep& sweep, const Tally& share, bool tallied, unsigned surface) {
+  for (unsigned waiting = __ballot_sync(whole_warp, tallied); waiting != 0;) {
+    const unsigned next = __shfl_sync(whole_warp, surface, __ffs(waiting) - 1), lane = threadIdx.x % warp_size;
+    const bool takes_part = tallied && surface == next;
+    const Tally::Count sum = sum_counts_over_warp(share, takes_part);
+    if (lane % 4 == 0 && sum != 0) atomicAdd(sweep.rows.tallies[sweep.links.surfaces[next].tally].counts + lane / 4, sum);
+    waiting &= ~__ballot_sync(whole_warp, takes_part);
+  }
 }
 
 template <class S>
@@ -24,7 +45,6 @@ class ChunkUpdate {
     Real incoming[L::directions][chunk_size];
     CellKey keys[chunk_size];
     unsigned linked[chunk_size];  ///< A bit for each direction that a link gives.
-    Tally::Count tally[Tally::size];
   };
 
  public:
@@ -35,68 +55,60 @@ class ChunkUpdate {
     const unsigned thread = threadIdx.x;
     const Place index = chunk.first_cell + smaller(thread, chunk.cells - 1);
     const CellKey key = sweep.list.cells[index];
-    const Link link = thread < chunk.links ? sweep.links.links[chunk.first_link + thread] : Link{};
+    const RestingLinks resting = sweep.list.resting != nullptr && thread < chunk.cells ? sweep.list.resting[index] : RestingLinks{};
     const Int3 cell = layout.cell_of(key);
     const bool writes = thread < chunk.cells && list_writes(sweep, layout, cell);
+    unsigned linked = 0;
     if (chunk.links > 0) {
-      shared.keys[thread] = key;
-      shared.linked[thread] = 0;
-      if (thread < Tally::size) shared.tally[thread] = 0;
-      __syncthreads();
+      linked = resolve_links(sweep, layout, chunk, key, shared);
+    } else {
+      await_previous_kernel();
     }
-    await_previous_kernel();
 
     Populations<L, Stored> pulled;
-    pull<L>(layout, sweep.source, cell, pulled);
-    const Site<Real> site = S::listed_site(sweep, cell, index);
-    const unsigned linked = chunk.links > 0 ? resolve_links(sweep, layout, chunk, link, shared) : 0;
+    pull<L>(layout, sweep.source, cell, resting.bounced, pulled);
+    Populations<L, Real> f;
+    for_each_direction<L>([&]<int i>() { f[i] = Precision::decode(pulled[i]); });
+    Tally share;
+    if (resting.bounced != 0) resolve_resting_links<L, Precision>(sweep, layout, resting, cell, f, share);
+    hand_in(sweep, share, resting.tallied, resting.surface);
     if (!writes) return;
 
-    Populations<L, Real> f;
-    for_each_direction<L>([&]<int i>() {
-      f[i] = i > 0 && (linked >> i & 1U) != 0 ? shared.incoming[i][thread] : Precision::decode(pulled[i]);
-    });
-    S::collide(f, site);
+    if (linked > 1) {
+      for_each_direction<L>([&]<int i>() {
+        if (i > 0 && (linked >> i & 1U) != 0) f[i] = shared.incoming[i][thread];
+      });
+    }
+    S::collide(f, S::listed_site(sweep, cell, index));
     const Place place = sweep.target.ranks != nullptr ? index : layout.place_of(cell);
     for_each_direction<L>([&]<int i>() { sweep.target.direction<Stored>(i)[place] = Precision::encode(f[i]); });
   }
 
  private:
-  /// Gives the linked directions of this thread's cell. `link` is this thread's first.
-  static OSTRO_DEVICE unsigned resolve_links(const Sweep& sweep, const GridLayout& layout, Chunk chunk, Link link,
-                                             Shared& shared) {
-    // Nearly always a chunk meets one surface, whose tally the block sums before it adds to the total.
-    const unsigned usual_surface = sweep.links.links[chunk.first_link].surface;
-    Tally usual;
-    bool has_usual = false;
-    for (unsigned k = threadIdx.x; k < chunk.links; k += chunk_size) {
-      const Link next = k + chunk_size < chunk.links ? sweep.links.links[chunk.first_link + k + chunk_size] : link;
-      Tally share;
-      const Real incoming = resolve_link<L, Precision>(sweep, layout, link, layout.cell_of(link.cell), chunk.first_link + k, share);
+  /// Gives the linked directions of this thread's cell.
+  static OSTRO_DEVICE unsigned resolve_links(const Sweep& sweep, const GridLayout& layout, Chunk chunk, CellKey key, Shared& shared) {
+    shared.keys[threadIdx.x] = key;
+    shared.linked[threadIdx.x] = 0;
+    for (unsigned first = 0; first < chunk.links; first += chunk_size) {
+      const bool has_link = first + threadIdx.x < chunk.links;
+      const unsigned index = chunk.first_link + smaller(first + threadIdx.x, chunk.links - 1);
+      const Link link = sweep.links.links[index];
+      const LinkTerms terms = sweep.links.terms[index];
+      if (first == 0) __syncthreads();
+      const Int3 cell = layout.cell_of(link.cell);
       const unsigned owner = position_of(link.cell, shared.keys);
-      shared.incoming[link.direction][owner] = incoming;  // A tap has direction 0, which no cell takes.
-      atomicOr(&shared.linked[owner], 1U << link.direction);
-      if (link.tallied && link.surface == usual_surface) {
-        usual.add(share);
-        has_usual = true;
-      } else if (link.tallied) {
-        add_atomically(total_of(sweep, link.surface), share);
+      if (first == 0) await_previous_kernel();
+
+      Tally share;
+      if (has_link) {
+        // A tap has direction 0, which no cell takes.
+        shared.incoming[link.direction][owner] = resolve_link<L, Precision>(sweep, layout, link, terms, cell, index, share);
+        atomicOr(&shared.linked[owner], 1U << link.direction);
       }
-      link = next;
-    }
-    if (__any_sync(whole_warp, has_usual)) {
-      sum_over_warp(usual);
-      if (threadIdx.x % warp_size == 0) add_atomically(shared.tally, usual);
+      hand_in(sweep, share, has_link && link.tallied, link.surface);
     }
     __syncthreads();
-    if (threadIdx.x < Tally::size && shared.tally[threadIdx.x] != 0) {
-      atomicAdd(total_of(sweep, usual_surface) + threadIdx.x, shared.tally[threadIdx.x]);
-    }
     return shared.linked[threadIdx.x];
-  }
-
-  static OSTRO_DEVICE Tally::Count* total_of(const Sweep& sweep, unsigned surface) {
-    return sweep.rows.tallies[sweep.links.surfaces[surface].tally].counts;
   }
 
   /// The first position of a key that is there.
@@ -109,7 +121,7 @@ class ChunkUpdate {
 };
 
 template <class S>
-__global__ void __launch_bounds__(chunk_size, sizeof(typename S::Real) == 4 ? 6 : 3) listed_kernel(const __grid_constant__ Sweep sweep) {
+__global__ void __launch_bounds__(chunk_size, sizeof(typename S::Real) == 4 ? 8 : 4) listed_kernel(const __grid_constant__ Sweep sweep) {
   ChunkUpdate<S>::run(sweep, blockIdx.x);
 }
 

@@ -10,8 +10,7 @@ namespace {
 
 class GpuStepper final : public Stepper {
  public:
-  GpuStepper(Gpu& gpu, int dimensions, SchemeKernels plain, SchemeKernels varied)
-      : gpu_(gpu), march_axis_(dimensions - 1), schemes_{std::move(plain), std::move(varied)} {}
+  GpuStepper(Gpu& gpu, Kernels kernels) : gpu_(gpu), march_axis_(kernels.dimensions - 1), kernels_(std::move(kernels)) {}
 
   [[nodiscard]] std::vector<int> promising_depths() const override {
     return march_axis_ == 1 ? std::vector{2, 4, 6, 8} : std::vector{2, 3};
@@ -19,10 +18,11 @@ class GpuStepper final : public Stepper {
 
   [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool varied, int depth) const override {
     std::vector<Window> found;
+    if (layout.cells.x < narrowest_windowed_grid) return found;
     const std::vector<WindowKernel>& kernels = scheme(varied).windows;
     for (int number = 0; number < int(kernels.size()); ++number) {
       const WindowKernel& kernel = kernels[number];
-      if (kernel.depth != depth) continue;
+      if (kernel.depth != depth || divide_up(layout.cells.x, kernel.width) % kernel.cluster != 0) continue;
       for (const int length : lengths(layout, kernel)) {
         Int3 tile{kernel.width, kernel.height, 1};
         tile[march_axis_] = length;
@@ -50,10 +50,8 @@ class GpuStepper final : public Stepper {
       }
     }
     const WindowKernel& kernel = kernels.windows[pass.window.kernel];
-    WindowSweep sweep{pass, pass.window.tile[march_axis_]};
-    for (int axis = 0; axis < 3; ++axis) sweep.windows[axis] = divide_up(pass.layout.cells[axis], pass.window.tile[axis]);
-    const auto blocks = unsigned(divide_up<std::int64_t>(volume(sweep.windows), kernel.windows_per_block));
-    gpu_.launch(kernel.function, {blocks, unsigned(kernel.threads), kernel.shared_bytes}, &sweep);
+    const WindowSweep sweep = window_sweep(pass);
+    gpu_.launch(kernel.function, {unsigned(volume(sweep.windows)), unsigned(kernel.threads), kernel.shared_bytes, false, kernel.cluster}, &sweep);
     if (chunks.blocks > 0) order(shell_stream_.get(), gpu_.stream());
   }
 
@@ -73,7 +71,20 @@ class GpuStepper final : public Stepper {
   }
 
  private:
-  [[nodiscard]] const SchemeKernels& scheme(bool varied) const { return schemes_[varied ? 1 : 0]; }
+  [[nodiscard]] const SchemeKernels& scheme(bool varied) const { return varied ? kernels_.varied : kernels_.plain; }
+
+  [[nodiscard]] WindowSweep window_sweep(const Pass& pass) const {
+    const GridLayout& layout = pass.layout;
+    WindowSweep sweep{pass, pass.window.tile[march_axis_]};
+    for (int axis = 0; axis < 3; ++axis) sweep.windows[axis] = divide_up(layout.cells[axis], pass.window.tile[axis]);
+    for (int i = 0; i < int(kernels_.velocities.size()); ++i) {
+      const Int3 c = kernels_.velocities[i];
+      const std::int64_t step = (std::int64_t{c.z} * layout.cells.y + c.y) * layout.pitch() + (march_axis_ == 2 ? c.x : 0);
+      sweep.upstream[i] = static_cast<std::byte*>(pass.source.data) + (i * pass.source.stride - step) * kernels_.stored_bytes;
+      sweep.downstream[i] = static_cast<std::byte*>(pass.target.data) + i * pass.target.stride * kernels_.stored_bytes;
+    }
+    return sweep;
+  }
 
   /// What is queued on `later` from now on waits for what is on `earlier`.
   void order(cudaStream_t earlier, cudaStream_t later) {
@@ -89,7 +100,7 @@ class GpuStepper final : public Stepper {
     int blocks = 0;
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.function, kernel.threads, kernel.shared_bytes),
           "asking for a kernel's occupancy");
-    return blocks * kernel.windows_per_block * gpu_.properties().multiProcessorCount;
+    return blocks * gpu_.properties().multiProcessorCount;
   }
 
   /// Long windows waste less on their two ends, and short ones leave less of the GPU idle in the last wave. Gives
@@ -116,15 +127,15 @@ class GpuStepper final : public Stepper {
 
   Gpu& gpu_;
   int march_axis_;
-  SchemeKernels schemes_[2];
+  Kernels kernels_;
   Stream shell_stream_ = make_stream(true);
   Event event_ = make_event();
 };
 
 }  // namespace
 
-std::unique_ptr<Stepper> make_stepper(Device& device, int dimensions, SchemeKernels plain, SchemeKernels varied) {
-  return std::make_unique<GpuStepper>(static_cast<Gpu&>(device), dimensions, std::move(plain), std::move(varied));
+std::unique_ptr<Stepper> make_stepper(Device& device, Kernels kernels) {
+  return std::make_unique<GpuStepper>(static_cast<Gpu&>(device), std::move(kernels));
 }
 
 }  // namespace ostro::cuda

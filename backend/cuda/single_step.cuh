@@ -9,7 +9,7 @@
 
 namespace ostro::cuda {
 
-template <class S>
+template <class S, int cells>
 class SingleStep {
   using L = typename S::L;
   using Precision = typename S::Precision;
@@ -17,8 +17,6 @@ class SingleStep {
   using Stored = typename S::Stored;
 
  public:
-  static constexpr int cells = sizeof(Stored) == 8 ? 1 : sizeof(Stored) == 4 ? 2 : 4;
-
   static OSTRO_DEVICE void run(const Sweep& sweep, unsigned block) {
     const GridLayout layout = S::known(sweep.layout);
     const unsigned thread = block * chunk_size + threadIdx.x, per_row = layout.pitch() / cells, row = thread / per_row;
@@ -35,7 +33,8 @@ class SingleStep {
       pull_packets(layout, sweep.source, first, pulled);
     } else {
       unroll<cells>([&]<int v>() {
-        pull_dense<L>(layout, sweep.source, {smaller(first.x + v, layout.cells.x - 1), first.y, first.z}, pulled[v]);
+        const Buffer dense{sweep.source.data, sweep.source.stride};
+        pull<L>(layout, dense, {smaller(first.x + v, layout.cells.x - 1), first.y, first.z}, 0, pulled[v]);
       });
     }
 
@@ -44,8 +43,8 @@ class SingleStep {
       for_each_direction<L>([&]<int i>() { f[v][i] = Precision::decode(pulled[v][i]); });
       S::collide(f[v], S::site(sweep, first + Int3{v, 0, 0}));
     });
-    store_cells<S>(f, sweep.target.direction<Stored>(0) + thread * cells, sweep.target.stride,
-                   reserved_word >> (first.x & 31) & ((1U << cells) - 1));
+    store_cells<S>(f, reserved_word >> (first.x & 31) & ((1U << cells) - 1),
+                   [&](int i) { return sweep.target.direction<Stored>(i) + thread * cells; });
   }
 
  private:
@@ -72,15 +71,12 @@ class SingleStep {
   }
 };
 
-template <class S>
-inline constexpr int single_step_blocks = S::L::dimensions == 2 && sizeof(typename S::Real) == 4 ? 8 : 4;
-
-template <class S>
-__global__ void __launch_bounds__(chunk_size, single_step_blocks<S>) single_step_kernel(const __grid_constant__ Sweep sweep) {
+template <class S, int cells, int blocks>
+__global__ void __launch_bounds__(chunk_size, blocks) single_step_kernel(const __grid_constant__ Sweep sweep) {
   if (blockIdx.x < sweep.list.chunk_count) {
     ChunkUpdate<S>::run(sweep, blockIdx.x);
   } else {
-    SingleStep<S>::run(sweep, blockIdx.x - sweep.list.chunk_count);
+    SingleStep<S, cells>::run(sweep, blockIdx.x - sweep.list.chunk_count);
   }
 }
 

@@ -16,25 +16,31 @@ struct alignas(sizeof(Stored) * cells) Packet {
   Stored value[cells];
 };
 
-/// Stores a thread's cells, but for those whose bit is set in `reserved`.
-template <class S, int cells>
-OSTRO_DEVICE void store_cells(const typename S::Real (&f)[cells][S::L::directions], typename S::Stored* first,
-                              std::int64_t stride, unsigned reserved) {
+/// Stores a thread's cells, but for those whose bit is set in `reserved`. `first(i)` is where direction i starts.
+template <class S, int cells, class First>
+OSTRO_DEVICE void store_cells(const typename S::Real (&f)[cells][S::L::directions], unsigned reserved, First&& first) {
   using Stored = typename S::Stored;
   if (reserved == 0) {
     unroll<S::L::directions>([&]<int i>() {
       Packet<Stored, cells> packet;
       unroll<cells>([&]<int v>() { packet.value[v] = S::Precision::encode(f[v][i]); });
-      *reinterpret_cast<Packet<Stored, cells>*>(first + i * stride) = packet;
+      *reinterpret_cast<Packet<Stored, cells>*>(first(i)) = packet;
     });
     return;
   }
   if constexpr (cells > 1) {
     unroll<cells>([&]<int v>() {
       if ((reserved >> v & 1U) != 0) return;
-      unroll<S::L::directions>([&]<int i>() { first[i * stride + v] = S::Precision::encode(f[v][i]); });
+      unroll<S::L::directions>([&]<int i>() { first(i)[v] = S::Precision::encode(f[v][i]); });
     });
   }
+}
+
+/// Hides a value's origin from the compiler, so that what a rare path derives from it is worked out there and
+/// not kept in registers all through a loop.
+OSTRO_DEVICE int afresh(int value) {
+  asm volatile("" : "+r"(value));
+  return value;
 }
 
 /// A struct from the lane `distance` above.

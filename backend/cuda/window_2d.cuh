@@ -17,7 +17,7 @@
 
 namespace ostro::cuda {
 
-template <class S, int depth, int cells>
+template <class S, int depth, int cells, int unrolled>
 class Window2d {
   using L = typename S::L;
   using Precision = typename S::Precision;
@@ -26,17 +26,17 @@ class Window2d {
   using Row = Real[cells][L::directions];
 
  public:
-  static constexpr int halo_lanes = divide_up(depth, cells);
+  static constexpr int halo_lanes = round_up(depth, 4) / cells;  // The width is then whole memory sectors.
   static constexpr int width = (warp_size - 2 * halo_lanes) * cells;
 
-  static OSTRO_DEVICE void run(const WindowSweep& sweep, unsigned window) {
+  static OSTRO_DEVICE void run(const WindowSweep& sweep) {
     const GridLayout layout = S::known(sweep.layout);
-    if (window >= unsigned(sweep.windows.x * sweep.windows.y)) return;
-    const int left = int(window % sweep.windows.x) * width - halo_lanes * cells;
-    const int bottom = int(window / sweep.windows.x) * sweep.length, top = smaller(bottom + sweep.length, layout.cells.y);
-    const bool meets_wall = (!layout.periodic.x && (left < 0 || left + warp_size * cells > layout.cells.x)) ||
-                            (!layout.periodic.y && (bottom < depth || top + depth > layout.cells.y));
-    if (meets_wall) {
+    const int left = int(blockIdx.x % sweep.windows.x) * width - halo_lanes * cells;
+    // The last row of windows goes first: it is slower, for its wall, and should not be left to the end.
+    const int bottom = int((blockIdx.x / sweep.windows.x + sweep.windows.y - 1) % sweep.windows.y) * sweep.length;
+    const int top = smaller(bottom + sweep.length, layout.cells.y);
+    const bool meets_side = !layout.periodic.x && (left < 0 || left + warp_size * cells > layout.cells.x);
+    if (meets_side || bottom < depth || top + depth >= layout.cells.y) {
       march<true>(sweep, layout, left, bottom, top);
     } else {
       march<false>(sweep, layout, left, bottom, top);
@@ -51,41 +51,52 @@ class Window2d {
 
   /// Whether a cell has a wall on its low and its high side.
   struct Walls {
-    bool low, high;
-    [[nodiscard]] OSTRO_DEVICE bool stops(int c) const { return (c > 0 && low) || (c < 0 && high); }
+    bool low = false, high = false;
+    [[nodiscard]] OSTRO_DEVICE bool stops(int c) const { return c > 0 ? low : c < 0 ? high : false; }
   };
 
+  template <bool at_edge>
   static OSTRO_DEVICE Walls walls_at(const GridLayout& layout, int axis, int index) {
-    return {!layout.periodic[axis] && index == 0, !layout.periodic[axis] && index == layout.cells[axis] - 1};
+    if constexpr (!at_edge) return {};
+    constexpr int nowhere = -2 * depth - warp_size * cells;
+    const bool closed = !layout.periodic[axis];
+    return {index == (closed ? 0 : nowhere), index == (closed ? layout.cells[axis] - 1 : nowhere)};
   }
 
-  template <bool walled>
+  template <bool at_edge>
   static OSTRO_DEVICE void march(const WindowSweep& sweep, const GridLayout& layout, int left, int bottom, int top) {
-    const int lane = threadIdx.x % warp_size, x = left + lane * cells;
+    const int lane = threadIdx.x, x = left + lane * cells;
     const bool owner = lane >= halo_lanes && lane < warp_size - halo_lanes && x < layout.cells.x;
+    // Lanes beyond a side wall load from anywhere in the row.
+    const int column = layout.periodic.x ? modulo(x, layout.cells.x) : x < 0 || x >= layout.cells.x ? 0 : x;
+    Walls sides[cells];
+    unroll<cells>([&]<int v>() { sides[v] = walls_at<at_edge>(layout, 0, x + v); });
     Delay delays[depth - 1] = {};
-    Stored next[cells][L::directions];
-    Int3 fetched{modulo(x, layout.cells.x), modulo(bottom - (depth - 1), layout.cells.y), 0};
-    fetch<walled>(layout, sweep.source, fetched, x, next);
+    Fetched next;
+    int row = modulo(bottom - (depth - 1), layout.cells.y);
+    fetch<at_edge>(sweep, layout, {column, row, 0}, x, next);
 
-#pragma unroll(walled ? 1 : 2)
+#pragma unroll(at_edge ? 1 : unrolled)
     for (int y = bottom - (depth - 1); y < top + depth - 1; ++y) {
       const Int3 done{x, y - (depth - 1), 0};
       const bool stores = owner && done.y >= bottom;
       const unsigned reserved = stores && sweep.reserved != nullptr ? sweep.reserved[layout.word_of(done)] : 0;
       Row f;
-      for_each_value([&]<int v, int i>() { f[v][i] = Precision::decode(next[v][i]); });
-      fetched.y = GridLayout::move(fetched.y, 1, layout.cells.y);
-      fetch<walled>(layout, sweep.source, fetched, x, next);
-      if constexpr (!walled) shift_along_x(f);
+      unpack<at_edge>(next, sides, walls_at<at_edge>(layout, 1, y), f);
+      row = at_edge ? GridLayout::move(row, 1, layout.cells.y) : y + 1;
+      fetch<at_edge>(sweep, layout, {column, row, 0}, x, next);
 
       unroll<depth>([&]<int level>() {
-        if constexpr (level > 0) stream<walled>(f, delays[level - 1], layout, x, y - level + 1);
+        if constexpr (level > 0) {
+          stream(f, delays[level - 1], sides, walls_at<at_edge>(layout, 1, y - level + 1),
+                 walls_at<at_edge>(layout, 1, y - level).high);
+        }
         unroll<cells>([&]<int v>() { S::collide(f[v], S::site(sweep, {x + v, y - level, 0}, level)); });
       });
       if (stores) {
-        store_cells<S>(f, sweep.target.direction<Stored>(0) + layout.place_of(done), sweep.target.stride,
-                       reserved >> (x & 31) & ((1U << cells) - 1));
+        const Place place = layout.place_of(done);
+        store_cells<S>(f, reserved >> (x & 31) & ((1U << cells) - 1),
+                       [&](int i) { return static_cast<Stored*>(sweep.downstream[i]) + place; });
       }
     }
   }
@@ -95,20 +106,47 @@ class Window2d {
     unroll<cells * L::directions>([&]<int n>() { body.template operator()<n % cells, n / cells>(); });
   }
 
-  /// Beside a wall this pulls cell by cell. Elsewhere it loads packets, which are yet to be shifted along x.
-  template <bool walled>
-  static OSTRO_DEVICE void fetch(const GridLayout& layout, const Buffer& source, Int3 first, int x,
-                                 Stored (&next)[cells][L::directions]) {
-    if constexpr (walled) {
-      unroll<cells>([&]<int v>() {
-        const int column = layout.periodic.x ? first.x + v : larger(0, smaller(x + v, layout.cells.x - 1));
-        pull_dense<L>(layout, source, {column, first.y, 0}, next[v]);
-      });
+  /// A row on its way from memory: packets that are yet to be shifted along x, and for the cell at a side wall
+  /// what bounces there, by its velocity along y.
+  struct Fetched {
+    Packet<Stored, cells> packets[L::directions];
+    Stored bounced[3] = {};
+  };
+
+  /// Where the row is at a wall, the directions that come through it get their opposites' own packets.
+  template <bool at_edge>
+  static OSTRO_DEVICE void fetch(const WindowSweep& sweep, const GridLayout& layout, Int3 first, int x, Fetched& next) {
+    const Place place = layout.place_of(first);
+    const auto load = [](const Stored* from) { return *reinterpret_cast<const Packet<Stored, cells>*>(from); };
+    if (!at_edge || (first.y > 0 && first.y < layout.cells.y - 1)) {
+      for_each_direction<L>([&]<int i>() { next.packets[i] = load(static_cast<const Stored*>(sweep.upstream[i]) + place); });
     } else {
       for_each_direction<L>([&]<int i>() {
-        const Place place = layout.place_of(layout.neighbour(first, {0, -velocity<L, i>().y, 0}));
-        const auto packet = *reinterpret_cast<const Packet<Stored, cells>*>(source.direction<Stored>(i) + place);
-        unroll<cells>([&]<int v>() { next[v][i] = packet.value[v]; });
+        constexpr Int3 down{0, -velocity<L, i>().y, 0};
+        const bool bounces = layout.crosses_wall(first, down);
+        next.packets[i] = load(sweep.source.direction<Stored>(bounces ? opposite(i) : i) +
+                               (bounces ? place : layout.place_of(layout.neighbour(first, down))));
+      });
+    }
+    const int last = layout.cells.x - 1;
+    if (at_edge && !layout.periodic.x && (x == 0 || unsigned(last - x) < cells)) {
+      const Place own = place + (x == 0 ? 0 : last - x);
+      unroll<3>([&]<int n>() {
+        constexpr int leftward = direction_of<L>({-1, 1 - n, 0}), rightward = direction_of<L>({1, 1 - n, 0});
+        next.bounced[n] = sweep.source.direction<Stored>(x == 0 ? leftward : rightward)[own];
+      });
+    }
+  }
+
+  template <bool at_edge>
+  static OSTRO_DEVICE void unpack(const Fetched& next, const Walls (&sides)[cells], Walls ends, Row& f) {
+    for_each_value([&]<int v, int i>() { f[v][i] = Precision::decode(next.packets[i].value[v]); });
+    shift_along_x(f);
+    if constexpr (at_edge) {
+      for_each_value([&]<int v, int i>() {
+        constexpr Int3 c = velocity<L, i>();
+        if (ends.stops(c.y)) f[v][i] = Precision::decode(next.packets[i].value[v]);
+        if (sides[v].stops(c.x)) f[v][i] = Precision::decode(next.bounced[c.y + 1]);
       });
     }
   }
@@ -127,47 +165,40 @@ class Window2d {
     });
   }
 
-  /// Takes the collided row y and leaves the next level's row y - 1.
-  template <bool walled>
-  static OSTRO_DEVICE void stream(Row& f, Delay& delay, const GridLayout& layout, int x, int y) {
+  /// Takes a collided row, whose walls along y are `ends`, and leaves the next level's row below it.
+  static OSTRO_DEVICE void stream(Row& f, Delay& delay, const Walls (&sides)[cells], Walls ends, bool below_is_last) {
     Row own;
     for_each_value([&]<int v, int i>() { own[v][i] = f[v][i] = Precision::decode(Precision::encode(f[v][i])); });
     shift_along_x(f);
     for_each_value([&]<int v, int i>() {
       constexpr Int3 c = velocity<L, i>();
       if constexpr (c.y >= 0) {
-        const bool side = walled && walls_at(layout, 0, x + v).stops(c.x);
-        const bool bounces = side || (walled && walls_at(layout, 1, y).stops(c.y));
-        const Real arrived = f[v][i];
+        const bool side = sides[v].stops(c.x);
+        const Real arrived = f[v][i], held = delay.far[v][i], bounced = own[v][opposite(i)];
         f[v][i] = delay.near[v][i];
-        delay.near[v][i] = bounces ? own[v][opposite(i)] : c.y == 0 ? arrived : delay.far[v][i];
+        delay.near[v][i] = choose(side | ends.stops(c.y), bounced, c.y == 0 ? arrived : held);
         if constexpr (c.y > 0) {
           // Where a wall stops the mirror image that moves down, this direction's `far` is free to hold it.
           constexpr int down = direction_of<L>({c.x, -1, 0});
-          if (side || (walled && walls_at(layout, 1, y - 1).high)) f[v][down] = delay.far[v][i];
-          delay.far[v][i] = side || (walled && walls_at(layout, 1, y).high) ? own[v][opposite(down)] : arrived;
+          f[v][down] = choose(side | below_is_last, held, f[v][down]);
+          delay.far[v][i] = choose(side | ends.high, own[v][opposite(down)], arrived);
         }
       }
     });
   }
+
+  static OSTRO_DEVICE Real choose(bool first, Real a, Real b) { return first ? a : b; }
 };
 
-inline constexpr int warps_per_2d_block = 2;
-
-template <class S, int depth, int cells, int blocks>
-__global__ void __launch_bounds__(warps_per_2d_block* warp_size, blocks) window_2d_kernel(const __grid_constant__ WindowSweep sweep) {
-  Window2d<S, depth, cells>::run(sweep, blockIdx.x * warps_per_2d_block + threadIdx.x / warp_size);
+template <class S, int depth, int cells, int warps>
+__global__ void __launch_bounds__(warp_size, warps) window_2d_kernel(const __grid_constant__ WindowSweep sweep) {
+  Window2d<S, depth, cells, warps == 7 ? 1 : 2>::run(sweep);
 }
 
-/// `blocks` on a multiprocessor at once set the registers that a thread may use.
-template <class S, int depth, int cells, int blocks>
+/// `warps` on a multiprocessor at once set the registers that a thread may use.
+template <class S, int depth, int cells, int warps>
 WindowKernel window_2d() {
-  return {reinterpret_cast<const void*>(window_2d_kernel<S, depth, cells, blocks>),
-          depth,
-          Window2d<S, depth, cells>::width,
-          1,
-          warps_per_2d_block * warp_size,
-          warps_per_2d_block};
+  return {reinterpret_cast<const void*>(window_2d_kernel<S, depth, cells, warps>), depth, Window2d<S, depth, cells, warps == 7 ? 1 : 2>::width, 1, warp_size};
 }
 
 }  // namespace ostro::cuda

@@ -56,36 +56,43 @@ class Window3d {
     if (x >= layout_.cells.x || y >= layout_.cells.y) levels_ = smaller(levels_, depth - 1);
     const bool beyond_wall = (!layout_.periodic.x && x != column_.x) || (!layout_.periodic.y && y != column_.y);
     if (threadIdx.x >= columns || beyond_wall) levels_ = 0;
-    beside_wall_ = layout_.crosses_wall(column_, {1, 1, 0}) || layout_.crosses_wall(column_, {-1, -1, 0});
+    if (beyond_wall) column_ = {larger(0, smaller(x, layout_.cells.x - 1)), larger(0, smaller(y, layout_.cells.y - 1)), 0};
+    for_each_direction<L>([&]<int i>() {
+      constexpr Int3 c = velocity<L, i>();
+      if (layout_.crosses_wall(column_, {-c.x, -c.y, 0})) stopped_by_sides_ |= 1U << i;
+    });
+    const bool at_edge = column_.x == 0 || column_.x == layout_.cells.x - 1 || column_.y == 0 || column_.y == layout_.cells.y - 1;
+    warp_at_edge_ = __any_sync(whole_warp, at_edge);
   }
 
   OSTRO_DEVICE void march() {
     const int bottom = int(blockIdx.x / (sweep_.windows.x * sweep_.windows.y)) * sweep_.length;
     const int top = smaller(bottom + sweep_.length, layout_.cells.z);
-    const bool warp_beside_wall = __any_sync(whole_warp, beside_wall_);
     Waiting waiting[halo] = {};
     Populations<L, Stored> next = {};
     int fetched = modulo(bottom - halo, layout_.cells.z);
-    if constexpr (mode & 2) fetch(fetched, warp_beside_wall, next);
+    if constexpr (mode & 2) fetch(fetched, next);
 
     for (int z = bottom - halo; z < top + halo; ++z) {
-      if constexpr (!(mode & 2)) fetch(fetched, warp_beside_wall, next);
+      if constexpr (mode & 24) asm volatile("barrier.cluster.arrive.relaxed.aligned;");
+      if constexpr (!(mode & 2)) fetch(fetched, next);
       fetched = GridLayout::move(fetched, 1, layout_.cells.z);
       if constexpr (mode & 1) prefetch(fetched);
       const Int3 done{column_.x, column_.y, z - halo};
       const bool stores = levels_ == depth && done.z >= bottom;
-      const bool reserved = stores && sweep_.reserved != nullptr && has_cell(sweep_.reserved, layout_, done);
+      const unsigned reserved = stores && sweep_.reserved != nullptr ? sweep_.reserved[layout_.word_of(done)] : 0;
 
       Populations<L, Real> f;
       for_each_direction<L>([&]<int i>() { f[i] = Precision::decode(next[i]); });
       unroll<depth>([&]<int level>() {
         if constexpr (level > 0) stream<level>(f, waiting[level - 1], z - level + 1);
-        if constexpr (level == halo && (mode & 2)) fetch(fetched, warp_beside_wall, next);
-        if (level < levels_) S::collide(f, S::site(sweep_, {column_.x, column_.y, z - level}, level));
+        if constexpr (level == halo && (mode & 24)) asm volatile("barrier.cluster.wait.aligned;");
+        if constexpr (level == halo && (mode & 2)) fetch(fetched, next);
+        if (level == 0 || level < levels_) S::collide(f, S::site(sweep_, {column_.x, column_.y, z - level}, level));
       });
-      if (stores && !reserved) {
-        Stored* target = sweep_.target.direction<Stored>(0) + layout_.place_of(done);
-        for_each_direction<L>([&]<int i>() { target[i * sweep_.target.stride] = Precision::encode(f[i]); });
+      if (stores && (reserved >> (done.x & 31) & 1U) == 0) {
+        const Place place = layout_.place_of(done);
+        for_each_direction<L>([&]<int i>() { if constexpr (mode & 4) __stcs(static_cast<Stored*>(sweep_.downstream[i]) + place, Precision::encode(f[i])); else static_cast<Stored*>(sweep_.downstream[i])[place] = Precision::encode(f[i]); });
       }
     }
   }
@@ -96,23 +103,40 @@ class Window3d {
     Stored rest, up_near, up_far;
   };
 
-  [[nodiscard]] OSTRO_DEVICE bool at_end(int z) const {
-    return !layout_.periodic.z && (z == 0 || z == layout_.cells.z - 1);
+  /// A bit for each direction that moves along z as given.
+  template <int along_z>
+  static constexpr unsigned moving = [] {
+    unsigned bits = 0;
+    for (int i = 0; i < L::directions; ++i) bits |= L::velocities[i].z == along_z ? 1U << i : 0;
+    return bits;
+  }();
+
+  /// A bit for each direction that would reach this column's cell in plane z through a wall.
+  [[nodiscard]] OSTRO_DEVICE unsigned stopped(int z) const {
+    const unsigned by_ends = (z == 0 ? moving<1> : 0) | (z == layout_.cells.z - 1 ? moving<-1> : 0);
+    return stopped_by_sides_ | (layout_.periodic.z ? 0 : by_ends);
   }
 
-  OSTRO_DEVICE void fetch(int z, bool warp_beside_wall, Populations<L, Stored>& next) const {
-    if (levels_ == 0) return;
-    const Int3 cell{column_.x, column_.y, z};
-    if (warp_beside_wall || at_end(z)) return pull_dense<L>(layout_, sweep_.source, cell, next);
-    pull_dense<L>(GridLayout{layout_.cells, {true, true, true}}, sweep_.source, cell, next);
+  OSTRO_DEVICE void fetch(int z, Populations<L, Stored>& next) const {
+    const Place place = layout_.place_of({column_.x, column_.y, z});
+    if (!warp_at_edge_ && z > 0 && z < layout_.cells.z - 1) {
+      for_each_direction<L>([&]<int i>() { next[i] = __ldg(static_cast<const Stored*>(sweep_.upstream[i]) + place); });
+      return;
+    }
+    const Int3 cell{afresh(column_.x), afresh(column_.y), z};
+    const unsigned bouncing = stopped(z);
+    for_each_direction<L>([&]<int i>() {
+      const Place from = layout_.place_of(layout_.neighbour(cell, -velocity<L, i>()));
+      const bool bounces = (bouncing >> i & 1U) != 0;
+      next[i] = sweep_.source.direction<Stored>(bounces ? opposite(i) : i)[bounces ? place : from];
+    });
   }
 
   OSTRO_DEVICE void prefetch(int z) const {
-    if (levels_ == 0) return;
+    if (z == 0 || z == layout_.cells.z - 1) return;
+    const Place place = layout_.place_of({column_.x, column_.y, z});
     for_each_direction<L>([&]<int i>() {
-      constexpr Int3 c = velocity<L, i>();
-      const Stored* address = sweep_.source.direction<Stored>(i) + layout_.place_of(layout_.neighbour({column_.x, column_.y, z}, -c));
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const Stored*>(sweep_.upstream[i]) + place));
     });
   }
 
@@ -148,11 +172,11 @@ class Window3d {
     taken[0] = waiting.rest;
     taken[up] = waiting.up_near;
     taken[down] = given[down];
-    if (takes && (beside_wall_ || at_end(z - 1))) {
+    if (const unsigned bouncing = afresh(stopped(z - 1)); takes && bouncing != 0) {
       for_each_direction<L>([&]<int i>() {
         constexpr Int3 c = velocity<L, i>();
         if constexpr (i > 0 && c.z <= 0) {
-          if (!layout_.crosses_wall({column_.x, column_.y, z - 1}, -c)) return;
+          if ((bouncing >> i & 1U) == 0) return;
           if constexpr (i == down) taken[i] = waiting.up_far;
           if constexpr (i != down) taken[i] = *slot<level, opposite(i)>(1 - parity);
         }
@@ -168,11 +192,11 @@ class Window3d {
       }
       f[i] = Precision::decode(taken[i]);
     });
-    if (takes && (beside_wall_ || at_end(z))) {
+    if (const unsigned bouncing = afresh(stopped(z)); takes && bouncing != 0) {
       for_each_direction<L>([&]<int i>() {
         constexpr Int3 c = velocity<L, i>();
         if constexpr (c.z > 0 && !keeps_column(c)) {
-          if (!layout_.crosses_wall({column_.x, column_.y, z}, -c)) return;
+          if ((bouncing >> i & 1U) == 0) return;
           slot<level, i>(1 - parity)[-c.y * pitch - c.x] = *slot<level, opposite(i)>(0);
         }
       });
@@ -184,7 +208,8 @@ class Window3d {
   Stored* own_;  ///< This column in the first slot.
   Int3 column_;
   int levels_;
-  bool beside_wall_;
+  unsigned stopped_by_sides_ = 0;
+  bool warp_at_edge_;
 };
 
 template <class S, int depth, int width, int height, int blocks, int mode>
@@ -199,7 +224,7 @@ template <class S, int depth, int width, int height, int blocks, int mode>
 WindowKernel window_3d() {
   using Shape = Window3d<S, depth, width, height, mode>;
   return {reinterpret_cast<const void*>(window_3d_kernel<S, depth, width, height, blocks, mode>),
-          depth, width, height, Shape::threads, 1, Shape::shared_bytes};
+          depth, width, height, Shape::threads, Shape::shared_bytes, mode & 8 ? 4 : mode & 16 ? 2 : 1};
 }
 
 }  // namespace ostro::cuda

@@ -211,7 +211,7 @@ TEST_F(Gpu, GivesTheCpusBitsWhenItReplaysGraphs) {
 }
 
 TEST_F(Gpu, TakesMoreThan65535Rows) {
-  for (const Int3 cells : {Int3{3, 70001, 1}, Int3{2, 70001, 2}, Int3{2, 2, 70001}}) {
+  for (const Int3 cells : {Int3{5, 70001, 1}, Int3{5, 70001, 2}, Int3{5, 2, 70001}}) {
     Case flow = closed_box(cells.z > 1 ? 3 : 2, cells);
     stir(flow, 0.01);
     Dice dice(0);
