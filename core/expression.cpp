@@ -75,6 +75,8 @@ struct ExpressionSource {
 std::string describe_parser_error(const mu::ParserError& error) {
   switch (error.GetCode()) {
     case mu::ecUNEXPECTED_VAL:
+      return "has " + in_quotes(error.GetToken()) +
+             " straight after a value; write products with *, and no spaces in a number";
     case mu::ecUNEXPECTED_VAR:
     case mu::ecUNEXPECTED_FUN:
     case mu::ecUNEXPECTED_PARENS:

@@ -60,7 +60,7 @@ std::string describe_unknown_key(const Node& node, const Key& section, const Rea
     return "unknown key here; it belongs at the top level, without indentation";
   if (homes.size() == 1 && nearest_word(written, names).empty())
     return "unknown key here; did you mean '" + homes[0] + "'?";
-  return "unknown key" + suggest(written, names, "the keys here are");
+  return "unknown key" + suggest_keyword(written, names, "the keys here are");
 }
 
 /// Leaves only known keys, each once and spelt as the table does.

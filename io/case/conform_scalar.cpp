@@ -162,8 +162,8 @@ void conform_scalar(Node& node, const Key& key, Reading& reading) {
   switch (key.type) {
     case Key::Type::word:
       if (conform_word(node, key)) return;
-      throw fault_at(node,
-                     "cannot be " + in_quotes(node.text) + suggest(node.text, key.words, "the choices are"));
+      throw fault_at(node, "cannot be " + in_quotes(node.text) +
+                               suggest_keyword(node.text, key.words, "the choices are"));
     case Key::Type::flag:
       node.value = read_flag(node);
       break;

@@ -1,6 +1,7 @@
 #include "io/case/keys.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numbers>
 
 #include "core/spelling.hpp"
@@ -271,6 +272,19 @@ Key make_case_keys() {
 std::string plain_key(std::string_view written) {
   const std::string key = replaced(replaced(lower_case(trimmed(written)), "-", "_"), " ", "_");
   return key == "centre" ? "center" : key;
+}
+
+std::string suggest_keyword(std::string_view written, const std::vector<std::string>& candidates,
+                            std::string_view introduction) {
+  static const std::map<std::string, std::string> synonyms{
+      {"no_slip", "wall"},    {"noslip", "wall"},          {"no_slip_wall", "wall"}, {"inlet", "velocity"},
+      {"inflow", "velocity"}, {"outlet", "pressure"},      {"symmetry", "slip"},     {"double", "fp64"},
+      {"single", "fp32"},     {"float", "fp32"},           {"half", "fp16"},         {"gpu", "cuda"},
+      {"nu", "viscosity"},    {"rho", "density"},          {"dx", "spacing"},        {"dt", "time_step"},
+      {"end_time", "until"},  {"gravity", "acceleration"}, {"obstacles", "bodies"}};
+  const auto found = synonyms.find(plain_key(written));
+  const bool is_known = found != synonyms.end() && std::ranges::count(candidates, found->second) > 0;
+  return suggest(is_known ? found->second : written, candidates, introduction);
 }
 
 const Key* Key::find(std::string_view written) const {

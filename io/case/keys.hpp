@@ -73,6 +73,10 @@ struct Key {
 /// The section that is the whole case.
 const Key& case_keys();
 
+/// Like suggest(), but it knows what other programs call things: no_slip is a wall, and nu the viscosity.
+std::string suggest_keyword(std::string_view written, const std::vector<std::string>& candidates,
+                            std::string_view introduction);
+
 /// A key as the table spells it, given any letter case and - or space for _.
 std::string plain_key(std::string_view written);
 

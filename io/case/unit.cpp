@@ -134,7 +134,7 @@ double without_rounding_error(double value) {
 }
 
 double Unit::to_si(double value) const {
-  return si_value == 1 ? value : without_rounding_error(double(value * si_value));
+  return si_factor == 1 ? value : without_rounding_error(double(value * si_factor));
 }
 
 Unit parse_unit(std::string_view text) {
@@ -160,7 +160,7 @@ Unit parse_unit(std::string_view text) {
       if (word.ends_with('-')) word.remove_suffix(1);
     }
     const Unit unit = look_up_unit(word);
-    product.si_value *= std::pow(unit.si_value, power);
+    product.si_factor *= std::pow(unit.si_factor, power);
     Dimension& total = product.dimension;
     total = {total.length + power * unit.dimension.length, total.time + power * unit.dimension.time,
              total.mass + power * unit.dimension.mass, total.angle + power * unit.dimension.angle};

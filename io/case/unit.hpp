@@ -14,7 +14,7 @@ struct Dimension {
 };
 
 struct Unit {
-  long double si_value = 1;
+  long double si_factor = 1;
   Dimension dimension;
 
   /// The value in SI. 41 cm is exactly the number that 0.41 is.

@@ -100,6 +100,8 @@ TEST(MessyInput, MessagesNameFileLineKeyAndCause) {
       {edited("viscosity", "kinematic_viscosity"), "did you mean 'viscosity'?"},
       {edited("  viscosity", "viscosity"), "did you mean 'fluid.viscosity'?"},
       {edited("run:", "  run:"), "not valid YAML"},
+      {edited("y_max: wall", "y_max: No-Slip"), "did you mean 'wall'?"},
+      {edited("100000", "100 000"), "no spaces in a number"},
       {edited("y_max: wall", "y_max: wal"), "did you mean 'wall'?"},
       {edited("  spacing: 0.005", "  spacing: 0.005\n  Spacing: 0.01"),
        "case.yaml:6: domain.spacing: is given twice, first on line 5"},
