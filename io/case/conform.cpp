@@ -13,9 +13,9 @@
 namespace ostro {
 namespace {
 
-void conform_node(Node& node, const Key& key, Reading& reading);
+void conform_node(CaseNode& node, const Key& key, Reading& reading);
 
-std::string child_path(const Node& parent, const std::string& name) {
+std::string child_path(const CaseNode& parent, const std::string& name) {
   const std::string shown = in_quotes(name);
   return (parent.where.key.empty() ? "" : parent.where.key + ".") + shown.substr(1, shown.size() - 2);
 }
@@ -33,14 +33,14 @@ void find_homes(const Key& section, const std::string& name, const std::string& 
   }
 }
 
-std::string describe_unknown_key(const Node& node, const Key& section, const Reading& reading) {
-  if (node.kind == Node::Kind::empty && is_digits(node.key.substr(0, 1))) {
+std::string describe_unknown_key(const CaseNode& node, const Key& section, const Reading& reading) {
+  if (node.kind == CaseNode::Kind::empty && is_digits(node.key.substr(0, 1))) {
     return "a comma ends a value inside { }; write a decimal point for a decimal comma, and no separators in "
            "thousands";
   }
   if (node.key.find_first_of(":=") != std::string::npos)
     return "write a colon and a space between a key and its value";
-  if (node.kind == Node::Kind::empty && node.key.find(')') != std::string::npos) {
+  if (node.kind == CaseNode::Kind::empty && node.key.find(')') != std::string::npos) {
     return "a comma ends a value inside { }; put an expression with commas in quotes";
   }
   if (&section == &case_keys() && reading.scope.values.contains(node.key))
@@ -64,11 +64,11 @@ std::string describe_unknown_key(const Node& node, const Key& section, const Rea
 }
 
 /// Leaves only known keys, each once and spelt as the table does.
-void settle_keys(Node& node, const Key& section, Reading& reading, std::set<std::string>& misspelt) {
+void settle_keys(CaseNode& node, const Key& section, Reading& reading, std::set<std::string>& misspelt) {
   std::vector<std::string> names;
   for (const Key& key : section.keys) names.push_back(key.name);
   std::map<std::string, int> lines;
-  for (Node& child : std::exchange(node.children, {})) {
+  for (CaseNode& child : std::exchange(node.children, {})) {
     const Key* key = section.find(child.key);
     child.where.key = child_path(node, key != nullptr ? key->name : child.key);
     if (key == nullptr) {
@@ -83,14 +83,14 @@ void settle_keys(Node& node, const Key& section, Reading& reading, std::set<std:
     } else {
       // A section or list whose entries are all commented out is as good as left out.
       const bool is_container = key->type == Key::Type::section || key->type == Key::Type::parameters;
-      if (child.kind == Node::Kind::empty && (is_container || key->type == Key::Type::text)) continue;
+      if (child.kind == CaseNode::Kind::empty && (is_container || key->type == Key::Type::text)) continue;
       child.key = key->name;
       node.children.push_back(std::move(child));
     }
   }
 }
 
-std::string variant_of(const Node& node, const Key& section) {
+std::string variant_of(const CaseNode& node, const Key& section) {
   for (const Key& key : section.keys) {
     if ((key.name == "type" || key.group == "variant") && node[key.name].exists()) {
       return key.type == Key::Type::word ? node[key.name].word() : key.name;
@@ -100,10 +100,11 @@ std::string variant_of(const Node& node, const Key& section) {
 }
 
 /// Reports keys that are missing, that exclude each other, or that do not go with the section's variant.
-void check_presence(Node& node, const Key& section, Reading& reading, const std::set<std::string>& misspelt) {
+void check_presence(CaseNode& node, const Key& section, Reading& reading,
+                    const std::set<std::string>& misspelt) {
   const std::string variant = variant_of(node, section);
   for (const Key& key : section.keys) {
-    const Node& given = node[key.name];
+    const CaseNode& given = node[key.name];
     if (!key.variants.empty() && std::ranges::find(key.variants, variant) == key.variants.end()) {
       if (given.exists() && !variant.empty())
         reading.faults.add(given.where, "does not go with '" + variant + "'; remove it");
@@ -129,25 +130,25 @@ void check_presence(Node& node, const Key& section, Reading& reading, const std:
 }
 
 /// The parameters and the number of dimensions come first, since all other values rest on them.
-void read_preliminaries(Node& root, Reading& reading) {
-  for (Node& section : root.children) {
+void read_preliminaries(CaseNode& root, Reading& reading) {
+  for (CaseNode& section : root.children) {
     section.where.key = plain_key(section.key);
-    if (section.where.key == "parameters" && section.kind == Node::Kind::map) {
-      for (Node& parameter : section.children) parameter.where.key = child_path(section, parameter.key);
+    if (section.where.key == "parameters" && section.kind == CaseNode::Kind::map) {
+      for (CaseNode& parameter : section.children) parameter.where.key = child_path(section, parameter.key);
       reading.scope = resolve_parameters(section, reading.faults);
     }
     if (section.where.key != "domain") continue;
-    for (const Node& entry : section.children) {
+    for (const CaseNode& entry : section.children) {
       const bool tells =
-          entry.kind == Node::Kind::list && (entry.children.size() == 2 || entry.children.size() == 3);
+          entry.kind == CaseNode::Kind::list && (entry.children.size() == 2 || entry.children.size() == 3);
       if (tells && plain_key(entry.key) == "size") reading.dimensions = int(entry.children.size());
     }
   }
 }
 
-void conform_section(Node& node, const Key& section, Reading& reading) {
+void conform_section(CaseNode& node, const Key& section, Reading& reading) {
   expand_shorthand(node, section);
-  if (node.kind != Node::Kind::map) {
+  if (node.kind != CaseNode::Kind::map) {
     const bool lacks_space = node.text.find_first_of(":=") != std::string::npos;
     return reading.faults.add(
         node.where, lacks_space
@@ -157,16 +158,16 @@ void conform_section(Node& node, const Key& section, Reading& reading) {
   std::set<std::string> misspelt;
   if (&section == &case_keys()) read_preliminaries(node, reading);
   settle_keys(node, section, reading, misspelt);
-  for (Node& child : node.children) conform_node(child, *section.find(child.key), reading);
+  for (CaseNode& child : node.children) conform_node(child, *section.find(child.key), reading);
   check_presence(node, section, reading, misspelt);
   node.valid = true;
 }
 
-void conform_value(Node& node, const Key& key, Reading& reading) {
+void conform_value(CaseNode& node, const Key& key, Reading& reading) {
   if (key.type == Key::Type::section) return conform_section(node, key, reading);
-  if (node.kind == Node::Kind::empty)
+  if (node.kind == CaseNode::Kind::empty)
     return reading.faults.add(node.where, fmt::format("has no value; give it ({})", key.help));
-  if (node.kind != Node::Kind::scalar) {
+  if (node.kind != CaseNode::Kind::scalar) {
     return reading.faults.add(
         node.where,
         fmt::format("must be a single value ({}); put text with brackets or colons in quotes", key.help));
@@ -179,12 +180,12 @@ void conform_value(Node& node, const Key& key, Reading& reading) {
 }
 
 /// Whether some commas have a space after them and others stand between digits, as in [0,5, 1].
-bool has_decimal_commas(const Node& list) {
+bool has_decimal_commas(const CaseNode& list) {
   bool tight = false;
   bool loose = false;
   for (std::size_t i = 1; i < list.children.size(); ++i) {
-    const Node& left = list.children[i - 1];
-    const Node& right = list.children[i];
+    const CaseNode& left = list.children[i - 1];
+    const CaseNode& right = list.children[i];
     const bool adjoins =
         right.where.line == left.where.line && right.column == left.column + int(left.text.size()) + 1;
     tight = tight || (adjoins && is_digits(right.text) && left.text.find('.') == std::string::npos);
@@ -194,13 +195,13 @@ bool has_decimal_commas(const Node& list) {
 }
 
 /// `count` is 0 if either 2 or 3 will do.
-void conform_vector(Node& node, const Key& key, int count, Reading& reading) {
+void conform_vector(CaseNode& node, const Key& key, int count, Reading& reading) {
   const auto size = int(node.children.size());
-  if (node.kind != Node::Kind::list || (count == 0 ? size != 2 && size != 3 : size != count)) {
+  if (node.kind != CaseNode::Kind::list || (count == 0 ? size != 2 && size != 3 : size != count)) {
     std::string message = count == 0   ? "must be a list of 2 or 3 numbers, [x, y] or [x, y, z]"
                           : count == 2 ? "must be a list of 2 numbers, [x, y]"
                                        : "must be a list of 3 numbers, [x, y, z]";
-    if (node.kind == Node::Kind::list) message += fmt::format(", but has {}", size);
+    if (node.kind == CaseNode::Kind::list) message += fmt::format(", but has {}", size);
     if (size > std::max(count, 2)) {
       message +=
           "; commas part the components, so write decimal points, and put an expression with commas in "
@@ -213,27 +214,28 @@ void conform_vector(Node& node, const Key& key, int count, Reading& reading) {
         node.where,
         fmt::format("is read as {} numbers; if a comma in it is a decimal comma, write a point", size)));
   }
-  for (Node& component : node.children) {
+  for (CaseNode& component : node.children) {
     component.where.key = node.where.key;
     conform_value(component, key, reading);
   }
-  node.valid = std::ranges::all_of(node.children, &Node::valid);
+  node.valid = std::ranges::all_of(node.children, &CaseNode::valid);
 }
 
-void conform_list(Node& node, const Key& key, Reading& reading) {
-  if (node.kind == Node::Kind::scalar && key.type == Key::Type::word) {
-    node = {.kind = Node::Kind::list, .key = node.key, .children = {node}, .where = node.where};
+void conform_list(CaseNode& node, const Key& key, Reading& reading) {
+  if (node.kind == CaseNode::Kind::scalar && key.type == Key::Type::word) {
+    node = {.kind = CaseNode::Kind::list, .key = node.key, .children = {node}, .where = node.where};
   }
-  if (node.kind != Node::Kind::list || node.children.size() > key.most_items) {
+  if (node.kind != CaseNode::Kind::list || node.children.size() > key.most_items) {
     node.children.clear();
     return reading.faults.add(node.where,
-                              node.kind == Node::Kind::list
+                              node.kind == CaseNode::Kind::list
                                   ? fmt::format("has more than the limit of {} items", key.most_items)
                                   : "must be a list; start each item with '- ', or put them in [ ]");
   }
   for (std::size_t i = 0; i < node.children.size(); ++i) {
-    Node& item = node.children[i];
-    const bool is_named = item["name"].kind == Node::Kind::scalar && fault_of_name(item["name"].text).empty();
+    CaseNode& item = node.children[i];
+    const bool is_named =
+        item["name"].kind == CaseNode::Kind::scalar && fault_of_name(item["name"].text).empty();
     item.where.key = child_path(node, is_named ? item["name"].text : std::to_string(i));
     if (key.form == Key::Form::list) {
       conform_value(item, key, reading);
@@ -241,24 +243,24 @@ void conform_list(Node& node, const Key& key, Reading& reading) {
       conform_vector(item, key, key.form == Key::Form::list_of_pairs ? 2 : reading.dimensions, reading);
     }
   }
-  node.valid = std::ranges::all_of(node.children, &Node::valid);
+  node.valid = std::ranges::all_of(node.children, &CaseNode::valid);
 }
 
-void conform_node(Node& node, const Key& key, Reading& reading) {
-  if (key.type == Key::Type::unavailable || (node.kind == Node::Kind::map && key.name == "les")) {
+void conform_node(CaseNode& node, const Key& key, Reading& reading) {
+  if (key.type == Key::Type::unavailable || (node.kind == CaseNode::Kind::map && key.name == "les")) {
     return reading.faults.add(node.where, "is not available in this version");
   }
   if (key.type == Key::Type::parameters) {
-    if (node.kind != Node::Kind::map)
+    if (node.kind != CaseNode::Kind::map)
       reading.faults.add(node.where, "must be a map of names and values, such as {U: 0.1}");
     return;
   }
   try {
-    if (node.kind == Node::Kind::scalar && key.type != Key::Type::word && conform_word(node, key)) return;
+    if (node.kind == CaseNode::Kind::scalar && key.type != Key::Type::word && conform_word(node, key)) return;
   } catch (const Error& error) {
     return reading.faults.add(node.where, error);
   }
-  const bool is_list = node.kind == Node::Kind::list;
+  const bool is_list = node.kind == CaseNode::Kind::list;
   switch (key.form) {
     case Key::Form::single:
       return conform_value(node, key, reading);
@@ -282,13 +284,13 @@ void conform_node(Node& node, const Key& key, Reading& reading) {
 
 }  // namespace
 
-void expand_shorthand(Node& node, const Key& key) {
-  if (node.kind != Node::Kind::scalar || key.shorthand.empty()) return;
-  Node value = node;
+void expand_shorthand(CaseNode& node, const Key& key) {
+  if (node.kind != CaseNode::Kind::scalar || key.shorthand.empty()) return;
+  CaseNode value = node;
   value.key = key.shorthand;
-  node = {.kind = Node::Kind::map, .key = node.key, .children = {value}, .where = node.where};
+  node = {.kind = CaseNode::Kind::map, .key = node.key, .children = {value}, .where = node.where};
 }
 
-void conform(Node& root, Reading& reading) { conform_section(root, case_keys(), reading); }
+void conform(CaseNode& root, Reading& reading) { conform_section(root, case_keys(), reading); }
 
 }  // namespace ostro

@@ -22,17 +22,17 @@ struct Reading {
 
 /// Spells keys and words as the table does, expands shorthands, evaluates numbers, makes paths absolute and
 /// marks what is valid. Everything else becomes a fault.
-void conform(Node& root, Reading& reading);
+void conform(CaseNode& root, Reading& reading);
 
 /// The same for one scalar. Throws Error (bad input).
-void conform_scalar(Node& node, const Key& key, Reading& reading);
+void conform_scalar(CaseNode& node, const Key& key, Reading& reading);
 
 /// Makes a lone value the map that it stands for: `wall` becomes `{type: wall}`.
-void expand_shorthand(Node& node, const Key& key);
+void expand_shorthand(CaseNode& node, const Key& key);
 
 /// Whether the text names one of the key's words, which it then becomes. Throws Error (bad input) for a word
 /// of a later version.
-bool conform_word(Node& node, const Key& key);
+bool conform_word(CaseNode& node, const Key& key);
 
 /// Whether a `scale` is a table's path rather than an expression.
 bool names_a_table(const std::string& text);

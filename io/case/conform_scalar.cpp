@@ -11,11 +11,11 @@
 namespace ostro {
 namespace {
 
-Error fault_at(const Node& node, const std::string& message) {
+Error fault_at(const CaseNode& node, const std::string& message) {
   return {ExitCode::bad_input, message, node.where};
 }
 
-void check_variables(const Node& node, const Key& key, const Quantity& quantity, int dimensions) {
+void check_variables(const CaseNode& node, const Key& key, const Quantity& quantity, int dimensions) {
   for (const std::string& name : quantity.names) {
     if (name == "z" && dimensions == 2)
       throw fault_at(node, in_quotes(node.text) + " uses z, but the case is 2D");
@@ -30,7 +30,7 @@ void check_variables(const Node& node, const Key& key, const Quantity& quantity,
   }
 }
 
-void check_dimension(const Node& node, const Key::Measure& measure, const Quantity& quantity,
+void check_dimension(const CaseNode& node, const Key::Measure& measure, const Quantity& quantity,
                      int dimensions) {
   if (!measure.dimension || !quantity.dimension || (measure.per_span_in_2d && dimensions == 0)) return;
   Dimension wanted = *measure.dimension;
@@ -44,7 +44,7 @@ void check_dimension(const Node& node, const Key::Measure& measure, const Quanti
   throw fault_at(node, message);
 }
 
-void check_range(const Node& node, const Key::Range& range, double value) {
+void check_range(const CaseNode& node, const Key::Range& range, double value) {
   const std::string written = in_quotes(node.text);
   if (range.excludes_low && value <= range.low) {
     throw fault_at(node, fmt::format("must be above {:g}, but is {}", range.low, written));
@@ -55,7 +55,7 @@ void check_range(const Node& node, const Key::Range& range, double value) {
     throw fault_at(node, fmt::format("must be at most {:g}, but is {}", range.high, written));
 }
 
-double whole_number(const Node& node, double value) {
+double whole_number(const CaseNode& node, double value) {
   const std::size_t point = node.text.find('.');
   if (point <= 3 && node.text.substr(point) == ".000" && value > 0 && parse_plain_number(node.text)) {
     throw fault_at(node, fmt::format("{} may mean {:g} or {:g}; write it without the point",
@@ -68,7 +68,7 @@ double whole_number(const Node& node, double value) {
   return std::round(value);
 }
 
-void conform_number(Node& node, const Key& key, Reading& reading) {
+void conform_number(CaseNode& node, const Key& key, Reading& reading) {
   const std::optional<Quantity> quantity = parse_quantity(node.text, reading.scope, node.where);
   if (!quantity) return;
   check_variables(node, key, *quantity, reading.dimensions);
@@ -89,14 +89,14 @@ void conform_number(Node& node, const Key& key, Reading& reading) {
   node.valid = true;
 }
 
-double read_flag(const Node& node) {
+double read_flag(const CaseNode& node) {
   const std::string word = lower_case(trimmed(node.text));
   if (word == "true" || word == "yes" || word == "on") return 1;
   if (word == "false" || word == "no" || word == "off" || word == "none") return 0;
   throw fault_at(node, "must be true or false, but is " + in_quotes(node.text));
 }
 
-double read_length_unit(const Node& node) {
+double read_length_unit(const CaseNode& node) {
   try {
     const Unit unit = parse_unit(node.text);
     if (unit.dimension == Dimension{1}) return unit.to_si(1);
@@ -107,7 +107,7 @@ double read_length_unit(const Node& node) {
 
 /// Relative to the case file. What is not found there may have Windows' separators or, if typed on the
 /// command line, start from the working folder.
-std::string absolute_path(const Node& node, const std::filesystem::path& folder) {
+std::string absolute_path(const CaseNode& node, const std::filesystem::path& folder) {
   if (node.text.empty() || node.text.size() > 4096 || node.text.find('\0') != std::string::npos) {
     throw fault_at(node, in_quotes(node.text) + " is no file's name");
   }
@@ -144,7 +144,7 @@ std::string fault_of_name(const std::string& text) {
   return {};
 }
 
-bool conform_word(Node& node, const Key& key) {
+bool conform_word(CaseNode& node, const Key& key) {
   const std::string written = plain_key(node.text);
   for (const std::string& word : key.words) {
     if (lower_case(word) != written) continue;
@@ -158,7 +158,7 @@ bool conform_word(Node& node, const Key& key) {
   return false;
 }
 
-void conform_scalar(Node& node, const Key& key, Reading& reading) {
+void conform_scalar(CaseNode& node, const Key& key, Reading& reading) {
   switch (key.type) {
     case Key::Type::word:
       if (conform_word(node, key)) return;

@@ -28,11 +28,11 @@ std::string write_scalar(const std::string& text) {
   return '"' + escaped + '"';
 }
 
-std::string write_inline(const Node& node) {
-  if (node.kind == Node::Kind::scalar) return write_scalar(node.text);
-  const bool is_map = node.kind != Node::Kind::list;
+std::string write_inline(const CaseNode& node) {
+  if (node.kind == CaseNode::Kind::scalar) return write_scalar(node.text);
+  const bool is_map = node.kind != CaseNode::Kind::list;
   std::string text;
-  for (const Node& child : node.children) {
+  for (const CaseNode& child : node.children) {
     if (!text.empty()) text += ", ";
     if (is_map) text += write_scalar(child.key) + ": ";
     text += write_inline(child);
@@ -42,28 +42,28 @@ std::string write_inline(const Node& node) {
 
 }  // namespace
 
-const Node& Node::operator[](std::string_view name) const {
-  static const Node none;
-  const auto found = std::ranges::find(children, name, &Node::key);
+const CaseNode& CaseNode::operator[](std::string_view name) const {
+  static const CaseNode none;
+  const auto found = std::ranges::find(children, name, &CaseNode::key);
   return found == children.end() ? none : *found;
 }
 
-Vec3 Node::vector(Vec3 otherwise) const { return valid ? evaluate(expressions(), {}) : otherwise; }
+Vec3 CaseNode::vector(Vec3 otherwise) const { return valid ? evaluate(expressions(), {}) : otherwise; }
 
-VectorExpression Node::expressions() const {
+VectorExpression CaseNode::expressions() const {
   VectorExpression components;
   for (std::size_t axis = 0; valid && axis < children.size(); ++axis)
     components.at(axis) = children[axis].value;
   return components;
 }
 
-std::string write_document(const Node& root) {
+std::string write_document(const CaseNode& root) {
   std::string text;
-  for (const Node& section : root.children) {
+  for (const CaseNode& section : root.children) {
     text += section.key + ":";
     if (section.children.empty()) text += " " + write_inline(section);
-    for (const Node& entry : section.children) {
-      text += section.kind == Node::Kind::list ? "\n  - " : "\n  " + write_scalar(entry.key) + ": ";
+    for (const CaseNode& entry : section.children) {
+      text += section.kind == CaseNode::Kind::list ? "\n  - " : "\n  " + write_scalar(entry.key) + ": ";
       text += write_inline(entry);
     }
     text += "\n";

@@ -14,12 +14,12 @@ namespace ostro {
 /// Stands as the file of what was given on the command line.
 inline constexpr std::string_view command_line = "--set";
 
-struct Node {
+struct CaseNode {
   enum class Kind : std::uint8_t { absent, empty, scalar, list, map };
   Kind kind = Kind::absent;
   std::string key;  ///< Under which its map holds it.
   std::string text;
-  std::vector<Node> children;  ///< In the order written, repeated keys too.
+  std::vector<CaseNode> children;  ///< In the order written, repeated keys too.
   Location where;
   int column = 0;
   std::size_t anchor = 0;  ///< Zero if it has none. At the top level, also if no alias uses it.
@@ -31,7 +31,7 @@ struct Node {
 
   [[nodiscard]] bool exists() const { return kind != Kind::absent; }
   /// An absent node if there is none.
-  const Node& operator[](std::string_view name) const;
+  const CaseNode& operator[](std::string_view name) const;
 
   [[nodiscard]] double number(double otherwise = 0) const { return valid ? value() : otherwise; }
   [[nodiscard]] std::string word(const std::string& otherwise = {}) const { return valid ? text : otherwise; }
@@ -40,10 +40,10 @@ struct Node {
 };
 
 /// Expands aliases and merge keys. Throws Error (bad input) for broken YAML and for a text beyond the limits.
-Node parse_document(std::string_view text, const std::string& file);
+CaseNode parse_document(std::string_view text, const std::string& file);
 
 /// YAML that parses to the same tree.
-std::string write_document(const Node& root);
+std::string write_document(const CaseNode& root);
 
 /// Every fault of a case, to be reported together.
 class Faults {

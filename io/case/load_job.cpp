@@ -18,13 +18,13 @@ constexpr int case_limit_mebibytes = 4;
 /// A probe with a shorter period is fed by the kernels, since stopping the solver for it would cost more.
 constexpr double shortest_pause_steps = 50;
 
-Node read_document(std::string_view bytes, const std::filesystem::path& file) {
-  Node root = parse_document(decode_text(bytes, {file.string()}), file.string());
-  if (root.kind == Node::Kind::map) {
+CaseNode read_document(std::string_view bytes, const std::filesystem::path& file) {
+  CaseNode root = parse_document(decode_text(bytes, {file.string()}), file.string());
+  if (root.kind == CaseNode::Kind::map) {
     root.where.line = 0;
     return root;
   }
-  const bool is_empty = root.kind == Node::Kind::absent || root.kind == Node::Kind::empty;
+  const bool is_empty = root.kind == CaseNode::Kind::absent || root.kind == CaseNode::Kind::empty;
   throw Error(ExitCode::bad_input,
               std::string(is_empty ? "the file is empty" : "this is not a case") +
                   "; a case is a YAML map with the keys domain, fluid, boundaries and run, each followed by "
@@ -33,8 +33,8 @@ Node read_document(std::string_view bytes, const std::filesystem::path& file) {
 }
 
 /// A newer format's keys would only bring misleading faults.
-void refuse_newer_format(const Node& root) {
-  const Node& format = root["format"];
+void refuse_newer_format(const CaseNode& root) {
+  const CaseNode& format = root["format"];
   if (parse_plain_number(format.text).value_or(format.number()) <= case_format) return;
   throw Error(ExitCode::bad_input,
               fmt::format("this case has format {}, but this version of Ostro reads format {}; update Ostro",
@@ -43,12 +43,12 @@ void refuse_newer_format(const Node& root) {
 }
 
 /// A parameter that --set adds and nothing uses is a misspelling.
-void check_added_parameters(const Node& parameters, Reading& reading) {
+void check_added_parameters(const CaseNode& parameters, Reading& reading) {
   std::vector<std::string> names;
-  for (const Node& parameter : parameters.children) {
+  for (const CaseNode& parameter : parameters.children) {
     if (!parameter.is_new) names.push_back(parameter.key);
   }
-  for (const Node& parameter : parameters.children) {
+  for (const CaseNode& parameter : parameters.children) {
     if (!parameter.is_new || reading.scope.used.contains(parameter.key)) continue;
     reading.faults.add(parameter.where, "the case has no such parameter" +
                                             suggest(parameter.key, names, "its parameters are"));
@@ -67,12 +67,14 @@ void mark_frequent_probes(Job& job) {
   }
 }
 
-void name_after_file(Node& root, const std::filesystem::path& file) {
+void name_after_file(CaseNode& root, const std::filesystem::path& file) {
   if (root["name"].exists()) return;
   std::string stem = file.stem().string();
   if (!fault_of_name(stem).empty()) stem = "case";
-  Node name{
-      .kind = Node::Kind::scalar, .key = "name", .text = decode_text(stem, {file.string()}), .valid = true};
+  CaseNode name{.kind = CaseNode::Kind::scalar,
+                .key = "name",
+                .text = decode_text(stem, {file.string()}),
+                .valid = true};
   if (!fault_of_name(name.text).empty()) name.text = "case";
   root.children.insert(root.children.begin(), name);
 }
@@ -81,7 +83,7 @@ void name_after_file(Node& root, const std::filesystem::path& file) {
 
 Job parse_job(std::string_view bytes, const std::filesystem::path& file,
               const std::vector<std::string>& overrides) {
-  Node root = read_document(bytes, file);
+  CaseNode root = read_document(bytes, file);
   refuse_newer_format(root);
   std::error_code ignored;
   Reading reading{.folder = std::filesystem::weakly_canonical(

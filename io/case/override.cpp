@@ -10,17 +10,17 @@
 namespace ostro {
 namespace {
 
-std::string name_of_item(const Node& item) {
-  for (const Node& entry : item.children) {
+std::string name_of_item(const CaseNode& item) {
+  for (const CaseNode& entry : item.children) {
     if (plain_key(entry.key) == "name") return entry.text;
   }
   return {};
 }
 
 /// With `may_add`, a name that is not in the list yet is added to it.
-Node& find_item(Node& list, const std::string& step, bool may_add, const Location& where) {
+CaseNode& find_item(CaseNode& list, const std::string& step, bool may_add, const Location& where) {
   std::vector<std::string> names;
-  for (Node& item : list.children) {
+  for (CaseNode& item : list.children) {
     if (name_of_item(item) == step) return item;
     names.push_back(name_of_item(item).empty() ? std::to_string(names.size()) : name_of_item(item));
   }
@@ -35,10 +35,10 @@ Node& find_item(Node& list, const std::string& step, bool may_add, const Locatio
 }
 
 /// `section` is null below the table's keys, where names are taken as they are written.
-Node& find_entry(Node& map, const std::string& step, const Key* section, bool drops_rivals) {
+CaseNode& find_entry(CaseNode& map, const std::string& step, const Key* section, bool drops_rivals) {
   const Key* key = section != nullptr ? section->find(step) : nullptr;
   if (key != nullptr && !key->group.empty() && drops_rivals) {
-    std::erase_if(map.children, [&](const Node& entry) {
+    std::erase_if(map.children, [&](const CaseNode& entry) {
       const Key* other = section->find(entry.key);
       if (other == nullptr || other == key) return false;
       const bool needs_rival = key->group == "variant" &&
@@ -46,15 +46,15 @@ Node& find_entry(Node& map, const std::string& step, const Key* section, bool dr
       return other->group == key->group || needs_rival;
     });
   }
-  for (Node& entry : map.children) {
+  for (CaseNode& entry : map.children) {
     if (key != nullptr ? section->find(entry.key) == key : entry.key == step) return entry;
   }
-  return map.children.emplace_back(Node{.key = step, .where = {std::string(command_line)}});
+  return map.children.emplace_back(CaseNode{.key = step, .where = {std::string(command_line)}});
 }
 
 }  // namespace
 
-void apply_override(Node& root, const std::string& assignment) {
+void apply_override(CaseNode& root, const std::string& assignment) {
   Location where{std::string(command_line)};
   const std::string text = decode_text(assignment, where);
   const std::size_t equals = text.find('=');
@@ -66,13 +66,13 @@ void apply_override(Node& root, const std::string& assignment) {
     throw Error(ExitCode::bad_input, in_quotes(text) + " must be KEY=VALUE, as in fluid.viscosity=1e-3",
                 {where.file});
   }
-  Node value = parse_document(text.substr(equals + 1), where.file);
+  CaseNode value = parse_document(text.substr(equals + 1), where.file);
   if (!value.exists())
     throw Error(ExitCode::bad_input, "has no value after the =; null removes a key", where);
-  const bool removes = value.kind == Node::Kind::empty;
+  const bool removes = value.kind == CaseNode::Kind::empty;
 
-  Node* parent = nullptr;
-  Node* node = &root;
+  CaseNode* parent = nullptr;
+  CaseNode* node = &root;
   const Key* key = &case_keys();
   bool at_item = false;
   for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -80,22 +80,22 @@ void apply_override(Node& root, const std::string& assignment) {
     const bool is_last = i + 1 == steps.size();
     const bool holds_list = key != nullptr && key->form != Key::Form::single && !at_item;
     if (key != nullptr) expand_shorthand(*node, *key);
-    if (node->kind == Node::Kind::absent || node->kind == Node::Kind::empty) {
-      node->kind = holds_list ? Node::Kind::list : Node::Kind::map;
+    if (node->kind == CaseNode::Kind::absent || node->kind == CaseNode::Kind::empty) {
+      node->kind = holds_list ? CaseNode::Kind::list : CaseNode::Kind::map;
     }
-    if (node->kind == Node::Kind::scalar) {
+    if (node->kind == CaseNode::Kind::scalar) {
       throw Error(ExitCode::bad_input,
                   in_quotes(steps[i - 1]) + " is a single value, with no part " + in_quotes(step), where);
     }
     parent = node;
-    at_item = node->kind == Node::Kind::list;
+    at_item = node->kind == CaseNode::Kind::list;
     if (at_item) {
       const bool is_named_map =
-          is_last && value.kind == Node::Kind::map && key != nullptr && key->find("name") != nullptr;
+          is_last && value.kind == CaseNode::Kind::map && key != nullptr && key->find("name") != nullptr;
       node = &find_item(*node, step, is_named_map, where);
       if (is_named_map && name_of_item(value).empty()) {
         value.children.push_back(
-            {Node::Kind::scalar, "name", node->exists() ? name_of_item(*node) : step, {}, where});
+            {CaseNode::Kind::scalar, "name", node->exists() ? name_of_item(*node) : step, {}, where});
       }
     } else {
       node = &find_entry(*node, step, key, is_last && !removes);

@@ -35,8 +35,8 @@ class TreeBuilder : public YAML::EventHandler {
  public:
   explicit TreeBuilder(std::string file) : file_(std::move(file)) {}
 
-  Node take_root() {
-    for (Node& section : root_.children) {
+  CaseNode take_root() {
+    for (CaseNode& section : root_.children) {
       if (!aliased_.contains(section.anchor)) section.anchor = 0;
     }
     return std::move(root_);
@@ -45,11 +45,11 @@ class TreeBuilder : public YAML::EventHandler {
   void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    finish(start(Node::Kind::empty, mark, {}), anchor);
+    finish(start(CaseNode::Kind::empty, mark, {}), anchor);
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    Node node = start(Node::Kind::scalar, mark, tag);
+    CaseNode node = start(CaseNode::Kind::scalar, mark, tag);
     node.text = tag == "?" ? without_curly_quotes(value) : value;
     finish(std::move(node), anchor);
   }
@@ -62,11 +62,11 @@ class TreeBuilder : public YAML::EventHandler {
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({start(Node::Kind::list, mark, tag), anchor});
+    open_.push_back({start(CaseNode::Kind::list, mark, tag), anchor});
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({start(Node::Kind::map, mark, tag), anchor});
+    open_.push_back({start(CaseNode::Kind::map, mark, tag), anchor});
   }
   void OnSequenceEnd() override { close(); }
   void OnMapEnd() override {
@@ -76,9 +76,9 @@ class TreeBuilder : public YAML::EventHandler {
 
  private:
   struct OpenNode {
-    Node node;
+    CaseNode node;
     YAML::anchor_t anchor;
-    std::optional<Node> key;  ///< Read, and waiting for its value.
+    std::optional<CaseNode> key;  ///< Read, and waiting for its value.
   };
 
   [[nodiscard]] Location place(int line) const { return {file_, file_ == command_line ? 0 : line}; }
@@ -86,20 +86,20 @@ class TreeBuilder : public YAML::EventHandler {
     return {ExitCode::bad_input, message, place(line)};
   }
 
-  void charge(const Node& node, std::size_t depth, int line) {
+  void charge(const CaseNode& node, std::size_t depth, int line) {
     if (depth > deepest_nesting) throw fault(line, "lists and maps nest deeper than the limit of 32");
     characters_ += node.key.size() + node.text.size();
     if (++values_ > most_values || characters_ > most_characters) {
       throw fault(line, "with its aliases expanded the case passes the limit of 300,000 values or 16 MB");
     }
-    for (const Node& child : node.children) charge(child, depth + 1, line);
+    for (const CaseNode& child : node.children) charge(child, depth + 1, line);
   }
 
-  Node start(Node::Kind kind, const YAML::Mark& mark, const std::string& tag) {
+  CaseNode start(CaseNode::Kind kind, const YAML::Mark& mark, const std::string& tag) {
     if (tag.size() > 1 && !tag.starts_with("tag:yaml.org")) {
       throw fault(mark.line + 1, "the YAML tag " + in_quotes(tag) + " means nothing in a case; remove it");
     }
-    Node node{.kind = kind, .where = place(mark.line + 1), .column = mark.column};
+    CaseNode node{.kind = kind, .where = place(mark.line + 1), .column = mark.column};
     charge(node, open_.size(), mark.line + 1);
     return node;
   }
@@ -110,15 +110,15 @@ class TreeBuilder : public YAML::EventHandler {
     finish(std::move(done.node), done.anchor);
   }
 
-  void finish(Node node, YAML::anchor_t anchor) {
+  void finish(CaseNode node, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) {
       if (!node.children.empty()) charge(node, 0, node.where.line);
       anchors_[anchor] = node;
       node.anchor = anchor;
     }
     if (open_.empty()) {
-      if (node.kind == Node::Kind::empty && root_.exists()) return;
-      if (root_.exists() && root_.kind != Node::Kind::empty) {
+      if (node.kind == CaseNode::Kind::empty && root_.exists()) return;
+      if (root_.exists() && root_.kind != CaseNode::Kind::empty) {
         throw fault(node.where.line,
                     "a second YAML document starts here, but a file holds one case; remove the '---'");
       }
@@ -126,8 +126,8 @@ class TreeBuilder : public YAML::EventHandler {
       return;
     }
     OpenNode& parent = open_.back();
-    if (parent.node.kind == Node::Kind::map && !parent.key) {
-      if (node.kind != Node::Kind::scalar) {
+    if (parent.node.kind == CaseNode::Kind::map && !parent.key) {
+      if (node.kind != CaseNode::Kind::scalar) {
         throw fault(node.where.line,
                     "a key must be a word; look for a stray comma or bracket, and put expressions in quotes");
       }
@@ -143,25 +143,25 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   /// A map's own keys win over merged ones, and earlier merged maps over later ones.
-  void merge_keys(Node& map) const {
+  void merge_keys(CaseNode& map) const {
     if (!map["<<"].exists()) return;
-    std::vector<Node> sources;
+    std::vector<CaseNode> sources;
     std::set<std::string> taken;
-    for (Node& child : std::exchange(map.children, {})) {
+    for (CaseNode& child : std::exchange(map.children, {})) {
       if (child.key != "<<") {
         taken.insert(child.key);
         map.children.push_back(std::move(child));
-      } else if (child.kind == Node::Kind::list) {
+      } else if (child.kind == CaseNode::Kind::list) {
         std::ranges::move(child.children, std::back_inserter(sources));
       } else {
         sources.push_back(std::move(child));
       }
     }
-    for (Node& source : sources) {
-      if (source.kind != Node::Kind::map)
+    for (CaseNode& source : sources) {
+      if (source.kind != CaseNode::Kind::map)
         throw fault(source.where.line, "'<<' merges maps only, as in <<: *name");
-      std::erase_if(source.children, [&](const Node& child) { return taken.contains(child.key); });
-      for (Node& child : source.children) {
+      std::erase_if(source.children, [&](const CaseNode& child) { return taken.contains(child.key); });
+      for (CaseNode& child : source.children) {
         taken.insert(child.key);
         map.children.push_back(std::move(child));
       }
@@ -169,9 +169,9 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   std::string file_;
-  Node root_;
+  CaseNode root_;
   std::vector<OpenNode> open_;
-  std::map<YAML::anchor_t, Node> anchors_;
+  std::map<YAML::anchor_t, CaseNode> anchors_;
   std::set<YAML::anchor_t> aliased_;
   std::size_t values_ = 0, characters_ = 0;
 };
@@ -227,7 +227,7 @@ std::string describe_yaml_error(const YAML::Exception& error, std::string_view t
 
 }  // namespace
 
-Node parse_document(std::string_view text, const std::string& file) {
+CaseNode parse_document(std::string_view text, const std::string& file) {
   const std::string cleaned = clean_layout(text, file);
   std::istringstream stream(cleaned);
   TreeBuilder builder(file);

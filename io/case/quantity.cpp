@@ -95,7 +95,7 @@ class ParameterResolver {
  public:
   ParameterResolver(Scope& scope, Faults& faults) : scope_(scope), faults_(faults) {}
 
-  void declare(const Node& node) {
+  void declare(const CaseNode& node) {
     const std::string& name = node.key;
     if (name.empty() || name_length(name) != name.size() || name.size() > 64) {
       return faults_.add(
@@ -118,7 +118,7 @@ class ParameterResolver {
   }
 
  private:
-  void resolve(const Node& node) {
+  void resolve(const CaseNode& node) {
     waiting_.erase(node.key);
     open_.insert(node.key);
     try {
@@ -130,11 +130,11 @@ class ParameterResolver {
     open_.erase(node.key);
   }
 
-  bool evaluate_parameter(const Node& node) {
+  bool evaluate_parameter(const CaseNode& node) {
     const auto fault = [&](const std::string& message) {
       return Error(ExitCode::bad_input, message, node.where);
     };
-    if (node.kind != Node::Kind::scalar) throw fault("must be one number or expression");
+    if (node.kind != CaseNode::Kind::scalar) throw fault("must be one number or expression");
     std::vector<std::string> names;
     try {
       names = names_in(split_off_unit(trimmed(node.text)).value);
@@ -156,7 +156,7 @@ class ParameterResolver {
 
   Scope& scope_;
   Faults& faults_;
-  std::map<std::string, const Node*> waiting_;
+  std::map<std::string, const CaseNode*> waiting_;
   std::set<std::string> open_;
 };
 
@@ -197,13 +197,13 @@ std::optional<Quantity> parse_quantity(std::string_view text, Scope& scope, cons
   }
 }
 
-Scope resolve_parameters(const Node& section, Faults& faults) {
+Scope resolve_parameters(const CaseNode& section, Faults& faults) {
   if (section.children.size() > most_parameters) {
     throw Error(ExitCode::bad_input, "there are more than the limit of 1000 parameters", section.where);
   }
   Scope scope;
   ParameterResolver resolver(scope, faults);
-  for (const Node& node : section.children) resolver.declare(node);
+  for (const CaseNode& node : section.children) resolver.declare(node);
   resolver.resolve_all();
   return scope;
 }

@@ -35,6 +35,6 @@ std::optional<double> parse_plain_number(std::string_view text);
 std::optional<Quantity> parse_quantity(std::string_view text, Scope& scope, const Location& where);
 
 /// Parameters may use each other in any order.
-Scope resolve_parameters(const Node& section, Faults& faults);
+Scope resolve_parameters(const CaseNode& section, Faults& faults);
 
 }  // namespace ostro

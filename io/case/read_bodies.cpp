@@ -13,12 +13,12 @@
 namespace ostro {
 namespace {
 
-Error body_fault(const Node& node, const std::string& message) {
+Error body_fault(const CaseNode& node, const std::string& message) {
   return {ExitCode::bad_input, message, node.where};
 }
 
-void place_points(std::span<Vec3> points, const Node& body, Reading& reading) {
-  const Node& rotate = body["rotate"];
+void place_points(std::span<Vec3> points, const CaseNode& body, Reading& reading) {
+  const CaseNode& rotate = body["rotate"];
   place(points, {.scale = body["unit"].number(1) * body["scale"].number(1),
                  .axis = read_direction(rotate["axis"], {0, 0, 1}, reading),
                  .degrees = rotate["degrees"].number(),
@@ -29,11 +29,11 @@ void place_points(std::span<Vec3> points, const Node& body, Reading& reading) {
   }
 }
 
-std::optional<Shape> read_polygon(const Node& body, Reading& reading) {
-  const Node& source = body[body["file"].exists() ? "file" : "points"];
+std::optional<Shape> read_polygon(const CaseNode& body, Reading& reading) {
+  const CaseNode& source = body[body["file"].exists() ? "file" : "points"];
   if (!source.valid) return std::nullopt;
   std::vector<Vec3> points;
-  for (const Node& point : source.children) points.push_back(point.vector());
+  for (const CaseNode& point : source.children) points.push_back(point.vector());
   try {
     if (source.key == "file")
       points = parse_outline_table(read_small_file(source.text, table_limit_mebibytes, {}), source.text);
@@ -59,7 +59,7 @@ std::optional<Shape> read_polygon(const Node& body, Reading& reading) {
   return Polygon{std::move(points)};
 }
 
-std::optional<Shape> read_box(const Node& body, int dimensions) {
+std::optional<Shape> read_box(const CaseNode& body, int dimensions) {
   if (!body["min"].valid || !body["max"].valid) return std::nullopt;
   const Box box{body["min"].vector(), body["max"].vector()};
   for (int axis = 0; axis < dimensions; ++axis) {
@@ -71,7 +71,7 @@ std::optional<Shape> read_box(const Node& body, int dimensions) {
   return box;
 }
 
-std::optional<Shape> read_cylinder(const Node& body) {
+std::optional<Shape> read_cylinder(const CaseNode& body) {
   if (!body["from"].valid || !body["to"].valid) return std::nullopt;
   const Cylinder rod{body["from"].vector(), body["to"].vector(), body["radius"].number()};
   if (norm(rod.to - rod.from) == 0)
@@ -79,7 +79,7 @@ std::optional<Shape> read_cylinder(const Node& body) {
   return rod;
 }
 
-std::optional<Shape> read_image(const Node& body, const std::optional<Domain>& domain, Reading& reading) {
+std::optional<Shape> read_image(const CaseNode& body, const std::optional<Domain>& domain, Reading& reading) {
   if (body["cells"].exists() != body["cells"].valid) return std::nullopt;
   VoxelFile file{.path = body["voxels"].text, .solid = optional_number(body["solid"])};
   if (body["cells"].valid) file.cells = read_counts(body["cells"], 1);
@@ -106,7 +106,7 @@ std::optional<Shape> read_image(const Node& body, const std::optional<Domain>& d
 }
 
 /// Nothing if a key that it needs is faulty. Throws Error (bad input) for other faults.
-std::optional<Shape> read_shape(const Node& body, const std::optional<Domain>& domain, Reading& reading) {
+std::optional<Shape> read_shape(const CaseNode& body, const std::optional<Domain>& domain, Reading& reading) {
   const int dimensions = reading.dimensions;
   if (body["voxels"].valid) return read_image(body, domain, reading);
   if (body["mesh"].valid) {
@@ -130,10 +130,10 @@ std::optional<Shape> read_shape(const Node& body, const std::optional<Domain>& d
 
 }  // namespace
 
-std::vector<Body> read_bodies(const Node& bodies, const std::optional<Domain>& domain, Reading& reading) {
+std::vector<Body> read_bodies(const CaseNode& bodies, const std::optional<Domain>& domain, Reading& reading) {
   check_item_names(bodies, reading);
   std::vector<Body> result;
-  for (const Node& node : bodies.children) {
+  for (const CaseNode& node : bodies.children) {
     std::optional<Shape> shape;
     try {
       if (node.valid) shape = read_shape(node, domain, reading);

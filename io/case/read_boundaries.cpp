@@ -9,9 +9,9 @@
 namespace ostro {
 namespace {
 
-Waveform read_waveform(const Node& section, Reading& reading) {
+Waveform read_waveform(const CaseNode& section, Reading& reading) {
   Waveform waveform{.ramp = section["ramp"].number(), .repeat = section["repeat"].number() != 0};
-  const Node& scale = section["scale"];
+  const CaseNode& scale = section["scale"];
   if (!names_a_table(scale.text)) {
     if (scale.valid) waveform.scale = scale.value;
     if (waveform.repeat)
@@ -34,7 +34,7 @@ FaceType face_type_of(const std::string& word) {
   return types.at(word);
 }
 
-Face read_face(const Node& node, int axis, const std::optional<Domain>& domain, Reading& reading) {
+Face read_face(const CaseNode& node, int axis, const std::optional<Domain>& domain, Reading& reading) {
   Face face{.type = face_type_of(node["type"].word("wall")),
             .velocity = node["velocity"].expressions(),
             .pressure = node["pressure"].valid ? node["pressure"].value : Expression(),
@@ -61,7 +61,7 @@ Face read_face(const Node& node, int axis, const std::optional<Domain>& domain, 
   return face;
 }
 
-Opening read_opening(const Node& node, const std::optional<Domain>& domain, Reading& reading) {
+Opening read_opening(const CaseNode& node, const std::optional<Domain>& domain, Reading& reading) {
   const std::string type = node["type"].word();
   Opening opening{.name = node["name"].word(),
                   .center = node["center"].vector(),
@@ -92,12 +92,12 @@ Opening read_opening(const Node& node, const std::optional<Domain>& domain, Read
 
 }  // namespace
 
-std::array<Face, 6> read_faces(const Node& boundaries, const std::optional<Domain>& domain,
+std::array<Face, 6> read_faces(const CaseNode& boundaries, const std::optional<Domain>& domain,
                                Reading& reading) {
   std::array<Face, 6> faces;
   std::string missing;
   for (int face = 0; boundaries.valid && face < 6; ++face) {
-    const Node& node = boundaries[face_names.at(face)];
+    const CaseNode& node = boundaries[face_names.at(face)];
     if (face >= 4 && reading.dimensions == 2) {
       if (node.exists())
         reading.faults.add(node.where,
@@ -108,7 +108,7 @@ std::array<Face, 6> read_faces(const Node& boundaries, const std::optional<Domai
       missing += fmt::format(", {}", face_names.at(face));
     if (!node.valid) continue;
     faces.at(face) = read_face(node, face / 2, domain, reading);
-    const Node& opposite = boundaries[face_names.at(face % 2 == 0 ? face + 1 : face - 1)];
+    const CaseNode& opposite = boundaries[face_names.at(face % 2 == 0 ? face + 1 : face - 1)];
     if (node["type"].word() == "periodic" && opposite["type"].word("periodic") != "periodic") {
       reading.faults.add(
           node.where,
@@ -124,10 +124,11 @@ std::array<Face, 6> read_faces(const Node& boundaries, const std::optional<Domai
   return faces;
 }
 
-std::vector<Opening> read_openings(const Node& list, const std::optional<Domain>& domain, Reading& reading) {
+std::vector<Opening> read_openings(const CaseNode& list, const std::optional<Domain>& domain,
+                                   Reading& reading) {
   check_item_names(list, reading);
   std::vector<Opening> openings;
-  for (const Node& node : list.children) {
+  for (const CaseNode& node : list.children) {
     if (node.valid) openings.push_back(read_opening(node, domain, reading));
   }
   return openings;

@@ -13,24 +13,24 @@ namespace {
 constexpr std::size_t most_probe_points = 1'000'000;
 constexpr double rounding_margin = 1e-6;  ///< Cells.
 
-Span read_span(const Node& seconds, const Node& steps, const Span& otherwise = {}) {
+Span read_span(const CaseNode& seconds, const CaseNode& steps, const Span& otherwise = {}) {
   if (seconds.valid) return {.seconds = seconds.number()};
   if (steps.valid) return {.steps = std::int64_t(steps.number())};
   return otherwise;
 }
 
-Span read_period(const Node& section, const Span& otherwise = {}) {
+Span read_period(const CaseNode& section, const Span& otherwise = {}) {
   return read_span(section["every"], section["every_steps"], otherwise);
 }
 
-Probe read_probe(const Node& node, const Domain& domain, Reading& reading) {
+Probe read_probe(const CaseNode& node, const Domain& domain, Reading& reading) {
   Probe probe{.name = node["name"].word(), .where = node.where};
-  const auto is_inside = [&](const Node& point) {
+  const auto is_inside = [&](const CaseNode& point) {
     return point.valid && check_inside(point, point.vector(), domain, rounding_margin, reading);
   };
   if (node["points"].valid && node["points"].children.empty())
     reading.faults.add(node["points"].where, "needs at least one point");
-  for (const Node& point : node["points"].children) {
+  for (const CaseNode& point : node["points"].children) {
     if (is_inside(point)) probe.points.push_back(point.vector());
   }
   const bool starts_inside = is_inside(node["from"]);
@@ -48,7 +48,7 @@ Probe read_probe(const Node& node, const Domain& domain, Reading& reading) {
 }
 
 /// The cells whose centres lie in the box.
-void cut_to_box(const Node& box, const Domain& domain, Reading& reading, CellBox& cells) {
+void cut_to_box(const CaseNode& box, const Domain& domain, Reading& reading, CellBox& cells) {
   if (!box["min"].valid || !box["max"].valid) return;
   const Vec3 low = (box["min"].vector() - domain.origin) / domain.spacing;
   const Vec3 high = (box["max"].vector() - domain.origin) / domain.spacing;
@@ -66,10 +66,10 @@ void cut_to_box(const Node& box, const Domain& domain, Reading& reading, CellBox
   }
 }
 
-Region read_region(const Node& section, const Domain& domain, Reading& reading) {
+Region read_region(const CaseNode& section, const Domain& domain, Reading& reading) {
   Region region{{{}, domain.cells}};
   cut_to_box(section["box"], domain, reading, region.box);
-  for (const Node& cut : section["slice"].children) {
+  for (const CaseNode& cut : section["slice"].children) {
     if (!cut.valid) continue;
     const int axis = cut.key[0] - 'x';
     Vec3 point = domain.origin;
@@ -82,23 +82,23 @@ Region read_region(const Node& section, const Domain& domain, Reading& reading) 
       region.box.end[axis] = region.box.begin[axis] + 1;
     }
   }
-  const Node& stride = section["stride"];
-  region.stride = read_counts(stride, stride.kind == Node::Kind::scalar ? int(stride.number(1)) : 1);
+  const CaseNode& stride = section["stride"];
+  region.stride = read_counts(stride, stride.kind == CaseNode::Kind::scalar ? int(stride.number(1)) : 1);
   if (domain.dimensions == 2) region.stride.z = 1;
   return region;
 }
 
-void read_output(const Node& section, const Domain& domain, Reading& reading, OutputSettings& output) {
+void read_output(const CaseNode& section, const Domain& domain, Reading& reading, OutputSettings& output) {
   output.every = read_period(section);
   output.history_every = read_period(section["history"]);
   output.surfaces = section["surfaces"].number(1) != 0;
   output.region = read_region(section, domain, reading);
   if (section["fields"].valid) output.fields.clear();
-  for (const Node& field : section["fields"].children) {
+  for (const CaseNode& field : section["fields"].children) {
     if (std::ranges::find(output.fields, field.text) == output.fields.end())
       output.fields.push_back(field.text);
   }
-  for (const Node& view : section["views"].children) {
+  for (const CaseNode& view : section["views"].children) {
     output.views.push_back(
         {view["name"].word(), read_region(view, domain, reading), read_period(view, output.every)});
   }
@@ -120,8 +120,8 @@ std::string with_parameter_values(std::string_view text, Scope& scope) {
   return result;
 }
 
-Expectation read_expectation(const Node& node, Reading& reading) {
-  const Node& tolerance = node["tolerance"];
+Expectation read_expectation(const CaseNode& node, Reading& reading) {
+  const CaseNode& tolerance = node["tolerance"];
   Expectation expectation{.quantity = with_parameter_values(trimmed(node["quantity"].word()), reading.scope),
                           .value = node["value"].number(),
                           .tolerance = tolerance.number(),
@@ -140,8 +140,8 @@ Expectation read_expectation(const Node& node, Reading& reading) {
 
 }  // namespace
 
-void read_plan(const Node& root, const std::optional<Domain>& domain, Reading& reading, Job& job) {
-  const Node& run = root["run"];
+void read_plan(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Job& job) {
+  const CaseNode& run = root["run"];
   job.run = {read_span(run["until"], run["steps"]), optional_number(run["steady"]),
              optional_number(root["statistics"]["from"])};
   if (job.run.statistics_from && job.run.length.seconds &&
@@ -151,10 +151,10 @@ void read_plan(const Node& root, const std::optional<Domain>& domain, Reading& r
   }
   if (root["initial"]["from"].valid) job.initial_from = root["initial"]["from"].text;
 
-  const Node& checkpoint = root["checkpoint"];
+  const CaseNode& checkpoint = root["checkpoint"];
   job.checkpoint = {checkpoint["enabled"].number(1) != 0, optional_number(checkpoint["every_minutes"]),
                     read_period(checkpoint).steps};
-  for (const Node& node : root["expect"].children)
+  for (const CaseNode& node : root["expect"].children)
     job.expectations.push_back(read_expectation(node, reading));
 
   check_item_names(root["probes"], reading);
@@ -162,7 +162,7 @@ void read_plan(const Node& root, const std::optional<Domain>& domain, Reading& r
   if (!domain) return;
   read_output(root["output"], *domain, reading, job.output);
   std::size_t points = 0;
-  for (const Node& node : root["probes"].children) {
+  for (const CaseNode& node : root["probes"].children) {
     job.flow.probes.push_back(read_probe(node, *domain, reading));
     job.output.probe_every.push_back(read_period(node));
     points += job.flow.probes.back().points.size();

@@ -40,8 +40,8 @@ std::string offer_grids(Vec3 size, double spacing, int dimensions) {
   return offer;
 }
 
-void read_numerics(const Node& root, Reading& reading, Numerics& numerics) {
-  const Node& section = root["numerics"];
+void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
+  const CaseNode& section = root["numerics"];
   const std::string usual_lattice = reading.dimensions == 3 ? "D3Q19" : "D2Q9";
   numerics.lattice = section["lattice"].word(usual_lattice);
   const std::vector<Int3> velocities = lattice_velocities(numerics.lattice);
@@ -64,7 +64,7 @@ void read_numerics(const Node& root, Reading& reading, Numerics& numerics) {
   }
 }
 
-Reference read_reference(const Node& section, Reading& reading) {
+Reference read_reference(const CaseNode& section, Reading& reading) {
   Reference reference{optional_number(section["velocity"]), optional_number(section["length"]),
                       optional_number(section["area"])};
   const Vec3 drag = read_direction(section["drag_direction"], reference.drag_direction, reading);
@@ -76,7 +76,7 @@ Reference read_reference(const Node& section, Reading& reading) {
   return reference;
 }
 
-Execution read_execution(const Node& section, const std::optional<Domain>& domain, Reading& reading) {
+Execution read_execution(const CaseNode& section, const std::optional<Domain>& domain, Reading& reading) {
   const std::string backend = section["backend"].word();
   const std::string storage = section["storage"].word();
   Execution execution{.backend = backend == "cpu"    ? Backend::cpu
@@ -88,7 +88,7 @@ Execution read_execution(const Node& section, const std::optional<Domain>& domai
                                  : storage == "sparse" ? Storage::sparse
                                                        : Storage::automatic,
                       .where = section.where};
-  const Node& blocks = section["blocks"];
+  const CaseNode& blocks = section["blocks"];
   if (!blocks.valid || blocks.children.empty()) return execution;
   execution.blocks = read_counts(blocks, 1);
   if (volume(execution.blocks) > 4096)
@@ -103,9 +103,9 @@ Execution read_execution(const Node& section, const std::optional<Domain>& domai
 
 }  // namespace
 
-std::optional<Domain> read_domain(const Node& root, Reading& reading) {
-  const Node& section = root["domain"];
-  const Node& resolution = section[section["cells"].exists() ? "cells" : "spacing"];
+std::optional<Domain> read_domain(const CaseNode& root, Reading& reading) {
+  const CaseNode& section = root["domain"];
+  const CaseNode& resolution = section[section["cells"].exists() ? "cells" : "spacing"];
   if (!section["size"].valid || !resolution.valid || section["origin"].exists() != section["origin"].valid)
     return std::nullopt;
   const Vec3 size = section["size"].vector();
@@ -144,7 +144,7 @@ std::optional<Domain> read_domain(const Node& root, Reading& reading) {
   return domain;
 }
 
-void read_settings(const Node& root, const std::optional<Domain>& domain, Reading& reading, Case& flow) {
+void read_settings(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Case& flow) {
   flow.domain = domain.value_or(Domain{});
   flow.domain_where = root["domain"][root["domain"]["cells"].exists() ? "cells" : "spacing"].where;
   flow.viscosity = root["fluid"]["viscosity"].number();
@@ -157,17 +157,17 @@ void read_settings(const Node& root, const std::optional<Domain>& domain, Readin
   flow.execution = read_execution(root["execution"], domain, reading);
 }
 
-Vec3 read_direction(const Node& node, Vec3 otherwise, Reading& reading) {
+Vec3 read_direction(const CaseNode& node, Vec3 otherwise, Reading& reading) {
   const Vec3 direction = node.vector(otherwise);
   if (norm(direction) > 1e-100) return direction / norm(direction);
   reading.faults.add(node.where, "is a direction, so it cannot be all zeros");
   return otherwise;
 }
 
-void check_item_names(const Node& list, Reading& reading) {
+void check_item_names(const CaseNode& list, Reading& reading) {
   std::map<std::string, int> lines;
-  for (const Node& item : list.children) {
-    const Node& name = item["name"];
+  for (const CaseNode& item : list.children) {
+    const CaseNode& name = item["name"];
     if (!name.valid) continue;
     if (name.text.find('.') != std::string::npos) {
       reading.faults.add(name.where,
@@ -179,7 +179,7 @@ void check_item_names(const Node& list, Reading& reading) {
   }
 }
 
-bool check_inside(const Node& node, Vec3 point, const Domain& domain, double margin, Reading& reading) {
+bool check_inside(const CaseNode& node, Vec3 point, const Domain& domain, double margin, Reading& reading) {
   const Vec3 position = (point - domain.origin) / domain.spacing;
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     if (position[axis] >= -margin && position[axis] <= domain.cells[axis] + margin) continue;

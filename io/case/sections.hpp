@@ -12,14 +12,16 @@
 namespace ostro {
 
 /// Nothing if the domain is faulty, and checks against it must be left out.
-std::optional<Domain> read_domain(const Node& root, Reading& reading);
+std::optional<Domain> read_domain(const CaseNode& root, Reading& reading);
 /// The fluid, reference, numerics, initial state, forcing and execution.
-void read_settings(const Node& root, const std::optional<Domain>& domain, Reading& reading, Case& flow);
-std::array<Face, 6> read_faces(const Node& boundaries, const std::optional<Domain>& domain, Reading& reading);
-std::vector<Opening> read_openings(const Node& list, const std::optional<Domain>& domain, Reading& reading);
-std::vector<Body> read_bodies(const Node& bodies, const std::optional<Domain>& domain, Reading& reading);
+void read_settings(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Case& flow);
+std::array<Face, 6> read_faces(const CaseNode& boundaries, const std::optional<Domain>& domain,
+                               Reading& reading);
+std::vector<Opening> read_openings(const CaseNode& list, const std::optional<Domain>& domain,
+                                   Reading& reading);
+std::vector<Body> read_bodies(const CaseNode& bodies, const std::optional<Domain>& domain, Reading& reading);
 /// The run's length, probes, output, checkpoints and expectations.
-void read_plan(const Node& root, const std::optional<Domain>& domain, Reading& reading, Job& job);
+void read_plan(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Job& job);
 
 /// Job::physics
 std::map<std::string, std::string> describe_physics(const Case& flow);
@@ -27,19 +29,19 @@ std::map<std::string, std::string> describe_physics(const Case& flow);
 // What several parts need.
 
 /// Of unit length. A zero vector is a fault.
-Vec3 read_direction(const Node& node, Vec3 otherwise, Reading& reading);
+Vec3 read_direction(const CaseNode& node, Vec3 otherwise, Reading& reading);
 /// The names of a list's items must differ, in more than letter case, and hold no point.
-void check_item_names(const Node& list, Reading& reading);
+void check_item_names(const CaseNode& list, Reading& reading);
 /// Whether the point lies in the domain or within `margin` cells of it. If not, that is a fault at the node.
-bool check_inside(const Node& node, Vec3 point, const Domain& domain, double margin, Reading& reading);
+bool check_inside(const CaseNode& node, Vec3 point, const Domain& domain, double margin, Reading& reading);
 /// "[1, 2]", with as many components as the case has.
 std::string format_list(Vec3 vector, int dimensions);
 
-inline std::optional<double> optional_number(const Node& node) {
+inline std::optional<double> optional_number(const CaseNode& node) {
   return node.valid && node.text != "auto" ? std::optional(node.value()) : std::nullopt;
 }
 
-inline Int3 read_counts(const Node& node, int otherwise) {
+inline Int3 read_counts(const CaseNode& node, int otherwise) {
   Int3 counts{otherwise, otherwise, otherwise};
   for (int axis = 0; node.valid && axis < int(node.children.size()); ++axis)
     counts[axis] = int(node.children[axis].number());
