@@ -19,9 +19,8 @@
 namespace ostro {
 namespace {
 
-/// A larger grid is not allocated for a check. It is bound by memory, so the bandwidth tells its speed.
+/// A larger grid is not allocated for a check. A part of it stands in for its speed.
 constexpr std::int64_t largest_trial_bytes = std::int64_t{2} << 30;
-constexpr double share_of_roofline = 0.8;
 
 /// Doubles the number of steps until they take a tenth of a second, or the run would be over.
 double steps_a_second(Simulation& simulation, std::int64_t last_step) {
@@ -32,6 +31,25 @@ double steps_a_second(Simulation& simulation, std::int64_t last_step) {
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     if (taken.count() > 0.1 || simulation.step() == last_step) return double(steps) / taken.count();
   }
+}
+
+/// The case without bodies, and with its longest sides halved until it is cheap to set up.
+Case stand_in_for(Case flow, const Scaling& scaling) {
+  flow.bodies.clear();
+  flow.openings.clear();
+  flow.probes.clear();
+  flow.execution.blocks = {};
+  flow.numerics.lattice_velocity = flow.numerics.tau = std::nullopt;
+  flow.numerics.time_step = scaling.units.time_step;
+  flow.initial_velocity = flow.acceleration = {};
+  flow.initial_pressure.reset();
+  for (Face& face : flow.faces) face = {.type = face.type == FaceType::periodic ? face.type : FaceType::wall};
+  Int3& cells = flow.domain.cells;
+  while (volume(cells) * bytes_per_update(flow.numerics) > largest_trial_bytes / 2) {
+    int& longest = cells[cells.x > std::max(cells.y, cells.z) ? 0 : cells.y > cells.z ? 1 : 2];
+    longest /= 2;
+  }
+  return flow;
 }
 
 class Checker {
@@ -74,7 +92,7 @@ class Checker {
     inspect(simulation.geometry());
     const std::int64_t steps = std::max<std::int64_t>(planned_steps(job_, report_.scaling), 1);
     report_.mlups = steps_a_second(simulation, steps) * double(report_.fluid_cells) / 1e6;
-    report_.is_timed = true;
+    report_.is_own_rate = true;
     report_.resources.bytes_needed = simulation.execution().bytes;
     draw(simulation.geometry());
   }
@@ -86,8 +104,8 @@ class Checker {
     inspect(geometry);
     require_resources(flow_, porosity());
     report_.resources = survey_resources(flow_, porosity());
-    report_.mlups =
-        share_of_roofline * measure_copy_bandwidth(flow_.execution) / bytes_per_update(flow_.numerics) / 1e6;
+    Simulation stand_in(stand_in_for(flow_, report_.scaling));
+    report_.mlups = steps_a_second(stand_in, INT64_MAX) * double(volume(stand_in.flow().domain.cells)) / 1e6;
     draw(geometry);
   }
 

@@ -26,7 +26,7 @@ std::string check_text(const Job& job, const CheckReport& report) {
   std::vector<TableRow> rows = startup_table(job, report.scaling, report.resources, report.disk_free);
   rows.push_back({"time", fmt::format("{} {}, at {:.0f} MLUPS {}", job.run.steady ? "up to" : "about",
                                       format_duration(report.seconds), report.mlups,
-                                      report.is_timed ? "in a short trial" : "by the copy bandwidth")});
+                                      report.is_own_rate ? "in a short trial" : "on a smaller, empty grid")});
   if (!job.flow.bodies.empty()) {
     rows.push_back({"fluid", fmt::format("{} cells, porosity {:.4g}", report.fluid_cells,
                                          porosity_in(report, job.flow.domain))});
@@ -73,7 +73,7 @@ std::string check_json(const Job& job, const CheckReport& report) {
   json["performance"]["device"] = report.resources.device;
   json["performance"]["mlups"] = report.mlups;
   json["performance"]["seconds"] = report.seconds;
-  json["performance"]["timed"] = report.is_timed;
+  json["performance"]["own_grid"] = report.is_own_rate;
   if (!report.picture.empty()) json["picture"] = report.picture;
   json["warnings"] = report.warnings;
   json["errors"] = nlohmann::ordered_json::array();

@@ -18,8 +18,8 @@ struct CheckReport {
   std::int64_t fluid_cells = 0;
   std::vector<double> body_volumes;
   double mlups = 0;
-  bool is_timed = false;  ///< Whether the rate comes from steps of this case, or from the copy bandwidth.
-  double seconds = 0;     ///< For all planned steps.
+  bool is_own_rate = false;  ///< Whether the rate comes from steps of this case, or of a smaller, empty grid.
+  double seconds = 0;        ///< For all planned steps.
   std::string picture, legend;  ///< Empty if it could not be written.
   std::vector<std::string> warnings;
 };
