@@ -19,7 +19,7 @@ struct RunOptions {
 
 struct CheckOptions {
   std::string case_file;
-  std::string out;                     ///< Where the picture of the geometry goes; empty for the default.
+  std::string out;                     ///< The folder for the picture; empty for out/<name>.
   std::vector<std::string> overrides;  ///< KEY=VALUE
   bool json = false;
 };

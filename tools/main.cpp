@@ -49,7 +49,8 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
 CLI::App* add_check(CLI::App& app, CheckOptions& options) {
   CLI::App* command = app.add_subcommand("check", "Show what a case would run, and what looks wrong");
   add_case_options(*command, options.case_file, options.overrides);
-  command->add_option("--out", options.out, "Where to put the picture of the geometry")->type_name("PATH");
+  command->add_option("--out", options.out, "The folder for geometry.png; by default out/<name>")
+      ->type_name("DIR");
   command->add_flag("--json", options.json, "Print JSON");
   command->footer("Example:\n  ostro check cavity.yaml --set domain.cells=[512,512]");
   return command;

@@ -31,7 +31,7 @@ struct RunCallbacks {
   std::function<void(const std::string&)> warning = [](const std::string&) {};
   /// The set-up is done, and the first file is about to be written.
   std::function<void()> started = [] {};
-  /// These two are called at least four times a second, unless one pass takes longer.
+  /// These two are called about five times a second, unless one pass takes longer.
   std::function<void(const RunProgress&)> progress = [](const RunProgress&) {};
   std::function<bool()> should_stop = [] { return false; };
 };

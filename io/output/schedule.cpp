@@ -53,7 +53,7 @@ Schedule::Schedule(const Job& job, const Scaling& scaling) {
   // On a tiny grid the whole run is over in moments, and a fine history is worth more than its cost.
   const bool tiny = cells < (1 << 15);
   divergence = Cadence::widening(240, interval);
-  const Cadence measurements = Cadence::widening(tiny ? 24 : 960, std::min(4 * interval, 7680));
+  const Cadence measurements = Cadence::widening(tiny ? 24 : 1920, std::min(8 * interval, 7680));
 
   if (job.run.steady) steadiness = measurements;
   history = Cadence(job.output.history_every, time_step);

@@ -40,7 +40,7 @@ TEST(Schedule, ChecksFallOnWholePassesAndAreSparse) {
     const Schedule schedule(job, derive_scaling(job.flow));
     for (const Cadence& cadence : {schedule.divergence, schedule.history, schedule.steadiness})
       for (std::int64_t step = 0; step < 200'000; step = cadence.next_after(step)) ASSERT_EQ(step % 24, 0);
-    EXPECT_GE(schedule.history.period(), 960);
+    EXPECT_GE(schedule.history.period(), 1920);
     EXPECT_EQ(schedule.divergence.next_after(0), 240);
     EXPECT_EQ(schedule.divergence.period() == 240, volume(job.flow.domain.cells) >= 1'000'000);
   }
