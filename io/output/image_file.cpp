@@ -33,7 +33,7 @@ void mute(vtkAlgorithm* algorithm) {
 template <class Value>
 vtkSmartPointer<vtkDataArray> borrowed_array(const char* name, const std::vector<Value>& values,
                                              int components) {
-  const auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkTypeTraits<Value>::VTK_TYPE_ID));
+  auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkTypeTraits<Value>::VTK_TYPE_ID));
   array->SetName(name);
   array->SetNumberOfComponents(components);
   array->SetVoidArray(const_cast<Value*>(values.data()), vtkIdType(values.size()), /*save=*/1);

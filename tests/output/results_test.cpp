@@ -56,8 +56,8 @@ TEST(Results, APressureDifferenceGivesTheSamePermeability) {
   const Summary summary =
       run_case(slit_flow, {"forcing=null", "boundaries.x_min={type: pressure, pressure: 1000.384}",
                            "boundaries.x_max={type: pressure, pressure: 1000}"});
-  EXPECT_NEAR(summary.permeability.value_or(0) / slit_permeability, 1, 0.01);
-  EXPECT_NEAR(summary.ports[0].flow_rate / (0.0024 * 0.012), 1, 0.01);
+  EXPECT_NEAR(summary.permeability.value_or(0) / slit_permeability, 1, 1e-4);
+  EXPECT_NEAR(summary.ports[0].flow_rate / (0.0024 * 0.012), 1 + 0.5 / 144, 1e-4);
   EXPECT_NEAR(summary.ports[1].flow_rate / summary.ports[0].flow_rate, -1, 1e-6);
 }
 
