@@ -20,6 +20,13 @@ bool is_text(std::string_view bytes) {
   });
 }
 
+std::size_t byte_order_mark_of(const InputFile& file) { return file.bytes(0, 3) == "\xEF\xBB\xBF" ? 3 : 0; }
+
+char plain_byte(char byte) {
+  if (byte == '\f' || byte == '\v') return ' ';
+  return byte == '\t' || byte == '\r' || byte == '\n' || (byte >= ' ' && byte <= '~') ? byte : '?';
+}
+
 void refuse_utf16(const InputFile& file) {
   const std::string start = file.bytes(0, 4);
   if (start.size() == 4 && ((start.starts_with("\xFF\xFE") && start[3] == 0) ||
@@ -96,7 +103,20 @@ class ObjCopier {
 
 }  // namespace
 
-std::size_t byte_order_mark_of(const InputFile& file) { return file.bytes(0, 3) == "\xEF\xBB\xBF" ? 3 : 0; }
+bool is_unplain_text(const InputFile& file) {
+  const std::string start = file.bytes(0, 512);
+  return is_text(start) && std::ranges::any_of(start, [](char byte) { return plain_byte(byte) != byte; });
+}
+
+void copy_plain_stl(const InputFile& file, std::ostream& copy) {
+  constexpr std::size_t piece = std::size_t{1} << 20U;
+  const std::uint64_t size = file.checked_size();
+  for (std::uint64_t offset = byte_order_mark_of(file); offset < size; offset += piece) {
+    std::string bytes = file.bytes(offset, piece);
+    std::ranges::transform(bytes, bytes.begin(), plain_byte);
+    copy << bytes;
+  }
+}
 
 std::optional<std::uint64_t> check_stl(const InputFile& file) {
   constexpr std::uint64_t header = 84;

@@ -16,7 +16,10 @@ std::optional<std::uint64_t> check_stl(const InputFile& file);
 /// a line cut short, or with a face that names a vertex which the file lacks.
 void copy_plain_obj(const InputFile& file, std::ostream& copy);
 
-/// The length of a UTF-8 byte-order mark at the file's start: 3 or 0.
-std::size_t byte_order_mark_of(const InputFile& file);
+/// Whether an STL is text that starts with more than plain ASCII, which VTK may take for binary.
+bool is_unplain_text(const InputFile& file);
+
+/// Copies such a file without its byte-order mark, and with a stand-in for each byte that is not plain.
+void copy_plain_stl(const InputFile& file, std::ostream& copy);
 
 }  // namespace ostro

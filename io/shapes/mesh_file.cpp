@@ -126,9 +126,9 @@ TriangleMesh read_stl(const InputFile& file) {
   const std::optional<std::uint64_t> count = check_stl(file);
   const vtkNew<vtkSTLReader> reader;
   reader->MergingOff();
-  if (const std::size_t mark = byte_order_mark_of(file); mark > 0 && !count) {
+  if (is_unplain_text(file)) {
     MeshCopy copy;
-    copy.stream() << std::ifstream(file.path, std::ios::binary).seekg(std::streamoff(mark)).rdbuf();
+    copy_plain_stl(file, copy.stream());
     return run_mesh_reader(*reader, copy.finish(), file);
   }
   TriangleMesh mesh = run_mesh_reader(*reader, file.path.c_str(), file);

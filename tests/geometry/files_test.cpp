@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "io/shapes/input_file.hpp"
 #include "io/shapes/mesh_file.hpp"
 #include "io/shapes/voxel_file.hpp"
 #include "tests/geometry/fixtures.hpp"
@@ -54,6 +55,20 @@ TEST(MeshFile, EveryFormGivesTheSameWeldedMesh) {
     EXPECT_EQ(mesh.vertices.size(), 4);
     EXPECT_EQ(mesh.triangles.size(), 4);
   }
+}
+
+TEST(MeshFile, TextBeyondAsciiIsNotTakenForBinary) {
+  const ScratchFolder folder;
+  const TriangleMesh cube = box_mesh({}, {1, 2, 3});
+  std::string name;
+  for (int letter = 0; letter < 12; ++letter) name += "\u7ACB";
+  const TriangleMesh mesh = read_mesh(folder.write("a.stl", ascii_stl(cube).replace(6, 4, name)));
+  EXPECT_TRUE(mesh.vertices == cube.vertices);
+  EXPECT_TRUE(mesh.triangles == cube.triangles);
+
+  const InputFile finding{OSTRO_SOURCE_DIR "/tests/fuzz/inputs/shape/stl_taken_for_binary"};
+  const auto damaged = folder.write("b.stl", finding.bytes(4, 1000));  // Its first line names the format.
+  EXPECT_TRUE(refuses([&] { read_mesh(damaged); }, {"damaged", "vertex"}));
 }
 
 TEST(MeshFile, ConcaveFaceStaysWithinItsOutline) {
