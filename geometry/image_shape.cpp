@@ -35,7 +35,8 @@ class ImageShape final : public GridShape {
           "close pores or open walls; set domain.cells to the image's size to keep them",
           given.x, given.y, given.z);
     }
-    if (size_ != given || inverted) resample(inverted);
+    if (size_ != given) resample();
+    if (inverted) invert();
     set_traits(traits);
     for (int axis = 0; axis < 3; ++axis) {
       for (int cell = -beyond; cell < domain.cells[axis] + beyond; ++cell) {
@@ -47,6 +48,12 @@ class ImageShape final : public GridShape {
   }
 
   void fill(const CellBox& cells, std::vector<Run>& runs) const override {
+    if (size_ == domain_.cells) {
+      for (int z = cells.begin.z; z < cells.end.z; ++z) {
+        for (int y = cells.begin.y; y < cells.end.y; ++y) add_runs_of_row(cells, y, z, runs);
+      }
+      return;
+    }
     for_each_voxel(cells, [&](Int3 cell) {
       if (!(*image_)[{column(0, cell.x).stored, column(1, cell.y).stored, column(2, cell.z).stored}]) return;
       if (!runs.empty() && runs.back().end == cell.x && runs.back().y == cell.y && runs.back().z == cell.z) {
@@ -128,13 +135,43 @@ class ImageShape final : public GridShape {
     return (*image_)[{into_image(voxel.x, 0), into_image(voxel.y, 1), into_image(voxel.z, 2)}];
   }
 
-  void resample(bool inverted) {
+  /// Where voxels are cells, a run begins or ends at each bit that differs from the one before it.
+  void add_runs_of_row(const CellBox& cells, int y, int z, std::vector<Run>& runs) const {
+    constexpr int bits = CellMask::word_bits;
+    const auto row = image_->row(y, z);
+    CellMask::Word carry = 0;
+    int begin = 0;
+    for (int word = 0; word <= int(row.size()); ++word) {
+      const CellMask::Word here = word < int(row.size()) ? row[word] : 0;
+      for (CellMask::Word changes = here ^ ((here << 1U) | carry); changes != 0; changes &= changes - 1) {
+        const int bit = std::countr_zero(changes);
+        if (((here >> unsigned(bit)) & 1U) != 0) {
+          begin = word * bits + bit;
+        } else {
+          add_run(cells, y, z, begin, word * bits + bit - 1, runs);
+        }
+      }
+      carry = here >> unsigned(bits - 1);
+    }
+  }
+
+  void invert() {
+    auto copy = std::make_shared<CellMask>(*image_);
+    const auto spare_bits = unsigned(copy->row_words() * CellMask::word_bits - size_.x);
+    for (CellMask::Word& word : copy->words()) word = ~word;
+    for_each_voxel({{}, {1, size_.y, size_.z}}, [&](Int3 first) {
+      copy->row(first.y, first.z).back() &= ~CellMask::Word{0} >> spare_bits;
+    });
+    image_ = copy;
+  }
+
+  void resample() {
     const Int3 given = image_->extents();
     auto copy = std::make_shared<CellMask>(size_);
     for_each_voxel({{}, size_}, [&](Int3 voxel) {
       const Int3 source{voxel_under(voxel.x, size_.x, given.x), voxel_under(voxel.y, size_.y, given.y),
                         voxel_under(voxel.z, size_.z, given.z)};
-      if ((*image_)[source] != inverted) copy->set(voxel);
+      if ((*image_)[source]) copy->set(voxel);
     });
     image_ = copy;
   }

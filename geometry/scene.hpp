@@ -36,12 +36,14 @@ class Scene {
   void cross(const Instance& instance, const CellBox& cells, std::span<const Int3> directions,
              const CrossingSink& sink) const;
 
+  /// Of the body's shape and its images together.
+  [[nodiscard]] Enclosure enclose(int body, Vec3 point) const;
+
   /// The body to which a solid cell belongs.
   [[nodiscard]] Instance owner_of(Int3 cell) const;
 
  private:
   void add_instances(int body);
-  [[nodiscard]] Enclosure enclose(int body, Vec3 point) const;
 
   Domain domain_;
   std::span<const Body> bodies_;

@@ -4,8 +4,11 @@
 
 #include "geometry/body_checks.hpp"
 #include "geometry/frontal_area.hpp"
+#include "geometry/image_links.hpp"
 #include "geometry/parallel_for.hpp"
 #include "geometry/part.hpp"
+#include "geometry/periodic_ends.hpp"
+#include "geometry/wall_volume.hpp"
 
 namespace ostro {
 namespace {
@@ -42,6 +45,26 @@ void require_fluid(const Scene& scene, const CellMask& solid, std::span<const Bo
   }
 }
 
+std::vector<CutLink> cut_slabs(const Scene& scene, const Voxelization& filled, std::span<const CellBox> slabs,
+                               std::span<BodyTally> tallies, const std::function<void(double)>& report) {
+  std::vector<std::vector<CutLink>> of_slabs(slabs.size());
+  parallel_for(
+      int(slabs.size()),
+      [&](int slab) {
+        of_slabs[slab] = cut_part(scene, slabs[slab], filled.solid, filled.velocities, tallies);
+      },
+      report);
+  std::size_t count = 0;
+  for (const auto& slab : of_slabs) count += slab.size();
+  std::vector<CutLink> links;
+  links.reserve(count);
+  for (auto& slab : of_slabs) {
+    links.insert(links.end(), slab.begin(), slab.end());
+    slab = std::vector<CutLink>();
+  }
+  return links;
+}
+
 std::vector<std::string> review_bodies(const Scene& scene, std::span<const BodyTally> tallies) {
   constexpr std::size_t most_warnings = 10;
   std::vector<std::string> warnings;
@@ -51,6 +74,14 @@ std::vector<std::string> review_bodies(const Scene& scene, std::span<const BodyT
       warnings.push_back(locate(body.where, fmt::format("body '{}' {}", body.name, text)));
     };
     if (const std::string& text = scene.shape(index).traits().warning; !text.empty()) warn(text);
+    for (int axis = 0; axis < scene.domain().dimensions; ++axis) {
+      if (!has_unlike_ends(scene, index, axis)) continue;
+      warn(fmt::format(
+          "reaches both periodic faces along {}, so it is cut off there and not repeated, but its "
+          "two ends do not match. Draw all that one period holds, with the parts of its images",
+          "xyz"[axis]));
+      break;
+    }
     const double size = relative_size(body, scene.domain());
     if (tallies[index].cells == 0 && !tallies[index].crossed) {
       if (size > 10 || (tallies.size() == 1 && !body.fluid_inside)) {
@@ -69,13 +100,13 @@ std::vector<std::string> review_bodies(const Scene& scene, std::span<const BodyT
   return warnings;
 }
 
-BodyMeasures measure_body(const Scene& scene, int index, const BodyTally& tally) {
+BodyMeasures measure_body(const Scene& scene, int index, const BodyTally& tally, double beyond_cells) {
   const Domain& domain = scene.domain();
   const Body& body = scene.bodies()[index];
   const bool by_rows = body.fluid_inside || std::holds_alternative<Voxels>(body.shape);
   const double shadow = by_rows ? double(tally.rows) : frontal_area(body.shape, scene.shape(index), domain);
   const double face = std::pow(domain.spacing, domain.dimensions - 1);
-  return {double(tally.cells) * face * domain.spacing, shadow * face};
+  return {std::max(0.0, double(tally.cells) + beyond_cells) * face * domain.spacing, shadow * face};
 }
 
 }  // namespace
@@ -101,23 +132,16 @@ Voxelization voxelize(const Domain& domain, std::span<const Body> bodies, std::s
       stage(0.2, 0.4));
   require_fluid(scene, result.solid, tallies);
 
-  std::vector<std::vector<CutLink>> links(slabs.size());
-  parallel_for(
-      int(slabs.size()),
-      [&](int slab) { links[slab] = cut_part(scene, slabs[slab], result.solid, velocities, tallies); },
-      stage(0.4, 0.9));
+  result.links = is_cellwise_image(domain, bodies, velocities)
+                     ? image_links(domain, result.solid, velocities, slabs, stage(0.4, 0.9))
+                     : cut_slabs(scene, result, slabs, tallies, stage(0.4, 0.9));
   result.warnings = review_bodies(scene, tallies);
-  std::size_t count = 0;
-  for (const auto& slab : links) count += slab.size();
-  result.links.reserve(count);
-  for (auto& slab : links) {
-    result.links.insert(result.links.end(), slab.begin(), slab.end());
-    slab = std::vector<CutLink>();
-  }
 
+  const std::vector<double> beyond_cells = volumes_beyond_cells(domain, bodies, result);
   result.bodies.resize(bodies.size());
-  parallel_for(int(bodies.size()),
-               [&](int body) { result.bodies[body] = measure_body(scene, body, tallies[body]); });
+  parallel_for(int(bodies.size()), [&](int body) {
+    result.bodies[body] = measure_body(scene, body, tallies[body], beyond_cells[body]);
+  });
   stage(1, 1)(0);
   return result;
 }

@@ -26,7 +26,7 @@ struct CutLink {
 };
 
 struct BodyMeasures {
-  double volume = 0;        ///< Of the body's solid cells, m^3 (m^2 in 2D).
+  double volume = 0;        ///< Within the walls that its cut links give, m^3 (m^2 in 2D).
   double frontal_area = 0;  ///< Of its shadow along x, m^2 (m in 2D).
 };
 

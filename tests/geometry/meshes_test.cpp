@@ -173,8 +173,7 @@ Voxelization voxelize_sample(const Body& body, int cells) {
   Domain domain{.dimensions = 3, .spacing = std::max({size.x, size.y, size.z}) / cells};
   domain.origin = bounds.min - domain.spacing * Vec3{2.137, 2.291, 2.419};
   for (int axis = 0; axis < 3; ++axis) domain.cells[axis] = int(size[axis] / domain.spacing) + 5;
-  return cells <= 128 ? checked_voxelize(domain, {body})
-                      : voxelize(domain, {&body, 1}, std::array<Int3, 1>{});
+  return checked_voxelize(domain, {body});
 }
 
 TEST(Meshes, ExportedFilesGiveTheirVolumes) {
@@ -209,13 +208,7 @@ TEST(Meshes, ExportedFilesGiveTheirVolumes) {
       continue;
     }
     EXPECT_TRUE(geometry.warnings.empty());
-    // Counting centres errs by up to half a cell at each face of a wall, so a thin one only converges.
-    const Box bounds = bounds_of(body.shape, {.dimensions = 3});
-    const Vec3 size = bounds.max - bounds.min;
-    const bool thin = std::min({size.x, size.y, size.z}) < 0.2 * std::max({size.x, size.y, size.z});
-    const double final_error = thin ? voxelize_sample(body, 768).bodies[0].volume / sample.volume - 1 : error;
-    if (thin) std::printf("%-46s %+6.2f %% at 768 cells\n", "", 100 * final_error);
-    EXPECT_LT(std::abs(final_error), 0.02);
+    EXPECT_LT(std::abs(error), 0.02);
   }
 }
 

@@ -108,6 +108,31 @@ TEST(Shapes, ImageIsTheUnionOfItsVoxelsOnAnyFinerGrid) {
   }
 }
 
+TEST(Shapes, ImageAtTheGridsResolutionGivesTheGeneralLinks) {
+  std::mt19937 random(13);
+  for (int trial = 0; trial < 96; ++trial) {
+    const Int3 cells{std::array{1, 5, 32, 33, 64, 70}[trial / 8 % 6], 7, trial < 48 ? 6 : 1};
+    const Domain domain = unit_domain(cells, {trial % 2 == 1, trial / 2 % 2 == 1, trial / 4 % 2 == 1});
+    auto image = std::make_shared<CellMask>(cells);
+    image->set({});
+    for_each_cell(cells, [&](Int3 voxel) {
+      if (random() % 2 == 0 && voxel.y != 3) image->set(voxel);
+    });
+    const std::vector bodies{body_of(Voxels{image}, trial % 3 == 0)};
+    const Voxelization quick = checked_voxelize(domain, bodies);
+    for_each_cell(cells,
+                  [&](Int3 cell) { ASSERT_EQ(quick.solid[cell], (*image)[cell] != bodies[0].fluid_inside); });
+    EXPECT_EQ(quick.bodies[0].volume, double(quick.solid.count()));
+
+    std::vector<BodyTally> tallies(1);
+    const Voxelization general{
+        quick.solid, cut_part(Scene(domain, bodies), {{}, cells}, quick.solid, quick.velocities, tallies)};
+    ASSERT_TRUE(same_grid(quick, general, 0)) << "trial " << trial;
+    EXPECT_TRUE(std::ranges::equal(quick.links, general.links, {}, &CutLink::image, &CutLink::image))
+        << "trial " << trial;
+  }
+}
+
 TEST(Shapes, ImageFinerThanTheGridIsSampledWithAWarning) {
   auto image = std::make_shared<CellMask>(Int3{16, 16, 1});
   for_each_cell({16, 4, 1}, [&](Int3 voxel) { image->set(voxel); });
@@ -183,6 +208,23 @@ TEST(Periodic, DiagonalPipeJoinsItsImages) {
       return 4.3 - std::hypot(std::remainder(p.x - p.y, 20) / std::numbers::sqrt2, p.z - 6);
     });
   }
+}
+
+TEST(Periodic, MeshWhoseEndsDifferIsWarnedOf) {
+  const auto warnings_of = [](double rise, bool wraps_in_y, double y = 3) {
+    TriangleMesh bar = box_mesh({0, y, 3}, {20, y + 4, 7});
+    for (Vec3& vertex : bar.vertices) vertex.y += rise * vertex.x / 20;
+    return checked_voxelize(unit_domain({20, 16, 10}, {true, wraps_in_y, false}), {body_of(bar)}).warnings;
+  };
+  EXPECT_TRUE(warnings_of(0, false).empty());
+  EXPECT_TRUE(warnings_of(16, true).empty());  // Repeated along y, it joins its image.
+  for (const auto& warnings : {warnings_of(1, false), warnings_of(6, true), warnings_of(16, true, -2)}) {
+    ASSERT_EQ(warnings.size(), 1);
+    EXPECT_NE(warnings[0].find("periodic faces along x"), std::string::npos) << warnings[0];
+  }
+  const Polygon hill{{{0, 0}, {20, 0}, {20, 3}, {8, 9}, {0, 3}}};
+  EXPECT_TRUE(
+      checked_voxelize(unit_domain({20, 16, 1}, {true, false, false}), {body_of(hill)}).warnings.empty());
 }
 
 TEST(Shapes, RandomScenesKeepTheRulesInAnySplit) {
