@@ -18,7 +18,6 @@ constexpr double highest_mach = 0.3;
 constexpr double bgk_cell_reynolds = 12;
 constexpr double trt_cell_reynolds = 24;
 constexpr double trt_inlet_cell_reynolds = 10;
-constexpr double stable_inlet_magic = 0.005;
 constexpr double lowest_tau = 0.502;
 constexpr double highest_density_variation = 0.03;
 
@@ -107,7 +106,7 @@ class Adviser {
     const Numerics& numerics = flow_.numerics;
     const double cell_reynolds = scaling_.peak_velocity * domain_.spacing / flow_.viscosity;
     const double highest_cell_reynolds = numerics.collision == "bgk" ? bgk_cell_reynolds : trt_cell_reynolds;
-    const bool has_inlet = std::ranges::count(faces_, FaceType::velocity, &Face::type) > 0;
+    const double inlet_magic = magic_for_inlet(cell_reynolds);
     const double highest_tau = numerics.collision == "bgk" ? 1.5 : 5;
     if (cell_reynolds > highest_cell_reynolds) {
       warn(grid_key(),
@@ -117,12 +116,12 @@ class Adviser {
                        scaling_.tau, numerics.collision, cell_reynolds, highest_cell_reynolds,
                        refine(cell_reynolds / highest_cell_reynolds),
                        flow_.viscosity * cell_reynolds / (0.8 * highest_cell_reynolds)));
-    } else if (numerics.collision == "trt" && has_inlet && numerics.magic > stable_inlet_magic &&
-               cell_reynolds > trt_inlet_cell_reynolds) {
+    } else if (numerics.collision == "trt" && has_velocity_port(flow_) &&
+               scaling_.magic > 1.5 * inlet_magic && cell_reynolds > trt_inlet_cell_reynolds) {
       warn("numerics.magic",
-           fmt::format("tau = {:.6g} is too low for trt at a velocity inlet (the cell Reynolds number is "
-                       "{:.3g}, above {:g}), so the run may diverge; set numerics.magic to {:g}, or {}",
-                       scaling_.tau, cell_reynolds, trt_inlet_cell_reynolds, stable_inlet_magic, refine(2)));
+           fmt::format("{:.3g} is too high at a velocity inlet with a cell Reynolds number of {:.3g}, so the "
+                       "run may diverge; set numerics.magic to {:.2g}, or {}",
+                       scaling_.magic, cell_reynolds, inlet_magic, refine(2)));
     } else if (scaling_.tau < lowest_tau && scaling_.pressure_span == 0 && scaling_.peak_velocity > 0) {
       warn(time_step_key(),
            fmt::format("tau = {:.6g} is too low for {} to damp sound waves; {}", scaling_.tau,

@@ -63,7 +63,7 @@ struct Numerics {
   std::string lattice = "D2Q9";    ///< One of lattice_names().
   std::string collision = "trt";   ///< One of collision_names().
   std::string precision = "fp32";  ///< One of precision_names().
-  double magic = 3.0 / 16;         ///< TRT's (tau+ - 1/2)(tau- - 1/2).
+  std::optional<double> magic;     ///< TRT's (tau+ - 1/2)(tau- - 1/2). See Scaling::magic.
   std::optional<double> lattice_velocity, tau, time_step;  ///< At most one is set.
   Location where;  ///< Of the key that sets the time step, or else of the viscosity.
 };

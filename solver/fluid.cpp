@@ -87,7 +87,7 @@ Vec3 Fluid::force_at(Int3 cell, double time) const {
 }
 
 Medium Fluid::medium(int block) const {
-  Medium medium{1 / tau_, Trt::odd_rate(tau_, flow_.numerics.magic), varied_};
+  Medium medium{1 / tau_, Trt::odd_rate(tau_, choose_magic(flow_, tau_, lattice_speed_ * units_.velocity())), varied_};
   if (!varied_) return medium;
   for (int axis = 0; axis < 3; ++axis) {
     medium.omega_along[axis] = tables_[block].omega_along[axis].data() + std::ptrdiff_t{omega_margin} * machine_.real_bytes;

@@ -209,6 +209,7 @@ Scaling derive_scaling(const Case& flow) {
 
   units.time_step = choose_time_step(flow, scaling);
   scaling.tau = flow.numerics.tau.value_or(0.5 + 3 * flow.viscosity / units.viscosity());
+  scaling.magic = choose_magic(flow, scaling.tau, scaling.reference_velocity);
   scaling.mach = std::numbers::sqrt3 * scaling.peak_velocity / units.velocity();
   scaling.reynolds = scaling.reference_velocity * scaling.reference_length / flow.viscosity;
 

@@ -5,6 +5,7 @@
 
 #include "core/units.hpp"
 #include "solver/case.hpp"
+#include "solver/scaling_magic.hpp"
 
 namespace ostro {
 
@@ -17,7 +18,8 @@ struct Scaling {
   double pressure_span = 0;  ///< The largest departure from the pressure level that the case prescribes, Pa.
   double push = 0;  ///< The acceleration, by force or pressure difference, that drives the flow; m/s^2.
   double tau = 1;
-  double mach = 0;  ///< Of the peak velocity.
+  double magic = 0;  ///< TRT's: the case's own, or the default.
+  double mach = 0;   ///< Of the peak velocity.
   double reynolds = 0;
 
   [[nodiscard]] double reference_time() const { return reference_length / reference_velocity; }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "io/case/sections.hpp"
+#include "solver/scaling_magic.hpp"
 
 namespace ostro {
 namespace {
@@ -116,7 +117,13 @@ std::map<std::string, std::string> describe_physics(const Case& flow) {
   list.add("lattice", numerics.lattice);
   list.add("collision", numerics.collision);
   list.add("precision", numerics.precision);
-  list.add("magic", numerics.magic);
+  if (numerics.magic) {
+    list.add("magic", *numerics.magic);
+  } else if (flow.reference.velocity || !has_velocity_port(flow)) {
+    list.add("magic", default_magic(flow, flow.reference.velocity.value_or(0)));
+  } else {
+    list.add("magic", "automatic");
+  }
   list.add_if_set("lattice_velocity", numerics.lattice_velocity);
   list.add_if_set("tau", numerics.tau);
   list.add_if_set("time_step", numerics.time_step);

@@ -54,7 +54,7 @@ void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
   }
   numerics.collision = section["collision"].word(numerics.collision);
   numerics.precision = section["precision"].word(numerics.precision);
-  numerics.magic = section["magic"].number(numerics.magic);
+  numerics.magic = optional_number(section["magic"]);
   numerics.lattice_velocity = optional_number(section["lattice_velocity"]);
   numerics.tau = optional_number(section["tau"]);
   numerics.time_step = optional_number(section["time_step"]);

@@ -51,7 +51,7 @@ TEST(Advice, EachWarningsRemedyCuresIt) {
   const std::vector<std::pair<Overrides, std::string>> troubles{
       {{"numerics.lattice_velocity=0.2"}, "Mach"},
       {{"fluid.viscosity=4e-5"}, "too low for trt at this speed"},
-      {{"fluid.viscosity=1e-4"}, "at a velocity inlet"},
+      {{"fluid.viscosity=1e-4", "numerics.magic=3/16"}, "at a velocity inlet"},
       {{"numerics.lattice_velocity=1e-4"}, "damp sound"},
       {{"numerics.collision=bgk", "fluid.viscosity=0.1", "numerics.tau=3"}, "walls will slip"},
       {{"fluid.viscosity=4e-5"}, "boundary layer"},
@@ -70,6 +70,12 @@ TEST(Advice, EachWarningsRemedyCuresIt) {
     const std::size_t end = std::min(advice.find('\n', start), advice.find(", or", start));
     overrides.push_back(replaced(advice.substr(start, end - start), " to ", "="));
     EXPECT_FALSE(mentions(advice_on(channel_case, overrides), phrase)) << overrides.back();
+  }
+}
+
+TEST(Advice, DefaultMagicNeedsNoWarning) {
+  for (const char* viscosity : {"fluid.viscosity=1.4e-4", "fluid.viscosity=1e-4", "fluid.viscosity=7e-5"}) {
+    EXPECT_FALSE(mentions(advice_on(channel_case, {viscosity}), "numerics.magic")) << viscosity;
   }
 }
 

@@ -38,6 +38,25 @@ TEST(Scaling, DefaultYieldsToMachTauAndPressure) {
   EXPECT_NEAR(driven.units.density_deviation_of(1), 0.01, 1e-12);
 }
 
+TEST(Scaling, DefaultMagicFallsOnlyAtAFastVelocityInlet) {
+  const std::string thin = "fluid.viscosity=0.3*0.005/20";  // A cell Reynolds number of 20 at the peak.
+  EXPECT_EQ(scaling_of(channel_case).magic, 3.0 / 16);
+  EXPECT_EQ(scaling_of(channel_case, {"fluid.viscosity=1", "numerics.tau=2"}).magic, 3.0 / 16);
+  EXPECT_NEAR(scaling_of(channel_case, {thin}).magic, 3.0 / 1024, 1e-12);
+  EXPECT_NEAR(scaling_of(channel_case, {thin, "boundaries.x_min.velocity=[0.3,0]"}).magic, 3.0 / 1024, 1e-12);
+  EXPECT_EQ(scaling_of(channel_case, {thin, "numerics.magic=0.25"}).magic, 0.25);
+  const Scaling extreme = scaling_of(channel_case, {"fluid.viscosity=1e-6"});
+  EXPECT_DOUBLE_EQ(extreme.magic, (extreme.tau - 0.5) * (extreme.tau - 0.5));
+  for (const std::string type : {"wall", "velocity"}) {
+    const std::string lid = "boundaries.y_max={type: " + type + ", velocity: [1, 0]}";
+    EXPECT_EQ(scaling_of(walled_square, {"fluid.viscosity=1e-3", lid}).magic, 3.0 / 16) << type;
+  }
+  const std::string jet =
+      "openings=[{name: jet, center: [0.5, 0], normal: [0, 1], radius: 0.1, type: flow_rate, flow_rate: "
+      "0.2}]";
+  EXPECT_NEAR(scaling_of(walled_square, {"fluid.viscosity=1.5/32/20", jet}).magic, 3.0 / 1024, 1e-12);
+}
+
 TEST(Scaling, FindsPeaksInTimeWhateverTheRunsLength) {
   const Scaling pulsing = scaling_of(channel_case, {"boundaries.x_min.scale=1+2*sin(300*t)", "run.steps=1"});
   EXPECT_NEAR(pulsing.peak_velocity, 0.9, 0.005);

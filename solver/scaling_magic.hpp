@@ -1,0 +1,21 @@
+// TRT's magic number. A velocity inlet grows unstable when the odd relaxation time is long, so there the
+// default falls with the cell Reynolds number. Closed domains are most stable, and walls most exact, at 3/16.
+#pragma once
+
+#include "solver/case.hpp"
+
+namespace ostro {
+
+/// Whether a face or an opening prescribes a flow into or out of the domain.
+bool has_velocity_port(const Case& flow);
+
+/// The magic number that keeps a velocity inlet stable, with a margin, at this cell Reynolds number.
+double magic_for_inlet(double cell_reynolds);
+
+/// For a case that sets none. The reference velocity is in m/s.
+double default_magic(const Case& flow, double reference_velocity);
+
+/// The case's own, or else the default, kept from falling below BGK's. Samples no expression, so it is quick.
+double choose_magic(const Case& flow, double tau, double reference_velocity);
+
+}  // namespace ostro
