@@ -10,18 +10,18 @@
 namespace ostro {
 
 /// The compile-time choices of one set of kernels.
-template <Lattice LatticeType, class CollisionType, class PrecisionType, bool is_varied>
+template <Lattice LatticeType, class CollisionType, class PrecisionType, bool is_forced>
 struct Scheme {
   using L = LatticeType;
   using Collision = CollisionType;
   using Precision = PrecisionType;
   using Real = typename Precision::Real;
   using Stored = typename Precision::Stored;
-  static constexpr bool varied = is_varied;
+  static constexpr bool forced = is_forced;
 
   template <class Value>
   static OSTRO_INLINE void collide(Populations<L, Value>& f, const Site<Value>& site) {
-    Collision::template collide<L, varied>(f, site);
+    Collision::template collide<L, forced>(f, site);
   }
 
   /// The layout with whatever the build knows of it put in as constants.
@@ -34,32 +34,38 @@ struct Scheme {
   }
 
   static OSTRO_INLINE Real omega_along(const Medium& medium, int axis, int index) {
-    return static_cast<const Real*>(medium.omega_along[axis])[index];
+    return medium.has_sponge() ? static_cast<const Real*>(medium.omega_along[axis])[index] : Real(medium.omega);
   }
 
-  /// The site, in step `level` of a pass, of a cell whose sponge is yet to be applied.
+  /// That of a cell in a layer across the last axis, given that of its column.
+  static OSTRO_INLINE Real omega_in_layer(const Medium& medium, int layer, Real of_column) {
+    return forced ? smaller(of_column, omega_along(medium, L::dimensions - 1, layer)) : of_column;
+  }
+
+  /// The site, in step `level` of a pass, of a cell outside the sponges.
   static OSTRO_INLINE Site<Real> site(const Sweep& sweep, int level = 0) {
     Site<Real> site{Real(sweep.medium.omega), Real(sweep.medium.omega_odd), {}};
-    if constexpr (varied) {
-      unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA { site.force[axis] = Real(sweep.rows.force[level][axis]); });
+    if constexpr (forced) {
+      const StepForce& force = sweep.rows.force[level];
+      unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
+        site.force[axis] = sizeof(Real) == sizeof(float) ? Real(force.as_float[axis]) : Real(force.as_double[axis]);
+      });
     }
     return site;
   }
 
-  static OSTRO_INLINE Site<Real> site(const Sweep& sweep, Int3 cell, int level = 0) {
-    Site<Real> found = site(sweep, level);
-    if constexpr (varied) {
-      unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
-        found.omega = smaller(found.omega, omega_along(sweep.medium, axis, cell[axis]));
-      });
-    }
+  static OSTRO_INLINE Site<Real> site(const Sweep& sweep, Int3 cell) {
+    Site<Real> found = site(sweep);
+    unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
+      found.omega = smaller(found.omega, omega_along(sweep.medium, axis, cell[axis]));
+    });
     return found;
   }
 
   /// The site of the listed cell number `index`.
   static OSTRO_INLINE Site<Real> listed_site(const Sweep& sweep, Int3 cell, Place index) {
     Site<Real> found = site(sweep, cell);
-    if constexpr (varied) {
+    if constexpr (forced) {
       if (const auto* field = static_cast<const Real*>(sweep.medium.force_field)) {
         unroll<L::dimensions>(
             [&]<int axis>() OSTRO_LAMBDA { found.force[axis] *= field[axis * sweep.source.stride + index]; });
@@ -72,6 +78,15 @@ struct Scheme {
 /// The outer cells of a shell only serve the levels within a pass: the dense kernel has them right.
 OSTRO_INLINE bool list_writes(const Sweep& sweep, const GridLayout& layout, Int3 cell) {
   return sweep.target.ranks != nullptr || has_cell(sweep.reserved, layout, cell);
+}
+
+template <Lattice L, class Precision>
+OSTRO_INLINE void pull_listed(const GridLayout& layout, const Buffer& source, const RestingLinks& links, Int3 cell,
+                              Populations<L, typename Precision::Real>& f) {
+  Populations<L, typename Precision::Stored> pulled;
+  pull<L>(layout, source, cell, links.bounced, pulled);
+  if (links.slips) reflect_at_walls<L>(layout, source, cell, links.bounced, pulled);
+  for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = Precision::decode(pulled[i]); });
 }
 
 /// Finishes what a cell pulled at its resting links, and adds their share to `tally`.

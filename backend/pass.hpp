@@ -44,19 +44,28 @@ inline constexpr int omega_margin = 256;
 
 struct Medium {
   double omega = 1, omega_odd = 1;
-  /// Whether there is a force or a sponge. Otherwise the kernels read nothing below.
-  bool varied = false;
-  /// Real values by cell along each axis. A cell's omega is the least of its three. Each table may be
-  /// read up to omega_margin cells past its ends.
+  /// Picks the fuller kernels, which a force needs, and so does a sponge on the axis that windows march along.
+  bool forced = false;
+  /// Null unless there is a sponge: Real values by cell along each axis, of which a cell's omega is the least.
+  /// Each table may be read up to omega_margin cells past its ends.
   const void* omega_along[3] = {};
+  CellBox clear;  ///< The cells that no sponge reaches.
   /// Real values by axis and place, which multiply the step's force. Null, or the block is listed whole.
   const void* force_field = nullptr;
+
+  [[nodiscard]] OSTRO_INLINE bool has_sponge() const { return omega_along[0] != nullptr; }
+};
+
+/// In both kinds of arithmetic, since a conversion costs a GPU more than a multiplication.
+struct StepForce {
+  double as_double[3] = {};
+  float as_float[3] = {};
 };
 
 /// What changes from step to step, in and out: a row for each step.
 struct StepRows {
   const double* signals = nullptr;
-  const Vec3* force = nullptr;
+  const StepForce* force = nullptr;
   Tally* tallies = nullptr;
   Moments<double>* taps = nullptr;
   int signal_count = 0, tally_count = 0, tap_count = 0;
@@ -110,10 +119,13 @@ class Stepper {
   /// The depths, rising from 2, that an automatic choice should try.
   [[nodiscard]] virtual std::vector<int> promising_depths() const = 0;
   /// The shapes worth trying at a depth of 2 or more. None if this device has no kernel that deep.
-  [[nodiscard]] virtual std::vector<Window> windows(const GridLayout& layout, bool varied, int depth) const = 0;
+  [[nodiscard]] virtual std::vector<Window> windows(const GridLayout& layout, bool forced, int depth) const = 0;
   virtual void run(const Pass& pass) = 0;
   /// The seconds that the pass takes, from a short trial. It spoils the target and the links' memory.
   virtual double time(const Pass& pass) = 0;
+  /// The dense and the listed kernel should not share an aligned run of so many cells along x: main memory that
+  /// is written in part has to be read first.
+  [[nodiscard]] virtual int cells_stored_together(const GridLayout& layout) const = 0;
 };
 
 }  // namespace ostro

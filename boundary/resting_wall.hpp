@@ -13,6 +13,7 @@ struct alignas(16) RestingLinks {
   std::uint32_t first_kappa = 0;   ///< Where their coefficients start, in order of direction.
   std::uint32_t tallied : 1 = 0;
   std::uint32_t surface : 20 = 0;
+  std::uint32_t slips : 1 = 0;  ///< Whether the grid's walls reflect its other populations, as slip faces.
 };
 
 /// `f` holds what the cell pulled, with its own opposite populations in the bounced directions, and gets the

@@ -43,12 +43,12 @@ OSTRO_INLINE int count_bits(std::uint32_t word) {
 }
 
 template <class T>
-OSTRO_INLINE T smaller(T a, T b) {
+OSTRO_INLINE constexpr T smaller(T a, T b) {
   return b < a ? b : a;
 }
 
 template <class T>
-OSTRO_INLINE T larger(T a, T b) {
+OSTRO_INLINE constexpr T larger(T a, T b) {
   return a < b ? b : a;
 }
 

@@ -65,6 +65,7 @@ bool Block::prepare_depth(int depth, double most_share) {
   CellMask reserved = host_links_.cells(layout.cells);
   const int reach = host_links_.links.empty() && host_links_.resting.empty() ? 0 : depth - 1;
   dilate(reserved, layout.periodic, reach);
+  widen_to_groups(reserved, machine_->stepper->cells_stored_together(layout));
   CellMask listed = sparse ? complement(solid_) : reserved;
   dilate(listed, layout.periodic, reach);
   remove_cells(listed, solid_);

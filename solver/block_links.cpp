@@ -21,15 +21,21 @@ class LinkCollector {
     const bool owned = extent_.owned.contains(extent_.stored.begin + cell);
     const CellKey key = extent_.layout.key_of(cell);
     add_taps_before(key);
-    RestingLinks resting{.first_kappa = std::uint32_t(made_.kappas.size()), .tallied = owned};
+    RestingLinks resting{.first_kappa = std::uint32_t(made_.kappas.size())};
+    const bool has_resting_face = boundaries_.touches_resting_face(crossings[0].cell);
     std::array<float, 32> kappas{};
     for (const Crossing& crossing : crossings) {
       auto [link, terms] = boundaries_.make_link(crossing);
       if (boundaries_.is_at_rest(link) && (resting.bounced == 0 || resting.surface == link.surface)) {
         resting.surface = link.surface;
+        resting.tallied = owned;
         resting.bounced |= 1U << link.direction;
         if (terms.interpolation != 0) resting.interpolated |= 1U << link.direction;
         kappas[link.direction] = terms.interpolation;
+        continue;
+      }
+      if (LinkRule(link.rule) == LinkRule::specular && !has_resting_face) {
+        resting.slips = 1;
         continue;
       }
       link.cell = key;
@@ -41,7 +47,7 @@ class LinkCollector {
       made_.links.push_back(link);
       made_.terms.push_back(terms);
     }
-    if (resting.bounced == 0) return;
+    if (resting.bounced == 0 && !resting.slips) return;
     made_.resting_cells.push_back(key);
     made_.resting.push_back(resting);
     if (resting.interpolated != 0) std::ranges::remove_copy(kappas, std::back_inserter(made_.kappas), 0.0F);

@@ -175,6 +175,14 @@ bool Boundaries::is_at_rest(Link link) const {
   return !surface.is_port && surface.velocity == Vec3{} && surface.spin == Vec3{};
 }
 
+bool Boundaries::touches_resting_face(Int3 cell) const {
+  for (int face = 0; face < 2 * flow_.domain.dimensions; ++face) {
+    const int axis = face / 2, outermost = face % 2 == 0 ? 0 : flow_.domain.cells[axis] - 1;
+    if (cell[axis] == outermost && is_resting_wall(flow_.faces[face])) return true;
+  }
+  return false;
+}
+
 BodyLoad Boundaries::load_on(int body, std::span<const Tally> tallies) const {
   const auto [force_scale, torque_scale] = scales_[body];
   BodyLoad load;

@@ -21,6 +21,7 @@ class Boundaries {
   std::pair<Link, LinkTerms> make_link(const Crossing& crossing);
   /// Whether it meets a body at rest.
   [[nodiscard]] bool is_at_rest(Link link) const;
+  [[nodiscard]] bool touches_resting_face(Int3 cell) const;
 
   [[nodiscard]] const Signals& signals() const { return signals_; }
   [[nodiscard]] const std::vector<Surface>& surfaces() const { return surfaces_; }

@@ -14,10 +14,6 @@ using Kind = Crossing::Kind;
 
 bool comes_before(Int3 a, Int3 b) { return std::tie(a.z, a.y, a.x) < std::tie(b.z, b.y, b.x); }
 
-bool is_resting_wall(const Face& face) {
-  return face.type == FaceType::wall && std::ranges::all_of(face.velocity, &Expression::is_zero);
-}
-
 int precedence_of(const Face& face) {
   if (face.type == FaceType::wall) return is_resting_wall(face) ? 0 : 1;
   return face.type == FaceType::velocity ? 2 : face.type == FaceType::slip ? 4 : 3;
@@ -100,7 +96,7 @@ class CrossingFinder {
     const CutLink* in_the_way = geometry_.solid[donor] ? cut_along(cell, along_face) : cut_along(donor, mirrored);
     if (in_the_way != nullptr) {
       link.mirrored_axes = 7;
-      if (flow_.faces[face].type == FaceType::slip) {
+      if (flow_.faces[face].type != FaceType::velocity) {  // The body wins, as a wall face would.
         link = {cell, 0.5F, in_the_way->body, Kind::body, direction, 7, in_the_way->image};
       }
     }
@@ -165,6 +161,10 @@ class CrossingFinder {
 };
 
 }  // namespace
+
+bool is_resting_wall(const Face& face) {
+  return face.type == FaceType::wall && std::ranges::all_of(face.velocity, &Expression::is_zero);
+}
 
 std::span<const Crossing> Crossings::in_row(Int3 first, int x_end) const {
   const auto begin = std::ranges::lower_bound(links, first, comes_before, &Crossing::cell);

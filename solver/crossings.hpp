@@ -34,6 +34,8 @@ struct Crossings {
 /// slip; and among equals to the first of x, y, z. Throws Error (bad input) for an opening that meets no link.
 Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities);
 
+bool is_resting_wall(const Face& face);
+
 /// How many of these sorted links belong to the first one's cell.
 inline std::size_t links_of_first_cell(std::span<const Crossing> links) {
   std::size_t count = 1;

@@ -41,7 +41,7 @@ struct Simulation::Engine {
   /// Steps go to the device in batches, with a row of each of these for each step.
   int batch_steps = 1;
   DeviceArray<double> signal_rows;
-  DeviceArray<Vec3> force_rows;
+  DeviceArray<StepForce> force_rows;
   DeviceArray<Tally> tally_rows;
   DeviceArray<Moments<double>> tap_rows;
 

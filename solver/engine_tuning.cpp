@@ -28,7 +28,7 @@ double Simulation::Engine::try_depth(int depth, std::vector<Window>& best) {
   for (std::size_t number = 0; number < blocks.size(); ++number) {
     const GridLayout& layout = blocks[number].extent().layout;
     std::vector<Window> candidates =
-        depth == 1 ? std::vector<Window>(1) : machine.stepper->windows(layout, fluid->medium(0).varied, depth);
+        depth == 1 ? std::vector<Window>(1) : machine.stepper->windows(layout, fluid->medium(0).forced, depth);
     if (candidates.empty()) return HUGE_VAL;
     if (const int shape = flow.execution.window_shape; shape > 0) candidates = {candidates[(shape - 1) % candidates.size()]};
     if (depth > 1 && !blocks[number].prepare_depth(depth, automatic ? most_listed_share : 1)) return HUGE_VAL;
@@ -39,7 +39,7 @@ double Simulation::Engine::try_depth(int depth, std::vector<Window>& best) {
       const bool has_rivals = automatic || candidates.size() > 1;
       const double seconds = has_rivals ? machine.stepper->time(pass(number, window, 0, 0)) / depth : 0;
       if (has_rivals && number == 0) {
-        info.trials.push_back({depth, shape_of(window, flow.domain.dimensions) + "#" + std::to_string(window.kernel), 1e-6 * double(volume(layout.cells)) / seconds});
+        info.trials.push_back({depth, shape_of(window, flow.domain.dimensions), 1e-6 * double(volume(layout.cells)) / seconds});
       }
       if (seconds < least) best.back() = window;
       least = std::min(least, seconds);

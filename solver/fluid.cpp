@@ -11,13 +11,12 @@ Fluid::Fluid(const Case& flow, const Scaling& scaling, const Machine& machine, s
       machine_(machine),
       units_(scaling.units),
       tau_(scaling.tau),
+      magic_(scaling.magic),
       lattice_speed_(scaling.reference_velocity / units_.velocity()),
       in_time_(flow.acceleration),
       tables_(blocks.size()) {
-  varied_ = !std::ranges::all_of(flow.acceleration, &Expression::is_zero) ||
-            std::ranges::any_of(flow.faces, [](const Face& face) { return face.sponge > 0; });
-  if (!varied_) return;
-
+  const int last_face = 2 * flow.domain.dimensions - 1;
+  forced_ = !std::ranges::all_of(flow.acceleration, &Expression::is_zero) || flow.faces[last_face - 1].sponge > 0 || flow.faces[last_face].sponge > 0;
   for (int axis = 0; axis < 3; ++axis) {
     const Expression& component = flow.acceleration[axis];
     if (!component.uses_position()) continue;
@@ -26,17 +25,22 @@ Fluid::Fluid(const Case& flow, const Scaling& scaling, const Machine& machine, s
     in_space_[axis] = factors ? factors->space : component;
     in_time_[axis] = factors ? factors->time : 1;
   }
-  for (std::size_t block = 0; block < blocks.size(); ++block) {
-    const CellBox& stored = blocks[block].extent().stored;
-    for (int axis = 0; axis < 3; ++axis) {
-      std::vector<double> omegas;
-      for (int index = stored.begin[axis] - omega_margin; index < stored.end[axis] + omega_margin; ++index) {
-        omegas.push_back(omega_at(axis, index));
-      }
-      upload_reals(tables_[block].omega_along[axis], omegas);
-    }
-  }
   set_force_field(blocks, 0);
+  if (std::ranges::none_of(flow.faces, [](const Face& face) { return face.sponge > 0; })) return;
+  for (std::size_t block = 0; block < blocks.size(); ++block) make_sponges(blocks[block].extent().stored, tables_[block]);
+}
+
+void Fluid::make_sponges(const CellBox& stored, BlockTables& tables) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> omegas;
+    for (int index = stored.begin[axis] - omega_margin; index < stored.end[axis] + omega_margin; ++index) {
+      omegas.push_back(omega_at(axis, index));
+    }
+    upload_reals(tables.omega_along[axis], omegas);
+    const auto first_clear = std::ranges::find(omegas, 1 / tau_);
+    tables.clear.begin[axis] = int(first_clear - omegas.begin()) - omega_margin;
+    tables.clear.end[axis] = tables.clear.begin[axis] + int(std::count(first_clear, omegas.end(), 1 / tau_));
+  }
 }
 
 // The viscosity rises with the square of the depth into a sponge, to where eddies of the sponge's size have a
@@ -83,16 +87,17 @@ bool Fluid::force_varies_in_time() const { return std::ranges::any_of(in_time_, 
 bool Fluid::field_varies_in_time() const { return std::ranges::any_of(in_space_, &Expression::uses_time); }
 
 Vec3 Fluid::force_at(Int3 cell, double time) const {
-  return varied_ ? evaluate(flow_.acceleration, flow_.domain.center_of(cell), time) / units_.acceleration() : Vec3{};
+  return forced_ ? evaluate(flow_.acceleration, flow_.domain.center_of(cell), time) / units_.acceleration() : Vec3{};
 }
 
 Medium Fluid::medium(int block) const {
-  Medium medium{1 / tau_, Trt::odd_rate(tau_, choose_magic(flow_, tau_, lattice_speed_ * units_.velocity())), varied_};
-  if (!varied_) return medium;
-  for (int axis = 0; axis < 3; ++axis) {
-    medium.omega_along[axis] = tables_[block].omega_along[axis].data() + std::ptrdiff_t{omega_margin} * machine_.real_bytes;
+  Medium medium{1 / tau_, Trt::odd_rate(tau_, magic_), forced_};
+  const BlockTables& tables = tables_[block];
+  for (int axis = 0; axis < 3 && tables.omega_along[axis].size() > 0; ++axis) {
+    medium.omega_along[axis] = tables.omega_along[axis].data() + std::ptrdiff_t{omega_margin} * machine_.real_bytes;
   }
-  medium.force_field = tables_[block].force_field.data();
+  medium.clear = tables.clear;
+  medium.force_field = tables.force_field.data();
   return medium;
 }
 

@@ -25,16 +25,18 @@ class Fluid {
  private:
   struct BlockTables {
     DeviceArray<std::byte> omega_along[3], force_field;
+    CellBox clear;
   };
 
+  void make_sponges(const CellBox& stored, BlockTables& tables) const;
   [[nodiscard]] double omega_at(int axis, int index) const;
   void upload_reals(DeviceArray<std::byte>& array, std::span<const double> values) const;
 
   const Case& flow_;
   const Machine& machine_;
   Units units_;
-  double tau_, lattice_speed_;
-  bool varied_ = false, has_field_ = false;
+  double tau_, magic_, lattice_speed_;
+  bool forced_ = false, has_field_ = false;
   VectorExpression in_space_{1, 1, 1}, in_time_;
   std::vector<BlockTables> tables_;
 };

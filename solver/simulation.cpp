@@ -54,10 +54,11 @@ Pass Simulation::Engine::pass(std::size_t block, const Window& window, int from,
 void Simulation::Engine::upload_inputs(int steps) {
   const std::size_t count = boundaries->signals().size();
   std::vector<double> signals(steps * count);
-  std::vector<Vec3> forces(steps);
+  std::vector<StepForce> forces(steps);
   for (int row = 0; row < steps; ++row) {
     boundaries->signals().evaluate(time_at(double(step + row) + 0.5), std::span(signals).subspan(row * count, count));
-    forces[row] = fluid->force(time_at(double(step + row) + 1));
+    const auto [x, y, z] = fluid->force(time_at(double(step + row) + 1));
+    forces[row] = {{x, y, z}, {float(x), float(y), float(z)}};
   }
   signal_rows.upload(signals);
   force_rows.upload(forces);

@@ -65,6 +65,18 @@ void dilate(CellMask& set, Bool3 periodic, int distance) {
   dilate_across_rows(set, 2, periodic.z, distance);
 }
 
+void widen_to_groups(CellMask& set, int size) {
+  const Word group = (Word{1} << size) - 1;
+  const std::span<Word> words = set.words();
+  for (std::size_t k = 0; size > 1 && k < words.size(); ++k) {
+    if (words[k] == 0) continue;
+    for (int bit = 0; bit < 32; bit += size) {
+      if ((words[k] >> bit & group) != 0) words[k] |= group << bit;
+    }
+    if ((k + 1) % set.row_words() == 0) words[k] &= last_word_mask(set);
+  }
+}
+
 void add_cells(CellMask& set, const CellMask& other) {
   for (std::size_t k = 0; k < set.words().size(); ++k) set.words()[k] |= other.words()[k];
 }

@@ -42,20 +42,16 @@ class ChunkUpdate {
     for (unsigned k = 0; k < chunk_.cells; ++k) {
       const Int3 cell = cells_[k] = k > 0 && keys_[k] == keys_[k - 1] + 1 && keys_[k] % 32 != 0 ? cells_[k - 1] + Int3{1, 0, 0} : layout.cell_of(keys_[k]);
       const RestingLinks resting = sweep_.list.resting != nullptr ? sweep_.list.resting[chunk_.first_cell + k] : RestingLinks{};
-      Populations<L, Stored> pulled;
-      pull<L>(layout, source, cell, resting.bounced, pulled);
       Populations<L, Real> f;
-      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = Precision::decode(pulled[i]); });
+      pull_listed<L, Precision>(layout, source, resting, cell, f);
       if (resting.bounced != 0) {
         if (resting.tallied) turn_to_surface(resting.surface);
         resolve_resting_links<L, Precision>(sweep_, layout, resting, cell, f, tally_);
       }
       for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f_[i][k] = f[i]; });
-      if constexpr (S::varied) {
-        const Site<Real> site = S::listed_site(sweep_, cell, chunk_.first_cell + k);
-        omega_[k] = site.omega;
-        for (int axis = 0; axis < 3; ++axis) force_[axis][k] = site.force[axis];
-      }
+      const Site<Real> site = S::listed_site(sweep_, cell, chunk_.first_cell + k);
+      omega_[k] = site.omega;
+      for (int axis = 0; S::forced && axis < 3; ++axis) force_[axis][k] = site.force[axis];
     }
   }
 
@@ -87,10 +83,8 @@ class ChunkUpdate {
     for (int k = 0; k < padded_; k += Value::lanes) {
       Populations<L, Value> f;
       for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = load(&f_[i][k]); });
-      if constexpr (S::varied) {
-        site.omega = load(&omega_[k]);
-        for (int axis = 0; axis < 3; ++axis) site.force[axis] = load(&force_[axis][k]);
-      }
+      site.omega = load(&omega_[k]);
+      for (int axis = 0; S::forced && axis < 3; ++axis) site.force[axis] = load(&force_[axis][k]);
       S::collide(f, site);
       for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { store(&collided_[i][k], f[i]); });
     }

@@ -38,8 +38,9 @@ class CpuStepper final : public Stepper {
  public:
   CpuStepper(Device& device, const Kernels& kernels) : device_(device), kernels_(kernels), cache_(cache_bytes()) {}
 
-  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool /*varied*/, int depth) const override {
+  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool /*forced*/, int depth) const override {
     const int value_bytes = kernels_.stored_bytes;
+    if (getenv("MANY")) { std::vector<Window> w; if (kernels_.dimensions == 2) for (int x : {512, 1024, 2048, 4096}) w.push_back(shaped(layout, depth, x, 0)); else for (int y : {8, 16, 32, 64}) w.push_back(shaped(layout, depth, 512, y)); return w; }
     if (kernels_.dimensions == 2) {
       return {shaped(layout, depth, 2048 / value_bytes, 0), shaped(layout, depth, 8192 / value_bytes, 0)};
     }
@@ -49,6 +50,9 @@ class CpuStepper final : public Stepper {
   [[nodiscard]] std::vector<int> promising_depths() const override {
     return kernels_.dimensions == 2 ? std::vector{4, 8} : std::vector{2, 3};
   }
+
+  /// The list writes over the dense rows.
+  [[nodiscard]] int cells_stored_together(const GridLayout& /*layout*/) const override { return 1; }
 
   void run(const Pass& pass) override { run_part(pass, 1); }
 
@@ -100,8 +104,8 @@ class CpuStepper final : public Stepper {
     const int chunks = int(std::ceil(share * pass.list.chunk_count));
     const std::size_t ring_bytes = reserve_rings(pass.window);
     const bool bypass_cache = 2 * pass.source.stride * kernels_.directions * kernels_.stored_bytes > cache_;
-    const auto dense = kernels_.dense[pass.medium.varied ? 1 : 0];
-    const auto listed = kernels_.listed[pass.medium.varied ? 1 : 0];
+    const auto dense = kernels_.dense[pass.medium.forced ? 1 : 0];
+    const auto listed = kernels_.listed[pass.medium.forced ? 1 : 0];
 
     const double start = omp_get_wtime();
     double dense_seconds = 0;

@@ -9,12 +9,12 @@ namespace ostro::cpu::OSTRO_CPU_TARGET {
 template <Lattice L, class Collision, class Precision>
 std::unique_ptr<Stepper> make_stepper(Device& device) {
   using Plain = Scheme<L, Collision, Precision, false>;
-  using Varied = Scheme<L, Collision, Precision, true>;
+  using Forced = Scheme<L, Collision, Precision, true>;
   static constexpr Kernels kernels{L::dimensions,
                                    L::directions,
                                    sizeof(typename Precision::Stored),
-                                   {WindowMarch<Plain>::run, WindowMarch<Varied>::run},
-                                   {ChunkUpdate<Plain>::run, ChunkUpdate<Varied>::run}};
+                                   {WindowMarch<Plain>::run, WindowMarch<Forced>::run},
+                                   {ChunkUpdate<Plain>::run, ChunkUpdate<Forced>::run}};
   return cpu::make_stepper(device, kernels);
 }
 

@@ -27,7 +27,7 @@ struct RingShape {
 
 struct Kernels {
   int dimensions, directions, stored_bytes;
-  /// By Medium::varied.
+  /// By Medium::forced.
   void (*dense[2])(const Pass&, const TileJob&);
   void (*listed[2])(const Sweep&, Chunk);
 };

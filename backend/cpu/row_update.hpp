@@ -22,13 +22,13 @@ class RowUpdate {
   template <class Rows>
   OSTRO_INLINE RowUpdate(const Sweep& sweep, const GridLayout& layout, Int3 row, int level, const Rows& rows,
                          bool has_low_end, bool has_high_end)
-      : site_(S::site(sweep, row, level)),
+      : site_(S::site(sweep, level)),
         omega_x_(static_cast<const Real*>(sweep.medium.omega_along[0])),
+        clear_begin_(round_up(sweep.medium.clear.begin.x, row_alignment)),
+        clear_end_(sweep.medium.clear.end.x & -row_alignment),
         low_(has_low_end ? 0 : no_end),
         high_(has_high_end ? layout.cells.x - 1 : no_end) {
-    if constexpr (S::varied) {  // That of the row alone: each cell adds its own x.
-      site_.omega = smaller(S::omega_along(sweep.medium, 1, row.y), S::omega_along(sweep.medium, 2, row.z));
-    }
+    site_.omega = smaller(S::omega_along(sweep.medium, 1, row.y), S::omega_along(sweep.medium, 2, row.z));
     const int last = layout.cells.x - 1;
     for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
       constexpr Int3 c = velocity<L, i>(), across{0, -c.y, -c.z};
@@ -43,12 +43,27 @@ class RowUpdate {
   }
 
   /// Writes direction i of cell x to out[i * stride + x - begin].
-  template <bool prefetch>
-  __attribute__((noinline)) void run(int begin, int end, Stored* out, std::int64_t stride) const {
+  template <bool prefetch, bool bypass_cache>
+  OSTRO_INLINE void run(int begin, int end, Stored* out, std::int64_t stride) const {
+    if (omega_x_ == nullptr) return run_span<prefetch, bypass_cache, false>(begin, end, out, stride);
+    const int first = larger(begin, smaller(clear_begin_, end)), last = larger(first, smaller(clear_end_, end));
+    if (begin < first) run_span<true, false, true>(begin, first, out, stride);
+    if (first < last) run_span<prefetch, bypass_cache, false>(first, last, out + (first - begin), stride);
+    if (last < end) run_span<true, false, true>(last, end, out + (last - begin), stride);
+  }
+
+ private:
+  static constexpr int no_end = -(1 << 30);
+  static constexpr int prefetch_bytes = 384;
+
+  template <bool prefetch, bool bypass_cache, bool in_sponge>
+  __attribute__((noinline)) void run_span(int begin, int end, Stored* out, std::int64_t stride) const {
     Site<Value> site{Value(site_.omega), Value(site_.omega_odd),
                      {Value(site_.force[0]), Value(site_.force[1]), Value(site_.force[2])}};
     const int low = low_, high = high_ & -Value::lanes;
-    for (std::int64_t x = begin; x < end; x += Value::lanes, out += Value::lanes) {
+    // Past the cache a line must be written in one go, so each direction's cells are gathered first.
+    alignas(64) Stored lines[L::directions][row_alignment];
+    for (std::int64_t x = begin; x < end; x += Value::lanes) {
       Populations<L, Value> f;
       for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
         f[i] = load(from_[i] + x);
@@ -56,15 +71,18 @@ class RowUpdate {
       });
       if (x == low) [[unlikely]] replace_lane<1>(f, 0);
       if (x == high) [[unlikely]] replace_lane<-1>(f, high_ - high);
-      if constexpr (S::varied) site.omega = smaller(Value(site_.omega), load(omega_x_ + x));
+      if constexpr (in_sponge) site.omega = smaller(Value(site_.omega), load(omega_x_ + x));
       S::collide(f, site);
-      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { store(out + i * stride, f[i]); });
+
+      const int in_line = int(x) & (row_alignment - 1);
+      Stored* to = bypass_cache ? &lines[0][in_line] : out + (x - begin);
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { store(to + i * (bypass_cache ? row_alignment : stride), f[i]); });
+      if (bypass_cache && in_line + Value::lanes == row_alignment) {
+        Stored* line = out + (x - in_line - begin);
+        for (int i = 0; i < L::directions; ++i, line += stride) stream_out(line, lines[i], sizeof lines[i]);
+      }
     }
   }
-
- private:
-  static constexpr int no_end = -(1 << 30);
-  static constexpr int prefetch_bytes = 384;
 
   template <int along_x>
   OSTRO_INLINE void replace_lane(Populations<L, Value>& f, int lane) const {
@@ -77,6 +95,7 @@ class RowUpdate {
   Real at_end_[L::directions];
   Site<Real> site_;
   const Real* omega_x_;
+  int clear_begin_, clear_end_;  ///< The whole alignment units between the sponges along x.
   int low_, high_;
 };
 

@@ -90,14 +90,14 @@ class WindowMarch {
     const RowUpdate<S> update(pass_, layout_, grid_row, level, rows, !wraps_x_ && x_begin_ == 0,
                               !wraps_x_ && x_end_ >= layout_.cells.x);
     if (level == pass_.window.depth - 1) return write_target<false>(update, row);
-    update.template run<false>(x_begin_, x_end_, ring_row(level, row), ring_.pitch);
+    update.template run<false, false>(x_begin_, x_end_, ring_row(level, row), ring_.pitch);
   }
 
   void fill_first_ring(const RowUpdate<S>& update, Stored* out) const {
     for (int x = x_begin_; x < x_end_;) {  // In up to three pieces, where the window wraps.
       const int from = wraps_x_ ? modulo(x, layout_.cells.x) : x;
       const int count = wraps_x_ ? smaller(x_end_ - x, layout_.cells.x - from) : x_end_ - x;
-      update.template run<true>(from, from + count, out + (x - x_begin_), ring_.pitch);
+      update.template run<true, false>(from, from + count, out + (x - x_begin_), ring_.pitch);
       x += count;
     }
   }
@@ -107,18 +107,8 @@ class WindowMarch {
     const int begin = job_.cells.begin.x, end = job_.cells.end.x;
     const std::int64_t stride = pass_.target.stride;
     Stored* target = pass_.target.template direction<Stored>(0) + layout_.place_of(row);
-    if (!job_.bypass_cache) return update.template run<prefetch>(begin, end, target + begin, stride);
-
-    // A core can fill only a few cache lines at a time past the cache, so each direction leaves in one piece.
-    static const int piece = getenv("PIECE") ? atoi(getenv("PIECE")) : 64;
-    alignas(64) Stored staged[L::directions * 1024];
-    for (int x = begin; x < end; x += piece) {
-      const int count = smaller(piece, end - x);
-      update.template run<prefetch>(x, x + count, staged, piece);
-      for (int i = 0; i < L::directions; ++i) {
-        stream_out(target + i * stride + x, staged + i * piece, count * sizeof(Stored));
-      }
-    }
+    if (job_.bypass_cache) return update.template run<prefetch, true>(begin, end, target + begin, stride);
+    update.template run<false, false>(begin, end, target + begin, stride);
   }
 
   const Pass& pass_;

@@ -65,10 +65,8 @@ class ChunkUpdate {
       await_previous_kernel();
     }
 
-    Populations<L, Stored> pulled;
-    pull<L>(layout, sweep.source, cell, resting.bounced, pulled);
     Populations<L, Real> f;
-    for_each_direction<L>([&]<int i>() { f[i] = Precision::decode(pulled[i]); });
+    pull_listed<L, Precision>(layout, sweep.source, resting, cell, f);
     Tally share;
     if (resting.bounced != 0) resolve_resting_links<L, Precision>(sweep, layout, resting, cell, f, share);
     hand_in(sweep, share, resting.tallied, resting.surface);
@@ -120,8 +118,8 @@ class ChunkUpdate {
   }
 };
 
-template <class S>
-__global__ void __launch_bounds__(chunk_size, sizeof(typename S::Real) == 4 ? 8 : 4) listed_kernel(const __grid_constant__ Sweep sweep) {
+template <class S, int blocks>
+__global__ void __launch_bounds__(chunk_size, blocks) listed_kernel(const __grid_constant__ Sweep sweep) {
   ChunkUpdate<S>::run(sweep, blockIdx.x);
 }
 

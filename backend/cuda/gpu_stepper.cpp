@@ -16,13 +16,13 @@ class GpuStepper final : public Stepper {
     return march_axis_ == 1 ? std::vector{2, 4, 6, 8} : std::vector{2, 3};
   }
 
-  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool varied, int depth) const override {
+  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool forced, int depth) const override {
     std::vector<Window> found;
     if (layout.cells.x < narrowest_windowed_grid) return found;
-    const std::vector<WindowKernel>& kernels = scheme(varied).windows;
+    const std::vector<WindowKernel>& kernels = scheme(forced).windows;
     for (int number = 0; number < int(kernels.size()); ++number) {
       const WindowKernel& kernel = kernels[number];
-      if (kernel.depth != depth || divide_up(layout.cells.x, kernel.width) % kernel.cluster != 0) continue;
+      if (kernel.depth != depth) continue;
       for (const int length : lengths(layout, kernel)) {
         Int3 tile{kernel.width, kernel.height, 1};
         tile[march_axis_] = length;
@@ -32,14 +32,23 @@ class GpuStepper final : public Stepper {
     return found;
   }
 
+  /// A sector of 32 bytes, unless the grid stays in the cache.
+  [[nodiscard]] int cells_stored_together(const GridLayout& layout) const override {
+    const bool cached = layout.places() * kernels_.directions * kernels_.stored_bytes < gpu_.properties().l2CacheSize;
+    return cached ? 1 : 32 / kernels_.stored_bytes;
+  }
+
   void run(const Pass& pass) override {
-    const SchemeKernels& kernels = scheme(pass.medium.varied);
+    const SchemeKernels& kernels = scheme(pass.medium.forced);
     const LaunchShape chunks{unsigned(pass.list.chunk_count), chunk_size, 0, true};
     if (pass.window.depth == 1) {
       const Sweep& sweep = pass;
       if (!pass.has_dense_part()) return gpu_.launch(kernels.listed, chunks, &sweep);
       const auto dense = unsigned(divide_up<std::int64_t>(pass.layout.places() / kernels.cells_per_thread, chunk_size));
-      return gpu_.launch(kernels.single_step, {chunks.blocks + dense, chunk_size, 0, true}, &sweep);
+      // A long list is spread among the dense blocks, which hide its latency and share its cache lines.
+      const bool is_long = int(chunks.blocks) > 8 * gpu_.properties().multiProcessorCount;
+      const StepSweep step{pass, divide_up<std::uint64_t>(std::uint64_t{chunks.blocks} << 32, std::max(1U, chunks.blocks + (is_long ? dense - dense / 256 : 0)))};
+      return gpu_.launch(kernels.single_step, {chunks.blocks + dense, chunk_size, 0, true}, &step);
     }
 
     if (chunks.blocks > 0) {
@@ -51,7 +60,7 @@ class GpuStepper final : public Stepper {
     }
     const WindowKernel& kernel = kernels.windows[pass.window.kernel];
     const WindowSweep sweep = window_sweep(pass);
-    gpu_.launch(kernel.function, {unsigned(volume(sweep.windows)), unsigned(kernel.threads), kernel.shared_bytes, false, kernel.cluster}, &sweep);
+    gpu_.launch(kernel.function, {unsigned(volume(sweep.windows)), unsigned(kernel.threads), kernel.shared_bytes}, &sweep);
     if (chunks.blocks > 0) order(shell_stream_.get(), gpu_.stream());
   }
 
@@ -71,17 +80,15 @@ class GpuStepper final : public Stepper {
   }
 
  private:
-  [[nodiscard]] const SchemeKernels& scheme(bool varied) const { return varied ? kernels_.varied : kernels_.plain; }
+  [[nodiscard]] const SchemeKernels& scheme(bool forced) const { return forced ? kernels_.forced : kernels_.plain; }
 
   [[nodiscard]] WindowSweep window_sweep(const Pass& pass) const {
     const GridLayout& layout = pass.layout;
     WindowSweep sweep{pass, pass.window.tile[march_axis_]};
     for (int axis = 0; axis < 3; ++axis) sweep.windows[axis] = divide_up(layout.cells[axis], pass.window.tile[axis]);
-    for (int i = 0; i < int(kernels_.velocities.size()); ++i) {
-      const Int3 c = kernels_.velocities[i];
-      const std::int64_t step = (std::int64_t{c.z} * layout.cells.y + c.y) * layout.pitch() + (march_axis_ == 2 ? c.x : 0);
-      sweep.upstream[i] = static_cast<std::byte*>(pass.source.data) + (i * pass.source.stride - step) * kernels_.stored_bytes;
-      sweep.downstream[i] = static_cast<std::byte*>(pass.target.data) + i * pass.target.stride * kernels_.stored_bytes;
+    for (int i = 0; i < kernels_.directions; ++i) {
+      sweep.sources[i] = static_cast<std::byte*>(pass.source.data) + i * pass.source.stride * kernels_.stored_bytes;
+      sweep.targets[i] = static_cast<std::byte*>(pass.target.data) + i * pass.target.stride * kernels_.stored_bytes;
     }
     return sweep;
   }
@@ -104,7 +111,8 @@ class GpuStepper final : public Stepper {
   }
 
   /// Long windows waste less on their two ends, and short ones leave less of the GPU idle in the last wave. Gives
-  /// the best length by that count with few waves, with some, and with many.
+  /// the best length by that count with few waves, some and many; and for a small grid, one that leaves room for
+  /// the shell.
   [[nodiscard]] std::vector<int> lengths(const GridLayout& layout, const WindowKernel& kernel) const {
     const int resident = resident_windows(kernel), extent = layout.cells[march_axis_], ends = 2 * (kernel.depth - 1);
     if (resident == 0) return {};
@@ -113,15 +121,16 @@ class GpuStepper final : public Stepper {
     const auto waves = [&](int length) { return divide_up<std::int64_t>(across * divide_up(extent, length), resident); };
     const auto cost = [&](int length) { return double(waves(length)) * (length + ends); };
     std::vector<int> best;
-    for (const int least_waves : {1, 3, 8, 20}) {
+    for (const int least_waves : {1, 2, 6, 14, 28}) {
       int choice = 0;
-      for (int length = std::min(extent, 1024); length >= 1; --length) {
+      for (int length = std::min(extent, 256); length >= 1; --length) {
         if (waves(length) >= least_waves && (choice == 0 || cost(length) < cost(choice))) choice = length;
       }
       if (choice > 0 && (best.empty() || (choice != best.back() && cost(choice) < 1.5 * cost(best.front())))) {
         best.push_back(choice);
       }
     }
+    if (const int longer = best.front() * 3 / 2 + 1; waves(best.front()) == 1 && longer < extent) best.push_back(longer);
     return best;
   }
 

@@ -13,14 +13,18 @@ inline constexpr int most_directions = 27;
 /// No thread of a window may have both side walls among its cells.
 inline constexpr int narrowest_windowed_grid = 5;
 
+/// The argument of the kernel for one step.
+struct StepSweep : Sweep {
+  std::uint64_t chunks_per_block = 0;  ///< Times 2^32: the share of blocks that take a chunk, while any are left.
+};
+
 /// A window kernel's argument.
 struct WindowSweep : Sweep {
   int length = 0;  ///< Of a window, along the axis that it marches on.
   Int3 windows;    ///< Their number along each axis.
-  /// With these an address takes one instruction. Away from the grid's ends, the cell at place p pulls direction
-  /// i from upstream[i][p], in 2D less the step along x, and stores it to downstream[i][p].
-  const void* upstream[most_directions] = {};
-  void* downstream[most_directions] = {};
+  /// Where each direction starts: with these an address takes one instruction.
+  const void* sources[most_directions] = {};
+  void* targets[most_directions] = {};
 };
 
 struct WindowKernel {
@@ -29,7 +33,6 @@ struct WindowKernel {
   int width = 0, height = 1;  ///< The cells that a window owns across its march; in 2D the height is 1.
   int threads = 0;  ///< Of the block that takes one window.
   std::size_t shared_bytes = 0;
-  int cluster = 1;
 };
 
 struct SchemeKernels {
@@ -39,9 +42,8 @@ struct SchemeKernels {
 };
 
 struct Kernels {
-  int dimensions = 0, stored_bytes = 0;
-  std::vector<Int3> velocities;
-  SchemeKernels plain, varied;
+  int dimensions = 0, directions = 0, stored_bytes = 0;
+  SchemeKernels plain, forced;
 };
 
 std::unique_ptr<Stepper> make_stepper(Device& device, Kernels kernels);

@@ -92,8 +92,7 @@ void Gpu::launch(const void* kernel, const LaunchShape& shape, const void* argum
   config.dynamicSmemBytes = shape.shared_bytes;
   config.stream = stream != nullptr ? stream : this->stream();
   config.attrs = &early;
-  config.numAttrs = shape.starts_early && can_start_early_ && !getenv("NOPDL") ? 1 : 0;
-  if (shape.cluster > 1) { early.id = cudaLaunchAttributeClusterDimension; early.val.clusterDim = {unsigned(shape.cluster), 1, 1}; config.numAttrs = 1; }
+  config.numAttrs = shape.starts_early && can_start_early_ ? 1 : 0;
   void* arguments[] = {const_cast<void*>(argument)};
   check(cudaLaunchKernelExC(&config, kernel, arguments), "launching a kernel");
 }

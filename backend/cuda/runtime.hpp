@@ -35,7 +35,6 @@ struct LaunchShape {
   std::size_t shared_bytes = 0;
   /// Whether the kernel calls await_previous_kernel() before it touches what that one may use.
   bool starts_early = false;
-  int cluster = 1;
 };
 
 class Gpu final : public Device {

@@ -1,4 +1,4 @@
-// One step a pass, in one launch: the first blocks take the list's chunks and the rest the dense grid. They write
+// One step a pass, in one launch: some blocks take the list's chunks and the rest the dense grid. They write
 // different cells, so they need no order.
 //
 // A dense thread takes a few cells along x, with one aligned load for each direction and one more value for
@@ -6,6 +6,7 @@
 #pragma once
 
 #include "backend/cuda/chunk_update.cuh"
+#include "backend/cuda/kernels.hpp"
 
 namespace ostro::cuda {
 
@@ -72,11 +73,14 @@ class SingleStep {
 };
 
 template <class S, int cells, int blocks>
-__global__ void __launch_bounds__(chunk_size, blocks) single_step_kernel(const __grid_constant__ Sweep sweep) {
-  if (blockIdx.x < sweep.list.chunk_count) {
-    ChunkUpdate<S>::run(sweep, blockIdx.x);
+__global__ void __launch_bounds__(chunk_size, blocks) single_step_kernel(const __grid_constant__ StepSweep sweep) {
+  const auto chunks_before = [&](unsigned block) {
+    return smaller(unsigned(block * sweep.chunks_per_block >> 32), unsigned(sweep.list.chunk_count));
+  };
+  if (const unsigned chunk = chunks_before(blockIdx.x); chunks_before(blockIdx.x + 1) > chunk) {
+    ChunkUpdate<S>::run(sweep, chunk);
   } else {
-    SingleStep<S, cells>::run(sweep, blockIdx.x - sweep.list.chunk_count);
+    SingleStep<S, cells>::run(sweep, blockIdx.x - chunk);
   }
 }
 

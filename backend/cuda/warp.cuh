@@ -36,8 +36,8 @@ OSTRO_DEVICE void store_cells(const typename S::Real (&f)[cells][S::L::direction
   }
 }
 
-/// Hides a value's origin from the compiler, so that what a rare path derives from it is worked out there and
-/// not kept in registers all through a loop.
+/// Hides a value's origin from the compiler, so that work on either side of this call stays there: neither
+/// hoisted out of a loop, which costs registers, nor redone within one.
 OSTRO_DEVICE int afresh(int value) {
   asm volatile("" : "+r"(value));
   return value;

@@ -1,5 +1,6 @@
 // A 2D window: a warp owns a strip and marches along y, with all its levels in registers. Neighbours along x
-// come by shuffle, so there is no shared memory and no barrier. The outer lanes are the halo.
+// come by shuffle, so there is no barrier. The outer lanes are the halo. Each lane has the next two rows of its
+// own cells on their way into shared memory.
 //
 // Each turn of the loop loads one row and takes it through every level, each a row behind the one before. When a
 // level has collided row r, the next one can do row r - 1, for which it needs
@@ -11,13 +12,15 @@
 // A cell at a wall puts its own opposite population in the place of one that would come through the wall.
 #pragma once
 
+#include <cuda_pipeline.h>
+
 #include "backend/cuda/kernels.hpp"
 #include "backend/cuda/warp.cuh"
 #include "backend/listed.hpp"
 
 namespace ostro::cuda {
 
-template <class S, int depth, int cells, int unrolled>
+template <class S, int depth, int cells>
 class Window2d {
   using L = typename S::L;
   using Precision = typename S::Precision;
@@ -36,10 +39,14 @@ class Window2d {
     const int bottom = int((blockIdx.x / sweep.windows.x + sweep.windows.y - 1) % sweep.windows.y) * sweep.length;
     const int top = smaller(bottom + sweep.length, layout.cells.y);
     const bool meets_side = !layout.periodic.x && (left < 0 || left + warp_size * cells > layout.cells.x);
-    if (meets_side || bottom < depth || top + depth >= layout.cells.y) {
-      march<true>(sweep, layout, left, bottom, top);
+    const CellBox& clear = sweep.medium.clear;
+    const bool meets_sponge = sweep.medium.has_sponge() && !(clear.contains({left, bottom - depth, 0}) &&
+                                                             clear.contains({left + warp_size * cells, top + depth, 0}));
+    __shared__ Stage stages[stage_count];
+    if (meets_side || meets_sponge || bottom < depth || top + depth > layout.cells.y) {
+      march<true>(sweep, layout, left, bottom, top, stages);
     } else {
-      march<false>(sweep, layout, left, bottom, top);
+      march<false>(sweep, layout, left, bottom, top, stages);
     }
   }
 
@@ -48,6 +55,14 @@ class Window2d {
   struct Delay {
     Row near, far;
   };
+
+  /// A row in shared memory, by lane. Its packets are yet to be shifted along x.
+  struct Stage {
+    Packet<Stored, cells> packets[L::directions][warp_size];
+    Packet<Stored, cells> bounced[3][warp_size];  ///< At a side wall, by the velocity along y.
+    unsigned reserved[warp_size];                 ///< Of the row that is finished in the same turn.
+  };
+  static constexpr int stage_count = 3;
 
   /// Whether a cell has a wall on its low and its high side.
   struct Walls {
@@ -64,39 +79,55 @@ class Window2d {
   }
 
   template <bool at_edge>
-  static OSTRO_DEVICE void march(const WindowSweep& sweep, const GridLayout& layout, int left, int bottom, int top) {
-    const int lane = threadIdx.x, x = left + lane * cells;
+  static OSTRO_DEVICE void march(const WindowSweep& sweep, const GridLayout& layout, int left, int bottom, int top, Stage* stages) {
+    const int lane = threadIdx.x, x = left + lane * cells, first = bottom - (depth - 1), end = top + depth - 1;
     const bool owner = lane >= halo_lanes && lane < warp_size - halo_lanes && x < layout.cells.x;
     // Lanes beyond a side wall load from anywhere in the row.
-    const int column = layout.periodic.x ? modulo(x, layout.cells.x) : x < 0 || x >= layout.cells.x ? 0 : x;
+    const int column = afresh(layout.periodic.x ? modulo(x, layout.cells.x) : x < 0 || x >= layout.cells.x ? 0 : x);
     Walls sides[cells];
-    unroll<cells>([&]<int v>() { sides[v] = walls_at<at_edge>(layout, 0, x + v); });
+    Real omegas[cells];
+    unroll<cells>([&]<int v>() {
+      sides[v] = walls_at<at_edge>(layout, 0, x + v);
+      omegas[v] = S::omega_along(sweep.medium, 0, x + v);
+    });
+
+    int row = modulo(first, layout.cells.y);
+    const auto request = [&](int y, Stage& stage) {
+      if (y < end) {
+        fetch<at_edge>(sweep, layout, {column, at_edge ? row : y, 0}, x, stage);
+        if (owner && y - (depth - 1) >= bottom && sweep.reserved != nullptr) {
+          __pipeline_memcpy_async(&stage.reserved[lane], sweep.reserved + layout.word_of({x, y - (depth - 1), 0}), sizeof(unsigned));
+        }
+      }
+      __pipeline_commit();
+      row = GridLayout::move(row, 1, layout.cells.y);
+    };
+    request(first, stages[0]);
+    request(first + 1, stages[1]);
+
     Delay delays[depth - 1] = {};
-    Fetched next;
-    int row = modulo(bottom - (depth - 1), layout.cells.y);
-    fetch<at_edge>(sweep, layout, {column, row, 0}, x, next);
-
-#pragma unroll(at_edge ? 1 : unrolled)
-    for (int y = bottom - (depth - 1); y < top + depth - 1; ++y) {
-      const Int3 done{x, y - (depth - 1), 0};
-      const bool stores = owner && done.y >= bottom;
-      const unsigned reserved = stores && sweep.reserved != nullptr ? sweep.reserved[layout.word_of(done)] : 0;
+#pragma unroll 1
+    for (int y = first, turn = 0; y < end; ++y, turn = GridLayout::move(turn, 1, stage_count)) {
+      request(y + 2, stages[GridLayout::move(turn, -1, stage_count)]);
+      __pipeline_wait_prior(2);
       Row f;
-      unpack<at_edge>(next, sides, walls_at<at_edge>(layout, 1, y), f);
-      row = at_edge ? GridLayout::move(row, 1, layout.cells.y) : y + 1;
-      fetch<at_edge>(sweep, layout, {column, row, 0}, x, next);
-
+      unpack<at_edge>(stages[turn], sides, walls_at<at_edge>(layout, 1, y), f);
       unroll<depth>([&]<int level>() {
         if constexpr (level > 0) {
           stream(f, delays[level - 1], sides, walls_at<at_edge>(layout, 1, y - level + 1),
                  walls_at<at_edge>(layout, 1, y - level).high);
         }
-        unroll<cells>([&]<int v>() { S::collide(f[v], S::site(sweep, {x + v, y - level, 0}, level)); });
+        Site<Real> site = S::site(sweep, level);
+        unroll<cells>([&]<int v>() {
+          if constexpr (at_edge) site.omega = S::omega_in_layer(sweep.medium, y - level, omegas[v]);
+          S::collide(f[v], site);
+        });
       });
-      if (stores) {
-        const Place place = layout.place_of(done);
+      if (owner && y - (depth - 1) >= bottom) {
+        const Place place = layout.place_of({x, y - (depth - 1), 0});
+        const unsigned reserved = sweep.reserved != nullptr ? stages[turn].reserved[lane] : 0;
         store_cells<S>(f, reserved >> (x & 31) & ((1U << cells) - 1),
-                       [&](int i) { return static_cast<Stored*>(sweep.downstream[i]) + place; });
+                       [&](int i) { return static_cast<Stored*>(sweep.targets[i]) + place; });
       }
     }
   }
@@ -106,47 +137,42 @@ class Window2d {
     unroll<cells * L::directions>([&]<int n>() { body.template operator()<n % cells, n / cells>(); });
   }
 
-  /// A row on its way from memory: packets that are yet to be shifted along x, and for the cell at a side wall
-  /// what bounces there, by its velocity along y.
-  struct Fetched {
-    Packet<Stored, cells> packets[L::directions];
-    Stored bounced[3] = {};
-  };
-
   /// Where the row is at a wall, the directions that come through it get their opposites' own packets.
   template <bool at_edge>
-  static OSTRO_DEVICE void fetch(const WindowSweep& sweep, const GridLayout& layout, Int3 first, int x, Fetched& next) {
+  static OSTRO_DEVICE void fetch(const WindowSweep& sweep, const GridLayout& layout, Int3 first, int x, Stage& stage) {
     const Place place = layout.place_of(first);
-    const auto load = [](const Stored* from) { return *reinterpret_cast<const Packet<Stored, cells>*>(from); };
+    const auto copy = [](Packet<Stored, cells>* to, const Stored* from) { __pipeline_memcpy_async(to + threadIdx.x, from, sizeof *to); };
     if (!at_edge || (first.y > 0 && first.y < layout.cells.y - 1)) {
-      for_each_direction<L>([&]<int i>() { next.packets[i] = load(static_cast<const Stored*>(sweep.upstream[i]) + place); });
+      for_each_direction<L>([&]<int i>() {
+        copy(stage.packets[i], static_cast<const Stored*>(sweep.sources[i]) + (place - velocity<L, i>().y * layout.pitch()));
+      });
     } else {
       for_each_direction<L>([&]<int i>() {
         constexpr Int3 down{0, -velocity<L, i>().y, 0};
         const bool bounces = layout.crosses_wall(first, down);
-        next.packets[i] = load(sweep.source.direction<Stored>(bounces ? opposite(i) : i) +
-                               (bounces ? place : layout.place_of(layout.neighbour(first, down))));
+        copy(stage.packets[i], sweep.source.direction<Stored>(bounces ? opposite(i) : i) +
+                                   (bounces ? place : layout.place_of(layout.neighbour(first, down))));
       });
     }
-    const int last = layout.cells.x - 1;
-    if (at_edge && !layout.periodic.x && (x == 0 || unsigned(last - x) < cells)) {
-      const Place own = place + (x == 0 ? 0 : last - x);
+    if (at_edge && !layout.periodic.x && (x == 0 || unsigned(layout.cells.x - 1 - x) < cells)) {
       unroll<3>([&]<int n>() {
         constexpr int leftward = direction_of<L>({-1, 1 - n, 0}), rightward = direction_of<L>({1, 1 - n, 0});
-        next.bounced[n] = sweep.source.direction<Stored>(x == 0 ? leftward : rightward)[own];
+        copy(stage.bounced[n], sweep.source.direction<Stored>(x == 0 ? leftward : rightward) + place);
       });
     }
   }
 
   template <bool at_edge>
-  static OSTRO_DEVICE void unpack(const Fetched& next, const Walls (&sides)[cells], Walls ends, Row& f) {
-    for_each_value([&]<int v, int i>() { f[v][i] = Precision::decode(next.packets[i].value[v]); });
+  static OSTRO_DEVICE void unpack(const Stage& stage, const Walls (&sides)[cells], Walls ends, Row& f) {
+    Packet<Stored, cells> packets[L::directions];
+    for_each_direction<L>([&]<int i>() { packets[i] = stage.packets[i][threadIdx.x]; });
+    for_each_value([&]<int v, int i>() { f[v][i] = Precision::decode(packets[i].value[v]); });
     shift_along_x(f);
     if constexpr (at_edge) {
       for_each_value([&]<int v, int i>() {
         constexpr Int3 c = velocity<L, i>();
-        if (ends.stops(c.y)) f[v][i] = Precision::decode(next.packets[i].value[v]);
-        if (sides[v].stops(c.x)) f[v][i] = Precision::decode(next.bounced[c.y + 1]);
+        if (ends.stops(c.y)) f[v][i] = Precision::decode(packets[i].value[v]);
+        if (sides[v].stops(c.x)) f[v][i] = Precision::decode(stage.bounced[c.y + 1][threadIdx.x].value[v]);
       });
     }
   }
@@ -192,13 +218,13 @@ class Window2d {
 
 template <class S, int depth, int cells, int warps>
 __global__ void __launch_bounds__(warp_size, warps) window_2d_kernel(const __grid_constant__ WindowSweep sweep) {
-  Window2d<S, depth, cells, warps == 7 ? 1 : 2>::run(sweep);
+  Window2d<S, depth, cells>::run(sweep);
 }
 
 /// `warps` on a multiprocessor at once set the registers that a thread may use.
 template <class S, int depth, int cells, int warps>
 WindowKernel window_2d() {
-  return {reinterpret_cast<const void*>(window_2d_kernel<S, depth, cells, warps>), depth, Window2d<S, depth, cells, warps == 7 ? 1 : 2>::width, 1, warp_size};
+  return {reinterpret_cast<const void*>(window_2d_kernel<S, depth, cells, warps>), depth, Window2d<S, depth, cells>::width, 1, warp_size};
 }
 
 }  // namespace ostro::cuda

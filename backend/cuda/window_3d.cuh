@@ -1,5 +1,5 @@
 // A 3D window: a block owns a tile of the x-y plane and marches along z, with each level one plane behind the one
-// before. A thread keeps its column. Whole warps take the tile's rows, so their loads and stores are aligned,
+// before. A thread keeps its column. Whole warps take the tile's rows, so their stores are aligned,
 // and the last warps take the halo's columns on either side.
 //
 // When a level has collided plane p, the next one can do plane p - 1. Between them, in shared memory, lie
@@ -12,13 +12,12 @@
 // that moves down is gone by then, so the cell leaves it in the slot that it will read a plane later.
 #pragma once
 
-#include "backend/cuda/kernels.hpp"
-#include "backend/cuda/warp.cuh"
+#include "backend/cuda/plane_stage.cuh"
 #include "backend/listed.hpp"
 
 namespace ostro::cuda {
 
-template <class S, int depth, int width, int height, int mode>
+template <class S, int depth, int width, int height>
 class Window3d {
   using L = typename S::L;
   using Precision = typename S::Precision;
@@ -40,59 +39,61 @@ class Window3d {
 
  public:
   static constexpr int threads = round_up(columns, warp_size);
-  static constexpr std::size_t shared_bytes = sizeof(Stored) * columns * (movers<-1> + halo * level_slots);
+  using Stage = PlaneStage<L, Stored, width, rows, halo, threads>;
+  static constexpr std::size_t shared_bytes = sizeof(Stored) * (Stage::values + columns * (movers<-1> + halo * level_slots));
 
-  OSTRO_DEVICE Window3d(const WindowSweep& sweep, Stored* shared) : sweep_(sweep), layout_(S::known(sweep.layout)) {
+  OSTRO_DEVICE Window3d(const WindowSweep& sweep, Stored* shared, int left, int front)
+      : sweep_(sweep), layout_(S::known(sweep.layout)), stage_(layout_, shared, left, front - halo) {
     const int thread = smaller(int(threadIdx.x), columns - 1), spare = thread - width * rows, side = spare % (2 * halo);
     const int tx = spare < 0 ? thread % width + halo : side < halo ? side : side + width;
     const int ty = spare < 0 ? thread / width : spare / (2 * halo);
-    const int x = int(blockIdx.x % sweep.windows.x) * width + tx - halo;
-    const int y = int(blockIdx.x / sweep.windows.x % sweep.windows.y) * height + ty - halo;
-    own_ = shared + ty * pitch + tx;
-    column_ = {modulo(x, layout_.cells.x), modulo(y, layout_.cells.y), 0};
+    const Int3 column{left + tx - halo, front + ty - halo, 0};
+    const Int3 wrapped{modulo(column.x, layout_.cells.x), modulo(column.y, layout_.cells.y), 0};
+    staged_ = stage_.cell(tx, ty);
+    own_ = shared + Stage::values + ty * pitch + tx;
+    place_ = layout_.place_of(wrapped);
+    key_ = layout_.key_of(wrapped);
+    omega_ = smaller(S::omega_along(sweep.medium, 0, column.x), S::omega_along(sweep.medium, 1, column.y));
 
     // A column that lies n cells inside the window's edge is right for n + 1 levels.
     levels_ = smaller(smaller(smaller(tx, pitch - 1 - tx), smaller(ty, rows - 1 - ty)) + 1, depth);
-    if (x >= layout_.cells.x || y >= layout_.cells.y) levels_ = smaller(levels_, depth - 1);
-    const bool beyond_wall = (!layout_.periodic.x && x != column_.x) || (!layout_.periodic.y && y != column_.y);
+    if (column != wrapped) levels_ = smaller(levels_, depth - 1);
+    const bool beyond_wall = (!layout_.periodic.x && column.x != wrapped.x) || (!layout_.periodic.y && column.y != wrapped.y);
     if (threadIdx.x >= columns || beyond_wall) levels_ = 0;
-    if (beyond_wall) column_ = {larger(0, smaller(x, layout_.cells.x - 1)), larger(0, smaller(y, layout_.cells.y - 1)), 0};
     for_each_direction<L>([&]<int i>() {
       constexpr Int3 c = velocity<L, i>();
-      if (layout_.crosses_wall(column_, {-c.x, -c.y, 0})) stopped_by_sides_ |= 1U << i;
+      if (!beyond_wall && layout_.crosses_wall(wrapped, {-c.x, -c.y, 0})) stopped_by_sides_ |= 1U << i;
     });
-    const bool at_edge = column_.x == 0 || column_.x == layout_.cells.x - 1 || column_.y == 0 || column_.y == layout_.cells.y - 1;
-    warp_at_edge_ = __any_sync(whole_warp, at_edge);
   }
 
-  OSTRO_DEVICE void march() {
-    const int bottom = int(blockIdx.x / (sweep_.windows.x * sweep_.windows.y)) * sweep_.length;
-    const int top = smaller(bottom + sweep_.length, layout_.cells.z);
+  OSTRO_DEVICE void march(int bottom, int top) {
+    const unsigned plane_places = layout_.pitch() * layout_.cells.y, plane_words = layout_.row_words() * layout_.cells.y;
     Waiting waiting[halo] = {};
-    Populations<L, Stored> next = {};
-    int fetched = modulo(bottom - halo, layout_.cells.z);
-    if constexpr (mode & 2) fetch(fetched, next);
+    int plane = modulo(bottom - halo, layout_.cells.z);
+    stage_.request(sweep_, layout_, plane);
 
     for (int z = bottom - halo; z < top + halo; ++z) {
-      if constexpr (mode & 24) asm volatile("barrier.cluster.arrive.relaxed.aligned;");
-      if constexpr (!(mode & 2)) fetch(fetched, next);
-      fetched = GridLayout::move(fetched, 1, layout_.cells.z);
-      if constexpr (mode & 1) prefetch(fetched);
-      const Int3 done{column_.x, column_.y, z - halo};
-      const bool stores = levels_ == depth && done.z >= bottom;
-      const unsigned reserved = stores && sweep_.reserved != nullptr ? sweep_.reserved[layout_.word_of(done)] : 0;
-
+      const bool stores = levels_ == depth && z - halo >= bottom;
+      unsigned reserved = 0;
       Populations<L, Real> f;
-      for_each_direction<L>([&]<int i>() { f[i] = Precision::decode(next[i]); });
+      take_staged(plane, plane * plane_places + place_, f);
+      plane = GridLayout::move(plane, 1, layout_.cells.z);
+
       unroll<depth>([&]<int level>() {
-        if constexpr (level > 0) stream<level>(f, waiting[level - 1], z - level + 1);
-        if constexpr (level == halo && (mode & 24)) asm volatile("barrier.cluster.wait.aligned;");
-        if constexpr (level == halo && (mode & 2)) fetch(fetched, next);
-        if (level == 0 || level < levels_) S::collide(f, S::site(sweep_, {column_.x, column_.y, z - level}, level));
+        if constexpr (level > 0) {
+          stream<level>(f, waiting[level - 1], z - level + 1, [&]<int barrier>() {
+            constexpr int portion = 2 * (level - 1) + barrier, portions = sizeof(Stored) == 2 ? 1 : 2 * depth - 3;
+            if (portion < portions && z + 1 < top + halo) stage_.template request<portion, portions>(sweep_, layout_, plane);
+          });
+        }
+        if (level == halo && stores && sweep_.reserved != nullptr) reserved = sweep_.reserved[(z - halo) * plane_words + key_ / 32];
+        Site<Real> site = S::site(sweep_, level);
+        site.omega = S::omega_in_layer(sweep_.medium, z - level, omega_);
+        if (level == 0 || level < levels_) S::collide(f, site);
       });
-      if (stores && (reserved >> (done.x & 31) & 1U) == 0) {
-        const Place place = layout_.place_of(done);
-        for_each_direction<L>([&]<int i>() { if constexpr (mode & 4) __stcs(static_cast<Stored*>(sweep_.downstream[i]) + place, Precision::encode(f[i])); else static_cast<Stored*>(sweep_.downstream[i])[place] = Precision::encode(f[i]); });
+      if (stores && (reserved >> key_ % 32 & 1U) == 0) {
+        const Place place = (z - halo) * plane_places + place_;
+        for_each_direction<L>([&]<int i>() { static_cast<Stored*>(sweep_.targets[i])[place] = Precision::encode(f[i]); });
       }
     }
   }
@@ -117,26 +118,19 @@ class Window3d {
     return stopped_by_sides_ | (layout_.periodic.z ? 0 : by_ends);
   }
 
-  OSTRO_DEVICE void fetch(int z, Populations<L, Stored>& next) const {
-    const Place place = layout_.place_of({column_.x, column_.y, z});
-    if (!warp_at_edge_ && z > 0 && z < layout_.cells.z - 1) {
-      for_each_direction<L>([&]<int i>() { next[i] = __ldg(static_cast<const Stored*>(sweep_.upstream[i]) + place); });
-      return;
+  /// The stage knows no walls, so a cell at one loads what bounces by itself.
+  OSTRO_DEVICE void take_staged(int z, Place place, Populations<L, Real>& f) const {
+    Populations<L, Stored> pulled;
+    if (const unsigned bouncing = afresh(stopped(z)); __any_sync(whole_warp, bouncing != 0)) {
+      for_each_direction<L>([&]<int i>() {
+        pulled[i] = (bouncing >> i & 1U) != 0 ? static_cast<const Stored*>(sweep_.sources[opposite(i)])[place] : Stored{};
+      });
     }
-    const Int3 cell{afresh(column_.x), afresh(column_.y), z};
-    const unsigned bouncing = stopped(z);
+    Stage::await();
+    const unsigned bouncing = afresh(stopped(z));
     for_each_direction<L>([&]<int i>() {
-      const Place from = layout_.place_of(layout_.neighbour(cell, -velocity<L, i>()));
-      const bool bounces = (bouncing >> i & 1U) != 0;
-      next[i] = sweep_.source.direction<Stored>(bounces ? opposite(i) : i)[bounces ? place : from];
-    });
-  }
-
-  OSTRO_DEVICE void prefetch(int z) const {
-    if (z == 0 || z == layout_.cells.z - 1) return;
-    const Place place = layout_.place_of({column_.x, column_.y, z});
-    for_each_direction<L>([&]<int i>() {
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const Stored*>(sweep_.upstream[i]) + place));
+      if (i == 0 || (bouncing >> i & 1U) == 0) pulled[i] = Stage::template pull<i>(staged_);
+      f[i] = Precision::decode(pulled[i]);
     });
   }
 
@@ -149,9 +143,10 @@ class Window3d {
     return own_ + parity * (movers<1> * columns) + (first + movers<0> + movers<1, i>) * columns;
   }
 
-  /// Takes the collided plane z of the level before, and leaves this level's plane z - 1.
-  template <int level>
-  OSTRO_DEVICE void stream(Populations<L, Real>& f, Waiting& waiting, int z) const {
+  /// Takes the collided plane z of the level before, and leaves this level's plane z - 1. Calls `all_arrived<n>`
+  /// once every thread has passed its barrier n.
+  template <int level, class Hook>
+  OSTRO_DEVICE void stream(Populations<L, Real>& f, Waiting& waiting, int z, Hook&& all_arrived) const {
     constexpr int up = direction_of<L>({0, 0, 1}), down = opposite(up);
     const bool gives = level <= levels_, takes = level < levels_;
     const int parity = z & 1;
@@ -169,6 +164,7 @@ class Window3d {
       constexpr Int3 c = velocity<L, i>();
       if constexpr (!keeps_column(c)) taken[i] = takes ? slot<level, i>(parity)[-c.y * pitch - c.x] : Stored{};
     });
+    all_arrived.template operator()<0>();
     taken[0] = waiting.rest;
     taken[up] = waiting.up_near;
     taken[down] = given[down];
@@ -192,6 +188,7 @@ class Window3d {
       }
       f[i] = Precision::decode(taken[i]);
     });
+    all_arrived.template operator()<1>();
     if (const unsigned bouncing = afresh(stopped(z)); takes && bouncing != 0) {
       for_each_direction<L>([&]<int i>() {
         constexpr Int3 c = velocity<L, i>();
@@ -205,26 +202,33 @@ class Window3d {
 
   const WindowSweep& sweep_;
   const GridLayout layout_;
-  Stored* own_;  ///< This column in the first slot.
-  Int3 column_;
+  const Stage stage_;
+  // Of this thread's column:
+  const Stored* staged_;
+  Stored* own_;  ///< In the first slot.
+  Place place_;  ///< In plane 0.
+  CellKey key_;
+  Real omega_;
   int levels_;
   unsigned stopped_by_sides_ = 0;
-  bool warp_at_edge_;
 };
 
-template <class S, int depth, int width, int height, int blocks, int mode>
-__global__ void __launch_bounds__(Window3d<S, depth, width, height, mode>::threads, blocks)
+template <class S, int depth, int width, int height, int blocks>
+__global__ void __launch_bounds__(Window3d<S, depth, width, height>::threads, blocks)
     window_3d_kernel(const __grid_constant__ WindowSweep sweep) {
-  extern __shared__ __align__(16) unsigned char slots[];
-  Window3d<S, depth, width, height, mode>(sweep, reinterpret_cast<typename S::Stored*>(slots)).march();
+  extern __shared__ __align__(16) unsigned char memory[];
+  const int row = blockIdx.x / sweep.windows.x, bottom = row / sweep.windows.y * sweep.length;
+  Window3d<S, depth, width, height>(sweep, reinterpret_cast<typename S::Stored*>(memory),
+                                    int(blockIdx.x % sweep.windows.x) * width, row % sweep.windows.y * height)
+      .march(bottom, smaller(bottom + sweep.length, sweep.layout.cells.z));
 }
 
 /// `blocks` on a multiprocessor at once set the registers that a thread may use.
-template <class S, int depth, int width, int height, int blocks, int mode>
+template <class S, int depth, int width, int height, int blocks>
 WindowKernel window_3d() {
-  using Shape = Window3d<S, depth, width, height, mode>;
-  return {reinterpret_cast<const void*>(window_3d_kernel<S, depth, width, height, blocks, mode>),
-          depth, width, height, Shape::threads, Shape::shared_bytes, mode & 8 ? 4 : mode & 16 ? 2 : 1};
+  using Shape = Window3d<S, depth, width, height>;
+  return {reinterpret_cast<const void*>(window_3d_kernel<S, depth, width, height, blocks>),
+          depth, width, height, Shape::threads, Shape::shared_bytes};
 }
 
 }  // namespace ostro::cuda
