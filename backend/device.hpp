@@ -66,7 +66,9 @@ class DeviceArray {
     if (size > 0) data_ = static_cast<T*>(device.allocate(bytes()));
     device.allocated_ += std::int64_t(bytes());
   }
-  DeviceArray(Device& device, std::span<const T> values) : DeviceArray(device, values.size()) { upload(values); }
+  DeviceArray(Device& device, std::span<const T> values) : DeviceArray(device, values.size()) {
+    upload(values);
+  }
   DeviceArray(DeviceArray&& other) noexcept { swap(other); }
   DeviceArray& operator=(DeviceArray&& other) noexcept {
     DeviceArray(std::move(other)).swap(*this);

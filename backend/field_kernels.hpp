@@ -1,5 +1,5 @@
-// All that is done to a block's populations besides stepping. Values are in lattice units, and pointers are to
-// the device's memory.
+// All that is done to a block's populations besides stepping. Values are in lattice units, and pointers are
+// to the device's memory.
 #pragma once
 
 #include <cstdint>
@@ -50,7 +50,8 @@ struct FieldSums {
     most_density = larger(most_density, other.most_density);
     const Int3 a = other.fastest_cell, b = fastest_cell;
     const bool earlier = a.z != b.z ? a.z < b.z : a.y != b.y ? a.y < b.y : a.x < b.x;
-    if (other.most_speed_squared > most_speed_squared || (other.most_speed_squared == most_speed_squared && earlier)) {
+    if (other.most_speed_squared > most_speed_squared ||
+        (other.most_speed_squared == most_speed_squared && earlier)) {
       most_speed_squared = other.most_speed_squared;
       fastest_cell = a;
     }
@@ -94,19 +95,21 @@ class FieldKernels {
 
   /// The populations' own moments, in which the velocity is half a force ahead.
   virtual void pick(const FieldView& view, const CellPicks& picks, Moments<double>* moments) = 0;
-  /// Compares the velocities with `remembered` (a Real for each axis and slot), and replaces those. May be null.
+  /// Compares the velocities with `remembered` (a Real for each axis and slot), and replaces those. May be
+  /// null.
   virtual ChangeSums compare(const FieldView& view, const CellPicks& picks, void* remembered) = 0;
 
   /// Writes the SI velocity and pressure of the grid's owned cells, as float or double.
   virtual void extract(const FieldView& view, const CellGrid& grid, const Units& units, bool as_double,
                        void* velocity, void* pressure) = 0;
-  /// Copies the stored values of the grid's owned fluid cells to or from an array with a cell's values together.
+  /// Copies the stored values of the grid's owned fluid cells to or from an array with a cell's values
+  /// together.
   virtual void save(const FieldView& view, const CellGrid& grid, void* values) = 0;
   virtual void load(const FieldView& view, const CellGrid& grid, const void* values) = 0;
 
   /// Halo exchange: to[to_places[k]] = from[from_places[k]], for all directions.
-  virtual void copy_cells(const Buffer& from, const Place* from_places, const Buffer& to, const Place* to_places,
-                          int count) = 0;
+  virtual void copy_cells(const Buffer& from, const Place* from_places, const Buffer& to,
+                          const Place* to_places, int count) = 0;
   virtual void copy_values(const double* from, const Place* from_places, double* to, const Place* to_places,
                            int count) = 0;
 };

@@ -13,7 +13,8 @@ class FieldLauncher final : public FieldKernels {
  public:
   explicit FieldLauncher(Loops loops) : loops_(std::move(loops)) {}
 
-  void stage_moments(const FieldView& view, const CellBox& box, const Moments<double>* moments, bool uniform) override {
+  void stage_moments(const FieldView& view, const CellBox& box, const Moments<double>* moments,
+                     bool uniform) override {
     loops_.for_each(box, StageGivenMoments<View>{{view}, box, moments, uniform});
   }
 
@@ -39,12 +40,16 @@ class FieldLauncher final : public FieldKernels {
         entries(picks.count), CompareVelocity<L, Precision>{{view}, picks, static_cast<Real*>(remembered)});
   }
 
-  void extract(const FieldView& view, const CellGrid& grid, const Units& units, bool as_double, void* velocity,
-               void* pressure) override {
+  void extract(const FieldView& view, const CellGrid& grid, const Units& units, bool as_double,
+               void* velocity, void* pressure) override {
     const auto extract_as = [&]<class Output>(Output* velocities) {
-      loops_.for_each(CellBox{{}, grid.extents},
-                      ExtractFlow<View, Output>{{view}, grid, units.velocity(), units.stress() / 3,
-                                                units.pressure_level, velocities, static_cast<Output*>(pressure)});
+      loops_.for_each(CellBox{{}, grid.extents}, ExtractFlow<View, Output>{{view},
+                                                                           grid,
+                                                                           units.velocity(),
+                                                                           units.stress() / 3,
+                                                                           units.pressure_level,
+                                                                           velocities,
+                                                                           static_cast<Output*>(pressure)});
     };
     if (as_double) {
       extract_as(static_cast<double*>(velocity));
@@ -65,12 +70,14 @@ class FieldLauncher final : public FieldKernels {
 
   void copy_cells(const Buffer& from, const Place* from_places, const Buffer& to, const Place* to_places,
                   int count) override {
-    loops_.for_each(CellBox{{}, {count, L::directions, 1}}, CopyPlaces<Stored>{from, to, from_places, to_places});
+    loops_.for_each(CellBox{{}, {count, L::directions, 1}},
+                    CopyPlaces<Stored>{from, to, from_places, to_places});
   }
 
   void copy_values(const double* from, const Place* from_places, double* to, const Place* to_places,
                    int count) override {
-    loops_.for_each(entries(count), CopyPlaces<double>{{const_cast<double*>(from)}, {to}, from_places, to_places});
+    loops_.for_each(entries(count),
+                    CopyPlaces<double>{{const_cast<double*>(from)}, {to}, from_places, to_places});
   }
 
  private:

@@ -12,9 +12,12 @@ template <Lattice L, class Precision>
 struct Field : FieldView {
   using Stored = typename Precision::Stored;
   using Real = typename Precision::Real;
-  static_assert((L::dimensions + 1) * sizeof(Real) <= L::directions * sizeof(Stored), "moments fit the scratch");
+  static_assert((L::dimensions + 1) * sizeof(Real) <= L::directions * sizeof(Stored),
+                "moments fit the scratch");
 
-  [[nodiscard]] OSTRO_INLINE bool is_fluid(Int3 cell) const { return solid == nullptr || !has_cell(solid, layout, cell); }
+  [[nodiscard]] OSTRO_INLINE bool is_fluid(Int3 cell) const {
+    return solid == nullptr || !has_cell(solid, layout, cell);
+  }
   [[nodiscard]] OSTRO_INLINE Place place_of(Int3 cell) const { return populations.place_of(layout, cell); }
   [[nodiscard]] OSTRO_INLINE Stored& stored(int direction, Place place) const {
     return populations.direction<Stored>(direction)[place];
@@ -26,7 +29,8 @@ struct Field : FieldView {
 
   [[nodiscard]] OSTRO_INLINE Real half_force(int axis, Place place) const {
     const auto* field = static_cast<const Real*>(force_field);
-    return Real(0.5) * Real(force[axis]) * (field != nullptr ? field[axis * populations.stride + place] : Real(1));
+    return Real(0.5) * Real(force[axis]) *
+           (field != nullptr ? field[axis * populations.stride + place] : Real(1));
   }
 
   /// The buffers hold post-collision values, which are half a force ahead.
@@ -58,13 +62,15 @@ struct Field : FieldView {
       const bool has_below = !layout.crosses_wall(cell, -step) && is_fluid(below);
       const Place high = place_of(has_above ? above : cell), low = place_of(has_below ? below : cell);
       const Real per_cell = has_above && has_below ? Real(0.5) : Real(1);
-      unroll<L::dimensions>([&]<int b>() OSTRO_LAMBDA { gradient[a][b] = per_cell * (staged(b, high) - staged(b, low)); });
+      unroll<L::dimensions>(
+          [&]<int b>() OSTRO_LAMBDA { gradient[a][b] = per_cell * (staged(b, high) - staged(b, low)); });
     });
   }
 
   /// The block's cell for a point of the grid. It may lie outside the block.
   [[nodiscard]] OSTRO_INLINE Int3 cell_at(const CellGrid& grid, Int3 point) const {
-    return grid.begin + Int3{point.x * grid.stride.x, point.y * grid.stride.y, point.z * grid.stride.z} - origin;
+    return grid.begin + Int3{point.x * grid.stride.x, point.y * grid.stride.y, point.z * grid.stride.z} -
+           origin;
   }
 };
 
@@ -80,7 +86,8 @@ struct StageGivenMoments {
   bool uniform;
 
   OSTRO_INLINE void operator()(Int3 cell) const {
-    if (field.is_fluid(cell)) field.stage(cell, moments[uniform ? 0 : number_in(box.extents(), cell - box.begin)]);
+    if (field.is_fluid(cell))
+      field.stage(cell, moments[uniform ? 0 : number_in(box.extents(), cell - box.begin)]);
   }
 };
 
@@ -104,12 +111,14 @@ struct Initialise {
     if (!field.is_fluid(cell)) return;
     const Place place = field.place_of(cell);
     Moments<Real> m = field.staged_flow(place);
-    unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA { m.velocity[axis] += field.half_force(axis, place); });
+    unroll<L::dimensions>([&]<int axis>()
+                              OSTRO_LAMBDA { m.velocity[axis] += field.half_force(axis, place); });
     Real gradient[3][3] = {};
     field.staged_gradient(cell, gradient);
     const Real divergence = gradient[0][0] + gradient[1][1] + gradient[2][2];
     for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
-      const Real along[3] = {project<L, i>(gradient[0]), project<L, i>(gradient[1]), project<L, i>(gradient[2])};
+      const Real along[3] = {project<L, i>(gradient[0]), project<L, i>(gradient[1]),
+                             project<L, i>(gradient[2])};
       const auto w = Real(weight<L, i>);
       const Real stress = (Real(1) - tau) * w * (Real(3) * project<L, i>(along) - divergence);
       field.stored(i, place) = Precision::encode(equilibrium(w, velocity<L, i>(), m) + stress);
@@ -210,7 +219,8 @@ struct ExtractFlow {
     const bool fluid = field.is_fluid(cell);
     const auto m = fluid ? field.flow(cell) : Moments<typename Field::Real>{};
     const std::int64_t k = number_in(grid.extents, point);
-    unroll<3>([&]<int axis>() OSTRO_LAMBDA { velocity[3 * k + axis] = Output(velocity_unit * m.velocity[axis]); });
+    unroll<3>([&]<int axis>()
+                  OSTRO_LAMBDA { velocity[3 * k + axis] = Output(velocity_unit * m.velocity[axis]); });
     pressure[k] = Output(fluid ? pressure_level + pressure_unit * m.density : 0);
   }
 };

@@ -34,7 +34,8 @@ struct Scheme {
   }
 
   static OSTRO_INLINE Real omega_along(const Medium& medium, int axis, int index) {
-    return medium.has_sponge() ? static_cast<const Real*>(medium.omega_along[axis])[index] : Real(medium.omega);
+    return medium.has_sponge() ? static_cast<const Real*>(medium.omega_along[axis])[index]
+                               : Real(medium.omega);
   }
 
   /// That of a cell in a layer across the last axis, given that of its column.
@@ -48,7 +49,8 @@ struct Scheme {
     if constexpr (forced) {
       const StepForce& force = sweep.rows.force[level];
       unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
-        site.force[axis] = sizeof(Real) == sizeof(float) ? Real(force.as_float[axis]) : Real(force.as_double[axis]);
+        site.force[axis] =
+            sizeof(Real) == sizeof(float) ? Real(force.as_float[axis]) : Real(force.as_double[axis]);
       });
     }
     return site;
@@ -81,8 +83,8 @@ OSTRO_INLINE bool list_writes(const Sweep& sweep, const GridLayout& layout, Int3
 }
 
 template <Lattice L, class Precision>
-OSTRO_INLINE void pull_listed(const GridLayout& layout, const Buffer& source, const RestingLinks& links, Int3 cell,
-                              Populations<L, typename Precision::Real>& f) {
+OSTRO_INLINE void pull_listed(const GridLayout& layout, const Buffer& source, const RestingLinks& links,
+                              Int3 cell, Populations<L, typename Precision::Real>& f) {
   Populations<L, typename Precision::Stored> pulled;
   pull<L>(layout, source, cell, links.bounced, pulled);
   if (links.slips) reflect_at_walls<L>(layout, source, cell, links.bounced, pulled);
@@ -91,7 +93,8 @@ OSTRO_INLINE void pull_listed(const GridLayout& layout, const Buffer& source, co
 
 /// Finishes what a cell pulled at its resting links, and adds their share to `tally`.
 template <Lattice L, class Precision>
-OSTRO_INLINE void resolve_resting_links(const Sweep& sweep, const GridLayout& layout, const RestingLinks& links, Int3 cell,
+OSTRO_INLINE void resolve_resting_links(const Sweep& sweep, const GridLayout& layout,
+                                        const RestingLinks& links, Int3 cell,
                                         Populations<L, typename Precision::Real>& f, Tally& tally) {
   using Stored = typename Precision::Stored;
   const Place place = sweep.source.place_of(layout, cell);
@@ -105,8 +108,8 @@ OSTRO_INLINE void resolve_resting_links(const Sweep& sweep, const GridLayout& la
 
 /// Link number `index`: gives its incoming population and adds its share to `tally`. A tap gives nothing.
 template <Lattice L, class Precision>
-OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Link link, const LinkTerms& terms, Int3 cell,
-                               std::uint32_t index, Tally& tally) {
+OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Link link,
+                               const LinkTerms& terms, Int3 cell, std::uint32_t index, Tally& tally) {
   using Reader = PopulationReader<L, Precision>;
   using Real = typename Precision::Real;
   const Reader f{layout, sweep.source};
@@ -116,11 +119,14 @@ OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Lin
     return Real(0);
   }
 
-  const LinkContext<L, Reader> at{f, link, cell, velocity_of<L>(link.direction), f(opposite(link.direction), cell)};
+  const LinkContext<L, Reader> at{f, link, cell, velocity_of<L>(link.direction),
+                                  f(opposite(link.direction), cell)};
   const Surface& surface = sweep.links.surfaces[link.surface];
-  const Real incoming = apply_link_rule(at, surface, terms.interpolation, terms.amplitude * sweep.rows.signals[terms.signal],
-                                        sweep.links.memory != nullptr ? sweep.links.memory + index : nullptr);
-  if (link.tallied) tally_link(tally, surface, cell + sweep.origin, at.c, terms.interpolation, incoming, at.outgoing);
+  const Real incoming =
+      apply_link_rule(at, surface, terms.interpolation, terms.amplitude * sweep.rows.signals[terms.signal],
+                      sweep.links.memory != nullptr ? sweep.links.memory + index : nullptr);
+  if (link.tallied)
+    tally_link(tally, surface, cell + sweep.origin, at.c, terms.interpolation, incoming, at.outgoing);
   return incoming;
 }
 

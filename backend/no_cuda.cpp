@@ -5,7 +5,8 @@
 namespace ostro {
 
 std::unique_ptr<Device> open_gpu() {
-  throw Error(ExitCode::machine_failure, "this build has no CUDA; install the toolkit and build the release preset");
+  throw Error(ExitCode::machine_failure,
+              "this build has no CUDA; install the toolkit and build the release preset");
 }
 
 bool built_with_cuda() { return false; }

@@ -44,10 +44,11 @@ inline constexpr int omega_margin = 256;
 
 struct Medium {
   double omega = 1, omega_odd = 1;
-  /// Picks the fuller kernels, which a force needs, and so does a sponge on the axis that windows march along.
+  /// Picks the fuller kernels, which a force needs, and so does a sponge on the axis that windows march
+  /// along.
   bool forced = false;
-  /// Null unless there is a sponge: Real values by cell along each axis, of which a cell's omega is the least.
-  /// Each table may be read up to omega_margin cells past its ends.
+  /// Null unless there is a sponge: Real values by cell along each axis, of which a cell's omega is the
+  /// least. Each table may be read up to omega_margin cells past its ends.
   const void* omega_along[3] = {};
   CellBox clear;  ///< The cells that no sponge reaches.
   /// Real values by axis and place, which multiply the step's force. Null, or the block is listed whole.
@@ -85,8 +86,8 @@ struct Sweep {
   GridLayout layout;
   Int3 origin;  ///< The domain's cell that is the block's first.
   Buffer source, target;
-  /// A mask of the cells of a dense target that are not the dense kernel's: solid ones, and those that the list
-  /// writes. Null if there are none.
+  /// A mask of the cells of a dense target that are not the dense kernel's: solid ones, and those that the
+  /// list writes. Null if there are none.
   const std::uint32_t* reserved = nullptr;
   CellList list;
   LinkTable links;
@@ -119,12 +120,13 @@ class Stepper {
   /// The depths, rising from 2, that an automatic choice should try.
   [[nodiscard]] virtual std::vector<int> promising_depths() const = 0;
   /// The shapes worth trying at a depth of 2 or more. None if this device has no kernel that deep.
-  [[nodiscard]] virtual std::vector<Window> windows(const GridLayout& layout, bool forced, int depth) const = 0;
+  [[nodiscard]] virtual std::vector<Window> windows(const GridLayout& layout, bool forced,
+                                                    int depth) const = 0;
   virtual void run(const Pass& pass) = 0;
   /// The seconds that the pass takes, from a short trial. It spoils the target and the links' memory.
   virtual double time(const Pass& pass) = 0;
-  /// The dense and the listed kernel should not share an aligned run of so many cells along x: main memory that
-  /// is written in part has to be read first.
+  /// The dense and the listed kernel should not share an aligned run of so many cells along x: main memory
+  /// that is written in part has to be read first.
   [[nodiscard]] virtual int cells_stored_together(const GridLayout& layout) const = 0;
 };
 

@@ -1,4 +1,5 @@
-// The kernels that this build holds. Each set has a small translation unit of its own, and CMake writes the table.
+// The kernels that this build holds. Each set has a small translation unit of its own, and CMake writes the
+// table.
 #pragma once
 
 #include <memory>

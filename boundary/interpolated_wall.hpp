@@ -1,5 +1,5 @@
-// A wall anywhere along the link, at rest or sliding, and a velocity inlet: the central linear interpolation of
-// Ginzburg, Verhaeghe and d'Humieres (2008, Commun. Comput. Phys. 3, 427):
+// A wall anywhere along the link, at rest or sliding, and a velocity inlet: the central linear interpolation
+// of Ginzburg, Verhaeghe and d'Humieres (2008, Commun. Comput. Phys. 3, 427):
 //
 //   f_i(x) = f*_back(x) + kappa (f*_back(x + c_i) - f*_i(x)) + (1 + kappa) 6 w c_i.u_wall
 //
@@ -14,7 +14,9 @@ inline float interpolation_for(double fraction) { return float((1 - 2 * fraction
 OSTRO_INLINE double fraction_for(double kappa) { return 0.5 * (1 - kappa) / (1 + kappa); }
 
 /// The vector whose product with the wall's velocity is the last term above.
-inline Vec3 wall_momentum_factor(double w, Int3 c, float kappa) { return (1 + double{kappa}) * 6 * w * to_real(c); }
+inline Vec3 wall_momentum_factor(double w, Int3 c, float kappa) {
+  return (1 + double{kappa}) * 6 * w * to_real(c);
+}
 
 /// `behind` is f*_back(x + c_i), and `left` is f*_i(x).
 template <class Real>
@@ -27,7 +29,8 @@ OSTRO_INLINE Real interpolated_wall(const LinkContext<L, Reader>& at, Real kappa
   const Real bounced = at.outgoing + wall_momentum;
   if (kappa == 0) return bounced;  // The second cell need not exist.
   const int i = at.link.direction;
-  return interpolate_wall(kappa, bounced, at.f(opposite(i), at.f.layout.neighbour(at.cell, at.c)), at.f(i, at.cell));
+  return interpolate_wall(kappa, bounced, at.f(opposite(i), at.f.layout.neighbour(at.cell, at.c)),
+                          at.f(i, at.cell));
 }
 
 }  // namespace ostro

@@ -1,5 +1,5 @@
-// A link is a population that a cell cannot pull from its neighbour, because a boundary lies between them. A rule
-// makes it instead, from the post-collision populations of the cell and of the cells that touch it.
+// A link is a population that a cell cannot pull from its neighbour, because a boundary lies between them. A
+// rule makes it instead, from the post-collision populations of the cell and of the cells that touch it.
 #pragma once
 
 #include <cstdint>
@@ -35,11 +35,12 @@ struct alignas(16) LinkTerms {
   std::uint32_t signal = 0;  ///< For a tap, its column in the step's record.
 };
 
-/// A body (or a periodic image of one), an opening or a face, in lattice units. Cell centres lie on the integers.
+/// A body (or a periodic image of one), an opening or a face, in lattice units. Cell centres lie on the
+/// integers.
 struct Surface {
   Vec3 pivot, velocity, spin;
-  Vec3 normal;            ///< Of an outflow: out of the fluid.
-  double relaxation = 0;  ///< Of an outflow: the rate at which it returns to its pressure.
+  Vec3 normal;                               ///< Of an outflow: out of the fluid.
+  double relaxation = 0;                     ///< Of an outflow: the rate at which it returns to its pressure.
   double force_scale = 1, torque_scale = 1;  ///< Tally counts for one unit.
   std::uint32_t tally = 0;
   bool is_port = false;

@@ -12,8 +12,8 @@ namespace ostro {
 /// The incoming population of a link. `value` is its amplitude times its signal; `memory` is the
 /// link's own, and may be null unless it is an outflow.
 template <Lattice L, class Reader>
-OSTRO_INLINE auto apply_link_rule(const LinkContext<L, Reader>& at, const Surface& surface, float kappa, double value,
-                                  double* memory) {
+OSTRO_INLINE auto apply_link_rule(const LinkContext<L, Reader>& at, const Surface& surface, float kappa,
+                                  double value, double* memory) {
   using Real = typename Reader::Real;
   const auto rule = LinkRule(at.link.rule);
   if (rule == LinkRule::interpolated_wall) return interpolated_wall(at, Real(kappa), Real(value));

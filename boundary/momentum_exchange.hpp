@@ -39,7 +39,8 @@ OSTRO_INLINE void tally_link(Tally& tally, const Surface& surface, Int3 position
   }
   const Vec3 arm = to_real(position) - fraction_for(kappa) * to_real(c) - surface.pivot;
   const Vec3 wall_velocity = surface.velocity + cross(surface.spin, arm);
-  tally_force(tally, surface, arm, (incoming - outgoing) * wall_velocity - (incoming + outgoing) * to_real(c));
+  tally_force(tally, surface, arm,
+              (incoming - outgoing) * wall_velocity - (incoming + outgoing) * to_real(c));
 }
 
 }  // namespace ostro

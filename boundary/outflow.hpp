@@ -2,8 +2,9 @@
 //
 //   rho_b = rho_set + (u_n - mean u_n) / (c_s + mean u_n),
 //
-// where the mean is a slow running one that each link remembers. A steady flow thus leaves at the set pressure.
-// This is the relaxed characteristic condition of Poinsot and Lele (1992, J. Comput. Phys. 101, 104).
+// where the mean is a slow running one that each link remembers. A steady flow thus leaves at the set
+// pressure. This is the relaxed characteristic condition of Poinsot and Lele (1992, J. Comput. Phys. 101,
+// 104).
 #pragma once
 
 #include "boundary/link.hpp"
@@ -16,7 +17,8 @@ inline constexpr double outflow_memory_crossings = 4;
 
 /// Advances `mean_speed` by one step, and gives the outgoing wave's density.
 template <class Real>
-OSTRO_INLINE double outgoing_wave_density(const Moments<Real>& donor, const Surface& surface, double& mean_speed) {
+OSTRO_INLINE double outgoing_wave_density(const Moments<Real>& donor, const Surface& surface,
+                                          double& mean_speed) {
   const Vec3 u{donor.velocity[0], donor.velocity[1], donor.velocity[2]};
   const double wave_speed = dot(u, surface.normal) - mean_speed;
   const double density = wave_speed / (sound_speed + mean_speed);

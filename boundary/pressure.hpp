@@ -3,8 +3,9 @@
 //
 //   f_i(x) = f_eq_i(rho_b, u) + f_eq_m(rho_b, u) - f*_m(y),    y the cell that m left and u its velocity
 //
-// On a flat face this keeps the shear stress, so a developed channel flow leaves undisturbed. Mirrored on every
-// axis it is anti-bounce-back (Ginzburg, Verhaeghe and d'Humieres 2008), which serves at any orientation.
+// On a flat face this keeps the shear stress, so a developed channel flow leaves undisturbed. Mirrored on
+// every axis it is anti-bounce-back (Ginzburg, Verhaeghe and d'Humieres 2008), which serves at any
+// orientation.
 #pragma once
 
 #include "boundary/link.hpp"

@@ -19,7 +19,8 @@ struct alignas(16) RestingLinks {
 /// `f` holds what the cell pulled, with its own opposite populations in the bounced directions, and gets the
 /// interpolation. `own(direction)` reads the cell's populations. Gives the momentum that the surface takes.
 template <Lattice L, class Real, class Own>
-OSTRO_INLINE Vec3 meet_resting_wall(Populations<L, Real>& f, const RestingLinks& links, const float* kappas, Own&& own) {
+OSTRO_INLINE Vec3 meet_resting_wall(Populations<L, Real>& f, const RestingLinks& links, const float* kappas,
+                                    Own&& own) {
   Real kappa[L::directions / 2] = {}, left[L::directions / 2] = {};
   if (links.interpolated != 0) {
     for_each_pair<L>([&]<int i, int back>() OSTRO_LAMBDA {
@@ -33,7 +34,8 @@ OSTRO_INLINE Vec3 meet_resting_wall(Populations<L, Real>& f, const RestingLinks&
   for_each_pair<L>([&]<int i, int back>() OSTRO_LAMBDA {
     const bool has_i = (links.bounced >> i & 1U) != 0, has_back = (links.bounced >> back & 1U) != 0;
     const Real outgoing = (has_i ? f[i] : Real(0)) - (has_back ? f[back] : Real(0));
-    const Real corrected = interpolate_wall(kappa[i / 2], has_i ? f[i] : f[back], has_i ? f[back] : f[i], left[i / 2]);
+    const Real corrected =
+        interpolate_wall(kappa[i / 2], has_i ? f[i] : f[back], has_i ? f[back] : f[i], left[i / 2]);
     f[i] = (links.interpolated >> i & 1U) != 0 ? corrected : f[i];
     f[back] = (links.interpolated >> back & 1U) != 0 ? corrected : f[back];
     const double along = outgoing + ((has_i ? f[i] : Real(0)) - (has_back ? f[back] : Real(0)));

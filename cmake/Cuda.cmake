@@ -6,7 +6,7 @@
 function(ostro_choose_architecture nvcc result)
   execute_process(COMMAND ${nvcc} --list-gpu-arch OUTPUT_VARIABLE listing ERROR_QUIET)
   string(REGEX MATCHALL "[0-9]+" supported "${listing}")
-  list(FILTER supported EXCLUDE REGEX "^[1-5][0-9]$")  # Atomic sums of doubles begin with 6.0.
+  list(FILTER supported EXCLUDE REGEX "^[1-6][0-9]$")  # The kernels need compute capability 7.0.
   list(SORT supported COMPARE NATURAL)
 
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader

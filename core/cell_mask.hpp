@@ -42,8 +42,12 @@ class CellMask {
   }
 
  private:
-  [[nodiscard]] std::size_t row_start(int y, int z) const { return (std::size_t(z) * extents_.y + y) * row_words_; }
-  [[nodiscard]] std::size_t word_of(Int3 cell) const { return row_start(cell.y, cell.z) + cell.x / word_bits; }
+  [[nodiscard]] std::size_t row_start(int y, int z) const {
+    return (std::size_t(z) * extents_.y + y) * row_words_;
+  }
+  [[nodiscard]] std::size_t word_of(Int3 cell) const {
+    return row_start(cell.y, cell.z) + cell.x / word_bits;
+  }
   static Word bit_of(Int3 cell) { return Word{1} << (cell.x % word_bits); }
 
   Int3 extents_;

@@ -17,7 +17,8 @@ struct Domain {
   /// In 2D the z of every position is 0.
   [[nodiscard]] Vec3 center_of(Int3 cell) const {
     Vec3 position;
-    for (int axis = 0; axis < dimensions; ++axis) position[axis] = origin[axis] + (cell[axis] + 0.5) * spacing;
+    for (int axis = 0; axis < dimensions; ++axis)
+      position[axis] = origin[axis] + (cell[axis] + 0.5) * spacing;
     return position;
   }
 

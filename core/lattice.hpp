@@ -68,8 +68,8 @@ OSTRO_INLINE void for_each_direction(Body&& body) {
 /// Calls body<i, opposite(i)>() for each pair of opposite directions.
 template <Lattice L, class Body>
 OSTRO_INLINE void for_each_pair(Body&& body) {
-  unroll<L::directions / 2>(
-      [&]<int pair>() OSTRO_LAMBDA { body.template operator()<2 * pair + 1, 2 * pair + 2>(); });
+  unroll<L::directions / 2>([&]<int pair>()
+                                OSTRO_LAMBDA { body.template operator()<2 * pair + 1, 2 * pair + 2>(); });
 }
 
 // For a direction that is known only at run time. The tables are packed into integers, since a GPU would keep

@@ -1,8 +1,8 @@
 // Where a population lies in memory, and which cells are a cell's neighbours.
 //
-// Storage is direction-major: population i of the cell at place p is data[i * stride + p]. A dense buffer has a
-// place for every cell, in padded and aligned rows. A compact buffer has places for a set of cells only, in the
-// same order; a cell's place is then its rank in the set, found from a bit mask with running counts.
+// Storage is direction-major: population i of the cell at place p is data[i * stride + p]. A dense buffer has
+// a place for every cell, in padded and aligned rows. A compact buffer has places for a set of cells only, in
+// the same order; a cell's place is then its rank in the set, found from a bit mask with running counts.
 #pragma once
 
 #include <cstdint>
@@ -26,15 +26,21 @@ struct GridLayout {
   Int3 cells{1, 1, 1};
   Bool3 periodic;  ///< An axis that is not periodic has a resting wall at each end.
 
-  [[nodiscard]] OSTRO_INLINE int pitch() const { return round_up(cells.x, cells.x > 320 ? 32 : row_alignment); }
+  [[nodiscard]] OSTRO_INLINE int pitch() const {
+    return round_up(cells.x, cells.x > 320 ? 32 : row_alignment);
+  }
   [[nodiscard]] OSTRO_INLINE int row_words() const { return divide_up(cells.x, 32); }
   [[nodiscard]] OSTRO_INLINE unsigned rows() const { return unsigned(cells.y) * unsigned(cells.z); }
   [[nodiscard]] OSTRO_INLINE std::int64_t places() const { return std::int64_t{pitch()} * rows(); }
 
   [[nodiscard]] OSTRO_INLINE unsigned row_of(Int3 cell) const { return unsigned(cell.z) * cells.y + cell.y; }
   [[nodiscard]] OSTRO_INLINE Place place_of(Int3 cell) const { return row_of(cell) * pitch() + cell.x; }
-  [[nodiscard]] OSTRO_INLINE unsigned word_of(Int3 cell) const { return row_of(cell) * row_words() + (cell.x >> 5); }
-  [[nodiscard]] OSTRO_INLINE CellKey key_of(Int3 cell) const { return row_of(cell) * row_words() * 32 + cell.x; }
+  [[nodiscard]] OSTRO_INLINE unsigned word_of(Int3 cell) const {
+    return row_of(cell) * row_words() + (cell.x >> 5);
+  }
+  [[nodiscard]] OSTRO_INLINE CellKey key_of(Int3 cell) const {
+    return row_of(cell) * row_words() * 32 + cell.x;
+  }
 
   [[nodiscard]] OSTRO_INLINE Int3 cell_of(CellKey key) const {
     const unsigned width = row_words() * 32, row = key / width;
@@ -44,7 +50,8 @@ struct GridLayout {
 
   /// Whether a step of -1, 0 or 1 along each axis passes through a wall.
   [[nodiscard]] OSTRO_INLINE bool crosses_wall(Int3 cell, Int3 step) const {
-    return (!periodic.x && leaves(cell.x, step.x, cells.x)) || (!periodic.y && leaves(cell.y, step.y, cells.y)) ||
+    return (!periodic.x && leaves(cell.x, step.x, cells.x)) ||
+           (!periodic.y && leaves(cell.y, step.y, cells.y)) ||
            (!periodic.z && leaves(cell.z, step.z, cells.z));
   }
 
@@ -90,7 +97,8 @@ struct Buffer {
 /// The stride for so many places. It is an odd multiple of 64, which keeps the directions in different cache
 /// sets, and leaves room past the last place.
 inline std::int64_t stride_for(std::int64_t places) {
-  return places < 65536 ? round_up<std::int64_t>(places, 128) + 64 : round_up<std::int64_t>(places, 1024) + 1088;
+  return places < 65536 ? round_up<std::int64_t>(places, 128) + 64
+                        : round_up<std::int64_t>(places, 1024) + 1088;
 }
 
 OSTRO_INLINE bool has_cell(const std::uint32_t* mask, const GridLayout& layout, Int3 cell) {

@@ -59,7 +59,8 @@ struct Fp16 {
     const std::uint32_t sign = (bits >> 16) & 0x8000U, magnitude = bits & 0x7fffffffU;
     if (magnitude > 0x7f800000U) return Stored(sign | 0x7e00U);   // not a number
     if (magnitude >= 0x47800000U) return Stored(sign | 0x7c00U);  // 2^16 or more
-    if (magnitude < 0x38800000U) {  // Subnormal: floats next to 0.5 are 2^-24 apart, so the sum rounds for us.
+    if (magnitude <
+        0x38800000U) {  // Subnormal: floats next to 0.5 are 2^-24 apart, so the sum rounds for us.
       return Stored(sign | (cast<std::uint32_t>(cast<float>(magnitude) + 0.5F) - 0x3f000000U));
     }
     return Stored(sign | ((magnitude - (112U << 23) + 0xfffU + ((magnitude >> 13) & 1U)) >> 13));

@@ -23,7 +23,8 @@ Block::Block(const Machine& machine, const Domain& domain, const BlockExtent& ex
     buffer = {device, bytes_for(stride_)};
     // The first touch, a direction at a time, puts each thread's rows in the memory next to it.
     const std::size_t direction_bytes = buffer.size() / machine.directions;
-    for (int i = 0; i < machine.directions; ++i) device.zero(buffer.data() + i * direction_bytes, direction_bytes);
+    for (int i = 0; i < machine.directions; ++i)
+      device.zero(buffer.data() + i * direction_bytes, direction_bytes);
   }
   links_ = {device, host_links_.links};
   terms_ = {device, host_links_.terms};
@@ -32,10 +33,13 @@ Block::Block(const Machine& machine, const Domain& domain, const BlockExtent& ex
   prepare_depth(1);
 }
 
-std::size_t Block::bytes_for(std::int64_t stride) const { return stride * machine_->directions * machine_->stored_bytes; }
+std::size_t Block::bytes_for(std::int64_t stride) const {
+  return stride * machine_->directions * machine_->stored_bytes;
+}
 
 Place Block::place_of(Int3 cell) const {
-  return Buffer{nullptr, 0, host_ranks_.empty() ? nullptr : host_ranks_.data()}.place_of(extent_.layout, cell);
+  return Buffer{nullptr, 0, host_ranks_.empty() ? nullptr : host_ranks_.data()}.place_of(extent_.layout,
+                                                                                         cell);
 }
 
 void Block::copy_solid_cells(const Domain& domain, const CellMask& solid) {
@@ -78,7 +82,8 @@ bool Block::prepare_depth(int depth, double most_share) {
     if (double(cells.size()) > most_share * double(volume(layout.cells))) return false;
     if (bytes > std::size_t{1} << 24 && double(bytes) > 0.9 * double(device.free_bytes())) return false;
     shell.ranks = {device, ranks_of(listed)};
-    for (int level = 0; level < std::min(2, depth - 1); ++level) shell.levels[level] = {device, bytes_for(shell.stride)};
+    for (int level = 0; level < std::min(2, depth - 1); ++level)
+      shell.levels[level] = {device, bytes_for(shell.stride)};
   }
   shell.cells = {device, cells};
   shell.resting = {device, host_links_.resting_links_of(cells)};
@@ -102,14 +107,19 @@ Pass Block::pass(const Window& window, int current) const {
   pass.list = {shell.cells.data(), shell.resting.data(), shell.chunks.data(), int(shell.chunks.size())};
   pass.links = {links_.data(), terms_.data(), memory_.data(), kappas_.data()};
   pass.window = window;
-  for (int level = 0; level < 2; ++level) pass.shell[level] = {shell.levels[level].data(), shell.stride, shell.ranks.data()};
+  for (int level = 0; level < 2; ++level)
+    pass.shell[level] = {shell.levels[level].data(), shell.stride, shell.ranks.data()};
   return pass;
 }
 
 FieldView Block::view(int current) const {
   const Int3 origin = extent_.stored.begin;
-  return {extent_.layout,  origin, {extent_.owned.begin - origin, extent_.owned.end - origin},
-          buffer(current), buffers_[1 - current].data(), solid_words_.data()};
+  return {extent_.layout,
+          origin,
+          {extent_.owned.begin - origin, extent_.owned.end - origin},
+          buffer(current),
+          buffers_[1 - current].data(),
+          solid_words_.data()};
 }
 
 }  // namespace ostro

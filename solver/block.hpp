@@ -12,18 +12,20 @@ namespace ostro {
 
 class Block {
  public:
-  Block(const Machine& machine, const Domain& domain, const BlockExtent& extent, bool sparse, const CellMask& solid,
-        BlockLinks links);
+  Block(const Machine& machine, const Domain& domain, const BlockExtent& extent, bool sparse,
+        const CellMask& solid, BlockLinks links);
 
   [[nodiscard]] const BlockExtent& extent() const { return extent_; }
   [[nodiscard]] bool is_fluid(Int3 cell) const { return !solid_[cell]; }
   [[nodiscard]] Place place_of(Int3 cell) const;
   [[nodiscard]] Buffer buffer(int which) const { return {buffers_[which].data(), stride_, ranks_.data()}; }
-  [[nodiscard]] const std::vector<RememberingLink>& remembering_links() const { return host_links_.remembering; }
+  [[nodiscard]] const std::vector<RememberingLink>& remembering_links() const {
+    return host_links_.remembering;
+  }
   [[nodiscard]] const DeviceArray<double>& link_memory() const { return memory_; }
 
-  /// Makes the lists for passes of `depth` steps. Refuses if they would hold more than `most_share` of the cells
-  /// or not fit in memory.
+  /// Makes the lists for passes of `depth` steps. Refuses if they would hold more than `most_share` of the
+  /// cells or not fit in memory.
   bool prepare_depth(int depth, double most_share = 1);
   void release_depth(int depth) { shells_.erase(depth); }
 

@@ -109,7 +109,8 @@ std::vector<Chunk> BlockLinks::chunks_of(std::span<const CellKey> list) const {
   for (std::uint32_t index = 0; index < list.size(); ++index) {
     std::uint32_t own = 0;
     while (link + own < links.size() && links[link + own].cell == list[index]) ++own;
-    if (chunks.empty() || chunks.back().cells == chunk_size || (is_short && chunks.back().links + own > chunk_size)) {
+    if (chunks.empty() || chunks.back().cells == chunk_size ||
+        (is_short && chunks.back().links + own > chunk_size)) {
       chunks.push_back({index, 0, link, 0});
     }
     ++chunks.back().cells;

@@ -47,16 +47,19 @@ void Boundaries::add_inlets() {
   for (int number = 0; number < 6; ++number) {
     const Face& face = flow_.faces[number];
     const bool holds_pressure = face.type == FaceType::pressure || face.type == FaceType::outflow;
-    const bool is_port = number / 2 < flow_.domain.dimensions && (holds_pressure || face.type == FaceType::velocity);
-    add(holds_pressure ? held(face.pressure, face.waveform) : BoundaryValue(signals_, face.velocity, face.waveform),
+    const bool is_port =
+        number / 2 < flow_.domain.dimensions && (holds_pressure || face.type == FaceType::velocity);
+    add(holds_pressure ? held(face.pressure, face.waveform)
+                       : BoundaryValue(signals_, face.velocity, face.waveform),
         is_port ? face_names[number] : "",
         {.normal = -inward_normal(number),
          .relaxation = sound_speed / (outflow_memory_crossings * flow_.domain.cells[number / 2])});
   }
   for (const Opening& opening : flow_.openings) {
-    add(opening.type == OpeningType::pressure   ? held(opening.pressure, opening.waveform)
-        : opening.type == OpeningType::velocity ? BoundaryValue(signals_, opening.velocity, opening.waveform)
-                                                : BoundaryValue(signals_, {opening.flow_rate}, opening.waveform),
+    add(opening.type == OpeningType::pressure ? held(opening.pressure, opening.waveform)
+        : opening.type == OpeningType::velocity
+            ? BoundaryValue(signals_, opening.velocity, opening.waveform)
+            : BoundaryValue(signals_, {opening.flow_rate}, opening.waveform),
         opening.name, {});
   }
 }
@@ -82,7 +85,8 @@ void Boundaries::measure_surfaces(const Crossings& crossings) {
     scales_.emplace_back(count_scale(links[tally]), count_scale(links[tally] * arm));
   }
   for (Surface& surface : surfaces_) {
-    if (surface.tally < scales_.size()) std::tie(surface.force_scale, surface.torque_scale) = scales_[surface.tally];
+    if (surface.tally < scales_.size())
+      std::tie(surface.force_scale, surface.torque_scale) = scales_[surface.tally];
   }
 }
 
@@ -95,7 +99,8 @@ int Boundaries::port_of(const Crossing& crossing) const {
 }
 
 Vec3 Boundaries::normal_of(const Crossing& crossing) const {
-  return crossing.kind == Crossing::Kind::opening ? flow_.openings[crossing.owner].normal : inward_normal(crossing.owner);
+  return crossing.kind == Crossing::Kind::opening ? flow_.openings[crossing.owner].normal
+                                                  : inward_normal(crossing.owner);
 }
 
 /// Its mean over the disc is 1.
@@ -108,7 +113,8 @@ double Boundaries::profile_at(const Crossing& crossing) const {
 
 std::uint32_t Boundaries::surface_of_body(int body, Triple<std::int8_t> image) {
   if (image == Triple<std::int8_t>{}) return body;
-  const auto [entry, is_new] = image_surfaces_.try_emplace({body, image.x, image.y, image.z}, surfaces_.size());
+  const auto [entry, is_new] =
+      image_surfaces_.try_emplace({body, image.x, image.y, image.z}, surfaces_.size());
   if (is_new) {
     Surface moved = surfaces_[body];
     for (int axis = 0; axis < 3; ++axis) moved.pivot[axis] += double(image[axis]) * flow_.domain.cells[axis];
@@ -141,7 +147,8 @@ std::pair<LinkRule, SignalTerm> Boundaries::inlet_rule(const Crossing& crossing)
   const Opening& opening = flow_.openings[crossing.owner];
   if (opening.type == OpeningType::pressure) return {LinkRule::pressure, density()};
   if (opening.type == OpeningType::velocity) {
-    return {LinkRule::interpolated_wall, inlet.value.term(position, momentum, direction, profile_at(crossing))};
+    return {LinkRule::interpolated_wall,
+            inlet.value.term(position, momentum, direction, profile_at(crossing))};
   }
   // Half-way links let in exactly their terms, which add up to the flow rate.
   const double share = profile_at(crossing) * dot(momentum, opening.normal) / (inlet.flux * units_.area());
@@ -188,7 +195,8 @@ BodyLoad Boundaries::load_on(int body, std::span<const Tally> tallies) const {
   BodyLoad load;
   for (int axis = 0; axis < 3; ++axis) {
     load.force[axis] = units_.force() * value_of(tallies[body].counts[Tally::force + axis], force_scale);
-    load.torque[axis] = units_.force() * units_.spacing * value_of(tallies[body].counts[Tally::torque + axis], torque_scale);
+    load.torque[axis] =
+        units_.force() * units_.spacing * value_of(tallies[body].counts[Tally::torque + axis], torque_scale);
   }
   return load;
 }

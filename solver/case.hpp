@@ -23,8 +23,8 @@ struct Face {
   FaceType type = FaceType::periodic;
   VectorExpression velocity;  ///< Of a wall or a velocity face.
   Expression pressure;        ///< Of a pressure or outflow face.
-  Waveform waveform;          ///< Multiplies the velocity, or the pressure's difference from the pressure level.
-  double sponge = 0;          ///< Thickness of an outflow's layer of raised viscosity, m.
+  Waveform waveform;  ///< Multiplies the velocity, or the pressure's difference from the pressure level.
+  double sponge = 0;  ///< Thickness of an outflow's layer of raised viscosity, m.
   Location where;
 };
 
@@ -69,6 +69,11 @@ struct Numerics {
 };
 
 enum class Backend { automatic, cpu, cuda };
+/// From "auto", "cpu" or "cuda".
+inline Backend backend_named(const std::string& name) {
+  return name == "cpu" ? Backend::cpu : name == "cuda" ? Backend::cuda : Backend::automatic;
+}
+
 enum class Storage { automatic, dense, sparse };
 
 /// Nothing here changes a result. Zero means automatic.
@@ -78,7 +83,8 @@ struct Execution {
   Int3 blocks;
   int steps_per_pass = 0;
   Storage storage = Storage::automatic;
-  /// Takes this one of the window shapes, counting round from 1, in place of the fastest. For tests and profiles.
+  /// Takes this one of the window shapes, counting round from 1, in place of the fastest. For tests and
+  /// profiles.
   int window_shape = 0;
   Location where;
 };

@@ -24,13 +24,15 @@ CellSelection::CellSelection(Device& device, std::span<const Block> blocks, std:
     keys_.emplace_back(device, keys);
     slots_.emplace_back(device, slots);
   }
-  if (found != cells.size()) throw Error(ExitCode::bad_input, "a cell to be sampled is solid or outside the domain");
+  if (found != cells.size())
+    throw Error(ExitCode::bad_input, "a cell to be sampled is solid or outside the domain");
 }
 
 std::vector<Int3> monitored_cells(const CellMask& solid) {
   const CellMask fluid = complement(solid);
   const std::int64_t count = fluid.count();
-  const std::int64_t spacing = std::max<std::int64_t>({1, std::min<std::int64_t>(16, count / 1024), count / 65536});
+  const std::int64_t spacing =
+      std::max<std::int64_t>({1, std::min<std::int64_t>(16, count / 1024), count / 65536});
   std::vector<Int3> cells;
   const auto next_wanted = [&] {  // One from each run of `spacing` cells, placed by the golden ratio.
     const std::uint64_t run = cells.size();

@@ -26,7 +26,8 @@ class CellSelection {
 };
 
 /// An even but irregular spread of the fluid cells, which stands for the field in the checks made while a run
-/// goes on: a sixteenth of them, but 1,024 at least and about 65,536 at most. Checkpoints depend on this choice.
+/// goes on: a sixteenth of them, but 1,024 at least and about 65,536 at most. Checkpoints depend on this
+/// choice.
 std::vector<Int3> monitored_cells(const CellMask& solid);
 
 }  // namespace ostro

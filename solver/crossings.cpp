@@ -33,7 +33,8 @@ class CrossingFinder {
     std::vector<Crossing>& links = found_.links;
     links.reserve(geometry_.links.size());
     for (const CutLink& cut : geometry_.links) {
-      links.push_back({cut.cell, cut.fraction, cut.body, Kind::body, std::uint8_t(opposite(cut.direction)), 7, cut.image});
+      links.push_back({cut.cell, cut.fraction, cut.body, Kind::body, std::uint8_t(opposite(cut.direction)), 7,
+                       cut.image});
     }
     for (int face = 0; face < 2 * domain_.dimensions; ++face) {
       if (domain_.periodic[face / 2] || (precedence_[face] == 0 && !may_hold_opening(face))) continue;
@@ -42,7 +43,8 @@ class CrossingFinder {
       std::ranges::inplace_merge(links, links.begin() + sorted, comes_before, &Crossing::cell);
     }
     for (std::size_t opening = 0; opening < flow_.openings.size(); ++opening) claim_for_opening(opening);
-    std::erase_if(links, [&](const Crossing& link) { return link.kind == Kind::face && precedence_[link.owner] == 0; });
+    std::erase_if(
+        links, [&](const Crossing& link) { return link.kind == Kind::face && precedence_[link.owner] == 0; });
     fall_back_where_narrow();
     return std::move(found_);
   }
@@ -60,7 +62,8 @@ class CrossingFinder {
   /// The body's link from `cell` along `step`, if it is cut.
   [[nodiscard]] const CutLink* cut_along(Int3 cell, Int3 step) const {
     const auto own = std::ranges::equal_range(geometry_.links, cell, comes_before, &CutLink::cell);
-    const auto cut = std::ranges::find_if(own, [&](const CutLink& link) { return velocities_[link.direction] == step; });
+    const auto cut =
+        std::ranges::find_if(own, [&](const CutLink& link) { return velocities_[link.direction] == step; });
     return cut == own.end() ? nullptr : &*cut;
   }
 
@@ -93,7 +96,8 @@ class CrossingFinder {
 
     // A reflection needs a clear path from the cell beside this one.
     const Int3 donor = domain_.wrap(cell + along_face).value_or(cell);
-    const CutLink* in_the_way = geometry_.solid[donor] ? cut_along(cell, along_face) : cut_along(donor, mirrored);
+    const CutLink* in_the_way =
+        geometry_.solid[donor] ? cut_along(cell, along_face) : cut_along(donor, mirrored);
     if (in_the_way != nullptr) {
       link.mirrored_axes = 7;
       if (flow_.faces[face].type != FaceType::velocity) {  // The body wins, as a wall face would.
@@ -107,18 +111,22 @@ class CrossingFinder {
     const Opening& opening = flow_.openings[number];
     std::vector<std::pair<double, Crossing*>> near;  // With their heights over the disc, in cells.
     for (Crossing& link : found_.links) {
-      const bool is_wall = link.kind == Kind::body || (link.kind == Kind::face && precedence_[link.owner] == 0);
+      const bool is_wall =
+          link.kind == Kind::body || (link.kind == Kind::face && precedence_[link.owner] == 0);
       if (!is_wall || dot(to_real(velocities_[link.direction]), opening.normal) < 1e-6) continue;
       const Vec3 position = position_of(link, domain_, velocities_);
       const double height = dot(position - opening.center, opening.normal) / domain_.spacing;
-      if (std::abs(height) <= opening_reach && relative_radius(opening, position) <= 1) near.emplace_back(height, &link);
+      if (std::abs(height) <= opening_reach && relative_radius(opening, position) <= 1)
+        near.emplace_back(height, &link);
     }
     if (near.empty()) {
-      throw Error(ExitCode::bad_input,
-                  fmt::format("the opening meets no surface; its center must lie within {:g} m of a body's surface or a "
-                              "wall, and its normal must point into the fluid",
-                              opening_reach * domain_.spacing),
-                  opening.where);
+      throw Error(
+          ExitCode::bad_input,
+          fmt::format(
+              "the opening meets no surface; its center must lie within {:g} m of a body's surface or a "
+              "wall, and its normal must point into the fluid",
+              opening_reach * domain_.spacing),
+          opening.where);
     }
 
     // On a flat cap the heights agree, and the wall round it stays out. On a rough one they scatter.
@@ -131,7 +139,11 @@ class CrossingFinder {
     const double scatter = median_of([&](double height) { return std::abs(height - level); });
     for (const auto& [height, link] : near) {
       if (std::abs(height - level) > std::max(0.01, 5 * scatter)) continue;
-      *link = {link->cell, 0.5F, std::uint16_t(number), Kind::opening, link->direction,
+      *link = {link->cell,
+               0.5F,
+               std::uint16_t(number),
+               Kind::opening,
+               link->direction,
                link->kind == Kind::face ? link->mirrored_axes : std::uint8_t{7}};
     }
   }
@@ -145,7 +157,9 @@ class CrossingFinder {
       for (const Crossing& link : own) crossed |= 1U << link.direction;
       for (Crossing& link : own) {
         if (link.fraction == 0.5F) continue;
-        if ((crossed >> opposite(link.direction) & 1U) == 0 && domain_.wrap(link.cell + velocities_[link.direction])) continue;
+        if ((crossed >> opposite(link.direction) & 1U) == 0 &&
+            domain_.wrap(link.cell + velocities_[link.direction]))
+          continue;
         link.fraction = 0.5F;
         ++found_.fallbacks;
       }

@@ -1,5 +1,5 @@
-// Which boundary each link meets, and where. Links through resting walls of the domain are left out: the kernels
-// bounce those by themselves.
+// Which boundary each link meets, and where. Links through resting walls of the domain are left out: the
+// kernels bounce those by themselves.
 #pragma once
 
 #include <span>
@@ -30,8 +30,9 @@ struct Crossings {
   [[nodiscard]] std::span<const Crossing> in_row(Int3 first, int x_end) const;
 };
 
-/// Where faces meet, a link belongs to the first of: resting wall, moving wall, velocity, pressure or outflow,
-/// slip; and among equals to the first of x, y, z. Throws Error (bad input) for an opening that meets no link.
+/// Where faces meet, a link belongs to the first of: resting wall, moving wall, velocity, pressure or
+/// outflow, slip; and among equals to the first of x, y, z. Throws Error (bad input) for an opening that
+/// meets no link.
 Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities);
 
 bool is_resting_wall(const Face& face);

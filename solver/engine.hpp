@@ -70,8 +70,10 @@ struct Simulation::Engine {
   [[nodiscard]] FieldView view(std::size_t block) const;
   [[nodiscard]] FieldSums sums() const;
   ChangeSums compare_monitored(bool remember);
-  [[nodiscard]] std::vector<Moments<double>> pick(const CellSelection& selection, const DeviceArray<Moments<double>>& moments) const;
-  [[nodiscard]] std::vector<FlowSample> to_flow(std::span<const Int3> cells, std::span<const Moments<double>> moments,
+  [[nodiscard]] std::vector<Moments<double>> pick(const CellSelection& selection,
+                                                  const DeviceArray<Moments<double>>& moments) const;
+  [[nodiscard]] std::vector<FlowSample> to_flow(std::span<const Int3> cells,
+                                                std::span<const Moments<double>> moments,
                                                 std::int64_t at_step) const;
   [[nodiscard]] std::vector<FlowSample> read(const Instrument& instrument) const;
   void read_probes(const Gauges& gauges, std::span<const FlowSample> cells, bool every_step_only,
@@ -86,7 +88,8 @@ struct Simulation::Engine {
 /// Calls visit(box) for runs of whole rows of a grid, in order, each of about `most_cells` at most.
 template <class Visit>
 void for_each_slab(Int3 extents, std::int64_t most_cells, Visit&& visit) {
-  const auto rows = int(std::max<std::int64_t>(1, most_cells / extents.x)), layers = std::max(1, rows / extents.y);
+  const auto rows = int(std::max<std::int64_t>(1, most_cells / extents.x)),
+             layers = std::max(1, rows / extents.y);
   for (int z = 0; z < extents.z; z += layers) {
     for (int y = 0; y < extents.y; y += rows) {
       visit(CellBox{{0, y, z}, {extents.x, std::min(extents.y, y + rows), std::min(extents.z, z + layers)}});

@@ -10,9 +10,11 @@ namespace ostro {
 
 Simulation::Engine::Engine(Case given, const Progress& progress)
     : flow(std::move(given)), scaling(derive_scaling(flow)), machine(open_machine(flow)) {
-  // A grid far too large is refused before its geometry is tried, and with bodies it may turn out mostly solid.
+  // A grid far too large is refused before its geometry is tried, and with bodies it may turn out mostly
+  // solid.
   const StoragePlan least = plan_storage(flow, machine, flow.bodies.empty() ? 1 : 0);
-  if (least.bytes > machine.device->free_bytes()) require_memory(flow, machine, plan_storage(flow, machine, 1));
+  if (least.bytes > machine.device->free_bytes())
+    require_memory(flow, machine, plan_storage(flow, machine, 1));
 
   geometry = voxelize(flow.domain, flow.bodies, lattice_velocities(flow.numerics.lattice), progress);
   warnings = geometry.warnings;
@@ -21,8 +23,13 @@ Simulation::Engine::Engine(Case given, const Progress& progress)
   require_memory(flow, machine, plan);
 
   const Device& device = *machine.device;
-  info = {.backend = device.backend(), .device = device.name(), .note = machine.note, .threads = device.threads(),
-          .blocks = plan.blocks, .sparse = plan.sparse, .updated_cells = fluid_cells};
+  info = {.backend = device.backend(),
+          .device = device.name(),
+          .note = machine.note,
+          .threads = device.threads(),
+          .blocks = plan.blocks,
+          .sparse = plan.sparse,
+          .updated_cells = fluid_cells};
   build_grid(plan);
   allocate_rows();
   choose_windows(plan);
@@ -41,10 +48,12 @@ void Simulation::Engine::build_grid(const StoragePlan& plan) {
   ports.gauges = port_gauges(flow, geometry, crossings, rules);
 
   for (const BlockExtent& extent : plan.halos.blocks) {
-    blocks.emplace_back(machine, flow.domain, extent, plan.sparse, geometry.solid, make_block_links(flow.domain, extent, crossings, rules, taps.gauges.cells()));
+    blocks.emplace_back(machine, flow.domain, extent, plan.sparse, geometry.solid,
+                        make_block_links(flow.domain, extent, crossings, rules, taps.gauges.cells()));
   }
   if (rules.surfaces().size() > most_surfaces) {
-    throw Error(ExitCode::bad_input, fmt::format("the bodies and their periodic images number more than {}", most_surfaces));
+    throw Error(ExitCode::bad_input,
+                fmt::format("the bodies and their periodic images number more than {}", most_surfaces));
   }
   surfaces = {device, rules.surfaces()};
   halos = HaloExchange(machine, plan.halos, blocks);

@@ -1,4 +1,5 @@
-// Picks the steps of a pass and the windows' shapes by timing them on the grid itself, before it holds a flow.
+// Picks the steps of a pass and the windows' shapes by timing them on the grid itself, before it holds a
+// flow.
 #include <fmt/core.h>
 
 #include <chrono>
@@ -16,7 +17,8 @@ constexpr double most_listed_share = 0.4;
 std::string shape_of(const Window& window, int dimensions) {
   const Int3 tile = window.tile;
   if (window.depth == 1) return {};
-  return dimensions == 2 ? fmt::format("{}x{}", tile.x, tile.y) : fmt::format("{}x{}x{}", tile.x, tile.y, tile.z);
+  return dimensions == 2 ? fmt::format("{}x{}", tile.x, tile.y)
+                         : fmt::format("{}x{}x{}", tile.x, tile.y, tile.z);
 }
 
 }  // namespace
@@ -27,10 +29,12 @@ double Simulation::Engine::try_depth(int depth, std::vector<Window>& best) {
   double total = 0;
   for (std::size_t number = 0; number < blocks.size(); ++number) {
     const GridLayout& layout = blocks[number].extent().layout;
-    std::vector<Window> candidates =
-        depth == 1 ? std::vector<Window>(1) : machine.stepper->windows(layout, fluid->medium(0).forced, depth);
+    std::vector<Window> candidates = depth == 1
+                                         ? std::vector<Window>(1)
+                                         : machine.stepper->windows(layout, fluid->medium(0).forced, depth);
     if (candidates.empty()) return HUGE_VAL;
-    if (const int shape = flow.execution.window_shape; shape > 0) candidates = {candidates[(shape - 1) % candidates.size()]};
+    if (const int shape = flow.execution.window_shape; shape > 0)
+      candidates = {candidates[(shape - 1) % candidates.size()]};
     if (depth > 1 && !blocks[number].prepare_depth(depth, automatic ? most_listed_share : 1)) return HUGE_VAL;
 
     double least = HUGE_VAL;
@@ -39,7 +43,8 @@ double Simulation::Engine::try_depth(int depth, std::vector<Window>& best) {
       const bool has_rivals = automatic || candidates.size() > 1;
       const double seconds = has_rivals ? machine.stepper->time(pass(number, window, 0, 0)) / depth : 0;
       if (has_rivals && number == 0) {
-        info.trials.push_back({depth, shape_of(window, flow.domain.dimensions), 1e-6 * double(volume(layout.cells)) / seconds});
+        info.trials.push_back(
+            {depth, shape_of(window, flow.domain.dimensions), 1e-6 * double(volume(layout.cells)) / seconds});
       }
       if (seconds < least) best.back() = window;
       least = std::min(least, seconds);
@@ -78,9 +83,9 @@ void Simulation::Engine::choose_windows(const StoragePlan& plan) {
   info.window = shape_of(windows.front(), flow.domain.dimensions);
   info.tuning_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (wanted > info.steps_per_pass) {
-    warnings.push_back(fmt::format("execution.steps_per_pass: taking {} in place of {}, which {}; the results are the same",
-                                   info.steps_per_pass, wanted,
-                                   plan.sparse ? "needs a dense grid" : "this device has no window for"));
+    warnings.push_back(fmt::format(
+        "execution.steps_per_pass: taking {} in place of {}, which {}; the results are the same",
+        info.steps_per_pass, wanted, plan.sparse ? "needs a dense grid" : "this device has no window for"));
   }
 }
 

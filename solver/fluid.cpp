@@ -16,7 +16,8 @@ Fluid::Fluid(const Case& flow, const Scaling& scaling, const Machine& machine, s
       in_time_(flow.acceleration),
       tables_(blocks.size()) {
   const int last_face = 2 * flow.domain.dimensions - 1;
-  forced_ = !std::ranges::all_of(flow.acceleration, &Expression::is_zero) || flow.faces[last_face - 1].sponge > 0 || flow.faces[last_face].sponge > 0;
+  forced_ = !std::ranges::all_of(flow.acceleration, &Expression::is_zero) ||
+            flow.faces[last_face - 1].sponge > 0 || flow.faces[last_face].sponge > 0;
   for (int axis = 0; axis < 3; ++axis) {
     const Expression& component = flow.acceleration[axis];
     if (!component.uses_position()) continue;
@@ -27,7 +28,8 @@ Fluid::Fluid(const Case& flow, const Scaling& scaling, const Machine& machine, s
   }
   set_force_field(blocks, 0);
   if (std::ranges::none_of(flow.faces, [](const Face& face) { return face.sponge > 0; })) return;
-  for (std::size_t block = 0; block < blocks.size(); ++block) make_sponges(blocks[block].extent().stored, tables_[block]);
+  for (std::size_t block = 0; block < blocks.size(); ++block)
+    make_sponges(blocks[block].extent().stored, tables_[block]);
 }
 
 void Fluid::make_sponges(const CellBox& stored, BlockTables& tables) const {
@@ -51,7 +53,8 @@ double Fluid::omega_at(int axis, int index) const {
   for (int side = 0; side < 2; ++side) {
     const double thickness = flow_.faces[2 * axis + side].sponge / units_.spacing;
     if (thickness <= 0) continue;
-    const double depth = std::clamp(1 - (side == 0 ? index + 0.5 : cells - index - 0.5) / thickness, 0.0, 1.0);
+    const double depth =
+        std::clamp(1 - (side == 0 ? index + 0.5 : cells - index - 0.5) / thickness, 0.0, 1.0);
     const double thickest = std::min(1.0, 0.5 + 3 * lattice_speed_ * thickness / 30);
     tau = std::max(tau, tau_ + depth * depth * (thickest - tau_));
   }
@@ -87,14 +90,16 @@ bool Fluid::force_varies_in_time() const { return std::ranges::any_of(in_time_, 
 bool Fluid::field_varies_in_time() const { return std::ranges::any_of(in_space_, &Expression::uses_time); }
 
 Vec3 Fluid::force_at(Int3 cell, double time) const {
-  return forced_ ? evaluate(flow_.acceleration, flow_.domain.center_of(cell), time) / units_.acceleration() : Vec3{};
+  return forced_ ? evaluate(flow_.acceleration, flow_.domain.center_of(cell), time) / units_.acceleration()
+                 : Vec3{};
 }
 
 Medium Fluid::medium(int block) const {
   Medium medium{1 / tau_, Trt::odd_rate(tau_, magic_), forced_};
   const BlockTables& tables = tables_[block];
   for (int axis = 0; axis < 3 && tables.omega_along[axis].size() > 0; ++axis) {
-    medium.omega_along[axis] = tables.omega_along[axis].data() + std::ptrdiff_t{omega_margin} * machine_.real_bytes;
+    medium.omega_along[axis] =
+        tables.omega_along[axis].data() + std::ptrdiff_t{omega_margin} * machine_.real_bytes;
   }
   medium.clear = tables.clear;
   medium.force_field = tables.force_field.data();

@@ -10,7 +10,8 @@ namespace ostro {
 void Gauges::add(std::span<const Int3> cells, std::span<const double> weights) {
   auto& terms = terms_.emplace_back();
   for (std::size_t k = 0; k < cells.size(); ++k) {
-    const auto [entry, is_new] = slot_of_cell_.try_emplace({cells[k].z, cells[k].y, cells[k].x}, cells_.size());
+    const auto [entry, is_new] =
+        slot_of_cell_.try_emplace({cells[k].z, cells[k].y, cells[k].x}, cells_.size());
     if (is_new) cells_.push_back(cells[k]);
     terms.emplace_back(entry->second, weights[k]);
   }
@@ -51,7 +52,8 @@ Gauges port_gauges(const Case& flow, const Voxelization& geometry, const Crossin
     const double area = dot(to_real(c), boundaries.normal_of(link));
     const Int3 second = flow.domain.wrap(link.cell + c).value_or(link.cell);
     areas[port] += area;
-    ports[port].cells.insert(ports[port].cells.end(), {link.cell, geometry.solid[second] ? link.cell : second});
+    ports[port].cells.insert(ports[port].cells.end(),
+                             {link.cell, geometry.solid[second] ? link.cell : second});
     ports[port].weights.insert(ports[port].weights.end(), {1.5 * area, -0.5 * area});
   }
   Gauges gauges;

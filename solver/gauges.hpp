@@ -27,6 +27,7 @@ class Gauges {
 /// A gauge for each point of each probe, or only of the probes that are read at every step.
 Gauges probe_gauges(const Case& flow, const Voxelization& geometry, bool every_step_only);
 /// A gauge for each port: the mean over its area, extrapolated along its links.
-Gauges port_gauges(const Case& flow, const Voxelization& geometry, const Crossings& crossings, const Boundaries& boundaries);
+Gauges port_gauges(const Case& flow, const Voxelization& geometry, const Crossings& crossings,
+                   const Boundaries& boundaries);
 
 }  // namespace ostro

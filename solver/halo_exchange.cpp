@@ -53,7 +53,8 @@ HaloExchange::HaloExchange(const Machine& machine, const HaloPlan& plan, std::sp
   if (plan.transfers.empty()) return;
   const auto upload = [&](const PlaceLists& lists, std::vector<Route>& routes) {
     for (const auto& [ends, places] : lists) {
-      routes.push_back({ends.first, ends.second, {*machine.device, places.first}, {*machine.device, places.second}});
+      routes.push_back(
+          {ends.first, ends.second, {*machine.device, places.first}, {*machine.device, places.second}});
     }
   };
   upload(list_halo_cells(plan, blocks), cell_routes_);
@@ -67,7 +68,8 @@ void HaloExchange::run(std::span<const Block> blocks, int current) const {
   }
   for (const Route& route : link_routes_) {
     fields_->copy_values(blocks[route.from_block].link_memory().data(), route.from.data(),
-                         blocks[route.to_block].link_memory().data(), route.to.data(), int(route.from.size()));
+                         blocks[route.to_block].link_memory().data(), route.to.data(),
+                         int(route.from.size()));
   }
 }
 

@@ -17,11 +17,12 @@ constexpr double sparse_porosity = 0.5;
 
 [[noreturn]] void refuse_in_this_build(const std::string& need, const Location& where) {
   const std::string made_for = config::case_name;
-  throw Error(ExitCode::bad_input,
-              fmt::format("this build{} lacks {}; the preset `release` runs every case: cmake --preset release && "
-                          "cmake --build --preset release",
-                          made_for.empty() ? "" : ", made for the case " + made_for + ",", need),
-              where);
+  throw Error(
+      ExitCode::bad_input,
+      fmt::format("this build{} lacks {}; the preset `release` runs every case: cmake --preset release && "
+                  "cmake --build --preset release",
+                  made_for.empty() ? "" : ", made for the case " + made_for + ",", need),
+      where);
 }
 
 std::string cells_text(Int3 cells, int dimensions) {
@@ -57,8 +58,9 @@ void split_into_blocks(const Case& flow, StoragePlan& plan) {
   for (const BlockExtent& block : plan.halos.blocks) {
     for (int axis = 0; axis < 3; ++axis) {
       if (fixed[axis] == 0 || fixed[axis] == block.layout.cells[axis]) continue;
-      refuse_in_this_build("kernels for blocks of " + cells_text(block.layout.cells, domain.dimensions) + " cells",
-                           flow.domain_where);
+      refuse_in_this_build(
+          "kernels for blocks of " + cells_text(block.layout.cells, domain.dimensions) + " cells",
+          flow.domain_where);
     }
   }
 }
@@ -88,8 +90,9 @@ Machine open_machine(const Case& flow) {
            candidate.precision == numerics.precision && candidate.target == machine.device->target();
   });
   if (set == sets.end()) {
-    refuse_in_this_build(fmt::format("kernels for {} {} {}", numerics.lattice, numerics.collision, numerics.precision),
-                         {numerics.where.file, 0, "numerics"});
+    refuse_in_this_build(
+        fmt::format("kernels for {} {} {}", numerics.lattice, numerics.collision, numerics.precision),
+        {numerics.where.file, 0, "numerics"});
   }
   machine.stepper = set->make_stepper(*machine.device);
   machine.fields = set->make_field_kernels(*machine.device);
@@ -112,13 +115,15 @@ StoragePlan plan_storage(const Case& flow, const Machine& machine, double porosi
   split_into_blocks(flow, plan);
 
   const double two_buffers = bytes_per_update(flow.numerics);
-  const double list_entry = sizeof(CellKey) + sizeof(RestingLinks) + (force_field ? flow.domain.dimensions * machine.real_bytes : 0);
+  const double list_entry = sizeof(CellKey) + sizeof(RestingLinks) +
+                            (force_field ? flow.domain.dimensions * machine.real_bytes : 0);
   const double masks = 0.75;
   double bytes = 0;
   for (const BlockExtent& block : plan.halos.blocks) {
     const GridLayout& layout = block.layout;
-    bytes += plan.sparse ? double(volume(layout.cells)) * (porosity * (two_buffers + list_entry) + masks)
-                         : double(volume({layout.pitch(), layout.cells.y, layout.cells.z})) * (two_buffers + masks);
+    bytes += plan.sparse
+                 ? double(volume(layout.cells)) * (porosity * (two_buffers + list_entry) + masks)
+                 : double(volume({layout.pitch(), layout.cells.y, layout.cells.z})) * (two_buffers + masks);
   }
   plan.bytes = std::int64_t(std::min(bytes, 9e18));
   return plan;
@@ -131,19 +136,20 @@ void require_memory(const Case& flow, const Machine& machine, const StoragePlan&
   const double shrink = std::pow(std::min(1.0, 0.9 * free / needed), 1.0 / domain.dimensions);
   Int3 fitting;
   for (int axis = 0; axis < 3; ++axis) fitting[axis] = std::max(1, int(shrink * domain.cells[axis]));
-  throw Error(ExitCode::machine_failure,
-              fmt::format("a grid of {} cells needs {:.1f} GB of memory, and {} has {:.1f} GB free; the largest of "
-                          "this shape that fits is about {} cells{}",
-                          cells_text(domain.cells, domain.dimensions), needed / 1e9, machine.device->name(), free / 1e9,
-                          cells_text(fitting, domain.dimensions),
-                          machine.stored_bytes > 2 ? ", or set numerics.precision: fp16" : ""),
-              flow.domain_where);
+  throw Error(
+      ExitCode::machine_failure,
+      fmt::format("a grid of {} cells needs {:.1f} GB of memory, and {} has {:.1f} GB free; the largest of "
+                  "this shape that fits is about {} cells{}",
+                  cells_text(domain.cells, domain.dimensions), needed / 1e9, machine.device->name(),
+                  free / 1e9, cells_text(fitting, domain.dimensions),
+                  machine.stored_bytes > 2 ? ", or set numerics.precision: fp16" : ""),
+      flow.domain_where);
 }
 
 Resources survey_resources(const Case& flow, double porosity) {
   const Machine machine = open_machine(flow);
-  return {machine.device->backend(), machine.device->name(), machine.note, plan_storage(flow, machine, porosity).bytes,
-          machine.device->free_bytes()};
+  return {machine.device->backend(), machine.device->name(), machine.note,
+          plan_storage(flow, machine, porosity).bytes, machine.device->free_bytes()};
 }
 
 void require_resources(const Case& flow, double porosity) {

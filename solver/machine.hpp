@@ -20,7 +20,8 @@ struct Machine {
 
 /// The environment variable OSTRO_CPU_TARGET may name the CPU's instruction set.
 std::unique_ptr<Device> open_device(const Execution& execution, std::string& note);
-/// Throws Error: bad input if this build lacks the case's kernels, machine failure if its back end is missing.
+/// Throws Error: bad input if this build lacks the case's kernels, machine failure if its back end is
+/// missing.
 Machine open_machine(const Case& flow);
 
 /// How a case's grid is held.

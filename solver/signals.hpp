@@ -1,5 +1,5 @@
-// Boundary values in time. A link's value is its own amplitude times a signal: a function of time that the host
-// evaluates for each step, and that as many links share as the case's expressions allow.
+// Boundary values in time. A link's value is its own amplitude times a signal: a function of time that the
+// host evaluates for each step, and that as many links share as the case's expressions allow.
 #pragma once
 
 #include <functional>
@@ -41,7 +41,8 @@ class BoundaryValue {
  public:
   BoundaryValue(Signals& signals, VectorExpression value, Waveform waveform, double offset = 0);
 
-  /// The term whose value is factor . that vector at `position`. Links with equal factors pass the same `kind`.
+  /// The term whose value is factor . that vector at `position`. Links with equal factors pass the same
+  /// `kind`.
   SignalTerm term(Vec3 position, Vec3 factor, int kind, double scale = 1);
 
  private:

@@ -1,5 +1,5 @@
-// Stepping. A pass pulls and collides every block from one buffer into the other, one step or several at once,
-// and then refreshes the halos.
+// Stepping. A pass pulls and collides every block from one buffer into the other, one step or several at
+// once, and then refreshes the halos.
 #include "solver/simulation.hpp"
 
 #include <algorithm>
@@ -12,7 +12,8 @@ void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
   Engine& engine = *engine_;
   while (steps > 0) {
     const int batch = int(std::min<std::int64_t>(steps, engine.batch_steps));
-    if (engine.boundaries->signals().size() > 1 || engine.fluid->force_varies_in_time()) engine.upload_inputs(batch);
+    if (engine.boundaries->signals().size() > 1 || engine.fluid->force_varies_in_time())
+      engine.upload_inputs(batch);
     engine.take_batch(batch);
     steps -= batch;
     if (observer || steps == 0) engine.report_batch(batch, observer);
@@ -26,7 +27,8 @@ void Simulation::Engine::take_batch(int steps) {
   if (fluid->field_varies_in_time()) fluid->set_force_field(blocks, time_at(double(step + 1)));
 
   device.repeat(2 * steps + current, [&] {
-    if (tally_rows.size() > 0) device.zero(tally_rows.data(), sizeof(Tally) * steps * boundaries->tally_count());
+    if (tally_rows.size() > 0)
+      device.zero(tally_rows.data(), sizeof(Tally) * steps * boundaries->tally_count());
     int from = current;
     for (int row = 0; row < steps; row += row < deep_steps ? depth : 1) {
       for (std::size_t block = 0; block < blocks.size(); ++block) {
@@ -44,9 +46,11 @@ Pass Simulation::Engine::pass(std::size_t block, const Window& window, int from,
   Pass pass = blocks[block].pass(window, from);
   pass.links.surfaces = surfaces.data();
   pass.medium = fluid->medium(int(block));
-  pass.rows = StepRows{signal_rows.data(), force_rows.data(), tally_rows.data(), tap_rows.data(),
-                       boundaries->signals().size(), boundaries->tally_count(), int(taps.selection.size())}
-                  .after(row);
+  pass.rows =
+      StepRows{
+          signal_rows.data(),           force_rows.data(),         tally_rows.data(),         tap_rows.data(),
+          boundaries->signals().size(), boundaries->tally_count(), int(taps.selection.size())}
+          .after(row);
   return pass;
 }
 
@@ -56,7 +60,8 @@ void Simulation::Engine::upload_inputs(int steps) {
   std::vector<double> signals(steps * count);
   std::vector<StepForce> forces(steps);
   for (int row = 0; row < steps; ++row) {
-    boundaries->signals().evaluate(time_at(double(step + row) + 0.5), std::span(signals).subspan(row * count, count));
+    boundaries->signals().evaluate(time_at(double(step + row) + 0.5),
+                                   std::span(signals).subspan(row * count, count));
     const auto [x, y, z] = fluid->force(time_at(double(step + row) + 1));
     forces[row] = {{x, y, z}, {float(x), float(y), float(z)}};
   }
@@ -88,7 +93,8 @@ void Simulation::Engine::report_batch(int steps, const StepObserver& observer) {
   }
 }
 
-Simulation::Simulation(Case flow, const Progress& progress) : engine_(std::make_unique<Engine>(std::move(flow), progress)) {}
+Simulation::Simulation(Case flow, const Progress& progress)
+    : engine_(std::make_unique<Engine>(std::move(flow), progress)) {}
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;

@@ -21,7 +21,8 @@ FieldSums Simulation::Engine::sums() const {
 ChangeSums Simulation::Engine::compare_monitored(bool remember) {
   ChangeSums total;
   for (std::size_t block = 0; block < blocks.size(); ++block) {
-    total.add(machine.fields->compare(view(block), monitored.picks(block), remember ? monitored_velocities.data() : nullptr));
+    total.add(machine.fields->compare(view(block), monitored.picks(block),
+                                      remember ? monitored_velocities.data() : nullptr));
   }
   return total;
 }
@@ -34,13 +35,15 @@ std::vector<Moments<double>> Simulation::Engine::pick(const CellSelection& selec
   return moments.to_host();
 }
 
-std::vector<FlowSample> Simulation::Engine::to_flow(std::span<const Int3> cells, std::span<const Moments<double>> moments,
+std::vector<FlowSample> Simulation::Engine::to_flow(std::span<const Int3> cells,
+                                                    std::span<const Moments<double>> moments,
                                                     std::int64_t at_step) const {
   const Units& units = scaling.units;
   std::vector<FlowSample> samples(cells.size());
   for (std::size_t k = 0; k < cells.size(); ++k) {
     const auto& [density, ahead] = moments[k];
-    const Vec3 velocity = Vec3{ahead[0], ahead[1], ahead[2]} - 0.5 * fluid->force_at(cells[k], time_at(double(at_step)));
+    const Vec3 velocity =
+        Vec3{ahead[0], ahead[1], ahead[2]} - 0.5 * fluid->force_at(cells[k], time_at(double(at_step)));
     samples[k] = {units.velocity() * velocity, units.pressure_of(density)};
   }
   return samples;
@@ -50,7 +53,8 @@ std::vector<FlowSample> Simulation::Engine::read(const Instrument& instrument) c
   return to_flow(instrument.gauges.cells(), pick(instrument.selection, instrument.moments), step);
 }
 
-void Simulation::Engine::read_probes(const Gauges& gauges, std::span<const FlowSample> cells, bool every_step_only,
+void Simulation::Engine::read_probes(const Gauges& gauges, std::span<const FlowSample> cells,
+                                     bool every_step_only,
                                      std::vector<std::vector<FlowSample>>& samples) const {
   samples.resize(flow.probes.size());
   std::size_t gauge = 0;
@@ -85,7 +89,8 @@ double Simulation::velocity_change() {
 
 std::vector<BodyLoad> Simulation::loads() const {
   std::vector<BodyLoad> loads(flow().bodies.size());
-  for (int body = 0; body < int(loads.size()); ++body) loads[body] = engine_->boundaries->load_on(body, engine_->last_tallies);
+  for (int body = 0; body < int(loads.size()); ++body)
+    loads[body] = engine_->boundaries->load_on(body, engine_->last_tallies);
   return loads;
 }
 
@@ -118,18 +123,21 @@ FlowField<Real> Simulation::field(const Region& region) {
   const Engine& engine = *engine_;
   const Int3 extents = region.extents(), stride = region.stride;
   const auto count = std::size_t(volume(extents));
-  FlowField<Real> field{region, std::vector<Real>(3 * count), std::vector<Real>(count), std::vector<std::uint8_t>(count)};
+  FlowField<Real> field{region, std::vector<Real>(3 * count), std::vector<Real>(count),
+                        std::vector<std::uint8_t>(count)};
   const auto cell_at = [&](Int3 point) {
     return region.box.begin + Int3{point.x * stride.x, point.y * stride.y, point.z * stride.z};
   };
 
   const auto slab_cells = std::min<std::size_t>(count, std::max(1 << 21, extents.x));
-  const DeviceArray<Real> velocity(*engine.machine.device, 3 * slab_cells), pressure(*engine.machine.device, slab_cells);
+  const DeviceArray<Real> velocity(*engine.machine.device, 3 * slab_cells),
+      pressure(*engine.machine.device, slab_cells);
   std::size_t done = 0;
   for_each_slab(extents, std::int64_t(slab_cells), [&](const CellBox& slab) {
     for (std::size_t block = 0; block < engine.blocks.size(); ++block) {
-      engine.machine.fields->extract(engine.view(block), {cell_at(slab.begin), slab.extents(), stride}, scaling().units,
-                                     std::is_same_v<Real, double>, velocity.data(), pressure.data());
+      engine.machine.fields->extract(engine.view(block), {cell_at(slab.begin), slab.extents(), stride},
+                                     scaling().units, std::is_same_v<Real, double>, velocity.data(),
+                                     pressure.data());
     }
     const auto size = std::size_t(volume(slab.extents()));
     velocity.download(std::span(field.velocity).subspan(3 * done, 3 * size));
@@ -138,7 +146,8 @@ FlowField<Real> Simulation::field(const Region& region) {
   });
   if (!flow().bodies.empty()) {
     std::uint8_t* solid = field.solid.data();
-    for_each_cell({{}, extents}, [&](Int3 point) { *solid++ = engine.geometry.solid[cell_at(point)] ? 1 : 0; });
+    for_each_cell({{}, extents},
+                  [&](Int3 point) { *solid++ = engine.geometry.solid[cell_at(point)] ? 1 : 0; });
   }
   return field;
 }

@@ -1,8 +1,9 @@
 // Setting the flow, and saving and loading it.
 //
-// A saved state holds, little-endian and without gaps: the step (int64); the sum of the density deviations at step
-// 0 (double); the last step's tallies; the monitored cells' remembered velocities; the outflow links' memory
-// (double, by z, y, x and direction); and the stored values of each fluid cell together (by z, y and x).
+// A saved state holds, little-endian and without gaps: the step (int64); the sum of the density deviations at
+// step 0 (double); the last step's tallies; the monitored cells' remembered velocities; the outflow links'
+// memory (double, by z, y, x and direction); and the stored values of each fluid cell together (by z, y and
+// x).
 #include <algorithm>
 #include <cstring>
 #include <exception>
@@ -24,7 +25,8 @@ Moments<double> lattice_moments(const FlowSample& sample, const Units& units) {
 
 /// Of the fluid cells of `box`, a box of the block's cells.
 void evaluate_moments(const Block& block, const CellBox& box, const Domain& domain, const Units& units,
-                      const std::function<FlowSource()>& make_source, int threads, std::span<Moments<double>> moments) {
+                      const std::function<FlowSource()>& make_source, int threads,
+                      std::span<Moments<double>> moments) {
   const Int3 size = box.extents();
   std::exception_ptr failure;
 #pragma omp parallel for num_threads(threads) schedule(static)
@@ -53,7 +55,8 @@ void visit_link_memory(std::span<const Block> blocks, Visit&& visit) {
   for (const Block& block : blocks) {
     memory.push_back(block.link_memory().to_host());
     for (const RememberingLink& link : block.remembering_links()) {
-      if (link.owned) order.emplace_back(link.cell.z, link.cell.y, link.cell.x, link.direction, &memory.back()[link.index]);
+      if (link.owned)
+        order.emplace_back(link.cell.z, link.cell.y, link.cell.x, link.direction, &memory.back()[link.index]);
     }
   }
   std::ranges::sort(order);
@@ -62,7 +65,8 @@ void visit_link_memory(std::span<const Block> blocks, Visit&& visit) {
   for (const auto& entry : order) values.push_back(*std::get<double*>(entry));
   visit(std::span(values));
   for (std::size_t k = 0; k < order.size(); ++k) *std::get<double*>(order[k]) = values[k];
-  for (std::size_t block = 0; block < blocks.size(); ++block) blocks[block].link_memory().upload(memory[block]);
+  for (std::size_t block = 0; block < blocks.size(); ++block)
+    blocks[block].link_memory().upload(memory[block]);
 }
 
 /// The numbers, within the slab, of its fluid cells.
@@ -76,7 +80,9 @@ std::vector<std::size_t> fluid_cells_in(const CellBox& slab, const CellMask& sol
   return numbers;
 }
 
-std::size_t slab_cells_for(Int3 cells) { return std::min(volume(cells), std::max<std::int64_t>(state_slab_cells, cells.x)); }
+std::size_t slab_cells_for(Int3 cells) {
+  return std::min(volume(cells), std::max<std::int64_t>(state_slab_cells, cells.x));
+}
 
 }  // namespace
 
@@ -90,7 +96,8 @@ void Simulation::Engine::start(const std::function<FlowSource()>& make_source, b
   for (std::size_t number = 0; number < blocks.size(); ++number) {
     const Block& block = blocks[number];
     const Int3 cells = block.extent().layout.cells;
-    std::vector<Moments<double>> moments(uniform ? 1 : std::min<std::int64_t>(volume(cells), std::max(1 << 20, cells.x)));
+    std::vector<Moments<double>> moments(
+        uniform ? 1 : std::min<std::int64_t>(volume(cells), std::max(1 << 20, cells.x)));
     const DeviceArray<Moments<double>> staged(*machine.device, moments.size());
     for_each_slab(cells, uniform ? volume(cells) : std::int64_t(moments.size()), [&](const CellBox& slab) {
       if (uniform) moments[0] = lattice_moments(source({}), scaling.units);
@@ -102,7 +109,8 @@ void Simulation::Engine::start(const std::function<FlowSource()>& make_source, b
 
     std::vector<double> memory(block.link_memory().size());
     for (const RememberingLink& link : block.remembering_links()) {
-      memory[link.index] = dot(source(flow.domain.center_of(link.cell)).velocity, link.normal) / scaling.units.velocity();
+      memory[link.index] =
+          dot(source(flow.domain.center_of(link.cell)).velocity, link.normal) / scaling.units.velocity();
     }
     block.link_memory().upload(memory);
     machine.device->wait();

@@ -89,7 +89,8 @@ CellMask complement(const CellMask& set) {
   CellMask rest = set;
   const std::span<Word> words = rest.words();
   for (Word& word : words) word = ~word;
-  for (std::size_t k = set.row_words(); k <= words.size(); k += set.row_words()) words[k - 1] &= last_word_mask(set);
+  for (std::size_t k = set.row_words(); k <= words.size(); k += set.row_words())
+    words[k - 1] &= last_word_mask(set);
   return rest;
 }
 

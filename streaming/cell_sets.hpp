@@ -11,7 +11,8 @@ namespace ostro {
 /// Adds every cell within `distance` cells, along each axis, of a member.
 void dilate(CellMask& set, Bool3 periodic, int distance);
 
-/// Adds the rest of each aligned group of `size` cells along x that has a member. The size is 1, 2, 4, 8 or 16.
+/// Adds the rest of each aligned group of `size` cells along x that has a member. The size is 1, 2, 4, 8
+/// or 16.
 void widen_to_groups(CellMask& set, int size);
 
 void add_cells(CellMask& set, const CellMask& other);

@@ -31,7 +31,8 @@ struct AxisSplit {
       int owner = 0;
       while (begin(owner + 1) <= image) ++owner;
       const int length = std::min(begin(owner + 1) - image, stored_end(part) - index);
-      found.push_back({owner, image - stored_begin(owner), index - stored_begin(part), length, index != begin(part)});
+      found.push_back(
+          {owner, image - stored_begin(owner), index - stored_begin(part), length, index != begin(part)});
       index += length;
     }
     return found;
@@ -60,7 +61,8 @@ HaloPlan plan_halos(const Domain& domain, Int3 counts, int halo_width) {
   std::array<AxisSplit, 3> axes;
   for (int axis = 0; axis < 3; ++axis) {
     const bool ragged = axis == 0 && domain.periodic.x && domain.cells.x % row_alignment != 0;
-    axes[axis] = {domain.cells[axis], counts[axis], counts[axis] > 1 || ragged ? halo_width : 0, domain.periodic[axis]};
+    axes[axis] = {domain.cells[axis], counts[axis], counts[axis] > 1 || ragged ? halo_width : 0,
+                  domain.periodic[axis]};
   }
 
   HaloPlan plan;

@@ -1,8 +1,9 @@
 // How a domain is split into blocks, and what they copy to each other after a pass.
 //
-// A block stores the cells that it owns and a halo around them. The kernels know nothing of halos: they update
-// every stored cell and treat the block's edges as walls. What that gets wrong creeps inward one cell a step, so
-// a halo h cells wide shields the owned cells for h steps, and is then copied afresh from its owners.
+// A block stores the cells that it owns and a halo around them. The kernels know nothing of halos: they
+// update every stored cell and treat the block's edges as walls. What that gets wrong creeps inward one cell
+// a step, so a halo h cells wide shields the owned cells for h steps, and is then copied afresh from its
+// owners.
 #pragma once
 
 #include <vector>
@@ -26,12 +27,12 @@ struct HaloTransfer {
 };
 
 struct HaloPlan {
-  std::vector<BlockExtent> blocks;  ///< x fastest.
+  std::vector<BlockExtent> blocks;      ///< x fastest.
   std::vector<HaloTransfer> transfers;  ///< Faces, edges and corners; in order of to_block.
 };
 
-/// Splits each axis into `counts` nearly equal parts. A periodic axis that is not split wraps in the kernels, but
-/// for an x that is no multiple of the row alignment: that block is its own neighbour.
+/// Splits each axis into `counts` nearly equal parts. A periodic axis that is not split wraps in the kernels,
+/// but for an x that is no multiple of the row alignment: that block is its own neighbour.
 HaloPlan plan_halos(const Domain& domain, Int3 counts, int halo_width);
 
 }  // namespace ostro

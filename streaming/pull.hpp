@@ -23,14 +23,16 @@ struct PopulationReader {
   [[nodiscard]] OSTRO_INLINE Moments<Real> moments(Int3 cell) const {
     const Place place = buffer.place_of(layout, cell);
     Populations<L, Real> f;
-    for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = Precision::decode(buffer.direction<Stored>(i)[place]); });
+    for_each_direction<L>([&]<int i>()
+                              OSTRO_LAMBDA { f[i] = Precision::decode(buffer.direction<Stored>(i)[place]); });
     return moments_of<L>(f);
   }
 };
 
 namespace detail {
 template <Lattice L, class Stored>
-OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell, std::uint32_t bounced, Populations<L, Stored>& f) {
+OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell, std::uint32_t bounced,
+                       Populations<L, Stored>& f) {
   const Place own = source.place_of(layout, cell);
   for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
     constexpr Int3 upstream = -velocity<L, i>();
@@ -43,7 +45,8 @@ OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell
 
 /// `bounced` has a bit for each further direction in which the cell takes its own opposite population.
 template <Lattice L, class Stored>
-OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell, std::uint32_t bounced, Populations<L, Stored>& f) {
+OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell, std::uint32_t bounced,
+                       Populations<L, Stored>& f) {
   // Decided once, so that the loads of all directions are in flight together.
   if (source.ranks == nullptr) {
     detail::pull<L>(layout, Buffer{source.data, source.stride, nullptr}, cell, bounced, f);

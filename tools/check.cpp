@@ -9,6 +9,7 @@
 #include "io/output/expectations.hpp"
 #include "io/output/files.hpp"
 #include "io/output/geometry_picture.hpp"
+#include "io/output/run.hpp"
 #include "io/output/startup_table.hpp"
 #include "solver/advice.hpp"
 #include "solver/capabilities.hpp"
@@ -58,8 +59,7 @@ class Checker {
       : job_(job),
         flow_(job.flow),
         terminal_(terminal),
-        folder_(options.out.empty() ? std::filesystem::path("out") / file_name_for(flow_.name)
-                                    : std::filesystem::path(options.out)) {}
+        folder_(options.out.empty() ? default_output_folder(job) : std::filesystem::path(options.out)) {}
 
   CheckReport check() {
     check_expectation_paths(job_);
@@ -73,7 +73,8 @@ class Checker {
     }
     report_.seconds =
         double(planned_steps(job_, report_.scaling)) * double(report_.fluid_cells) / (1e6 * report_.mlups);
-    check_disk();
+    report_.disk_free = free_disk_bytes(folder_);
+    add_warnings(disk_warnings(job_, report_.scaling, report_.disk_free));
     return std::move(report_);
   }
 
@@ -129,16 +130,6 @@ class Checker {
     } catch (const Error& error) {
       add_warnings({fmt::format("there is no picture of the geometry: {}", error.what())});
     }
-  }
-
-  void check_disk() {
-    report_.disk_free = free_disk_bytes(folder_);
-    const std::int64_t needed = estimate_disk_bytes(job_, report_.scaling);
-    if (report_.disk_free < 0 || needed <= report_.disk_free) return;
-    add_warnings(
-        {fmt::format("output.every: the output takes about {}, but only {} are free; write fewer snapshots, "
-                     "or set output.stride to 2",
-                     format_bytes(needed), format_bytes(report_.disk_free))});
   }
 
   const Job& job_;

@@ -64,10 +64,7 @@ int run_command(const RunOptions& options) {
   Job job = load_job(options.case_file, options.overrides);
   // These two are not overrides, which would end up in case.yaml: that is to run on any machine.
   Execution& execution = job.flow.execution;
-  if (!options.backend.empty())
-    execution.backend = options.backend == "cpu"    ? Backend::cpu
-                        : options.backend == "cuda" ? Backend::cuda
-                                                    : Backend::automatic;
+  if (!options.backend.empty()) execution.backend = backend_named(options.backend);
   if (options.threads > 0) execution.threads = options.threads;
 
   const std::filesystem::path folder =

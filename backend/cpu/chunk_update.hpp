@@ -40,8 +40,11 @@ class ChunkUpdate {
       omega_[k] = force_[0][k] = force_[1][k] = force_[2][k] = 0;
     }
     for (unsigned k = 0; k < chunk_.cells; ++k) {
-      const Int3 cell = cells_[k] = k > 0 && keys_[k] == keys_[k - 1] + 1 && keys_[k] % 32 != 0 ? cells_[k - 1] + Int3{1, 0, 0} : layout.cell_of(keys_[k]);
-      const RestingLinks resting = sweep_.list.resting != nullptr ? sweep_.list.resting[chunk_.first_cell + k] : RestingLinks{};
+      const Int3 cell = cells_[k] = k > 0 && keys_[k] == keys_[k - 1] + 1 && keys_[k] % 32 != 0
+                                        ? cells_[k - 1] + Int3{1, 0, 0}
+                                        : layout.cell_of(keys_[k]);
+      const RestingLinks resting =
+          sweep_.list.resting != nullptr ? sweep_.list.resting[chunk_.first_cell + k] : RestingLinks{};
       Populations<L, Real> f;
       pull_listed<L, Precision>(layout, source, resting, cell, f);
       if (resting.bounced != 0) {
@@ -61,7 +64,8 @@ class ChunkUpdate {
       const Link link = sweep_.links.links[index];
       if (link.tallied) turn_to_surface(link.surface);
       while (keys_[k] != link.cell) ++k;
-      const Real incoming = resolve_link<L, Precision>(sweep_, layout_, link, sweep_.links.terms[index], cells_[k], index, tally_);
+      const Real incoming = resolve_link<L, Precision>(sweep_, layout_, link, sweep_.links.terms[index],
+                                                       cells_[k], index, tally_);
       if (LinkRule(link.rule) != LinkRule::tap) f_[link.direction][k] = incoming;
     }
   }
@@ -94,7 +98,8 @@ class ChunkUpdate {
     const Buffer target = sweep_.target;
     if (target.ranks != nullptr) {
       for (int i = 0; i < L::directions; ++i) {
-        std::memcpy(target.direction<Stored>(i) + chunk_.first_cell, collided_[i], chunk_.cells * sizeof(Stored));
+        std::memcpy(target.direction<Stored>(i) + chunk_.first_cell, collided_[i],
+                    chunk_.cells * sizeof(Stored));
       }
       return;
     }

@@ -24,7 +24,8 @@ constexpr std::size_t guard_bytes = 64, huge_page = std::size_t{2} << 20;
 void copy_past_cache(std::byte* to, const std::byte* from, std::size_t bytes) {
 #if defined(__SSE2__)
   for (std::size_t k = 0; k < bytes / 16; ++k) {
-    _mm_stream_si128(reinterpret_cast<__m128i*>(to) + k, _mm_load_si128(reinterpret_cast<const __m128i*>(from) + k));
+    _mm_stream_si128(reinterpret_cast<__m128i*>(to) + k,
+                     _mm_load_si128(reinterpret_cast<const __m128i*>(from) + k));
   }
 #else
   std::memcpy(to, from, bytes);
@@ -36,7 +37,9 @@ class CpuDevice final : public Device {
   CpuDevice(int threads, std::string target) : threads_(threads), target_(std::move(target)) {}
 
   [[nodiscard]] std::string backend() const override { return "cpu"; }
-  [[nodiscard]] std::string name() const override { return fmt::format("{} ({})", cpu::processor_name(), target_); }
+  [[nodiscard]] std::string name() const override {
+    return fmt::format("{} ({})", cpu::processor_name(), target_);
+  }
   [[nodiscard]] std::string target() const override { return target_; }
   [[nodiscard]] int threads() const override { return threads_; }
   [[nodiscard]] std::int64_t free_bytes() const override { return cpu::available_memory(); }
@@ -57,7 +60,8 @@ class CpuDevice final : public Device {
 
   /// The better of the C library's copy and one that bypasses the cache.
   double copy_bandwidth() override {
-    const std::size_t share = round_up<std::size_t>(std::max<std::int64_t>(512 << 20, 8 * cpu::cache_bytes()) / threads_, 4096);
+    const std::size_t share =
+        round_up<std::size_t>(std::max<std::int64_t>(512 << 20, 8 * cpu::cache_bytes()) / threads_, 4096);
     const DeviceArray<std::byte> from(*this, share * threads_), to(*this, share * threads_);
     zero(from.data(), from.bytes());
     zero(to.data(), to.bytes());
@@ -95,7 +99,8 @@ class CpuDevice final : public Device {
       std::memset(memory, 0, total);
     }
     if (memory == nullptr) {
-      throw Error(ExitCode::machine_failure, fmt::format("out of memory: could not get {} MB more", total >> 20));
+      throw Error(ExitCode::machine_failure,
+                  fmt::format("out of memory: could not get {} MB more", total >> 20));
     }
     return static_cast<std::byte*>(memory) + guard_bytes;
   }
@@ -121,7 +126,8 @@ std::unique_ptr<Device> open_cpu(int threads, const std::string& target) {
   const std::vector<std::string> targets = cpu::supported_targets();
   if (!target.empty() && std::ranges::find(targets, target) == targets.end()) {
     throw Error(ExitCode::bad_input,
-                fmt::format("this processor cannot run the '{}' kernels; its best are '{}'", target, targets.front()));
+                fmt::format("this processor cannot run the '{}' kernels; its best are '{}'", target,
+                            targets.front()));
   }
   return std::make_unique<CpuDevice>(threads > 0 ? threads : omp_get_max_threads(),
                                      target.empty() ? targets.front() : target);

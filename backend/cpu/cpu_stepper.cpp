@@ -36,15 +36,20 @@ class Tiling {
 
 class CpuStepper final : public Stepper {
  public:
-  CpuStepper(Device& device, const Kernels& kernels) : device_(device), kernels_(kernels), cache_(cache_bytes()) {}
+  CpuStepper(Device& device, const Kernels& kernels)
+      : device_(device), kernels_(kernels), cache_(cache_bytes()) {}
 
-  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool /*forced*/, int depth) const override {
+  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool /*forced*/,
+                                            int depth) const override {
     const int value_bytes = kernels_.stored_bytes;
-    if (getenv("MANY")) { std::vector<Window> w; if (kernels_.dimensions == 2) for (int x : {512, 1024, 2048, 4096}) w.push_back(shaped(layout, depth, x, 0)); else for (int y : {8, 16, 32, 64}) w.push_back(shaped(layout, depth, 512, y)); return w; }
-    if (kernels_.dimensions == 2) {
-      return {shaped(layout, depth, 2048 / value_bytes, 0), shaped(layout, depth, 8192 / value_bytes, 0)};
+    std::vector<Window> found;
+    for (const int size : {1, 4}) {  // For a small second-level cache, and for a large one.
+      const Window window = kernels_.dimensions == 2
+                                ? shaped(layout, depth, 4096 * size / value_bytes, 1)
+                                : shaped(layout, depth, 2048 / value_bytes, 8 * depth + 8 * (size - 1));
+      if (found.empty() || found[0].tile != window.tile) found.push_back(window);
     }
-    return {shaped(layout, depth, 2048 / value_bytes, 8 * (depth - 1)), shaped(layout, depth, 2048 / value_bytes, 16 * (depth - 1))};
+    return found;
   }
 
   [[nodiscard]] std::vector<int> promising_depths() const override {
@@ -57,7 +62,9 @@ class CpuStepper final : public Stepper {
   void run(const Pass& pass) override { run_part(pass, 1); }
 
   double time(const Pass& pass) override {
-    const double trial_cells = 1e6 * threads_for(pass), share = std::min(1.0, trial_cells / double(pass.layout.places()));
+    const double trial_cells = 1e6 * threads_for(pass),
+                 share = std::min(1.0, trial_cells / double(pass.layout.places()));
+    reserve_rings(pass.window);
     double best = HUGE_VAL, spent = 0;
     for (int trial = 0; trial < 5 && spent < 0.02; ++trial) {
       const double start = omp_get_wtime();
@@ -66,6 +73,7 @@ class CpuStepper final : public Stepper {
       best = std::min(best, dense_seconds / dense_share + (seconds - dense_seconds) / share);
       spent += seconds;
     }
+    rings_ = {};
     return best;
   }
 
@@ -76,9 +84,11 @@ class CpuStepper final : public Stepper {
     const int march = kernels_.dimensions - 1, threads = device_.threads();
     Int3 tile{round_up(evenly(layout.cells.x, width), row_alignment), 1, 1};
     if (march == 2) tile.y = evenly(layout.cells.y, rows);
-    const int columns = divide_up(layout.cells.x, tile.x) * (march == 2 ? divide_up(layout.cells.y, tile.y) : 1);
+    const int columns =
+        divide_up(layout.cells.x, tile.x) * (march == 2 ? divide_up(layout.cells.y, tile.y) : 1);
     int pieces = divide_up(layout.cells[march], 64 * depth);
-    while (pieces < layout.cells[march] && columns * pieces % threads != 0 && columns * pieces < 16 * threads) ++pieces;
+    while (pieces < layout.cells[march] && columns * pieces % threads != 0 && columns * pieces < 16 * threads)
+      ++pieces;
     tile[march] = divide_up(layout.cells[march], pieces);
     return {depth, tile};
   }
@@ -93,14 +103,16 @@ class CpuStepper final : public Stepper {
 
   /// A thread must have enough to do to pay for its barriers.
   [[nodiscard]] int threads_for(const Pass& pass) const {
-    return int(std::clamp<std::int64_t>(pass.layout.places() / 2048, 1, device_.threads()));
+    return int(std::clamp<std::int64_t>(pass.layout.places() / 8192, 1, device_.threads()));
   }
 
   /// Runs about `share` of the pass. Gives the share of the dense part that it ran, and the seconds for that.
   std::pair<double, double> run_part(const Pass& pass, double share) {
     const int threads = threads_for(pass), depth = pass.window.depth;
     const Tiling tiling(pass.layout, depth == 1 ? single_step_tile(pass.layout, threads) : pass.window.tile);
-    const int tiles = !pass.has_dense_part() ? 0 : std::min(tiling.size(), round_up(int(std::ceil(share * tiling.size())), threads));
+    const int tiles = !pass.has_dense_part()
+                          ? 0
+                          : std::min(tiling.size(), round_up(int(std::ceil(share * tiling.size())), threads));
     const int chunks = int(std::ceil(share * pass.list.chunk_count));
     const std::size_t ring_bytes = reserve_rings(pass.window);
     const bool bypass_cache = 2 * pass.source.stride * kernels_.directions * kernels_.stored_bytes > cache_;
@@ -131,8 +143,12 @@ class CpuStepper final : public Stepper {
   /// Gives each thread's bytes.
   std::size_t reserve_rings(const Window& window) {
     const std::size_t values = RingShape(kernels_.dimensions, window).values(kernels_.directions);
-    const std::size_t bytes = round_up<std::size_t>((window.depth - 1) * values * kernels_.stored_bytes, 4096);
-    if (rings_.size() < bytes * device_.threads()) rings_ = DeviceArray<std::byte>(device_, bytes * device_.threads());
+    const std::size_t bytes =
+        round_up<std::size_t>((window.depth - 1) * values * kernels_.stored_bytes, 4096);
+    if (rings_.size() < bytes * device_.threads()) {
+      rings_ = DeviceArray<std::byte>(device_, bytes * device_.threads());
+      device_.zero(rings_.data(), rings_.size());
+    }
     return bytes;
   }
 

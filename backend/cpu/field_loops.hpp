@@ -37,7 +37,9 @@ class FieldLoops {
   }
 
  private:
-  static int pieces_of(const CellBox& box) { return int(smaller<std::int64_t>(divide_up<std::int64_t>(volume(box.extents()), 4096), 4096)); }
+  static int pieces_of(const CellBox& box) {
+    return int(smaller<std::int64_t>(divide_up<std::int64_t>(volume(box.extents()), 4096), 4096));
+  }
 
   template <class Visit>
   static OSTRO_INLINE void visit_piece(const CellBox& box, int piece, int pieces, const Visit& visit) {

@@ -11,18 +11,25 @@ namespace ostro::cpu {
 
 /// One thread's work on one window.
 struct TileJob {
-  CellBox cells;                ///< x runs over whole multiples of the row alignment.
-  std::byte* rings = nullptr;   ///< The thread's own memory: `ring_values` stored values for each inner level.
-  bool bypass_cache = false;    ///< Whether the grid is too large for its stores to be found there again.
+  CellBox cells;  ///< x runs over whole multiples of the row alignment.
+  std::byte* rings =
+      nullptr;  ///< The thread's own memory: RingShape::values stored values for each inner level.
+  bool bypass_cache = false;  ///< Whether the grid is too large for its stores to be found there again.
 };
 
-/// The rows of three layers of a window, which hold one level of it.
+/// An inner level of a window keeps each direction's latest rows in a ring: a layer's worth and a few more,
+/// or two layers' worth for a direction that moves along the march.
 struct RingShape {
-  int pitch, rows;
+  int pitch, layer_rows, short_rows, long_rows;
 
   OSTRO_INLINE RingShape(int dimensions, const Window& window)
-      : pitch(window.tile.x + 3 * row_alignment), rows(dimensions == 3 ? window.tile.y + 2 * window.depth - 2 : 1) {}
-  [[nodiscard]] OSTRO_INLINE std::size_t values(int directions) const { return std::size_t{3} * rows * directions * pitch; }
+      : pitch(window.tile.x + 3 * row_alignment),
+        layer_rows(dimensions == 3 ? window.tile.y + 2 * window.depth - 2 : 1),
+        short_rows(layer_rows + (dimensions == 3 ? 3 : 1)),
+        long_rows(short_rows + layer_rows) {}
+  [[nodiscard]] OSTRO_INLINE std::size_t values(int directions) const {
+    return std::size_t(long_rows) * pitch * directions;
+  }
 };
 
 struct Kernels {

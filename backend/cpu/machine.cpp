@@ -50,7 +50,8 @@ std::int64_t cache_bytes() {
 
 std::int64_t available_memory() {
   const std::string kibibytes = entry_of("/proc/meminfo", "MemAvailable");
-  std::int64_t bytes = kibibytes.empty() ? sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) : std::stoll(kibibytes) << 10;
+  std::int64_t bytes =
+      kibibytes.empty() ? sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) : std::stoll(kibibytes) << 10;
   std::int64_t limit = 0;
   if (std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = std::min(bytes, limit);
   return bytes;

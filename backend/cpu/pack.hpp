@@ -1,8 +1,8 @@
 // A SIMD pack of the widest kind that this translation unit is compiled for.
 //
-// The compiler's vector types do the arithmetic. Only what they lack is written out: a fused multiply-add that
-// is fused everywhere, half-precision conversion and stores that bypass the cache. Each instruction set has a
-// namespace of its own, so the linker cannot hand one's code to a processor that lacks it.
+// The compiler's vector types do the arithmetic. Only what they lack is written out: a fused multiply-add
+// that is fused everywhere, half-precision conversion and stores that bypass the cache. Each instruction set
+// has a namespace of its own, so the linker cannot hand one's code to a processor that lacks it.
 #pragma once
 
 #if defined(__SSE2__)
@@ -97,7 +97,8 @@ OSTRO_INLINE Pack<float> load(const Fp16::Stored* from) {
 OSTRO_INLINE void store(Fp16::Stored* to, Pack<float> pack) {
   pack = pack * Pack<float>(Fp16::scale);
 #if defined(__AVX512F__)
-  _mm256_storeu_si256(reinterpret_cast<__m256i*>(to), _mm512_maskz_cvtps_ph(0xffff, pack.v, _MM_FROUND_TO_NEAREST_INT));
+  _mm256_storeu_si256(reinterpret_cast<__m256i*>(to),
+                      _mm512_maskz_cvtps_ph(0xffff, pack.v, _MM_FROUND_TO_NEAREST_INT));
 #elif defined(__AVX2__)
   _mm_storeu_si128(reinterpret_cast<__m128i*>(to), _mm256_cvtps_ph(pack.v, _MM_FROUND_TO_NEAREST_INT));
 #else
@@ -109,7 +110,8 @@ OSTRO_INLINE void store(Fp16::Stored* to, Pack<float> pack) {
 OSTRO_INLINE void stream_out(void* to, const void* from, std::size_t bytes) {
 #if defined(__AVX2__)
   for (std::size_t k = 0; k < bytes / 32; ++k) {
-    _mm256_stream_si256(static_cast<__m256i*>(to) + k, _mm256_load_si256(static_cast<const __m256i*>(from) + k));
+    _mm256_stream_si256(static_cast<__m256i*>(to) + k,
+                        _mm256_load_si256(static_cast<const __m256i*>(from) + k));
   }
 #else
   std::memcpy(to, from, bytes);

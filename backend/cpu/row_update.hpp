@@ -1,7 +1,7 @@
 // Pull and collide along one row of cells, a pack at a time.
 //
-// Streaming across rows, and bounce-back at the walls beside them, only decide which row each direction reads.
-// Streaming along the row is an unaligned load. At the row's two ends one lane is replaced.
+// Streaming across rows, and bounce-back at the walls beside them, only decide which row each direction
+// reads. Streaming along the row is an unaligned load. At the row's two ends one lane is replaced.
 #pragma once
 
 #include "backend/cpu/pack.hpp"
@@ -17,39 +17,50 @@ class RowUpdate {
   using Value = Pack<Real>;
 
  public:
-  /// `rows(direction, step)` is the source row at that step from this one, indexed by x. `ends` says which ends
-  /// of the grid's x axis those rows hold: {low, high}.
-  template <class Rows>
-  OSTRO_INLINE RowUpdate(const Sweep& sweep, const GridLayout& layout, Int3 row, int level, const Rows& rows,
-                         bool has_low_end, bool has_high_end)
+  /// For a row of the grid, in step `level` of a pass.
+  OSTRO_INLINE RowUpdate(const Sweep& sweep, Int3 row, int level)
       : site_(S::site(sweep, level)),
         omega_x_(static_cast<const Real*>(sweep.medium.omega_along[0])),
         clear_begin_(round_up(sweep.medium.clear.begin.x, row_alignment)),
-        clear_end_(sweep.medium.clear.end.x & -row_alignment),
-        low_(has_low_end ? 0 : no_end),
-        high_(has_high_end ? layout.cells.x - 1 : no_end) {
+        clear_end_(sweep.medium.clear.end.x & -row_alignment) {
     site_.omega = smaller(S::omega_along(sweep.medium, 1, row.y), S::omega_along(sweep.medium, 2, row.z));
+  }
+
+  /// `row(direction)` is the target row, indexed by x.
+  template <class Row>
+  OSTRO_INLINE void write_to(const Row& row) {
+    for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { to_[i] = row(i); });
+  }
+
+  /// `rows(direction, step)` is the source row at that step from this one, indexed by x. Those rows may hold
+  /// the low and the high end of the grid's x axis.
+  template <class Rows>
+  OSTRO_INLINE void read_from(const GridLayout& layout, Int3 row, const Rows& rows, bool has_low_end,
+                              bool has_high_end) {
+    low_ = has_low_end ? 0 : no_end;
+    high_ = has_high_end ? layout.cells.x - 1 : no_end;
     const int last = layout.cells.x - 1;
     for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
       constexpr Int3 c = velocity<L, i>(), across{0, -c.y, -c.z};
       const bool bounces = layout.crosses_wall(row, across);
-      const Stored* own = rows(opposite(i), Int3{});
-      const Stored* upstream = bounces ? own + c.x : rows(i, across);
+      const auto own = [&]() OSTRO_LAMBDA -> const Stored* { return rows(opposite(i), Int3{}); };
+      const Stored* upstream = bounces ? own() + c.x : rows(i, across);
       from_[i] = upstream - c.x;
       if (c.x == 0 || !(c.x > 0 ? has_low_end : has_high_end)) return;
       const int end = c.x > 0 ? 0 : last;
-      at_end_[i] = S::Precision::decode(bounces || !layout.periodic.x ? own[end] : upstream[last - end]);
+      at_end_[i] = S::Precision::decode(bounces || !layout.periodic.x ? own()[end] : upstream[last - end]);
     });
   }
 
-  /// Writes direction i of cell x to out[i * stride + x - begin].
+  /// The results go to x + shift.
   template <bool prefetch, bool bypass_cache>
-  OSTRO_INLINE void run(int begin, int end, Stored* out, std::int64_t stride) const {
-    if (omega_x_ == nullptr) return run_span<prefetch, bypass_cache, false>(begin, end, out, stride);
-    const int first = larger(begin, smaller(clear_begin_, end)), last = larger(first, smaller(clear_end_, end));
-    if (begin < first) run_span<true, false, true>(begin, first, out, stride);
-    if (first < last) run_span<prefetch, bypass_cache, false>(first, last, out + (first - begin), stride);
-    if (last < end) run_span<true, false, true>(last, end, out + (last - begin), stride);
+  OSTRO_INLINE void run(int begin, int end, int shift = 0) const {
+    if (omega_x_ == nullptr) return run_span<prefetch, bypass_cache, false>(begin, end, shift);
+    const int first = larger(begin, smaller(clear_begin_, end)),
+              last = larger(first, smaller(clear_end_, end));
+    if (begin < first) run_span<true, false, true>(begin, first, shift);
+    if (first < last) run_span<prefetch, bypass_cache, false>(first, last, shift);
+    if (last < end) run_span<true, false, true>(last, end, shift);
   }
 
  private:
@@ -57,8 +68,9 @@ class RowUpdate {
   static constexpr int prefetch_bytes = 384;
 
   template <bool prefetch, bool bypass_cache, bool in_sponge>
-  __attribute__((noinline)) void run_span(int begin, int end, Stored* out, std::int64_t stride) const {
-    Site<Value> site{Value(site_.omega), Value(site_.omega_odd),
+  __attribute__((noinline)) void run_span(int begin, int end, std::int64_t shift) const {
+    Site<Value> site{Value(site_.omega),
+                     Value(site_.omega_odd),
                      {Value(site_.force[0]), Value(site_.force[1]), Value(site_.force[2])}};
     const int low = low_, high = high_ & -Value::lanes;
     // Past the cache a line must be written in one go, so each direction's cells are gathered first.
@@ -69,17 +81,20 @@ class RowUpdate {
         f[i] = load(from_[i] + x);
         if constexpr (prefetch) __builtin_prefetch(from_[i] + x + prefetch_bytes / sizeof(Stored));
       });
-      if (x == low) [[unlikely]] replace_lane<1>(f, 0);
-      if (x == high) [[unlikely]] replace_lane<-1>(f, high_ - high);
+      if (x == low) [[unlikely]]
+        replace_lane<1>(f, 0);
+      if (x == high) [[unlikely]]
+        replace_lane<-1>(f, high_ - high);
       if constexpr (in_sponge) site.omega = smaller(Value(site_.omega), load(omega_x_ + x));
       S::collide(f, site);
 
       const int in_line = int(x) & (row_alignment - 1);
-      Stored* to = bypass_cache ? &lines[0][in_line] : out + (x - begin);
-      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { store(to + i * (bypass_cache ? row_alignment : stride), f[i]); });
+      for_each_direction<L>(
+          [&]<int i>() OSTRO_LAMBDA { store(bypass_cache ? &lines[i][in_line] : to_[i] + x + shift, f[i]); });
       if (bypass_cache && in_line + Value::lanes == row_alignment) {
-        Stored* line = out + (x - in_line - begin);
-        for (int i = 0; i < L::directions; ++i, line += stride) stream_out(line, lines[i], sizeof lines[i]);
+        for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
+          stream_out(to_[i] + x + shift - in_line, lines[i], sizeof lines[i]);
+        });
       }
     }
   }
@@ -92,6 +107,7 @@ class RowUpdate {
   }
 
   const Stored* from_[L::directions];
+  Stored* to_[L::directions];
   Real at_end_[L::directions];
   Site<Real> site_;
   const Real* omega_x_;

@@ -1,5 +1,5 @@
-// The CPU's dense kernel. A window marches along the last axis with each step of the pass one layer behind the
-// step before. An inner level lives in a ring of three layers, sized to stay in the cache:
+// The CPU's dense kernel. A window marches along the last axis with each step of the pass one layer (and in
+// 3D one row) behind the step before. An inner level lives in rings of rows, sized to stay in the cache:
 //
 //   source grid --step 1--> ring 1 --step 2--> ring 2 ... --step T--> target grid
 //      layer n              layer n            layer n - 1            layer n - T + 1
@@ -35,14 +35,16 @@ class WindowMarch {
 
   void march() {
     const int depth = pass_.window.depth;
-    for (int lead = job_.cells.begin[march_axis] - (depth - 1); lead < job_.cells.end[march_axis] + depth - 1; ++lead) {
-      for (int level = 0; level < depth; ++level) {
-        const int layer = lead - level, halo = depth - 1 - level;
-        if (layer < begin(march_axis, halo) || layer >= end(march_axis, halo)) continue;
-        if constexpr (L::dimensions == 2) {
-          update(level, {0, layer, 0});
-        } else {
-          for (int y = begin(1, halo); y < end(1, halo); ++y) update(level, {0, y, layer});
+    for (int lead = job_.cells.begin[march_axis] - (depth - 1); lead < job_.cells.end[march_axis] + depth - 1;
+         ++lead) {
+      constexpr bool has_rows = L::dimensions == 3;
+      for (int lead_y = has_rows ? begin(1, depth - 1) : 0;
+           lead_y < (has_rows ? job_.cells.end.y + depth - 1 : 1); ++lead_y) {
+        for (int level = 0; level < depth; ++level) {
+          const Int3 row = has_rows ? Int3{0, lead_y - level, lead - level} : Int3{0, lead - level, 0};
+          const int halo = depth - 1 - level;
+          if (row.y < begin(1, halo) || row.y >= end(1, halo)) continue;
+          if (!has_rows || (row.z >= begin(2, halo) && row.z < end(2, halo))) update(level, row);
         }
       }
     }
@@ -64,51 +66,62 @@ class WindowMarch {
     return row;
   }
 
-  /// Direction 0 of a row of a ring, from x_begin_ on.
-  [[nodiscard]] OSTRO_INLINE Stored* ring_row(int level, Int3 row) const {
-    const unsigned layer = unsigned(row[march_axis] + 3 * most_steps_per_pass) % 3;
-    const int across = L::dimensions == 2 ? 0 : row.y - job_.cells.begin.y + pass_.window.depth - 1;
-    return reinterpret_cast<Stored*>(job_.rings) +
-           (std::int64_t(level * 3 + layer) * ring_.rows + across) * L::directions * ring_.pitch;
+  /// The rings of one level, seen from one row: gives the row at a step from it, indexed by x.
+  struct RingRows {
+    Stored* first;
+    RingShape shape;
+    int in_short, in_long;
+
+    OSTRO_INLINE Stored* operator()(int direction, Int3 step) const {
+      const bool is_long = velocity_of<L>(direction)[march_axis] > 0;
+      const int rows = is_long ? shape.long_rows : shape.short_rows;
+      int slot = (is_long ? in_long : in_short) + step[march_axis] * shape.layer_rows +
+                 (L::dimensions == 3 ? step.y : 0);
+      slot += slot < 0 ? rows : slot >= rows ? -rows : 0;
+      return first + std::int64_t(direction * shape.long_rows + slot) * shape.pitch;
+    }
+  };
+
+  [[nodiscard]] OSTRO_INLINE RingRows ring_rows(int level, Int3 row) const {
+    const Int3 own = row - job_.cells.begin + Int3{0, pass_.window.depth - 1, pass_.window.depth - 1};
+    const unsigned number = L::dimensions == 2 ? own.y : own.z * ring_.layer_rows + own.y;
+    return {reinterpret_cast<Stored*>(job_.rings) + level * ring_.values(L::directions) - x_begin_, ring_,
+            int(number % ring_.short_rows), int(number % ring_.long_rows)};
   }
 
   void update(int level, Int3 row) {
     const Int3 grid_row = in_grid(row);
-    if (level == 0) {
-      const auto rows = [&](int i, Int3 step) OSTRO_LAMBDA {
-        return pass_.source.template direction<const Stored>(i) + layout_.place_of(layout_.neighbour(grid_row, step));
-      };
-      const RowUpdate<S> update(pass_, layout_, grid_row, level, rows, x_begin_ <= 0 || wraps_x_,
-                                x_end_ >= layout_.cells.x || wraps_x_);
-      if (pass_.window.depth == 1) return write_target<true>(update, row);
-      return fill_first_ring(update, ring_row(0, row));
+    const bool is_last = level == pass_.window.depth - 1;
+    RowUpdate<S> update(pass_, grid_row, level);
+    if (is_last) {
+      update.write_to([&](int i) OSTRO_LAMBDA {
+        return pass_.target.template direction<Stored>(i) + layout_.place_of(row);
+      });
+    } else {
+      update.write_to([rings = ring_rows(level, row)](int i) OSTRO_LAMBDA { return rings(i, {}); });
     }
+    const int begin = is_last ? job_.cells.begin.x : x_begin_, end = is_last ? job_.cells.end.x : x_end_;
 
+    if (level > 0) {
+      update.read_from(layout_, grid_row, ring_rows(level - 1, row), !wraps_x_ && x_begin_ == 0,
+                       !wraps_x_ && x_end_ >= layout_.cells.x);
+      return is_last && job_.bypass_cache ? update.template run<false, true>(begin, end)
+                                          : update.template run<false, false>(begin, end);
+    }
     const auto rows = [&](int i, Int3 step) OSTRO_LAMBDA {
-      return ring_row(level - 1, row + step) + i * ring_.pitch - x_begin_;
+      return pass_.source.template direction<const Stored>(i) +
+             layout_.place_of(layout_.neighbour(grid_row, step));
     };
-    const RowUpdate<S> update(pass_, layout_, grid_row, level, rows, !wraps_x_ && x_begin_ == 0,
-                              !wraps_x_ && x_end_ >= layout_.cells.x);
-    if (level == pass_.window.depth - 1) return write_target<false>(update, row);
-    update.template run<false, false>(x_begin_, x_end_, ring_row(level, row), ring_.pitch);
-  }
-
-  void fill_first_ring(const RowUpdate<S>& update, Stored* out) const {
-    for (int x = x_begin_; x < x_end_;) {  // In up to three pieces, where the window wraps.
+    update.read_from(layout_, grid_row, rows, x_begin_ <= 0 || wraps_x_,
+                     x_end_ >= layout_.cells.x || wraps_x_);
+    if (!job_.bypass_cache && !wraps_x_) return update.template run<false, false>(begin, end);
+    if (is_last) return update.template run<true, true>(begin, end);
+    for (int x = begin; x < end;) {  // In up to three pieces, where the window wraps.
       const int from = wraps_x_ ? modulo(x, layout_.cells.x) : x;
-      const int count = wraps_x_ ? smaller(x_end_ - x, layout_.cells.x - from) : x_end_ - x;
-      update.template run<true, false>(from, from + count, out + (x - x_begin_), ring_.pitch);
+      const int count = wraps_x_ ? smaller(end - x, layout_.cells.x - from) : end - x;
+      update.template run<true, false>(from, from + count, x - from);
       x += count;
     }
-  }
-
-  template <bool prefetch>
-  void write_target(const RowUpdate<S>& update, Int3 row) const {
-    const int begin = job_.cells.begin.x, end = job_.cells.end.x;
-    const std::int64_t stride = pass_.target.stride;
-    Stored* target = pass_.target.template direction<Stored>(0) + layout_.place_of(row);
-    if (job_.bypass_cache) return update.template run<prefetch, true>(begin, end, target + begin, stride);
-    update.template run<false, false>(begin, end, target + begin, stride);
   }
 
   const Pass& pass_;

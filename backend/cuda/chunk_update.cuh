@@ -1,5 +1,5 @@
-// The GPU's listed kernel: a block takes a chunk. First its threads share out the chunk's links, and leave what
-// these give in shared memory. Then each thread pulls and collides one cell.
+// The GPU's listed kernel: a block takes a chunk. First its threads share out the chunk's links, and leave
+// what these give in shared memory. Then each thread pulls and collides one cell.
 #pragma once
 
 #include "backend/cuda/warp.cuh"
@@ -7,7 +7,8 @@
 
 namespace ostro::cuda {
 
-/// Lanes 4 n to 4 n + 3 get the warp's sum of count n. Each round halves the counts that a lane still carries.
+/// Lanes 4 n to 4 n + 3 get the warp's sum of count n. Each round halves the counts that a lane still
+/// carries.
 OSTRO_DEVICE Tally::Count sum_counts_over_warp(const Tally& share, bool takes_part) {
   Tally::Count counts[8] = {};
   unroll<Tally::size>([&]<int n>() { counts[n] = takes_part ? share.counts[n] : 0; });
@@ -26,10 +27,12 @@ OSTRO_DEVICE Tally::Count sum_counts_over_warp(const Tally& share, bool takes_pa
 /// Adds the warp's shares to their surfaces' tallies, with one atomic instruction for each surface.
 OSTRO_DEVICE void hand_in(const Sweep& sweep, const Tally& share, bool tallied, unsigned surface) {
   for (unsigned waiting = __ballot_sync(whole_warp, tallied); waiting != 0;) {
-    const unsigned next = __shfl_sync(whole_warp, surface, __ffs(waiting) - 1), lane = threadIdx.x % warp_size;
+    const unsigned next = __shfl_sync(whole_warp, surface, __ffs(waiting) - 1),
+                   lane = threadIdx.x % warp_size;
     const bool takes_part = tallied && surface == next;
     const Tally::Count sum = sum_counts_over_warp(share, takes_part);
-    if (lane % 4 == 0 && sum != 0) atomicAdd(sweep.rows.tallies[sweep.links.surfaces[next].tally].counts + lane / 4, sum);
+    if (lane % 4 == 0 && sum != 0)
+      atomicAdd(sweep.rows.tallies[sweep.links.surfaces[next].tally].counts + lane / 4, sum);
     waiting &= ~__ballot_sync(whole_warp, takes_part);
   }
 }
@@ -55,7 +58,8 @@ class ChunkUpdate {
     const unsigned thread = threadIdx.x;
     const Place index = chunk.first_cell + smaller(thread, chunk.cells - 1);
     const CellKey key = sweep.list.cells[index];
-    const RestingLinks resting = sweep.list.resting != nullptr && thread < chunk.cells ? sweep.list.resting[index] : RestingLinks{};
+    const RestingLinks resting =
+        sweep.list.resting != nullptr && thread < chunk.cells ? sweep.list.resting[index] : RestingLinks{};
     const Int3 cell = layout.cell_of(key);
     const bool writes = thread < chunk.cells && list_writes(sweep, layout, cell);
     unsigned linked = 0;
@@ -79,12 +83,14 @@ class ChunkUpdate {
     }
     S::collide(f, S::listed_site(sweep, cell, index));
     const Place place = sweep.target.ranks != nullptr ? index : layout.place_of(cell);
-    for_each_direction<L>([&]<int i>() { sweep.target.direction<Stored>(i)[place] = Precision::encode(f[i]); });
+    for_each_direction<L>(
+        [&]<int i>() { sweep.target.direction<Stored>(i)[place] = Precision::encode(f[i]); });
   }
 
  private:
   /// Gives the linked directions of this thread's cell.
-  static OSTRO_DEVICE unsigned resolve_links(const Sweep& sweep, const GridLayout& layout, Chunk chunk, CellKey key, Shared& shared) {
+  static OSTRO_DEVICE unsigned resolve_links(const Sweep& sweep, const GridLayout& layout, Chunk chunk,
+                                             CellKey key, Shared& shared) {
     shared.keys[threadIdx.x] = key;
     shared.linked[threadIdx.x] = 0;
     for (unsigned first = 0; first < chunk.links; first += chunk_size) {
@@ -100,7 +106,8 @@ class ChunkUpdate {
       Tally share;
       if (has_link) {
         // A tap has direction 0, which no cell takes.
-        shared.incoming[link.direction][owner] = resolve_link<L, Precision>(sweep, layout, link, terms, cell, index, share);
+        shared.incoming[link.direction][owner] =
+            resolve_link<L, Precision>(sweep, layout, link, terms, cell, index, share);
         atomicOr(&shared.linked[owner], 1U << link.direction);
       }
       hand_in(sweep, share, has_link && link.tallied, link.surface);
@@ -113,7 +120,8 @@ class ChunkUpdate {
   static OSTRO_DEVICE unsigned position_of(CellKey key, const CellKey (&keys)[chunk_size]) {
     unsigned position = 0;
 #pragma unroll
-    for (unsigned step = chunk_size / 2; step > 0; step /= 2) position += keys[position + step - 1] < key ? step : 0;
+    for (unsigned step = chunk_size / 2; step > 0; step /= 2)
+      position += keys[position + step - 1] < key ? step : 0;
     return position;
   }
 };

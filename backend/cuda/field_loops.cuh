@@ -19,9 +19,11 @@ struct FieldJob {
   OSTRO_DEVICE void visit_own_cells(Extra&... extra) const {
     const Int3 size = box.extents();
     const std::int64_t count = volume(size);
-    for (std::int64_t k = blockIdx.x * field_threads + threadIdx.x; k < count; k += gridDim.x * field_threads) {
+    for (std::int64_t k = blockIdx.x * field_threads + threadIdx.x; k < count;
+         k += gridDim.x * field_threads) {
       const unsigned row = unsigned(k) / size.x, layer = row / size.y;
-      task(box.begin + Int3{int(unsigned(k) - row * size.x), int(row - layer * size.y), int(layer)}, extra...);
+      task(box.begin + Int3{int(unsigned(k) - row * size.x), int(row - layer * size.y), int(layer)},
+           extra...);
     }
   }
 };
@@ -32,7 +34,8 @@ __global__ void __launch_bounds__(field_threads) for_each_kernel(const __grid_co
 }
 
 template <class Task, class Sums>
-__global__ void __launch_bounds__(field_threads) reduce_kernel(const __grid_constant__ FieldJob<Task, Sums> job) {
+__global__ void __launch_bounds__(field_threads)
+    reduce_kernel(const __grid_constant__ FieldJob<Task, Sums> job) {
   constexpr int warps = field_threads / warp_size;
   __shared__ alignas(Sums) unsigned char storage[warps * sizeof(Sums)];
   Sums* by_warp = reinterpret_cast<Sums*>(storage);
@@ -74,7 +77,8 @@ class FieldLoops {
 
  private:
   static LaunchShape shape_for(const CellBox& box, std::int64_t most_blocks) {
-    return {unsigned(smaller(divide_up<std::int64_t>(volume(box.extents()), field_threads), most_blocks)), field_threads};
+    return {unsigned(smaller(divide_up<std::int64_t>(volume(box.extents()), field_threads), most_blocks)),
+            field_threads};
   }
 
   Gpu& gpu_;

@@ -1,4 +1,5 @@
-// Launches a pass. Windows and the shell's levels write different cells, so they run side by side on two streams.
+// Launches a pass. Windows and the shell's levels write different cells, so they run side by side on two
+// streams.
 #include <algorithm>
 #include <cmath>
 
@@ -10,7 +11,8 @@ namespace {
 
 class GpuStepper final : public Stepper {
  public:
-  GpuStepper(Gpu& gpu, Kernels kernels) : gpu_(gpu), march_axis_(kernels.dimensions - 1), kernels_(std::move(kernels)) {}
+  GpuStepper(Gpu& gpu, Kernels kernels)
+      : gpu_(gpu), march_axis_(kernels.dimensions - 1), kernels_(std::move(kernels)) {}
 
   [[nodiscard]] std::vector<int> promising_depths() const override {
     return march_axis_ == 1 ? std::vector{2, 4, 6, 8} : std::vector{2, 3};
@@ -34,7 +36,8 @@ class GpuStepper final : public Stepper {
 
   /// A sector of 32 bytes, unless the grid stays in the cache.
   [[nodiscard]] int cells_stored_together(const GridLayout& layout) const override {
-    const bool cached = layout.places() * kernels_.directions * kernels_.stored_bytes < gpu_.properties().l2CacheSize;
+    const bool cached =
+        layout.places() * kernels_.directions * kernels_.stored_bytes < gpu_.properties().l2CacheSize;
     return cached ? 1 : 32 / kernels_.stored_bytes;
   }
 
@@ -44,10 +47,13 @@ class GpuStepper final : public Stepper {
     if (pass.window.depth == 1) {
       const Sweep& sweep = pass;
       if (!pass.has_dense_part()) return gpu_.launch(kernels.listed, chunks, &sweep);
-      const auto dense = unsigned(divide_up<std::int64_t>(pass.layout.places() / kernels.cells_per_thread, chunk_size));
+      const auto dense =
+          unsigned(divide_up<std::int64_t>(pass.layout.places() / kernels.cells_per_thread, chunk_size));
       // A long list is spread among the dense blocks, which hide its latency and share its cache lines.
       const bool is_long = int(chunks.blocks) > 8 * gpu_.properties().multiProcessorCount;
-      const StepSweep step{pass, divide_up<std::uint64_t>(std::uint64_t{chunks.blocks} << 32, std::max(1U, chunks.blocks + (is_long ? dense - dense / 256 : 0)))};
+      const StepSweep step{
+          pass, divide_up<std::uint64_t>(std::uint64_t{chunks.blocks} << 32,
+                                         std::max(1U, chunks.blocks + (is_long ? dense - dense / 256 : 0)))};
       return gpu_.launch(kernels.single_step, {chunks.blocks + dense, chunk_size, 0, true}, &step);
     }
 
@@ -60,7 +66,8 @@ class GpuStepper final : public Stepper {
     }
     const WindowKernel& kernel = kernels.windows[pass.window.kernel];
     const WindowSweep sweep = window_sweep(pass);
-    gpu_.launch(kernel.function, {unsigned(volume(sweep.windows)), unsigned(kernel.threads), kernel.shared_bytes}, &sweep);
+    gpu_.launch(kernel.function,
+                {unsigned(volume(sweep.windows)), unsigned(kernel.threads), kernel.shared_bytes}, &sweep);
     if (chunks.blocks > 0) order(shell_stream_.get(), gpu_.stream());
   }
 
@@ -80,15 +87,20 @@ class GpuStepper final : public Stepper {
   }
 
  private:
-  [[nodiscard]] const SchemeKernels& scheme(bool forced) const { return forced ? kernels_.forced : kernels_.plain; }
+  [[nodiscard]] const SchemeKernels& scheme(bool forced) const {
+    return forced ? kernels_.forced : kernels_.plain;
+  }
 
   [[nodiscard]] WindowSweep window_sweep(const Pass& pass) const {
     const GridLayout& layout = pass.layout;
     WindowSweep sweep{pass, pass.window.tile[march_axis_]};
-    for (int axis = 0; axis < 3; ++axis) sweep.windows[axis] = divide_up(layout.cells[axis], pass.window.tile[axis]);
+    for (int axis = 0; axis < 3; ++axis)
+      sweep.windows[axis] = divide_up(layout.cells[axis], pass.window.tile[axis]);
     for (int i = 0; i < kernels_.directions; ++i) {
-      sweep.sources[i] = static_cast<std::byte*>(pass.source.data) + i * pass.source.stride * kernels_.stored_bytes;
-      sweep.targets[i] = static_cast<std::byte*>(pass.target.data) + i * pass.target.stride * kernels_.stored_bytes;
+      sweep.sources[i] =
+          static_cast<std::byte*>(pass.source.data) + i * pass.source.stride * kernels_.stored_bytes;
+      sweep.targets[i] =
+          static_cast<std::byte*>(pass.target.data) + i * pass.target.stride * kernels_.stored_bytes;
     }
     return sweep;
   }
@@ -102,23 +114,28 @@ class GpuStepper final : public Stepper {
   /// The windows that the whole GPU holds at once. None if the kernel needs more shared memory than it has.
   [[nodiscard]] int resident_windows(const WindowKernel& kernel) const {
     if (kernel.shared_bytes > gpu_.properties().sharedMemPerBlockOptin) return 0;
-    check(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize, int(kernel.shared_bytes)),
+    check(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               int(kernel.shared_bytes)),
           "asking for shared memory");
     int blocks = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.function, kernel.threads, kernel.shared_bytes),
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.function, kernel.threads,
+                                                        kernel.shared_bytes),
           "asking for a kernel's occupancy");
     return blocks * gpu_.properties().multiProcessorCount;
   }
 
-  /// Long windows waste less on their two ends, and short ones leave less of the GPU idle in the last wave. Gives
-  /// the best length by that count with few waves, some and many; and for a small grid, one that leaves room for
-  /// the shell.
+  /// Long windows waste less on their two ends, and short ones leave less of the GPU idle in the last wave.
+  /// Gives the best length by that count with few waves, some and many; and for a small grid, one that leaves
+  /// room for the shell.
   [[nodiscard]] std::vector<int> lengths(const GridLayout& layout, const WindowKernel& kernel) const {
-    const int resident = resident_windows(kernel), extent = layout.cells[march_axis_], ends = 2 * (kernel.depth - 1);
+    const int resident = resident_windows(kernel), extent = layout.cells[march_axis_],
+              ends = 2 * (kernel.depth - 1);
     if (resident == 0) return {};
     const std::int64_t across = std::int64_t{divide_up(layout.cells.x, kernel.width)} *
                                 (march_axis_ == 2 ? divide_up(layout.cells.y, kernel.height) : 1);
-    const auto waves = [&](int length) { return divide_up<std::int64_t>(across * divide_up(extent, length), resident); };
+    const auto waves = [&](int length) {
+      return divide_up<std::int64_t>(across * divide_up(extent, length), resident);
+    };
     const auto cost = [&](int length) { return double(waves(length)) * (length + ends); };
     std::vector<int> best;
     for (const int least_waves : {1, 2, 6, 14, 28}) {
@@ -126,11 +143,13 @@ class GpuStepper final : public Stepper {
       for (int length = std::min(extent, 256); length >= 1; --length) {
         if (waves(length) >= least_waves && (choice == 0 || cost(length) < cost(choice))) choice = length;
       }
-      if (choice > 0 && (best.empty() || (choice != best.back() && cost(choice) < 1.5 * cost(best.front())))) {
+      if (choice > 0 &&
+          (best.empty() || (choice != best.back() && cost(choice) < 1.5 * cost(best.front())))) {
         best.push_back(choice);
       }
     }
-    if (const int longer = best.front() * 3 / 2 + 1; waves(best.front()) == 1 && longer < extent) best.push_back(longer);
+    if (const int longer = best.front() * 3 / 2 + 1; waves(best.front()) == 1 && longer < extent)
+      best.push_back(longer);
     return best;
   }
 

@@ -7,21 +7,24 @@
 
 namespace ostro::cuda {
 
+/// The deepest shapes are the largest that do not spill registers, since a spill costs more than the cells
+/// gain.
 template <class S>
 std::vector<WindowKernel> window_kernels() {
-  constexpr bool doubles = sizeof(typename S::Real) == 8;
-  if constexpr (S::L::dimensions == 2 && doubles) {
-    return {window_2d<S, 4, 1, 12>()};
-  } else if constexpr (S::L::dimensions == 2 && S::forced) {
-    return {window_2d<S, 4, 2, 12>()};
-  } else if constexpr (S::L::dimensions == 2) {
-    return {window_2d<S, 2, 2, 16>(), window_2d<S, 4, 2, 12>(), window_2d<S, 6, 2, 8>(), window_2d<S, 8, 2, 8>()};
+  constexpr bool flat = S::L::dimensions == 2, doubles = sizeof(typename S::Real) == 8;
+  if constexpr (flat && doubles) {
+    return {window_2d<S, 2, 1, 16>(), window_2d<S, 4, 1, 12>()};
+  } else if constexpr (flat && S::forced) {
+    return {window_2d<S, 2, 2, 16>(), window_2d<S, 4, 2, 12>()};
+  } else if constexpr (flat) {
+    return {window_2d<S, 2, 2, 16>(), window_2d<S, 4, 2, 12>(), window_2d<S, 6, 2, 8>(),
+            window_2d<S, 8, 2, 8>()};
   } else if constexpr (doubles) {
-    return {window_3d<S, 2, 32, 13, 1>()};
+    return {window_3d<S, 2, 32, 13>()};
   } else if constexpr (S::forced) {
-    return {window_3d<S, 2, 32, 13, 1>(), window_3d<S, 3, 32, 13, 1>()};
+    return {window_3d<S, 2, 32, 13>(), window_3d<S, 3, 32, 13>()};
   } else {
-    return {window_3d<S, 2, 32, 13, 1>(), window_3d<S, 3, 32, 13, 1>(), window_3d<S, 3, 32, 17, 1>()};
+    return {window_3d<S, 2, 32, 13>(), window_3d<S, 3, 32, 13>(), window_3d<S, 3, 32, 17>()};
   }
 }
 
@@ -29,8 +32,9 @@ template <class S>
 SchemeKernels scheme_kernels() {
   constexpr bool doubles = sizeof(typename S::Real) == 8;
   constexpr int cells = doubles ? 1 : sizeof(typename S::Stored) == 2 && S::L::dimensions == 2 ? 4 : 2;
-  const void* listed = reinterpret_cast<const void*>(listed_kernel<S, doubles ? 4 : 7>);
-  return {reinterpret_cast<const void*>(single_step_kernel<S, cells, doubles ? 4 : 6>), listed, cells, window_kernels<S>()};
+  const void* listed = reinterpret_cast<const void*>(listed_kernel < S, doubles ? 4 : 7 >);
+  return {reinterpret_cast<const void*>(single_step_kernel < S, cells, doubles ? 4 : 6 >), listed, cells,
+          window_kernels<S>()};
 }
 
 template <Lattice L, class Collision, class Precision>

@@ -15,7 +15,8 @@ inline constexpr int narrowest_windowed_grid = 5;
 
 /// The argument of the kernel for one step.
 struct StepSweep : Sweep {
-  std::uint64_t chunks_per_block = 0;  ///< Times 2^32: the share of blocks that take a chunk, while any are left.
+  std::uint64_t chunks_per_block =
+      0;  ///< Times 2^32: the share of blocks that take a chunk, while any are left.
 };
 
 /// A window kernel's argument.
@@ -31,7 +32,7 @@ struct WindowKernel {
   const void* function = nullptr;
   int depth = 0;
   int width = 0, height = 1;  ///< The cells that a window owns across its march; in 2D the height is 1.
-  int threads = 0;  ///< Of the block that takes one window.
+  int threads = 0;            ///< Of the block that takes one window.
   std::size_t shared_bytes = 0;
 };
 

@@ -15,20 +15,23 @@ const void* probe_kernel();
 void check(cudaError_t result, const char* doing) {
   if (result == cudaSuccess) return;
   cudaGetLastError();  // Clears an error that the device can recover from.
-  throw Error(ExitCode::machine_failure, fmt::format("CUDA failed while {}: {}", doing, cudaGetErrorString(result)));
+  throw Error(ExitCode::machine_failure,
+              fmt::format("CUDA failed while {}: {}", doing, cudaGetErrorString(result)));
 }
 
 Stream make_stream(bool urgent) {
   int least = 0, greatest = 0;
   check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "asking for stream priorities");
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? greatest : least), "making a stream");
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, urgent ? greatest : least),
+        "making a stream");
   return Stream(stream);
 }
 
 Event make_event(bool timed) {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, timed ? cudaEventDefault : cudaEventDisableTiming), "making an event");
+  check(cudaEventCreateWithFlags(&event, timed ? cudaEventDefault : cudaEventDisableTiming),
+        "making an event");
   return Event(event);
 }
 
@@ -36,19 +39,23 @@ Gpu::Gpu() {
   int count = 0;
   if (const cudaError_t found = cudaGetDeviceCount(&count); found != cudaSuccess || count == 0) {
     cudaGetLastError();
-    throw Error(ExitCode::machine_failure, found == cudaErrorInsufficientDriver
-                                               ? "no NVIDIA driver was found that is new enough for this build"
-                                               : fmt::format("no GPU was found ({})", cudaGetErrorString(found)));
+    throw Error(ExitCode::machine_failure,
+                found == cudaErrorInsufficientDriver
+                    ? "no NVIDIA driver was found that is new enough for this build"
+                    : fmt::format("no GPU was found ({})", cudaGetErrorString(found)));
   }
   check(cudaGetDeviceProperties(&properties_, 0), "asking for the GPU's properties");
   cudaFuncAttributes attributes{};
   if (const cudaError_t loaded = cudaFuncGetAttributes(&attributes, probe_kernel()); loaded != cudaSuccess) {
     cudaGetLastError();
-    throw Error(ExitCode::machine_failure,
-                fmt::format("this build's kernels do not load on the {} ({}); it needs -DCMAKE_CUDA_ARCHITECTURES={}{}",
-                            name(), cudaGetErrorString(loaded), properties_.major, properties_.minor));
+    throw Error(
+        ExitCode::machine_failure,
+        fmt::format(
+            "this build's kernels do not load on the {} ({}); it needs -DCMAKE_CUDA_ARCHITECTURES={}{}",
+            name(), cudaGetErrorString(loaded), properties_.major, properties_.minor));
   }
-  can_start_early_ = attributes.ptxVersion >= 90 && CUDART_VERSION >= 12030;  // Graphs keep such edges from 12.3.
+  can_start_early_ =
+      attributes.ptxVersion >= 90 && CUDART_VERSION >= 12030;  // Graphs keep such edges from 12.3.
   stream_ = make_stream();
 }
 
@@ -77,7 +84,9 @@ void Gpu::download(void* to, const void* from, std::size_t bytes) {
   wait();
 }
 
-void Gpu::zero(void* memory, std::size_t bytes) { check(cudaMemsetAsync(memory, 0, bytes, stream()), "clearing memory"); }
+void Gpu::zero(void* memory, std::size_t bytes) {
+  check(cudaMemsetAsync(memory, 0, bytes, stream()), "clearing memory");
+}
 
 void Gpu::wait() { check(cudaStreamSynchronize(stream()), "running kernels"); }
 
@@ -113,7 +122,8 @@ Graph Gpu::record(const std::function<void()>& work) {
   check(cudaStreamEndCapture(stream(), &captured), "recording a graph");
   const Owned<cudaGraph_t, cudaGraphDestroy> owner(captured);
   cudaGraphExec_t graph = nullptr;
-  check(cudaGraphInstantiateWithFlags(&graph, captured, cudaGraphInstantiateFlagUseNodePriority), "building a graph");
+  check(cudaGraphInstantiateWithFlags(&graph, captured, cudaGraphInstantiateFlagUseNodePriority),
+        "building a graph");
   return Graph(graph);
 }
 
@@ -137,7 +147,8 @@ double Gpu::copy_bandwidth() {
   std::vector<double> seconds(7);
   for (double& trial : seconds) {
     trial = time([&] {
-      check(cudaMemcpyAsync(to.data(), from.data(), bytes, cudaMemcpyDeviceToDevice, stream()), "copying on the GPU");
+      check(cudaMemcpyAsync(to.data(), from.data(), bytes, cudaMemcpyDeviceToDevice, stream()),
+            "copying on the GPU");
     });
   }
   std::ranges::sort(seconds);

@@ -57,7 +57,8 @@ class Gpu final : public Device {
   [[nodiscard]] const cudaDeviceProp& properties() const { return properties_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   /// Launches a kernel of one argument, by default on the device's own stream.
-  void launch(const void* kernel, const LaunchShape& shape, const void* argument, cudaStream_t stream = nullptr);
+  void launch(const void* kernel, const LaunchShape& shape, const void* argument,
+              cudaStream_t stream = nullptr);
   Graph record(const std::function<void()>& work);
   void replay(const Graph& graph);
   /// The seconds that the GPU takes for the work queued by `work`.

@@ -20,17 +20,20 @@ class SingleStep {
  public:
   static OSTRO_DEVICE void run(const Sweep& sweep, unsigned block) {
     const GridLayout layout = S::known(sweep.layout);
-    const unsigned thread = block * chunk_size + threadIdx.x, per_row = layout.pitch() / cells, row = thread / per_row;
+    const unsigned thread = block * chunk_size + threadIdx.x, per_row = layout.pitch() / cells,
+                   row = thread / per_row;
     const unsigned z = L::dimensions == 2 ? 0 : row / unsigned(layout.cells.y);
     const Int3 first{int(thread - row * per_row) * cells, int(row - z * layout.cells.y), int(z)};
     const bool active = row < layout.rows() && first.x < layout.cells.x;
-    const unsigned reserved_word = active && sweep.reserved != nullptr ? sweep.reserved[layout.word_of(first)] : 0;
+    const unsigned reserved_word =
+        active && sweep.reserved != nullptr ? sweep.reserved[layout.word_of(first)] : 0;
     await_previous_kernel();
     if (!active) return;
 
     Stored pulled[cells][L::directions];
     constexpr Int3 across{0, 1, L::dimensions == 3};
-    if (first.x + cells <= layout.cells.x && !layout.crosses_wall(first, across) && !layout.crosses_wall(first, -across)) {
+    if (first.x + cells <= layout.cells.x && !layout.crosses_wall(first, across) &&
+        !layout.crosses_wall(first, -across)) {
       pull_packets(layout, sweep.source, first, pulled);
     } else {
       unroll<cells>([&]<int v>() {
@@ -56,7 +59,8 @@ class SingleStep {
       constexpr Int3 c = velocity<L, i>();
       const Stored* values = source.direction<Stored>(i);
       if constexpr (cells > 1 || c.x == 0) {
-        const auto packet = *reinterpret_cast<const Packet<Stored, cells>*>(values + layout.place_of(layout.neighbour(first, {0, -c.y, -c.z})));
+        const auto packet = *reinterpret_cast<const Packet<Stored, cells>*>(
+            values + layout.place_of(layout.neighbour(first, {0, -c.y, -c.z})));
         unroll<cells>([&]<int v>() {
           constexpr int upstream = v - velocity<L, i>().x;
           if constexpr (upstream >= 0 && upstream < cells) pulled[v][i] = packet.value[upstream];
@@ -65,15 +69,17 @@ class SingleStep {
       if constexpr (c.x != 0) {
         constexpr int v = c.x > 0 ? 0 : cells - 1;
         const Int3 cell = first + Int3{v, 0, 0};
-        pulled[v][i] = *(layout.crosses_wall(cell, {-c.x, 0, 0}) ? source.direction<Stored>(opposite(i)) + (own + v)
-                                                                  : values + layout.place_of(layout.neighbour(cell, -c)));
+        pulled[v][i] =
+            *(layout.crosses_wall(cell, {-c.x, 0, 0}) ? source.direction<Stored>(opposite(i)) + (own + v)
+                                                      : values + layout.place_of(layout.neighbour(cell, -c)));
       }
     });
   }
 };
 
 template <class S, int cells, int blocks>
-__global__ void __launch_bounds__(chunk_size, blocks) single_step_kernel(const __grid_constant__ StepSweep sweep) {
+__global__ void __launch_bounds__(chunk_size, blocks)
+    single_step_kernel(const __grid_constant__ StepSweep sweep) {
   const auto chunks_before = [&](unsigned block) {
     return smaller(unsigned(block * sweep.chunks_per_block >> 32), unsigned(sweep.list.chunk_count));
   };

@@ -16,9 +16,11 @@ struct alignas(sizeof(Stored) * cells) Packet {
   Stored value[cells];
 };
 
-/// Stores a thread's cells, but for those whose bit is set in `reserved`. `first(i)` is where direction i starts.
+/// Stores a thread's cells, but for those whose bit is set in `reserved`. `first(i)` is where direction i
+/// starts.
 template <class S, int cells, class First>
-OSTRO_DEVICE void store_cells(const typename S::Real (&f)[cells][S::L::directions], unsigned reserved, First&& first) {
+OSTRO_DEVICE void store_cells(const typename S::Real (&f)[cells][S::L::directions], unsigned reserved,
+                              First&& first) {
   using Stored = typename S::Stored;
   if (reserved == 0) {
     unroll<S::L::directions>([&]<int i>() {
@@ -62,8 +64,8 @@ OSTRO_DEVICE void sum_over_warp(Sums& sums) {
   for (int distance = warp_size / 2; distance > 0; distance /= 2) sums.add(shuffle_down(sums, distance));
 }
 
-/// A step of a small grid takes no longer than a launch. So from compute capability 9 a kernel may start while
-/// the one before still runs, and read its tables; here it waits for that one's results.
+/// A step of a small grid takes no longer than a launch. So from compute capability 9 a kernel may start
+/// while the one before still runs, and read its tables; here it waits for that one's results.
 OSTRO_DEVICE void await_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");

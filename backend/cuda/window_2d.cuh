@@ -1,9 +1,9 @@
 // A 2D window: a warp owns a strip and marches along y, with all its levels in registers. Neighbours along x
-// come by shuffle, so there is no barrier. The outer lanes are the halo. Each lane has the next two rows of its
-// own cells on their way into shared memory.
+// come by shuffle, so there is no barrier. The outer lanes are the halo. Each lane has the next two rows of
+// its own cells on their way into shared memory.
 //
-// Each turn of the loop loads one row and takes it through every level, each a row behind the one before. When a
-// level has collided row r, the next one can do row r - 1, for which it needs
+// Each turn of the loop loads one row and takes it through every level, each a row behind the one before.
+// When a level has collided row r, the next one can do row r - 1, for which it needs
 //
 //   moving down   from row r       at hand
 //   moving level  from row r - 1   kept for one turn, in `near`
@@ -36,12 +36,14 @@ class Window2d {
     const GridLayout layout = S::known(sweep.layout);
     const int left = int(blockIdx.x % sweep.windows.x) * width - halo_lanes * cells;
     // The last row of windows goes first: it is slower, for its wall, and should not be left to the end.
-    const int bottom = int((blockIdx.x / sweep.windows.x + sweep.windows.y - 1) % sweep.windows.y) * sweep.length;
+    const int bottom =
+        int((blockIdx.x / sweep.windows.x + sweep.windows.y - 1) % sweep.windows.y) * sweep.length;
     const int top = smaller(bottom + sweep.length, layout.cells.y);
     const bool meets_side = !layout.periodic.x && (left < 0 || left + warp_size * cells > layout.cells.x);
     const CellBox& clear = sweep.medium.clear;
-    const bool meets_sponge = sweep.medium.has_sponge() && !(clear.contains({left, bottom - depth, 0}) &&
-                                                             clear.contains({left + warp_size * cells, top + depth, 0}));
+    const bool meets_sponge =
+        sweep.medium.has_sponge() && !(clear.contains({left, bottom - depth, 0}) &&
+                                       clear.contains({left + warp_size * cells, top + depth, 0}));
     __shared__ Stage stages[stage_count];
     if (meets_side || meets_sponge || bottom < depth || top + depth > layout.cells.y) {
       march<true>(sweep, layout, left, bottom, top, stages);
@@ -79,11 +81,15 @@ class Window2d {
   }
 
   template <bool at_edge>
-  static OSTRO_DEVICE void march(const WindowSweep& sweep, const GridLayout& layout, int left, int bottom, int top, Stage* stages) {
-    const int lane = threadIdx.x, x = left + lane * cells, first = bottom - (depth - 1), end = top + depth - 1;
+  static OSTRO_DEVICE void march(const WindowSweep& sweep, const GridLayout& layout, int left, int bottom,
+                                 int top, Stage* stages) {
+    const int lane = threadIdx.x, x = left + lane * cells, first = bottom - (depth - 1),
+              end = top + depth - 1;
     const bool owner = lane >= halo_lanes && lane < warp_size - halo_lanes && x < layout.cells.x;
     // Lanes beyond a side wall load from anywhere in the row.
-    const int column = afresh(layout.periodic.x ? modulo(x, layout.cells.x) : x < 0 || x >= layout.cells.x ? 0 : x);
+    const int column = afresh(layout.periodic.x              ? modulo(x, layout.cells.x)
+                              : x < 0 || x >= layout.cells.x ? 0
+                                                             : x);
     Walls sides[cells];
     Real omegas[cells];
     unroll<cells>([&]<int v>() {
@@ -96,7 +102,8 @@ class Window2d {
       if (y < end) {
         fetch<at_edge>(sweep, layout, {column, at_edge ? row : y, 0}, x, stage);
         if (owner && y - (depth - 1) >= bottom && sweep.reserved != nullptr) {
-          __pipeline_memcpy_async(&stage.reserved[lane], sweep.reserved + layout.word_of({x, y - (depth - 1), 0}), sizeof(unsigned));
+          __pipeline_memcpy_async(&stage.reserved[lane],
+                                  sweep.reserved + layout.word_of({x, y - (depth - 1), 0}), sizeof(unsigned));
         }
       }
       __pipeline_commit();
@@ -139,12 +146,16 @@ class Window2d {
 
   /// Where the row is at a wall, the directions that come through it get their opposites' own packets.
   template <bool at_edge>
-  static OSTRO_DEVICE void fetch(const WindowSweep& sweep, const GridLayout& layout, Int3 first, int x, Stage& stage) {
+  static OSTRO_DEVICE void fetch(const WindowSweep& sweep, const GridLayout& layout, Int3 first, int x,
+                                 Stage& stage) {
     const Place place = layout.place_of(first);
-    const auto copy = [](Packet<Stored, cells>* to, const Stored* from) { __pipeline_memcpy_async(to + threadIdx.x, from, sizeof *to); };
+    const auto copy = [](Packet<Stored, cells>* to, const Stored* from) {
+      __pipeline_memcpy_async(to + threadIdx.x, from, sizeof *to);
+    };
     if (!at_edge || (first.y > 0 && first.y < layout.cells.y - 1)) {
       for_each_direction<L>([&]<int i>() {
-        copy(stage.packets[i], static_cast<const Stored*>(sweep.sources[i]) + (place - velocity<L, i>().y * layout.pitch()));
+        copy(stage.packets[i],
+             static_cast<const Stored*>(sweep.sources[i]) + (place - velocity<L, i>().y * layout.pitch()));
       });
     } else {
       for_each_direction<L>([&]<int i>() {
@@ -192,9 +203,11 @@ class Window2d {
   }
 
   /// Takes a collided row, whose walls along y are `ends`, and leaves the next level's row below it.
-  static OSTRO_DEVICE void stream(Row& f, Delay& delay, const Walls (&sides)[cells], Walls ends, bool below_is_last) {
+  static OSTRO_DEVICE void stream(Row& f, Delay& delay, const Walls (&sides)[cells], Walls ends,
+                                  bool below_is_last) {
     Row own;
-    for_each_value([&]<int v, int i>() { own[v][i] = f[v][i] = Precision::decode(Precision::encode(f[v][i])); });
+    for_each_value(
+        [&]<int v, int i>() { own[v][i] = f[v][i] = Precision::decode(Precision::encode(f[v][i])); });
     shift_along_x(f);
     for_each_value([&]<int v, int i>() {
       constexpr Int3 c = velocity<L, i>();
@@ -217,14 +230,16 @@ class Window2d {
 };
 
 template <class S, int depth, int cells, int warps>
-__global__ void __launch_bounds__(warp_size, warps) window_2d_kernel(const __grid_constant__ WindowSweep sweep) {
+__global__ void __launch_bounds__(warp_size, warps)
+    window_2d_kernel(const __grid_constant__ WindowSweep sweep) {
   Window2d<S, depth, cells>::run(sweep);
 }
 
 /// `warps` on a multiprocessor at once set the registers that a thread may use.
 template <class S, int depth, int cells, int warps>
 WindowKernel window_2d() {
-  return {reinterpret_cast<const void*>(window_2d_kernel<S, depth, cells, warps>), depth, Window2d<S, depth, cells>::width, 1, warp_size};
+  return {reinterpret_cast<const void*>(window_2d_kernel<S, depth, cells, warps>), depth,
+          Window2d<S, depth, cells>::width, 1, warp_size};
 }
 
 }  // namespace ostro::cuda

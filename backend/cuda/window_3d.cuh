@@ -1,6 +1,6 @@
-// A 3D window: a block owns a tile of the x-y plane and marches along z, with each level one plane behind the one
-// before. A thread keeps its column. Whole warps take the tile's rows, so their stores are aligned,
-// and the last warps take the halo's columns on either side.
+// A 3D window: a block owns a tile of the x-y plane and marches along z, with each level one plane behind the
+// one before. A thread keeps its column. Whole warps take the tile's rows, so their stores are aligned, and
+// the last warps take the halo's columns on either side.
 //
 // When a level has collided plane p, the next one can do plane p - 1. Between them, in shared memory, lie
 //
@@ -8,8 +8,8 @@
 //   moving level  from plane p - 1   one slot
 //   moving up     from plane p - 2   two slots in turn
 //
-// What stays in its column waits in registers. At a wall a cell reads its own opposite population instead. One
-// that moves down is gone by then, so the cell leaves it in the slot that it will read a plane later.
+// What stays in its column waits in registers. At a wall a cell reads its own opposite population instead.
+// One that moves down is gone by then, so the cell leaves it in the slot that it will read a plane later.
 #pragma once
 
 #include "backend/cuda/plane_stage.cuh"
@@ -24,7 +24,8 @@ class Window3d {
   using Real = typename S::Real;
   using Stored = typename S::Stored;
 
-  static constexpr int halo = depth - 1, pitch = width + 2 * halo, rows = height + 2 * halo, columns = pitch * rows;
+  static constexpr int halo = depth - 1, pitch = width + 2 * halo, rows = height + 2 * halo,
+                       columns = pitch * rows;
 
   static OSTRO_INLINE constexpr bool keeps_column(Int3 c) { return c.x == 0 && c.y == 0; }
 
@@ -32,7 +33,8 @@ class Window3d {
   template <int along_z, int end = L::directions>
   static constexpr int movers = [] {
     int count = 0;
-    for (int i = 0; i < end; ++i) count += !keeps_column(L::velocities[i]) && L::velocities[i].z == along_z ? 1 : 0;
+    for (int i = 0; i < end; ++i)
+      count += !keeps_column(L::velocities[i]) && L::velocities[i].z == along_z ? 1 : 0;
     return count;
   }();
   static constexpr int level_slots = movers<0> + 2 * movers<1>;
@@ -40,11 +42,13 @@ class Window3d {
  public:
   static constexpr int threads = round_up(columns, warp_size);
   using Stage = PlaneStage<L, Stored, width, rows, halo, threads>;
-  static constexpr std::size_t shared_bytes = sizeof(Stored) * (Stage::values + columns * (movers<-1> + halo * level_slots));
+  static constexpr std::size_t shared_bytes =
+      sizeof(Stored) * (Stage::values + columns * (movers<-1> + halo * level_slots));
 
   OSTRO_DEVICE Window3d(const WindowSweep& sweep, Stored* shared, int left, int front)
       : sweep_(sweep), layout_(S::known(sweep.layout)), stage_(layout_, shared, left, front - halo) {
-    const int thread = smaller(int(threadIdx.x), columns - 1), spare = thread - width * rows, side = spare % (2 * halo);
+    const int thread = smaller(int(threadIdx.x), columns - 1), spare = thread - width * rows,
+              side = spare % (2 * halo);
     const int tx = spare < 0 ? thread % width + halo : side < halo ? side : side + width;
     const int ty = spare < 0 ? thread / width : spare / (2 * halo);
     const Int3 column{left + tx - halo, front + ty - halo, 0};
@@ -58,7 +62,8 @@ class Window3d {
     // A column that lies n cells inside the window's edge is right for n + 1 levels.
     levels_ = smaller(smaller(smaller(tx, pitch - 1 - tx), smaller(ty, rows - 1 - ty)) + 1, depth);
     if (column != wrapped) levels_ = smaller(levels_, depth - 1);
-    const bool beyond_wall = (!layout_.periodic.x && column.x != wrapped.x) || (!layout_.periodic.y && column.y != wrapped.y);
+    const bool beyond_wall =
+        (!layout_.periodic.x && column.x != wrapped.x) || (!layout_.periodic.y && column.y != wrapped.y);
     if (threadIdx.x >= columns || beyond_wall) levels_ = 0;
     for_each_direction<L>([&]<int i>() {
       constexpr Int3 c = velocity<L, i>();
@@ -67,7 +72,8 @@ class Window3d {
   }
 
   OSTRO_DEVICE void march(int bottom, int top) {
-    const unsigned plane_places = layout_.pitch() * layout_.cells.y, plane_words = layout_.row_words() * layout_.cells.y;
+    const unsigned plane_places = layout_.pitch() * layout_.cells.y,
+                   plane_words = layout_.row_words() * layout_.cells.y;
     Waiting waiting[halo] = {};
     int plane = modulo(bottom - halo, layout_.cells.z);
     stage_.request(sweep_, layout_, plane);
@@ -82,18 +88,23 @@ class Window3d {
       unroll<depth>([&]<int level>() {
         if constexpr (level > 0) {
           stream<level>(f, waiting[level - 1], z - level + 1, [&]<int barrier>() {
-            constexpr int portion = 2 * (level - 1) + barrier, portions = sizeof(Stored) == 2 ? 1 : 2 * depth - 3;
-            if (portion < portions && z + 1 < top + halo) stage_.template request<portion, portions>(sweep_, layout_, plane);
+            // Half precision is bound by instructions, not by memory, and portions take more of them.
+            constexpr int portion = 2 * (level - 1) + barrier,
+                          portions = sizeof(Stored) == 2 ? 1 : 2 * depth - 3;
+            if (portion < portions && z + 1 < top + halo)
+              stage_.template request<portion, portions>(sweep_, layout_, plane);
           });
         }
-        if (level == halo && stores && sweep_.reserved != nullptr) reserved = sweep_.reserved[(z - halo) * plane_words + key_ / 32];
+        if (level == halo && stores && sweep_.reserved != nullptr)
+          reserved = sweep_.reserved[(z - halo) * plane_words + key_ / 32];
         Site<Real> site = S::site(sweep_, level);
         site.omega = S::omega_in_layer(sweep_.medium, z - level, omega_);
         if (level == 0 || level < levels_) S::collide(f, site);
       });
       if (stores && (reserved >> key_ % 32 & 1U) == 0) {
         const Place place = (z - halo) * plane_places + place_;
-        for_each_direction<L>([&]<int i>() { static_cast<Stored*>(sweep_.targets[i])[place] = Precision::encode(f[i]); });
+        for_each_direction<L>(
+            [&]<int i>() { static_cast<Stored*>(sweep_.targets[i])[place] = Precision::encode(f[i]); });
       }
     }
   }
@@ -123,7 +134,8 @@ class Window3d {
     Populations<L, Stored> pulled;
     if (const unsigned bouncing = afresh(stopped(z)); __any_sync(whole_warp, bouncing != 0)) {
       for_each_direction<L>([&]<int i>() {
-        pulled[i] = (bouncing >> i & 1U) != 0 ? static_cast<const Stored*>(sweep_.sources[opposite(i)])[place] : Stored{};
+        pulled[i] = (bouncing >> i & 1U) != 0 ? static_cast<const Stored*>(sweep_.sources[opposite(i)])[place]
+                                              : Stored{};
       });
     }
     Stage::await();
@@ -139,12 +151,12 @@ class Window3d {
   [[nodiscard]] OSTRO_DEVICE Stored* slot(int parity) const {
     constexpr int along_z = velocity<L, i>().z, first = movers<-1> + (level - 1) * level_slots;
     if constexpr (along_z < 0) return own_ + movers<-1, i> * columns;
-    if constexpr (along_z == 0) return own_ + (first + movers<0, i>) * columns;
-    return own_ + parity * (movers<1> * columns) + (first + movers<0> + movers<1, i>) * columns;
+    if constexpr (along_z == 0) return own_ + (first + movers<0, i>)*columns;
+    return own_ + parity * (movers<1> * columns) + (first + movers<0> + movers<1, i>)*columns;
   }
 
-  /// Takes the collided plane z of the level before, and leaves this level's plane z - 1. Calls `all_arrived<n>`
-  /// once every thread has passed its barrier n.
+  /// Takes the collided plane z of the level before, and leaves this level's plane z - 1. Calls
+  /// `all_arrived<n>` once every thread has passed its barrier n.
   template <int level, class Hook>
   OSTRO_DEVICE void stream(Populations<L, Real>& f, Waiting& waiting, int z, Hook&& all_arrived) const {
     constexpr int up = direction_of<L>({0, 0, 1}), down = opposite(up);
@@ -162,7 +174,8 @@ class Window3d {
 
     for_each_direction<L>([&]<int i>() {
       constexpr Int3 c = velocity<L, i>();
-      if constexpr (!keeps_column(c)) taken[i] = takes ? slot<level, i>(parity)[-c.y * pitch - c.x] : Stored{};
+      if constexpr (!keeps_column(c))
+        taken[i] = takes ? slot<level, i>(parity)[-c.y * pitch - c.x] : Stored{};
     });
     all_arrived.template operator()<0>();
     taken[0] = waiting.rest;
@@ -213,8 +226,8 @@ class Window3d {
   unsigned stopped_by_sides_ = 0;
 };
 
-template <class S, int depth, int width, int height, int blocks>
-__global__ void __launch_bounds__(Window3d<S, depth, width, height>::threads, blocks)
+template <class S, int depth, int width, int height>
+__global__ void __launch_bounds__(Window3d<S, depth, width, height>::threads, 1)
     window_3d_kernel(const __grid_constant__ WindowSweep sweep) {
   extern __shared__ __align__(16) unsigned char memory[];
   const int row = blockIdx.x / sweep.windows.x, bottom = row / sweep.windows.y * sweep.length;
@@ -223,12 +236,15 @@ __global__ void __launch_bounds__(Window3d<S, depth, width, height>::threads, bl
       .march(bottom, smaller(bottom + sweep.length, sweep.layout.cells.z));
 }
 
-/// `blocks` on a multiprocessor at once set the registers that a thread may use.
-template <class S, int depth, int width, int height, int blocks>
+template <class S, int depth, int width, int height>
 WindowKernel window_3d() {
   using Shape = Window3d<S, depth, width, height>;
-  return {reinterpret_cast<const void*>(window_3d_kernel<S, depth, width, height, blocks>),
-          depth, width, height, Shape::threads, Shape::shared_bytes};
+  return {reinterpret_cast<const void*>(window_3d_kernel<S, depth, width, height>),
+          depth,
+          width,
+          height,
+          Shape::threads,
+          Shape::shared_bytes};
 }
 
 }  // namespace ostro::cuda

@@ -87,6 +87,12 @@ Opening read_opening(const CaseNode& node, const std::optional<Domain>& domain, 
                                    "unit, or refine the grid",
                                    domain->spacing));
   }
+  const double diagonal = domain->spacing * norm(to_real(domain->cells));
+  if (node["radius"].valid && opening.radius > diagonal) {
+    reading.faults.add(node["radius"].where,
+                       fmt::format("is {:g} m, more than the domain's diagonal of {:.3g} m; check the unit",
+                                   opening.radius, diagonal));
+  }
   return opening;
 }
 

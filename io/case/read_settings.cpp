@@ -79,9 +79,7 @@ Reference read_reference(const CaseNode& section, Reading& reading) {
 Execution read_execution(const CaseNode& section, const std::optional<Domain>& domain, Reading& reading) {
   const std::string backend = section["backend"].word();
   const std::string storage = section["storage"].word();
-  Execution execution{.backend = backend == "cpu"    ? Backend::cpu
-                                 : backend == "cuda" ? Backend::cuda
-                                                     : Backend::automatic,
+  Execution execution{.backend = backend_named(backend),
                       .threads = int(section["threads"].number()),
                       .steps_per_pass = int(section["steps_per_pass"].number()),
                       .storage = storage == "dense"    ? Storage::dense

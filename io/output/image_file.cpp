@@ -48,6 +48,33 @@ bool has_closing_tag(const std::filesystem::path& path) {
   return tail.ends_with("</VTKFile>\n");
 }
 
+/// VTK's reader hands the XML to expat in blocks of this size.
+constexpr std::size_t xml_block_bytes = 4096;
+
+/// ParaView 5.11 and 5.12, linked to expat 2.6 or later as some distributions do, fail on appended data (VTK
+/// issue 19258): expat puts off an unfinished tag until its length has doubled, and VTK, seeing no
+/// AppendedData, parses the data as XML. The tag does double if a block ends 18 bytes into it, so it is moved
+/// there. The room comes from a component name of one block of blanks, which is removed; the data stay put.
+void move_appended_tag(const std::filesystem::path& path) {
+  constexpr std::string_view tag = R"(<AppendedData encoding="raw">)";
+  constexpr std::size_t tag_offset = xml_block_bytes - 18;
+  const std::string room = " ComponentName0=\"" + std::string(xml_block_bytes, ' ') + '"';
+  File file(path, O_RDWR);
+  std::string header(std::min<std::int64_t>(file.size(), 2 * xml_block_bytes), '\0');
+  file.read(0, std::as_writable_bytes(std::span(header)));
+  const std::size_t room_at = header.find(room);
+  const std::size_t tag_at = header.find(tag);
+  // A header of another layout is left alone: it is valid as it is.
+  if (room_at == std::string::npos || tag_at == std::string::npos || tag_at > tag_offset + room.size())
+    return;
+  header.resize(tag_at);
+  header.erase(room_at, room.size());
+  header.resize(tag_offset, ' ');
+  header += tag;
+  header.resize(tag_at + tag.size(), ' ');
+  file.write(header);
+}
+
 template <class Value>
 std::vector<Value> values_of(vtkImageData* image, const char* name, int components, const std::string& file) {
   vtkDataArray* array = image->GetPointData()->GetArray(name);
@@ -78,7 +105,9 @@ void write_image_file(const std::filesystem::path& file, const Domain& domain, c
   if (wanted("pressure")) image->GetPointData()->SetScalars(borrowed_array("pressure", field.pressure, 1));
   image->GetPointData()->AddArray(borrowed_array("solid", field.solid, 1));
   const std::vector<double> times{time};
-  image->GetFieldData()->AddArray(borrowed_array("TimeValue", times, 1));
+  const auto time_array = borrowed_array("TimeValue", times, 1);
+  time_array->SetComponentName(0, std::string(xml_block_bytes, ' ').c_str());  // For move_appended_tag.
+  image->GetFieldData()->AddArray(time_array);
 
   const vtkNew<vtkXMLImageDataWriter> writer;
   mute(writer);
@@ -94,6 +123,7 @@ void write_image_file(const std::filesystem::path& file, const Domain& domain, c
   const bool written = writer->Write() != 0 && writer->GetErrorCode() == 0;
   const int reason = errno == EFBIG || errno == EDQUOT || errno == EIO ? errno : ENOSPC;
   if (!written || !has_closing_tag(file)) fail_on_file("write", file, reason);
+  move_appended_tag(file);
 }
 
 template void write_image_file(const std::filesystem::path&, const Domain&, const FlowField<float>&,

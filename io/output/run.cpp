@@ -99,15 +99,11 @@ Summary run_job(const Job& job, const std::filesystem::path& folder, EarlierRun 
   // A sound checkpoint vouches for a folder that was copied without its hidden list.
   if (!checkpoint || output.holds_results()) output.refuse_foreign_files(names);
 
-  const std::int64_t disk_free = free_disk_bytes(folder), disk_needed = estimate_disk_bytes(job, scaling);
+  const std::int64_t disk_free = free_disk_bytes(folder);
   const std::string table = format_table(startup_table(job, scaling, survey_resources(job.flow), disk_free));
   callbacks.note(table.substr(0, table.size() - 1));
   warn(job.warnings);
-  if (disk_free >= 0 && disk_needed > disk_free)
-    warn({fmt::format(
-        "output.every: the output may take {}, and the disk has {} free. Write less often, or thin "
-        "the fields with output.stride",
-        format_bytes(disk_needed), format_bytes(disk_free))});
+  warn(disk_warnings(job, scaling, disk_free));
 
   Simulation simulation =
       checkpoint ? Simulation(job.flow, callbacks.setup) : start_simulation(job, callbacks.setup);

@@ -102,6 +102,15 @@ std::int64_t free_disk_bytes(const std::filesystem::path& path) {
   return unknown ? -1 : std::int64_t(space.available);
 }
 
+std::vector<std::string> disk_warnings(const Job& job, const Scaling& scaling, std::int64_t free_bytes) {
+  const std::int64_t needed = estimate_disk_bytes(job, scaling);
+  if (free_bytes < 0 || needed <= free_bytes) return {};
+  return {
+      fmt::format("output.every: the output may take {}, and the disk has {} free. Write less often, or thin "
+                  "the fields with output.stride",
+                  format_bytes(needed), format_bytes(free_bytes))};
+}
+
 std::string format_vector(Vec3 vector, int dimensions) {
   return fmt::format("({:.5g}, {:.5g}{})", vector.x, vector.y,
                      dimensions == 3 ? fmt::format(", {:.5g}", vector.z) : "");

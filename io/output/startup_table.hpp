@@ -32,6 +32,9 @@ std::int64_t estimate_disk_bytes(const Job& job, const Scaling& scaling);
 /// What is free on the disk of `path`, which need not exist yet. Negative if unknown.
 std::int64_t free_disk_bytes(const std::filesystem::path& path);
 
+/// One warning if the output may not fit in `free_bytes`. None if it fits, or if that is negative.
+std::vector<std::string> disk_warnings(const Job& job, const Scaling& scaling, std::int64_t free_bytes);
+
 /// "(0.2, 0.15)"
 std::string format_vector(Vec3 vector, int dimensions);
 /// "1.5 GiB"

@@ -71,6 +71,7 @@ void write_polydata(const BodySurface& surface, std::span<const WallStress> stre
   // Written from a string, because VTK's writer misses a disk that fills up as the file is closed.
   const vtkNew<vtkXMLPolyDataWriter> writer;
   writer->SetInputData(data);
+  writer->SetDataModeToBinary();  // Inline: ParaView 5.11 and 5.12 with expat 2.6 fail on appended data.
   writer->SetCompressionLevel(1);
   writer->WriteToOutputStringOn();
   std::string failure;

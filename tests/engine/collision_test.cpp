@@ -57,7 +57,9 @@ template <class L, class Collision, class Real>
 State collide_as(const State& before, const Site<double>& given) {
   Populations<L, Real> f;
   for (int i = 0; i < L::directions; ++i) f[i] = Real(before[i]);
-  const Site<Real> site{Real(given.omega), Real(given.omega_odd), {Real(given.force[0]), Real(given.force[1]), Real(given.force[2])}};
+  const Site<Real> site{Real(given.omega),
+                        Real(given.omega_odd),
+                        {Real(given.force[0]), Real(given.force[1]), Real(given.force[2])}};
   if (given.force[0] != 0 || given.force[1] != 0) {
     Collision::template collide<L, true>(f, site);
   } else {
@@ -73,8 +75,11 @@ std::vector<Operator> all_operators() {
     for (const Int3 c : L::velocities) weights.push_back(weight_of<L>(c));
     Collisions::for_each([&]<class Collision>() {
       TypeList<float, double>::for_each([&]<class Real>() {
-        all.push_back({fmt::format("{}_{}_fp{}", L::name, Collision::name, 8 * sizeof(Real)), L::dimensions,
-                       {L::velocities.begin(), L::velocities.end()}, weights, std::numeric_limits<Real>::epsilon(),
+        all.push_back({fmt::format("{}_{}_fp{}", L::name, Collision::name, 8 * sizeof(Real)),
+                       L::dimensions,
+                       {L::velocities.begin(), L::velocities.end()},
+                       weights,
+                       std::numeric_limits<Real>::epsilon(),
                        collide_as<L, Collision, Real>});
       });
     });
@@ -82,9 +87,13 @@ std::vector<Operator> all_operators() {
   return all;
 }
 
-Site<double> random_site(Dice& dice, Vec3 force = {}) { return {dice.real(0.4, 1.95), dice.real(0.2, 1.9), {force.x, force.y, force.z}}; }
+Site<double> random_site(Dice& dice, Vec3 force = {}) {
+  return {dice.real(0.4, 1.95), dice.real(0.2, 1.9), {force.x, force.y, force.z}};
+}
 
-void PrintTo(const Operator& op, std::ostream* out) { *out << op.name; }  // NOLINT(readability-identifier-naming)
+void PrintTo(const Operator& op, std::ostream* out) {
+  *out << op.name;
+}  // NOLINT(readability-identifier-naming)
 
 class EveryOperator : public ::testing::TestWithParam<Operator> {
  protected:
@@ -141,9 +150,11 @@ TEST_P(EveryOperator, RelaxesShearStressAlikeInEveryFrame) {
     const Vec3 u = op_.random_vector(dice_, 0.1);
     const double stress = dice_.real(-1e-2, 1e-2);
     State f = op_.equilibrium_of(0, u);
-    for (std::size_t i = 0; i < f.size(); ++i) f[i] += 9 * op_.weights[i] * op_.velocities[i].x * op_.velocities[i].y * stress;
+    for (std::size_t i = 0; i < f.size(); ++i)
+      f[i] += 9 * op_.weights[i] * op_.velocities[i].x * op_.velocities[i].y * stress;
     const Site<double> site = random_site(dice_);
-    EXPECT_NEAR(op_.moment(op_.collide(f, site), {0, 1}) - u.x * u.y, (1 - site.omega) * stress, op_.rounding);
+    EXPECT_NEAR(op_.moment(op_.collide(f, site), {0, 1}) - u.x * u.y, (1 - site.omega) * stress,
+                op_.rounding);
   }
 }
 

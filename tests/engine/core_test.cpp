@@ -18,7 +18,8 @@ TEST(Lattices, HaveTheMomentsOfAGaussianUpToFourthOrder) {
     for_each_cell({{}, {5, 5, L::dimensions == 3 ? 5 : 1}}, [&](Int3 power) {
       if (power.x + power.y + power.z > 4) return;
       double sum = 0;
-      for (const Int3 c : L::velocities) sum += weight_of<L>(c) * std::pow(c.x, power.x) * std::pow(c.y, power.y) * std::pow(c.z, power.z);
+      for (const Int3 c : L::velocities)
+        sum += weight_of<L>(c) * std::pow(c.x, power.x) * std::pow(c.y, power.y) * std::pow(c.z, power.z);
       EXPECT_NEAR(sum, gaussian[power.x] * gaussian[power.y] * gaussian[power.z], 1e-15) << L::name;
     });
   });
@@ -36,7 +37,8 @@ TEST(Lattices, PairTheirOppositesAndPackTheirTables) {
 
 TEST(HalfPrecision, IsIeeeBinary16RoundedToNearestEven) {
   const auto value_of = [](int bits) {
-    return bits < 1024 ? std::ldexp(float(bits), -24) : std::ldexp(float(1024 + bits % 1024), bits / 1024 - 25);
+    return bits < 1024 ? std::ldexp(float(bits), -24)
+                       : std::ldexp(float(1024 + bits % 1024), bits / 1024 - 25);
   };
   for (int bits = 0; bits < 0x7c00; ++bits) {
     const float value = value_of(bits), tie = (value + value_of(bits + 1)) / 2;
@@ -71,11 +73,13 @@ TEST(CellSets, DilationReachesExactlyTheCellsInRange) {
     const int reach = dice.between(0, 4);
     CellMask found(domain.cells), expected(domain.cells);
     for (int member = 0; member < 3; ++member) {
-      const Int3 cell{dice.between(0, domain.cells.x - 1), dice.between(0, domain.cells.y - 1), dice.between(0, domain.cells.z - 1)};
+      const Int3 cell{dice.between(0, domain.cells.x - 1), dice.between(0, domain.cells.y - 1),
+                      dice.between(0, domain.cells.z - 1)};
       found.set(cell);
-      for_each_cell({cell - Int3{reach, reach, reach}, cell + Int3{reach + 1, reach + 1, reach + 1}}, [&](Int3 near) {
-        if (const auto image = domain.wrap(near)) expected.set(*image);
-      });
+      for_each_cell({cell - Int3{reach, reach, reach}, cell + Int3{reach + 1, reach + 1, reach + 1}},
+                    [&](Int3 near) {
+                      if (const auto image = domain.wrap(near)) expected.set(*image);
+                    });
     }
     dilate(found, domain.periodic, reach);
     ASSERT_EQ(keys_of(found), keys_of(expected)) << seed;
@@ -83,7 +87,8 @@ TEST(CellSets, DilationReachesExactlyTheCellsInRange) {
     const std::vector<RankWord> ranks = ranks_of(found);
     const GridLayout layout{domain.cells};
     Place place = 0;
-    for (const CellKey key : keys_of(found)) ASSERT_EQ((Buffer{nullptr, 0, ranks.data()}.place_of(layout, layout.cell_of(key))), place++);
+    for (const CellKey key : keys_of(found))
+      ASSERT_EQ((Buffer{nullptr, 0, ranks.data()}.place_of(layout, layout.cell_of(key))), place++);
   }
 }
 
@@ -105,7 +110,8 @@ TEST(HaloPlan, FillsEveryHaloCellOnceFromItsOwner) {
     for (const HaloTransfer& transfer : plan.transfers) {
       const BlockExtent &from = plan.blocks[transfer.from_block], &to = plan.blocks[transfer.to_block];
       for_each_cell({{}, transfer.extents}, [&](Int3 offset) {
-        const Int3 source = from.stored.begin + transfer.from + offset, target = to.stored.begin + transfer.to + offset;
+        const Int3 source = from.stored.begin + transfer.from + offset,
+                   target = to.stored.begin + transfer.to + offset;
         ASSERT_TRUE(from.owned.contains(source) && to.stored.contains(target) && !to.owned.contains(target));
         ASSERT_EQ(domain.wrap(target), source);
         ASSERT_FALSE(filled[transfer.to_block][transfer.to + offset]);

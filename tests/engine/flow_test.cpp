@@ -55,7 +55,8 @@ TEST_P(EveryScheme, DampsAShearWaveAtItsViscosityOnAnyGrid) {
     flow.initial_velocity[0] = Expression(fmt::format("0.05 * sin(2 * pi * y / {})", wavelength), {});
     Simulation simulation(flow);
     simulation.advance(steps);
-    const double k = 2 * std::numbers::pi / wavelength, energy = 0.05 * 0.05 / 4 * std::exp(-2 * flow.viscosity * k * k * steps);
+    const double k = 2 * std::numbers::pi / wavelength,
+                 energy = 0.05 * 0.05 / 4 * std::exp(-2 * flow.viscosity * k * k * steps);
     const FlowTotals totals = simulation.totals();
     EXPECT_NEAR(totals.kinetic_energy, energy, 0.005 * energy);
     EXPECT_NEAR(totals.enstrophy, k * k * energy, 0.012 * k * k * energy);
@@ -78,7 +79,8 @@ INSTANTIATE_TEST_SUITE_P(Flow, EveryScheme,
                          ::testing::Combine(::testing::Values(2, 3), ::testing::ValuesIn(collision_names()),
                                             ::testing::ValuesIn(precision_names())),
                          [](const auto& entry) {
-                           return fmt::format("{}d_{}_{}", std::get<0>(entry.param), std::get<1>(entry.param), std::get<2>(entry.param));
+                           return fmt::format("{}d_{}_{}", std::get<0>(entry.param), std::get<1>(entry.param),
+                                              std::get<2>(entry.param));
                          });
 
 // Kolmogorov flow: a force a sin(k y) is balanced by u = a sin(k y) / (nu k^2).
@@ -92,7 +94,8 @@ TEST(ForceField, DrivesKolmogorovFlow) {
     simulation.advance(5000);
     const double k = 2 * std::numbers::pi / 48, peak = 1e-5 / (flow.viscosity * k * k);
     const FlowField<double> field = simulation.field<double>({{{}, {1, 48, 1}}});
-    for (std::size_t y = 0; y < 48; ++y) EXPECT_NEAR(field.velocity[3 * y], peak * std::sin(k * (double(y) + 0.5)), 0.004 * peak);
+    for (std::size_t y = 0; y < 48; ++y)
+      EXPECT_NEAR(field.velocity[3 * y], peak * std::sin(k * (double(y) + 0.5)), 0.004 * peak);
   }
 }
 

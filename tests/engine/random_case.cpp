@@ -37,8 +37,10 @@ Face random_face(Dice& dice, const Domain& domain, int axis) {
   for (int along = 0; moves && along < domain.dimensions; ++along) {
     if (along != axis || face.type == FaceType::velocity) face.velocity[along] = random_value(dice, 0.01);
   }
-  if (face.type == FaceType::pressure || face.type == FaceType::outflow) face.pressure = random_value(dice, 1e-3);
-  if (face.type == FaceType::outflow && dice.one_in(2)) face.sponge = dice.real(0.1, 0.6) * domain.cells[axis];
+  if (face.type == FaceType::pressure || face.type == FaceType::outflow)
+    face.pressure = random_value(dice, 1e-3);
+  if (face.type == FaceType::outflow && dice.one_in(2))
+    face.sponge = dice.real(0.1, 0.6) * domain.cells[axis];
   if (dice.one_in(3)) face.waveform.ramp = dice.real(3, 30);
   return face;
 }
@@ -67,10 +69,15 @@ void add_openings(Dice& dice, Case& flow) {
   Vec3 middle = 0.5 * to_real(flow.domain.cells), half{1.2, 2.2, 2.2};
   if (flow.domain.dimensions == 2) middle.z = half.z = 0;
   flow.bodies.push_back({.name = "block", .shape = Box{middle - half, middle + half}, .center = middle});
-  flow.openings.push_back({.name = "in", .center = middle + Vec3{half.x, 0, 0}, .normal = {1, 0, 0}, .radius = 2,
-                           .type = OpeningType::flow_rate, .flow_rate = formula("0.03 * cos(0.1 * t)"),
+  flow.openings.push_back({.name = "in",
+                           .center = middle + Vec3{half.x, 0, 0},
+                           .normal = {1, 0, 0},
+                           .radius = 2,
+                           .type = OpeningType::flow_rate,
+                           .flow_rate = formula("0.03 * cos(0.1 * t)"),
                            .profile = dice.one_in(2) ? Profile::parabolic : Profile::uniform});
-  flow.openings.push_back({.name = "out", .center = middle - Vec3{half.x, 0, 0}, .normal = {-1, 0, 0}, .radius = 2});
+  flow.openings.push_back(
+      {.name = "out", .center = middle - Vec3{half.x, 0, 0}, .normal = {-1, 0, 0}, .radius = 2});
 }
 
 Int3 random_extents(Dice& dice, int dimensions) {
@@ -86,7 +93,8 @@ Int3 random_extents(Dice& dice, int dimensions) {
 }  // namespace
 
 Case closed_box(int dimensions, Int3 cells, double tau) {
-  Case flow{.name = "box", .domain = {.dimensions = dimensions, .cells = cells}, .viscosity = (tau - 0.5) / 3};
+  Case flow{
+      .name = "box", .domain = {.dimensions = dimensions, .cells = cells}, .viscosity = (tau - 0.5) / 3};
   flow.reference = {.velocity = 0.02, .length = 10};
   flow.numerics.lattice = dimensions == 2 ? "D2Q9" : "D3Q19";
   flow.numerics.time_step = 1;
@@ -102,7 +110,8 @@ void make_periodic(Case& flow, int axis) {
 
 void stir(Case& flow, double speed) {
   for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
-    flow.initial_velocity[axis] = formula(fmt::format("{} * sin(0.31 * x + 0.43 * y + 0.53 * z + {})", speed, axis + 1));
+    flow.initial_velocity[axis] =
+        formula(fmt::format("{} * sin(0.31 * x + 0.43 * y + 0.53 * z + {})", speed, axis + 1));
   }
   flow.initial_pressure = formula(fmt::format("{} * cos(0.7 * x - 0.2 * y + 0.3 * z)", speed / 20));
 }
@@ -128,7 +137,8 @@ Case random_case(unsigned seed) {
   if (roomy && dice.one_in(4)) {
     add_openings(dice, flow);
   } else {
-    for (int body = roomy ? dice.between(0, 3) : 0; body > 0; --body) flow.bodies.push_back(random_body(dice, flow.domain, body));
+    for (int body = roomy ? dice.between(0, 3) : 0; body > 0; --body)
+      flow.bodies.push_back(random_body(dice, flow.domain, body));
   }
   if (dice.one_in(3)) flow.acceleration = {dice.real(-1e-4, 1e-4), formula("1e-4 * cos(0.2 * t)")};
   if (dice.one_in(12)) flow.acceleration[0] = random_value(dice, 1e-4);

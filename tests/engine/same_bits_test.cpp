@@ -41,7 +41,8 @@ void advance_unevenly(Simulation& simulation, int steps, Dice& dice, bool measur
 }
 
 void finish(Simulation& simulation, Outcome& outcome) {
-  for (const PortFlow& port : simulation.ports()) outcome.readings.insert(outcome.readings.end(), {port.flow_rate, port.pressure});
+  for (const PortFlow& port : simulation.ports())
+    outcome.readings.insert(outcome.readings.end(), {port.flow_rate, port.pressure});
   outcome.hash = simulation.state_hash();
   outcome.totals = simulation.totals();
 }
@@ -55,7 +56,9 @@ Outcome outcome_of(Case flow, const Execution& execution, Dice& dice, bool measu
   return outcome;
 }
 
-constexpr auto plainest = [] { return Execution{.backend = Backend::cpu, .threads = 1, .steps_per_pass = 1, .storage = Storage::dense}; };
+constexpr auto plainest = [] {
+  return Execution{.backend = Backend::cpu, .threads = 1, .steps_per_pass = 1, .storage = Storage::dense};
+};
 
 Execution random_execution(Dice& dice, const Domain& domain, Backend backend) {
   Execution execution{.backend = backend, .threads = dice.between(1, 3), .storage = Storage::dense};
@@ -63,15 +66,17 @@ Execution random_execution(Dice& dice, const Domain& domain, Backend backend) {
   execution.window_shape = dice.between(1, 100);
   if (dice.one_in(6)) execution.storage = Storage::sparse;
   const bool split = dice.one_in(2);
-  for (int axis = 0; split && axis < domain.dimensions; ++axis) execution.blocks[axis] = dice.between(1, std::min(3, domain.cells[axis]));
+  for (int axis = 0; split && axis < domain.dimensions; ++axis)
+    execution.blocks[axis] = dice.between(1, std::min(3, domain.cells[axis]));
   return execution;
 }
 
 std::string describe(const Case& flow, const Execution& how) {
   const Int3 cells = flow.domain.cells;
-  return fmt::format("{} {} {}, {}x{}x{} cells, {}x{}x{} blocks, depth {}, shape {}, storage {}", flow.numerics.lattice,
-                     flow.numerics.collision, flow.numerics.precision, cells.x, cells.y, cells.z, how.blocks.x,
-                     how.blocks.y, how.blocks.z, how.steps_per_pass, how.window_shape, int(how.storage));
+  return fmt::format("{} {} {}, {}x{}x{} cells, {}x{}x{} blocks, depth {}, shape {}, storage {}",
+                     flow.numerics.lattice, flow.numerics.collision, flow.numerics.precision, cells.x,
+                     cells.y, cells.z, how.blocks.x, how.blocks.y, how.blocks.z, how.steps_per_pass,
+                     how.window_shape, int(how.storage));
 }
 
 void expect_same(const Outcome& expected, const Outcome& found) {
@@ -79,7 +84,8 @@ void expect_same(const Outcome& expected, const Outcome& found) {
   ASSERT_EQ(expected.hash, found.hash);
   EXPECT_TRUE(expected.readings == found.readings);
   EXPECT_EQ(expected.totals.max_speed, found.totals.max_speed);
-  EXPECT_NEAR(expected.totals.kinetic_energy, found.totals.kinetic_energy, 1e-10 * expected.totals.kinetic_energy);
+  EXPECT_NEAR(expected.totals.kinetic_energy, found.totals.kinetic_energy,
+              1e-10 * expected.totals.kinetic_energy);
   EXPECT_NEAR(expected.totals.enstrophy, found.totals.enstrophy, 1e-10 * expected.totals.enstrophy);
 }
 
@@ -115,7 +121,8 @@ void compare_restarts(Backend first, Backend second) {
     Simulation stopped(flow);
     advance_unevenly(stopped, before, dice, false, found);
     std::vector<std::byte> state;
-    stopped.save_state([&](std::span<const std::byte> bytes) { state.insert(state.end(), bytes.begin(), bytes.end()); });
+    stopped.save_state(
+        [&](std::span<const std::byte> bytes) { state.insert(state.end(), bytes.begin(), bytes.end()); });
 
     flow.execution = random_execution(dice, flow.domain, second);
     Simulation resumed(flow);
@@ -165,8 +172,9 @@ TEST(SameBits, ForAGridLargerThanTheCache) {
     make_periodic(flow, 0);
     stir(flow, 0.01);
     Dice dice(0);
-    expect_same(outcome_of(flow, plainest(), dice, false),
-                outcome_of(flow, {.backend = Backend::cpu, .steps_per_pass = 3, .window_shape = 1}, dice, false));
+    expect_same(
+        outcome_of(flow, plainest(), dice, false),
+        outcome_of(flow, {.backend = Backend::cpu, .steps_per_pass = 3, .window_shape = 1}, dice, false));
   }
 }
 
@@ -217,7 +225,9 @@ TEST_F(Gpu, TakesMoreThan65535Rows) {
     Dice dice(0);
     const Outcome expected = outcome_of(flow, plainest(), dice, false);
     for (const int depth : {1, 2}) {
-      expect_same(expected, outcome_of(flow, {.backend = Backend::cuda, .steps_per_pass = depth, .window_shape = 1}, dice, false));
+      expect_same(expected,
+                  outcome_of(flow, {.backend = Backend::cuda, .steps_per_pass = depth, .window_shape = 1},
+                             dice, false));
     }
   }
 }

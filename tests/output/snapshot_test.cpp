@@ -68,6 +68,14 @@ TEST(Snapshots, VtkFindsEachValueAtItsTruePositionInSiUnits) {
   }
 }
 
+TEST(Snapshots, TheAppendedTagLiesWhereOldParaViewWithNewExpatFindsIt) {
+  const Scratch scratch;
+  run_job(parse_job(linear_flow, "linear.yaml", {}), scratch / "out");
+  const std::string text = read_file(listed_in(scratch / "out/fields.pvd").at(0));
+  EXPECT_EQ(text.find("<AppendedData"), 4096U - 18);
+  EXPECT_EQ(text.find("ComponentName"), std::string::npos);
+}
+
 TEST(Snapshots, TheIndexListsTheScheduleAndTheLastStep) {
   const Scratch scratch;
   run_job(parse_job(linear_flow, "linear.yaml", {"output.fields=[pressure]"}), scratch / "out");

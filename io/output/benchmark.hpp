@@ -1,0 +1,36 @@
+// Speed against the machine's copy bandwidth, as `ostro bench` measures and prints it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "solver/case.hpp"
+#include "solver/measurements.hpp"
+
+namespace ostro {
+
+/// A lid-driven cavity with BGK collisions.
+struct BenchCase {
+  Int3 cells;  ///< One cell thick for 2D.
+  std::string precision;
+};
+
+struct BenchRow {
+  BenchCase what;
+  std::string lattice;
+  double roofline_mlups = 0;     ///< The copy bandwidth over the bytes that one step moves for a cell.
+  double single_step_mlups = 0;  ///< At one step a pass.
+  double mlups = 0;              ///< With the automatic choice, which is `execution`.
+  ExecutionInfo execution;
+};
+
+/// Grids far larger than the device's cache, as far as its memory allows, and one that is small.
+std::vector<BenchCase> bench_cases(const Execution& execution);
+/// Each rate is the median of five spells of about `seconds`.
+BenchRow measure_bench_case(const BenchCase& what, const Execution& execution, double copy_bandwidth,
+                            double seconds = 0.3);
+
+std::string format_bench_text(double copy_bandwidth, const std::vector<BenchRow>& rows);
+std::string format_bench_json(double copy_bandwidth, const std::vector<BenchRow>& rows);
+
+}  // namespace ostro

@@ -1,0 +1,28 @@
+// ostro bench: speed against this machine's copy bandwidth.
+#include <fmt/core.h>
+
+#include "io/output/benchmark.hpp"
+#include "solver/resources.hpp"
+#include "tools/commands.hpp"
+#include "tools/terminal.hpp"
+
+namespace ostro {
+
+int bench_command(const BenchOptions& options) {
+  const Execution execution{.backend = backend_named(options.backend), .threads = options.threads};
+  Terminal terminal;
+  const std::vector<BenchCase> cases = bench_cases(execution);
+  const double copy_bandwidth = measure_copy_bandwidth(execution);
+  std::vector<BenchRow> rows;
+  for (const BenchCase& what : cases) {
+    terminal.show(double(rows.size()) / double(cases.size()), "measuring");
+    rows.push_back(measure_bench_case(what, execution, copy_bandwidth));
+  }
+  terminal.clear();
+  if (!rows.front().execution.note.empty()) terminal.note(rows.front().execution.note);
+  fmt::print(
+      "{}", options.json ? format_bench_json(copy_bandwidth, rows) : format_bench_text(copy_bandwidth, rows));
+  return int(ExitCode::done);
+}
+
+}  // namespace ostro
