@@ -13,6 +13,18 @@ double count_scale(double bound) { return std::ldexp(1.0, 61 - std::ilogb(std::m
 
 double value_of(Tally::Count count, double scale) { return double(std::int64_t(count)) / scale; }
 
+/// Whether a wall's link also crosses another wall or a slip face. Such an edge must rest, or it would pump
+/// mass.
+bool passes_closed_edge(const Case& flow, const Crossing& crossing, Int3 c) {
+  for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
+    const int upstream = crossing.cell[axis] - c[axis];
+    if (axis == crossing.owner / 2 || (upstream >= 0 && upstream < flow.domain.cells[axis])) continue;
+    const FaceType other = flow.faces[2 * axis + (upstream < 0 ? 0 : 1)].type;
+    if (other == FaceType::wall || other == FaceType::slip) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Boundaries::Boundaries(const Case& flow, const Scaling& scaling, const Crossings& crossings)
@@ -107,7 +119,8 @@ Vec3 Boundaries::normal_of(const Crossing& crossing) const {
 double Boundaries::profile_at(const Crossing& crossing) const {
   const Opening& opening = flow_.openings[crossing.owner];
   if (opening.profile == Profile::uniform) return 1;
-  const double radius = relative_radius(opening, position_of(crossing, flow_.domain, velocities_));
+  const double radius = relative_radius(
+      opening, offset_from(opening, flow_.domain, position_of(crossing, flow_.domain, velocities_)));
   return (flow_.domain.dimensions == 2 ? 1.5 : 2) * std::max(1e-6, 1 - radius * radius);
 }
 
@@ -142,6 +155,8 @@ std::pair<LinkRule, SignalTerm> Boundaries::inlet_rule(const Crossing& crossing)
     if (type == FaceType::slip) return {LinkRule::specular, {}};
     if (type == FaceType::pressure) return {LinkRule::pressure, density()};
     if (type == FaceType::outflow) return {LinkRule::outflow, density()};
+    if (type == FaceType::wall && passes_closed_edge(flow_, crossing, c))
+      return {LinkRule::interpolated_wall, {}};
     return {LinkRule::interpolated_wall, inlet.value.term(position, momentum, direction)};
   }
   const Opening& opening = flow_.openings[crossing.owner];

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numbers>
 #include <tuple>
 
 #include "core/lattice.hpp"
@@ -21,6 +22,15 @@ int precedence_of(const Face& face) {
 
 /// How far from its plane, in cells, an opening looks for the surface.
 constexpr double opening_reach = 1.5;
+/// A link with no more than this along an opening's normal runs in its plane.
+constexpr double grazing = 1e-6;
+
+/// Zero if there are no values.
+double median_of(std::vector<double>& values) {
+  const auto middle = values.begin() + std::ptrdiff_t(values.size() / 2);
+  std::ranges::nth_element(values, middle);
+  return values.empty() ? 0 : *middle;
+}
 
 class CrossingFinder {
  public:
@@ -61,10 +71,11 @@ class CrossingFinder {
 
   /// The body's link from `cell` along `step`, if it is cut.
   [[nodiscard]] const CutLink* cut_along(Int3 cell, Int3 step) const {
-    const auto own = std::ranges::equal_range(geometry_.links, cell, comes_before, &CutLink::cell);
-    const auto cut =
-        std::ranges::find_if(own, [&](const CutLink& link) { return velocities_[link.direction] == step; });
-    return cut == own.end() ? nullptr : &*cut;
+    for (auto cut = std::ranges::lower_bound(geometry_.links, cell, comes_before, &CutLink::cell);
+         cut != geometry_.links.end() && cut->cell == cell; ++cut) {
+      if (velocities_[cut->direction] == step) return &*cut;
+    }
+    return nullptr;
   }
 
   void add_face(int face) {
@@ -110,42 +121,43 @@ class CrossingFinder {
   void claim_for_opening(std::size_t number) {
     const Opening& opening = flow_.openings[number];
     std::vector<std::pair<double, Crossing*>> near;  // With their heights over the disc, in cells.
+    std::vector<double> facing;                      // The heights of those that come in along the normal.
+    const auto along_normal = [&](const Crossing& link) {
+      return dot(to_real(velocities_[link.direction]), opening.normal);
+    };
     for (Crossing& link : found_.links) {
-      const bool is_wall =
-          link.kind == Kind::body || (link.kind == Kind::face && precedence_[link.owner] == 0);
-      if (!is_wall || dot(to_real(velocities_[link.direction]), opening.normal) < 1e-6) continue;
-      const Vec3 position = position_of(link, domain_, velocities_);
-      const double height = dot(position - opening.center, opening.normal) / domain_.spacing;
-      if (std::abs(height) <= opening_reach && relative_radius(opening, position) <= 1)
-        near.emplace_back(height, &link);
-    }
-    if (near.empty()) {
-      throw Error(
-          ExitCode::bad_input,
-          fmt::format(
-              "the opening meets no surface; its center must lie within {:g} m of a body's surface or a "
-              "wall, and its normal must point into the fluid",
-              opening_reach * domain_.spacing),
-          opening.where);
+      if (link.kind == Kind::opening || (link.kind == Kind::face && precedence_[link.owner] != 0)) continue;
+      const Vec3 offset = offset_from(opening, domain_, position_of(link, domain_, velocities_));
+      const double height = dot(offset, opening.normal) / domain_.spacing;
+      if (std::abs(height) > opening_reach || relative_radius(opening, offset) > 1) continue;
+      near.emplace_back(height, &link);
+      if (along_normal(link) > grazing) facing.push_back(height);
     }
 
     // On a flat cap the heights agree, and the wall round it stays out. On a rough one they scatter.
-    const auto median_of = [&](auto measure) {
-      const auto middle = near.begin() + std::ptrdiff_t(near.size() / 2);
-      std::ranges::nth_element(near, middle, {}, [&](const auto& entry) { return measure(entry.first); });
-      return measure(middle->first);
-    };
-    const double level = median_of([](double height) { return height; });
-    const double scatter = median_of([&](double height) { return std::abs(height - level); });
+    const double level = median_of(facing);
+    for (double& height : facing) height = std::abs(height - level);
+    const double tolerance = std::max(0.01, 5 * median_of(facing));
+    double area = 0;  // In cells, as seen along the normal: the two sides of a pipe's wall cancel.
     for (const auto& [height, link] : near) {
-      if (std::abs(height - level) > std::max(0.01, 5 * scatter)) continue;
-      *link = {link->cell,
-               0.5F,
-               std::uint16_t(number),
-               Kind::opening,
-               link->direction,
-               link->kind == Kind::face ? link->mirrored_axes : std::uint8_t{7}};
+      if (std::abs(height - level) > tolerance) continue;
+      const Int3 c = velocities_[link->direction];
+      if (dot(c, c) == 1) area += along_normal(*link);
+      if (along_normal(*link) <= grazing) continue;
+      const std::uint8_t mirrored_axes = link->kind == Kind::face ? link->mirrored_axes : 7;
+      *link = {link->cell, 0.5F, std::uint16_t(number), Kind::opening, link->direction, mirrored_axes};
     }
+
+    const double radius = opening.radius / domain_.spacing;
+    if (area >= 0.1 * (domain_.dimensions == 2 ? 2 * radius : std::numbers::pi * radius * radius)) return;
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format(
+            "less than a tenth of the opening lies on a surface that faces the fluid along its normal; "
+            "put its center within {:g} m of a wall or a vessel's end cap, give it about the cap's "
+            "radius, and point its normal into the fluid",
+            opening_reach * domain_.spacing),
+        opening.where);
   }
 
   /// Interpolation reads the next cell away from the wall, which must be fluid and in sight.

@@ -32,7 +32,7 @@ struct Crossings {
 
 /// Where faces meet, a link belongs to the first of: resting wall, moving wall, velocity, pressure or
 /// outflow, slip; and among equals to the first of x, y, z. Throws Error (bad input) for an opening that
-/// meets no link.
+/// misses its surface.
 Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities);
 
 bool is_resting_wall(const Face& face);
@@ -54,9 +54,18 @@ inline Vec3 inward_normal(int face) {
   return normal;
 }
 
+/// From the nearest periodic image of an opening's centre.
+inline Vec3 offset_from(const Opening& opening, const Domain& domain, Vec3 position) {
+  Vec3 offset = position - opening.center;
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    if (domain.periodic[axis])
+      offset[axis] = std::remainder(offset[axis], domain.cells[axis] * domain.spacing);
+  }
+  return offset;
+}
+
 /// The distance from an opening's axis, over its radius.
-inline double relative_radius(const Opening& opening, Vec3 position) {
-  const Vec3 offset = position - opening.center;
+inline double relative_radius(const Opening& opening, Vec3 offset) {
   return norm(offset - dot(offset, opening.normal) * opening.normal) / opening.radius;
 }
 

@@ -19,7 +19,11 @@ Simulation::Engine::Engine(Case given, const Progress& progress)
   geometry = voxelize(flow.domain, flow.bodies, lattice_velocities(flow.numerics.lattice), progress);
   warnings = geometry.warnings;
   const std::int64_t cells = volume(flow.domain.cells), fluid_cells = cells - geometry.solid.count();
-  const StoragePlan plan = plan_storage(flow, machine, double(fluid_cells) / double(cells));
+  StoragePlan plan = plan_storage(flow, machine, double(fluid_cells) / double(cells));
+  // On a CPU the tables that the links are made from share the grid's memory.
+  const std::size_t link_bytes =
+      sizeof(float) + (machine.device->backend() == "cpu" ? sizeof(Crossing) + sizeof(RestingLinks) : 0);
+  plan.bytes += std::int64_t(geometry.links.size() * link_bytes);
   require_memory(flow, machine, plan);
 
   const Device& device = *machine.device;

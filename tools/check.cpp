@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "config_grid.h"
 #include "io/output/check_report.hpp"
 #include "io/output/expectations.hpp"
 #include "io/output/files.hpp"
@@ -66,7 +67,8 @@ class Checker {
     add_warnings(job_.warnings);
     report_.scaling = derive_scaling(flow_);
     report_.resources = survey_resources(flow_);
-    if (report_.resources.bytes_needed <= largest_trial_bytes) {
+    // A build for one case has no kernels for a smaller stand-in.
+    if (report_.resources.bytes_needed <= largest_trial_bytes || *config::case_name != '\0') {
       try_out();
     } else {
       estimate();

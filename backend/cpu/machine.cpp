@@ -52,9 +52,12 @@ std::int64_t available_memory() {
   const std::string kibibytes = entry_of("/proc/meminfo", "MemAvailable");
   std::int64_t bytes =
       kibibytes.empty() ? sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) : std::stoll(kibibytes) << 10;
-  std::int64_t limit = 0;
-  if (std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = std::min(bytes, limit);
-  return bytes;
+  // A scheduler or a container may set a limit on the process's control group, or on any above it.
+  for (std::string group = entry_of("/proc/self/cgroup", "0:");; group.erase(group.rfind('/'))) {
+    std::int64_t limit = 0;
+    if (std::ifstream("/sys/fs/cgroup" + group + "/memory.max") >> limit) bytes = std::min(bytes, limit);
+    if (group.find('/') == std::string::npos) return bytes;
+  }
 }
 
 }  // namespace ostro::cpu

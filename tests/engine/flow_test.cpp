@@ -47,6 +47,19 @@ TEST_P(EveryScheme, KeepsItsMassBetweenWallsMirrorsAndPeriodicFaces) {
   }
 }
 
+TEST_P(EveryScheme, KeepsItsMassWhereALidMeetsAnyClosedFace) {
+  constexpr double speed = 0.02;
+  for (const Face& side : {Face{.type = FaceType::wall}, Face{.type = FaceType::slip},
+                           Face{.type = FaceType::wall, .velocity = {0, speed}}}) {
+    Case flow = box({13, 11, 5});
+    flow.faces[3].velocity[0] = speed;
+    flow.faces[0] = side;
+    Simulation simulation(flow);
+    simulation.advance(200);
+    EXPECT_LT(std::abs(simulation.totals().mass_drift), 4 * speed * rounding());
+  }
+}
+
 TEST_P(EveryScheme, DampsAShearWaveAtItsViscosityOnAnyGrid) {
   constexpr int steps = 100, wavelength = 47;
   for (const int rows : {wavelength, dimensions() == 2 ? 1400 * wavelength : 2 * wavelength}) {
@@ -97,6 +110,38 @@ TEST(ForceField, DrivesKolmogorovFlow) {
     for (std::size_t y = 0; y < 48; ++y)
       EXPECT_NEAR(field.velocity[3 * y], peak * std::sin(k * (double(y) + 0.5)), 0.004 * peak);
   }
+}
+
+TEST(Openings, LetInTheirFlowRateAndAreRefusedOffTheCapOrBackToFront) {
+  const Vec3 from{9, 9, 9}, axis = Vec3{6, 2, 3} / 7.0, to = from + 21.0 * axis;
+  Case flow = closed_box(3, {36, 24, 28});
+  flow.bodies.push_back({.name = "pipe", .shape = Cylinder{from, to, 6}, .fluid_inside = true});
+  flow.openings = {{.name = "in",
+                    .center = from,
+                    .normal = axis,
+                    .radius = 6,
+                    .type = OpeningType::flow_rate,
+                    .flow_rate = 0.5},
+                   {.name = "out", .center = to, .normal = -axis, .radius = 6}};
+  Simulation simulation(flow);
+  simulation.advance(3);
+  EXPECT_NEAR(simulation.ports()[0].flow_rate, 0.5, 1e-6);
+
+  flow.openings[1].normal = axis;
+  EXPECT_THROW(Simulation{flow}, Error);
+  flow.openings[1] = {.name = "out", .center = to - 7.0 * axis, .normal = -axis, .radius = 6.5};
+  EXPECT_THROW(Simulation{flow}, Error);
+}
+
+TEST(Openings, ReachAcrossAPeriodicFace) {
+  Case flow = closed_box(2, {16, 16, 1});
+  make_periodic(flow, 1);
+  flow.faces[1].type = FaceType::pressure;
+  flow.openings = {
+      {.name = "in", .normal = {1, 0, 0}, .radius = 4.25, .type = OpeningType::velocity, .velocity = {0.01}}};
+  Simulation simulation(flow);
+  simulation.advance(1);
+  EXPECT_NEAR(simulation.ports()[1].flow_rate, 0.01 * 8.5, 0.01 * 0.25);
 }
 
 TEST(Storage, IsSparseForAMostlySolidDomain) {
