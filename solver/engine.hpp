@@ -51,7 +51,7 @@ struct Simulation::Engine {
   std::vector<Tally> last_tallies;
 
   // engine_setup.cpp
-  Engine(Case flow, const Progress& progress);
+  Engine(Case given, const Progress& progress);
   void build_grid(const StoragePlan& plan);
   void allocate_rows();
 

@@ -9,7 +9,7 @@
 namespace ostro {
 namespace {
 
-/// A deeper pass must win by this factor, which is more than the noise of the trials.
+/// Windows must beat one step a pass by this factor, which is more than the noise of the trials.
 constexpr double needed_gain = 1.04;
 /// A listed cell costs several dense ones, so windows cannot pay with a larger shell than this.
 constexpr double most_listed_share = 0.4;
@@ -62,7 +62,7 @@ void Simulation::Engine::choose_windows(const StoragePlan& plan) {
   const auto consider = [&](int depth) {
     std::vector<Window> best;
     const double seconds = try_depth(depth, best);
-    const bool wins = seconds * needed_gain < least;
+    const bool wins = seconds * (windows.front().depth == 1 ? needed_gain : 1) < least;
     const int loser = wins ? windows.front().depth : depth;
     for (Block& block : blocks) {
       if (loser > 1) block.release_depth(loser);

@@ -48,7 +48,8 @@ class RowUpdate {
       from_[i] = upstream - c.x;
       if (c.x == 0 || !(c.x > 0 ? has_low_end : has_high_end)) return;
       const int end = c.x > 0 ? 0 : last;
-      at_end_[i] = S::Precision::decode(bounces || !layout.periodic.x ? own()[end] : upstream[last - end]);
+      at_end_[i] = bounces || !layout.periodic.x ? own() + end : upstream + (last - end);
+      __builtin_prefetch(at_end_[i]);
     });
   }
 
@@ -102,13 +103,14 @@ class RowUpdate {
   template <int along_x>
   OSTRO_INLINE void replace_lane(Populations<L, Value>& f, int lane) const {
     for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
-      if constexpr (velocity<L, i>().x == along_x) f[i] = f[i].with_lane(lane, at_end_[i]);
+      if constexpr (velocity<L, i>().x == along_x)
+        f[i] = f[i].with_lane(lane, S::Precision::decode(*at_end_[i]));
     });
   }
 
   const Stored* from_[L::directions];
   Stored* to_[L::directions];
-  Real at_end_[L::directions];
+  const Stored* at_end_[L::directions];
   Site<Real> site_;
   const Real* omega_x_;
   int clear_begin_, clear_end_;  ///< The whole alignment units between the sponges along x.

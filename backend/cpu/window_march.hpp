@@ -18,6 +18,8 @@ class WindowMarch {
   using L = typename S::L;
   using Stored = typename S::Stored;
   static constexpr int march_axis = L::dimensions - 1;
+  /// Only whole cache lines are fast that way, and rows of half precision may end within one.
+  static constexpr bool can_bypass_cache = row_alignment * sizeof(Stored) % 64 == 0;
 
  public:
   static void run(const Pass& pass, const TileJob& job) { WindowMarch(pass, job).march(); }
@@ -105,7 +107,7 @@ class WindowMarch {
     if (level > 0) {
       update.read_from(layout_, grid_row, ring_rows(level - 1, row), !wraps_x_ && x_begin_ == 0,
                        !wraps_x_ && x_end_ >= layout_.cells.x);
-      return is_last && job_.bypass_cache ? update.template run<false, true>(begin, end)
+      return is_last && job_.bypass_cache ? update.template run<false, can_bypass_cache>(begin, end)
                                           : update.template run<false, false>(begin, end);
     }
     const auto rows = [&](int i, Int3 step) OSTRO_LAMBDA {
@@ -115,7 +117,7 @@ class WindowMarch {
     update.read_from(layout_, grid_row, rows, x_begin_ <= 0 || wraps_x_,
                      x_end_ >= layout_.cells.x || wraps_x_);
     if (!job_.bypass_cache && !wraps_x_) return update.template run<false, false>(begin, end);
-    if (is_last) return update.template run<true, true>(begin, end);
+    if (is_last) return update.template run<true, can_bypass_cache>(begin, end);
     for (int x = begin; x < end;) {  // In up to three pieces, where the window wraps.
       const int from = wraps_x_ ? modulo(x, layout_.cells.x) : x;
       const int count = wraps_x_ ? smaller(end - x, layout_.cells.x - from) : end - x;

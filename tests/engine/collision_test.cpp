@@ -71,8 +71,8 @@ State collide_as(const State& before, const Site<double>& given) {
 std::vector<Operator> all_operators() {
   std::vector<Operator> all;
   Lattices::for_each([&]<class L>() {
-    std::vector<double> weights;
-    for (const Int3 c : L::velocities) weights.push_back(weight_of<L>(c));
+    std::vector<double> weights(L::directions);
+    std::ranges::transform(L::velocities, weights.begin(), [](Int3 c) { return weight_of<L>(c); });
     Collisions::for_each([&]<class Collision>() {
       TypeList<float, double>::for_each([&]<class Real>() {
         all.push_back({fmt::format("{}_{}_fp{}", L::name, Collision::name, 8 * sizeof(Real)),
