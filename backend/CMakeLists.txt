@@ -29,6 +29,9 @@ set(targets portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND targets avx2 avx512)
 endif()
+if(avx2 IN_LIST targets)
+  set(flags_portable -O1)  # Here it only serves processors without FMA, whose time goes to emulating it.
+endif()
 set(flags_avx2 -mavx2 -mfma -mf16c -mpopcnt)
 set(flags_avx512 ${flags_avx2} -mavx512f -mavx512vl -mavx512dq)
 
