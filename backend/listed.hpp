@@ -4,6 +4,7 @@
 #include "backend/pass.hpp"
 #include "boundary/link_rules.hpp"
 #include "collision/site.hpp"
+#include "collision/sponge.hpp"
 #include "config_grid.h"
 #include "streaming/pull.hpp"
 
@@ -24,6 +25,9 @@ struct Scheme {
 
   template <class Value>
   static OSTRO_INLINE void collide(Populations<L, Value>& f, const Site<Value>& site) {
+    if constexpr (forced) {
+      if (site.spared_omega != 0) spare_shear_from_sponge<L>(f, site);
+    }
     Collision::template collide<L, forced>(f, site);
   }
 
@@ -52,6 +56,7 @@ struct Scheme {
     if constexpr (forced) {
       site.smagorinsky = sweep.medium.smagorinsky;
       site.collision = sweep.medium.collision;
+      site.spared_omega = sweep.medium.spared_omega;
       const StepForce& force = sweep.rows.force[level];
       unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
         site.force[axis] =
@@ -96,17 +101,39 @@ OSTRO_INLINE void pull_listed(const GridLayout& layout, const Buffer& source, co
   for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = Precision::decode(pulled[i]); });
 }
 
-/// Finishes what a cell pulled at its resting links, and adds their share to `tally`.
+/// Comes after the cell's other links have put their populations into `f`; `linked` has a bit for each. Finishes
+/// the resting links, adds their share to `tally`, and settles the mass that the walls have let through.
 template <Lattice L, class Precision>
-OSTRO_INLINE void resolve_resting_links(const Sweep& sweep, const GridLayout& layout,
-                                        const RestingLinks& links, Int3 cell,
-                                        Populations<L, typename Precision::Real>& f, Tally& tally) {
-  using Stored = typename Precision::Stored;
+OSTRO_INLINE void resolve_walls(const Sweep& sweep, const GridLayout& layout, const RestingLinks& links,
+                                Int3 cell, std::uint32_t linked, Populations<L, typename Precision::Real>& f,
+                                Tally& tally) {
+  using Real = typename Precision::Real;
+  const LinkTable& table = sweep.links;
   const Place place = sweep.source.place_of(layout, cell);
-  const Vec3 force = meet_resting_wall<L>(f, links, sweep.links.kappas, [&](int direction) OSTRO_LAMBDA {
-    return Precision::decode(sweep.source.direction<Stored>(direction)[place]);
-  });
-  const Surface& surface = sweep.links.surfaces[links.surface];
+  const auto own = [&](int direction) OSTRO_LAMBDA {
+    return Precision::decode(sweep.source.direction<typename Precision::Stored>(direction)[place]);
+  };
+  const auto curvature = [&](int i, Real q, Real outgoing, Real behind, Real left) OSTRO_LAMBDA {
+    const Int3 c = velocity_of<L>(i);
+    if ((linked >> opposite(i) & 1U) != 0 || layout.crosses_wall(cell, c)) return Real(0);
+    const Real ahead = PopulationReader<L, Precision>{layout, sweep.source}(i, layout.neighbour(cell, c));
+    return wall_curvature(q, outgoing, behind, left, ahead);
+  };
+  const auto [force, lost] = meet_resting_wall<L>(f, links, table.wall_rule, table.kappas, own, curvature);
+
+  if (links.wall_cell != RestingLinks::no_wall_cell) {
+    const WallCell wall = table.wall_cells[links.wall_cell];
+    Real all_lost = lost;
+    double sliding = 0;
+    if (wall.other_links != 0) {
+      sliding = table.sliding[links.wall_cell];
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
+        if (i > 0 && (wall.other_links >> i & 1U) != 0) all_lost += own(opposite(i)) - f[i];
+      });
+    }
+    settle_wall_debt<L>(wall, table.memory, all_lost + sliding, f[0]);
+  }
+  const Surface& surface = table.surfaces[links.surface];
   // Each link's force lies along the link, so all pass through the cell's centre.
   if (links.tallied) tally_force(tally, surface, to_real(cell + sweep.origin) - surface.pivot, force);
 }
@@ -127,11 +154,13 @@ OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Lin
   const LinkContext<L, Reader> at{f, link, cell, velocity_of<L>(link.direction),
                                   f(opposite(link.direction), cell)};
   const Surface& surface = sweep.links.surfaces[link.surface];
-  const Real incoming =
-      apply_link_rule(at, surface, terms.interpolation, terms.amplitude * sweep.rows.signals[terms.signal],
-                      sweep.links.memory != nullptr ? sweep.links.memory + index : nullptr);
-  if (link.tallied)
-    tally_link(tally, surface, cell + sweep.origin, at.c, terms.interpolation, incoming, at.outgoing);
+  const auto tau = [&]() OSTRO_LAMBDA {
+    const bool is_spared = sweep.medium.spared_omega != 0;
+    return Real(1) / (is_spared ? Real(sweep.medium.omega) : Scheme<L, void, Precision, false>::site(sweep, cell).omega);
+  };
+  const Real incoming = apply_link_rule(at, surface, terms, sweep.links.wall_rule, sweep.rows.signals,
+                                        sweep.links.memory, index, tau);
+  if (link.tallied) tally_link(tally, surface, cell + sweep.origin, at.c, terms, incoming, at.outgoing);
   return incoming;
 }
 

@@ -12,6 +12,7 @@
 #include "boundary/link.hpp"
 #include "boundary/momentum_exchange.hpp"
 #include "boundary/resting_wall.hpp"
+#include "boundary/wall_debt.hpp"
 #include "core/layout.hpp"
 #include "core/moments.hpp"
 #include "streaming/window.hpp"
@@ -36,8 +37,12 @@ struct CellList {
 struct LinkTable {
   const Link* links = nullptr;
   const LinkTerms* terms = nullptr;
-  double* memory = nullptr;
+  BoundaryMemory memory;          ///< It starts with the links' values, in their order.
   const float* kappas = nullptr;  ///< Of the resting links.
+  const WallCell* wall_cells = nullptr;
+  /// For each wall cell, the mass that its other links would let in if the fluid moved with their surfaces.
+  const double* sliding = nullptr;
+  WallRule wall_rule = WallRule::central;
   const Surface* surfaces = nullptr;
 };
 
@@ -46,8 +51,8 @@ inline constexpr int omega_margin = 256;
 struct Medium {
   double omega = 1, omega_odd = 1;
   double smagorinsky = 0;  ///< The constant of the eddy viscosity; 0 for none.
-  /// Picks the fuller kernels, which a force and an eddy viscosity need, and so does a sponge on the axis
-  /// that windows march along.
+  /// Picks the fuller kernels, which a force and an eddy viscosity need, and so does a sponge between
+  /// walls or on the axis that windows march along.
   bool forced = false;
   /// Null unless there is a sponge: Real values by cell along each axis, of which a cell's omega is the
   /// least. Each table may be read up to omega_margin cells past its ends.
@@ -56,6 +61,7 @@ struct Medium {
   /// Real values by axis and place, which multiply the step's force. Null, or the block is listed whole.
   const void* force_field = nullptr;
   int collision = 0;  ///< Its position in the list of operators, for kernels that hold several.
+  double spared_omega = 0;  ///< As in Site.
 
   [[nodiscard]] OSTRO_INLINE bool has_sponge() const { return omega_along[0] != nullptr; }
 };
@@ -110,6 +116,7 @@ struct LayerRange {
 struct Pass : Sweep {
   Window window;
   Buffer shell[2];
+  double* spare_memory = nullptr;  ///< The levels write this and the target's BoundaryMemory in turn.
   LayerRange layers;  ///< Those of the target that this part writes.
   /// The first part takes the whole list through all levels but the last, and the later parts build on that.
   bool is_first_part = true;
@@ -128,6 +135,9 @@ struct Pass : Sweep {
     if (level < window.depth - 1) sweep.target = shell[level % 2];
     if (level == window.depth - 1) sweep.list.chunks += layers.first_chunk;
     if (level == window.depth - 1) sweep.list.chunk_count = layers.chunks;
+    const bool writes_spare = (window.depth - level) % 2 == 0;
+    if (level > 0) sweep.links.memory.before = writes_spare ? links.memory.after : spare_memory;
+    if (writes_spare) sweep.links.memory.after = spare_memory;
     sweep.rows = rows.after(level);
     return sweep;
   }
@@ -144,7 +154,7 @@ class Stepper {
   [[nodiscard]] virtual std::vector<Window> windows(const GridLayout& layout, bool forced,
                                                     int depth) const = 0;
   virtual void run(const Pass& pass) = 0;
-  /// The seconds that the pass takes, from a short trial. It spoils the target and the links' memory.
+  /// The seconds that the pass takes, from a short trial. It spoils the target.
   virtual double time(const Pass& pass) = 0;
   /// The dense and the listed kernel should not share an aligned run of so many cells along x: main memory
   /// that is written in part has to be read first.

@@ -3,25 +3,27 @@
 
 #include "boundary/interpolated_wall.hpp"
 #include "boundary/link.hpp"
-#include "boundary/outflow.hpp"
 #include "boundary/pressure.hpp"
 #include "boundary/specular.hpp"
+#include "boundary/velocity.hpp"
 
 namespace ostro {
 
-/// The incoming population of a link. `value` is its amplitude times its signal; `memory` is the
-/// link's own, and may be null unless it is an outflow.
-template <Lattice L, class Reader>
-OSTRO_INLINE auto apply_link_rule(const LinkContext<L, Reader>& at, const Surface& surface, float kappa,
-                                  double value, double* memory) {
+/// The incoming population of a link. `signals` are the step's, and `index` is the link's number.
+/// `tau()` gives the relaxation time of the cell's shear stress.
+template <Lattice L, class Reader, class Tau>
+OSTRO_INLINE auto apply_link_rule(const LinkContext<L, Reader>& at, const Surface& surface,
+                                  const LinkTerms& terms, WallRule wall_rule, const double* signals,
+                                  BoundaryMemory memory, std::uint32_t index, Tau&& tau) {
   using Real = typename Reader::Real;
   const auto rule = LinkRule(at.link.rule);
-  if (rule == LinkRule::interpolated_wall) return interpolated_wall(at, Real(kappa), Real(value));
+  const double value = terms.amplitude * signals[terms.signal];
+  if (rule == LinkRule::interpolated_wall)
+    return interpolated_wall(at, wall_rule, Real(terms.interpolation), Real(value));
   if (rule == LinkRule::specular) return specular(at);
-
-  const Moments<Real> donor = at.f.moments(at.mirrored_cell());
-  if (rule == LinkRule::outflow) value += outgoing_wave_density(donor, surface, *memory);
-  return hold_density(at, donor, Real(value));
+  memory = memory.from(BoundaryMemory::values_a_link * index);
+  if (rule == LinkRule::velocity) return hold_velocity(at.outgoing, Real(value), memory);
+  return hold_density(at, surface, terms.donors, value, tau(), signals, memory);
 }
 
 }  // namespace ostro

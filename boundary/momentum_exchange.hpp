@@ -31,13 +31,13 @@ OSTRO_INLINE void tally_force(Tally& tally, const Surface& surface, Vec3 arm, Ve
 }
 
 /// A port counts what flows in, and a body the momentum. `position` is that of the link's cell.
-OSTRO_INLINE void tally_link(Tally& tally, const Surface& surface, Int3 position, Int3 c, double kappa,
-                             double incoming, double outgoing) {
+OSTRO_INLINE void tally_link(Tally& tally, const Surface& surface, Int3 position, Int3 c,
+                             const LinkTerms& terms, double incoming, double outgoing) {
   if (surface.is_port) {
     tally.counts[Tally::inflow] += Tally::Count(::llrint((incoming - outgoing) * surface.force_scale));
     return;
   }
-  const Vec3 arm = to_real(position) - fraction_for(kappa) * to_real(c) - surface.pivot;
+  const Vec3 arm = to_real(position) - fraction_for(double{terms.interpolation}) * to_real(c) - surface.pivot;
   const Vec3 wall_velocity = surface.velocity + cross(surface.spin, arm);
   tally_force(tally, surface, arm,
               (incoming - outgoing) * wall_velocity - (incoming + outgoing) * to_real(c));

@@ -7,7 +7,10 @@ namespace ostro {
 
 template <Lattice L, class Reader>
 OSTRO_INLINE auto specular(const LinkContext<L, Reader>& at) {
-  return at.f(direction_of<L>(at.mirrored_velocity()), at.mirrored_cell());
+  const unsigned axes = at.link.mirrored_axes;
+  const Int3 along{(axes & 1U) != 0 ? 0 : at.c.x, (axes & 2U) != 0 ? 0 : at.c.y,
+                   (axes & 4U) != 0 ? 0 : at.c.z};
+  return at.f(direction_of<L>(2 * along - at.c), at.f.layout.neighbour(at.cell, -along));
 }
 
 /// The same for all of a cell's populations that come through the grid's walls, but for those in `bounced`.

@@ -25,6 +25,9 @@ struct Site {
   double smagorinsky =
       0;              ///< The constant of the eddy viscosity, 0 for none. Read only by forced collisions.
   int collision = 0;  ///< Read only by AnyOf.
+  /// Unless 0, the shear stresses relax at this rate, whatever a sponge makes of omega. Read only by forced
+  /// collisions.
+  double spared_omega = 0;
 };
 
 /// The moments that a cell relaxes toward. Half the force counts in the velocity (Guo, Zheng and Shi 2002).

@@ -1,6 +1,8 @@
 // What one lattice unit of each quantity is worth in SI.
 #pragma once
 
+#include "core/vector.hpp"
+
 namespace ostro {
 
 struct Units {
@@ -9,6 +11,9 @@ struct Units {
   double density = 1;         ///< kg/m^3
   double pressure_level = 0;  ///< The gauge pressure, in Pa, at which the lattice density is 1.
   int dimensions = 2;
+  /// The acceleration that pressure alone balances, m/s^2. It never reaches the lattice: its pressure, which is
+  /// zero at the datum, is added to what is read out.
+  Vec3 gravity, datum;
 
   [[nodiscard]] double velocity() const { return spacing / time_step; }
   [[nodiscard]] double acceleration() const { return velocity() / time_step; }
@@ -19,12 +24,15 @@ struct Units {
   [[nodiscard]] double force() const { return stress() * area(); }
   [[nodiscard]] double flow_rate() const { return velocity() * area(); }
 
-  /// p = c_s^2 rho with c_s^2 = 1/3. The lattice carries the density's deviation from 1.
-  [[nodiscard]] double pressure_of(double density_deviation) const {
-    return pressure_level + density_deviation / 3 * stress();
+  [[nodiscard]] double hydrostatic_pressure(Vec3 position) const {
+    return density * dot(gravity, position - datum);
   }
-  [[nodiscard]] double density_deviation_of(double pressure) const {
-    return 3 * (pressure - pressure_level) / stress();
+  /// p = c_s^2 rho with c_s^2 = 1/3. The lattice carries the density's deviation from 1.
+  [[nodiscard]] double pressure_of(double density_deviation, Vec3 position) const {
+    return pressure_level + hydrostatic_pressure(position) + density_deviation / 3 * stress();
+  }
+  [[nodiscard]] double density_deviation_of(double pressure, Vec3 position) const {
+    return 3 * (pressure - pressure_level - hydrostatic_pressure(position)) / stress();
   }
 };
 

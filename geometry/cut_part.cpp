@@ -63,7 +63,7 @@ class PartCutter {
     for (const Instance& instance : scene_.instances_near(grown(centers_of(cells), 1 + 2 * on_surface))) {
       LinkHit hit{.body = std::uint16_t(instance.body), .image = narrow_image(instance.image + wrap)};
       bool crossed = false;
-      scene_.cross(instance, cells, directions_, [&](const Crossing& crossing) {
+      scene_.cross(instance, cells, directions_, [&](const SurfaceHit& crossing) {
         crossed = crossed || crossing.tries != 0;
         hit.tries = crossing.fraction >= 0 && crossing.fraction <= 1 ? crossing.tries : 0;
         hit.direction = std::uint8_t(2 * crossing.direction + 1);

@@ -15,7 +15,7 @@ namespace ostro {
 struct Facet {
   std::array<std::int32_t, 3> corners{};
   int shell = 0;
-  bool wall = true;  ///< As Crossing::wall.
+  bool wall = true;  ///< As SurfaceHit::wall.
 };
 
 struct Facets {

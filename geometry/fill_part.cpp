@@ -43,7 +43,7 @@ void add_centers_on_surface(const Scene& scene, const Instance& instance, const 
                             std::vector<Run>& runs) {
   constexpr std::array<Int3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   scene.cross(instance, part, std::span(axes).first(scene.domain().dimensions),
-              [&](const Crossing& crossing) {
+              [&](const SurfaceHit& crossing) {
                 const Int3 cell = crossing.from;
                 if (crossing.wall && std::abs(crossing.fraction) <= on_surface && part.contains(cell)) {
                   runs.push_back({cell.y, cell.z, cell.x, cell.x + 1});

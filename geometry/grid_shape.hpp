@@ -29,7 +29,7 @@ struct Run {
 };
 
 /// A surface met on the link that starts at `from`.
-struct Crossing {
+struct SurfaceHit {
   Int3 from;
   int direction = 0;
   double fraction = 0;  ///< From 0 to 1, give or take on_surface.
@@ -37,7 +37,7 @@ struct Crossing {
   bool wall = true;  ///< A lid over a hole, or an end in a periodic face, bounds the solid but is no wall.
 };
 
-using CrossingSink = std::function<void(const Crossing&)>;
+using CrossingSink = std::function<void(const SurfaceHit&)>;
 
 struct Enclosure {
   bool inside = false;

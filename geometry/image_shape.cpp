@@ -199,7 +199,7 @@ class ImageShape final : public GridShape {
 
   /// Follows a link through the voxels. `around` has a bit for the voxel under each of the 27 cells around
   /// its start. Voxels are no smaller than cells, so it passes at most one face along each axis.
-  void walk(Crossing crossing, Int3 direction, unsigned around, const CrossingSink& sink) const {
+  void walk(SurfaceHit crossing, Int3 direction, unsigned around, const CrossingSink& sink) const {
     const auto solid_at = [around](int bit) { return ((around >> unsigned(bit)) & 1U) != 0; };
     const Int3 strides{9 * direction.x, 3 * direction.y, direction.z};
     Vec3 passes{unbounded, unbounded, unbounded};

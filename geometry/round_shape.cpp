@@ -159,7 +159,7 @@ class RoundShape final : public GridShape {
            (squared >= inner * inner || std::abs(height) >= half_length_ - distance);
   }
 
-  void cross_link(Crossing crossing, Vec3 step, const CrossingSink& sink) const {
+  void cross_link(SurfaceHit crossing, Vec3 step, const CrossingSink& sink) const {
     const auto inside = chord(to_real(crossing.from), step, 0);
     if (!inside) return;
     if (inside->grazing) crossing.tries = 0;

@@ -90,7 +90,7 @@ void Scene::cross(const Instance& instance, const CellBox& cells, std::span<cons
   const bool may_be_hidden =
       is_complement(bodies_[body]) && (instances_of(body).size() > 1 || shape(body).traits().several_shells);
   shape(body).cross({cells.begin - instance.shift, cells.end - instance.shift}, directions,
-                    [&](Crossing crossing) {
+                    [&](SurfaceHit crossing) {
                       crossing.from += instance.shift;
                       const Int3 direction = directions[crossing.direction];
                       if (!cells.contains(crossing.from) && !cells.contains(crossing.from + direction))

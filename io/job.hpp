@@ -112,7 +112,8 @@ struct Job {
   std::vector<Expectation> expectations;
   std::vector<std::string> warnings;  ///< Raised while loading.
   /// The case with overrides applied and paths made absolute: runnable from anywhere.
-  std::string resolved_yaml;
+  std::string given_yaml;
+  std::string resolved_yaml;  ///< The same, with the numerics that Ostro picked.
   /// Dotted key to canonical value, for all that decides the populations. Files stand as their digests.
   std::map<std::string, std::string> physics;
   AverageSettings averages;

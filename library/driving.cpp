@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "config_grid.h"
+#include "io/case/picked_job.hpp"
 #include "library/state.hpp"
 
 namespace ostro::api {
@@ -58,10 +59,27 @@ std::string Simulation::run(const Output& output, const ShouldStop& should_stop)
   RunCallbacks callbacks;
   if (should_stop) callbacks.should_stop = should_stop;
 
-  state_->changes.tell_runner();
-  Runner& runner = state_->runner;
-  const Summary summary =
-      output.out.empty() ? runner.run(callbacks) : runner.run(output.out, earlier, callbacks);
+  const auto run_on = [&](State& state, EarlierRun with) {
+    state.changes.tell_runner();
+    return output.out.empty() ? state.runner.run(callbacks) : state.runner.run(output.out, with, callbacks);
+  };
+  // Only a run that the case alone describes can start again.
+  const bool is_fresh = state_->runner.simulation().step() == 0 && state_->changes.settings().empty();
+  Summary summary;
+  if (std::optional<Job> stored = output.resume ? job_for_checkpoint(state_->loaded, output.out) : std::nullopt) {
+    auto resumed = std::make_unique<State>(std::move(*stored));
+    resumed->changes.load_with(state_->changes.settings(), [] {});
+    summary = run_on(*resumed, earlier);
+    state_ = std::move(resumed);
+  } else {
+    summary = run_on(*state_, earlier);
+  }
+  while (summary.divergence && is_fresh) {
+    std::optional<Job> safer = safer_job(state_->loaded, summary.time);
+    if (!safer) break;
+    state_ = std::make_unique<State>(std::move(*safer));
+    summary = run_on(*state_, EarlierRun::overwrite);
+  }
   if (summary.divergence) throw Error(ExitCode::diverged, summary.divergence->message);
   return summary_json(summary);
 }
@@ -87,7 +105,11 @@ void Simulation::save_checkpoint(const std::filesystem::path& file) {
 }
 
 void Simulation::load_checkpoint(const std::filesystem::path& path) {
-  state_->changes.load_with(checkpoint_settings(path), [&] { state_->runner.load_checkpoint(path); });
+  std::optional<Job> stored = job_for_checkpoint(state_->loaded, path);
+  std::unique_ptr<State> other = stored ? std::make_unique<State>(std::move(*stored)) : nullptr;
+  State& state = other ? *other : *state_;
+  state.changes.load_with(checkpoint_settings(path), [&] { state.runner.load_checkpoint(path); });
+  if (other) state_ = std::move(other);
 }
 
 }  // namespace ostro::api

@@ -7,8 +7,9 @@
 namespace ostro::api {
 
 struct __attribute__((visibility("hidden"))) Simulation::State {
-  explicit State(Job job) : runner(std::move(job)) {}
+  explicit State(Job job) : loaded(std::move(job)), runner(loaded) {}
 
+  Job loaded;  ///< Without the values changed since.
   Runner runner;
   ChangedCase changes{runner};
   /// A low guess, until steps have been timed.

@@ -93,7 +93,7 @@ class Adviser {
     }
     const double level = scaling_.units.pressure_level;
     if (!flow_.initial_pressure || !flow_.initial_pressure->is_constant()) return;
-    const double offset = initial_pressure_span(flow_, level);
+    const double offset = initial_pressure_span(flow_, scaling_.units);
     if (offset > scaling_.pressure_span && 3 * offset / scaling_.units.stress() > highest_density_variation) {
       warn("initial.pressure", fmt::format("lies {:.4g} Pa from the outlet's pressure, so the run starts "
                                            "with a blast; set initial.pressure to {:g}",
@@ -103,24 +103,22 @@ class Adviser {
 
   void check_tau() {
     const Numerics& numerics = flow_.numerics;
-    const double cell_reynolds = scaling_.peak_velocity * domain_.spacing / flow_.viscosity;
+    const double cell_reynolds = peak_cell_reynolds(flow_, scaling_);
     const double stable_cell_reynolds = highest_cell_reynolds(numerics.collision);
     const bool needs_viscosity = std::isfinite(stable_cell_reynolds) && !numerics.smagorinsky;
-    const double inlet_magic = magic_for_inlet(cell_reynolds);
+    const double inlet_magic = magic_for_port(cell_reynolds);
     const double highest_tau = numerics.collision == "bgk" ? 1.5 : 5;
     if (needs_viscosity && cell_reynolds > stable_cell_reynolds) {
-      warn(grid_key(),
+      warn("numerics.collision",
            fmt::format("tau = {:.6g} is too low for {} at this speed (the cell Reynolds number is {:.3g}, "
                        "above {:g}), so the run may diverge; "
-                       "{}, or set fluid.viscosity to {:.2g}, or for a turbulent flow set numerics.collision "
-                       "to cumulant and numerics.les to smagorinsky",
+                       "set numerics.collision to auto, or {}",
                        scaling_.tau, numerics.collision, cell_reynolds, stable_cell_reynolds,
-                       refine(cell_reynolds / stable_cell_reynolds),
-                       flow_.viscosity * cell_reynolds / (0.8 * stable_cell_reynolds)));
-    } else if (numerics.collision == "trt" && has_velocity_port(flow_) &&
+                       refine(cell_reynolds / stable_cell_reynolds)));
+    } else if (numerics.collision == "trt" && (std::ranges::any_of(faces_, is_port) || !flow_.openings.empty()) &&
                scaling_.magic > 1.5 * inlet_magic && cell_reynolds > trt_inlet_cell_reynolds) {
       warn("numerics.magic",
-           fmt::format("{:.3g} is too high at a velocity inlet with a cell Reynolds number of {:.3g}, so the "
+           fmt::format("{:.3g} is too high at a port with a cell Reynolds number of {:.3g}, so the "
                        "run may diverge; set numerics.magic to {:.2g}, or {}",
                        scaling_.magic, cell_reynolds, inlet_magic, refine(2)));
     } else if (needs_viscosity && scaling_.tau < lowest_tau && scaling_.pressure_span == 0 &&
@@ -185,8 +183,8 @@ class Adviser {
       const Face& face = faces_[index];
       const std::string key = std::string("boundaries.") + face_names[index];
       if (face.type == FaceType::velocity && !face.velocity[index / 2].is_zero()) inlets.push_back(key);
-      if (is_outlet(face)) check_scaled_pressure(key, face.waveform);
-      has_outlet = has_outlet || is_outlet(face);
+      if (holds_pressure(face)) check_scaled_pressure(key, face.waveform);
+      has_outlet = has_outlet || holds_pressure(face);
     }
     for (const Opening& opening : flow_.openings) {
       if (opening.type != OpeningType::pressure) inlets.push_back("openings." + opening.name);

@@ -28,14 +28,16 @@ Block::Block(const Machine& machine, const Domain& domain, const BlockExtent& ex
   }
 }
 
-void Block::set_links(BlockLinks links) {
+void Block::set_links(BlockLinks links, const Boundaries& boundaries) {
   Device& device = *machine_->device;
   host_links_ = std::move(links);
   shells_.clear();
   links_ = {device, host_links_.links};
   terms_ = {device, host_links_.terms};
   kappas_ = {device, host_links_.kappas};
-  if (!host_links_.remembering.empty()) memory_ = {device, links_.size()};
+  wall_cells_ = {device, host_links_.wall_cells};
+  sliding_ = {device, host_links_.sliding(boundaries)};
+  for (DeviceArray<double>& memory : memories_) memory = {device, host_links_.first_debt + wall_cells_.size()};
   prepare_depth(1);
 }
 
@@ -43,10 +45,25 @@ void Block::update_links(Boundaries& boundaries, std::uint32_t driver) {
   const auto found = host_links_.driven.find(driver);
   if (found == host_links_.driven.end()) return;
   const std::vector<DrivenLink>& driven = found->second;
-  for (const DrivenLink& link : driven)
-    host_links_.terms[link.index] = boundaries.make_link(link.crossing).second;
+  for (const DrivenLink& link : driven) {
+    const LinkTerms fresh = boundaries.make_link(link.crossing).second;
+    host_links_.terms[link.index].amplitude = fresh.amplitude;
+    host_links_.terms[link.index].signal = fresh.signal;
+  }
+  if (driven.front().crossing.kind == Crossing::Kind::body) sliding_.upload(host_links_.sliding(boundaries));
   const std::size_t first = driven.front().index, count = driven.back().index + 1 - first;
   machine_->device->upload(terms_.data() + first, &host_links_.terms[first], count * sizeof(LinkTerms));
+}
+
+double Block::debt(int which) const {
+  std::vector<double> debts(wall_cells_.size());
+  if (debts.empty()) return 0;
+  machine_->device->download(debts.data(), memories_[which].data() + host_links_.first_debt,
+                             debts.size() * sizeof(double));
+  double sum = 0;
+  for (const Remembered& value : std::span(host_links_.remembered).last(debts.size()))
+    sum += value.owned ? debts[value.index - host_links_.first_debt] : 0;
+  return sum;
 }
 
 std::size_t Block::bytes_for(std::int64_t stride) const {
@@ -146,7 +163,8 @@ Pass Block::pass(const Window& window, int current) const {
   pass.target = buffer(1 - current);
   pass.reserved = shell.reserved.data();
   pass.list = {shell.cells.data(), shell.resting.data(), shell.chunks.data(), int(shell.chunks.size())};
-  pass.links = {links_.data(), terms_.data(), memory_.data(), kappas_.data()};
+  pass.links = {links_.data(), terms_.data(), {memories_[current].data(), memories_[1 - current].data()}, kappas_.data(), wall_cells_.data(), sliding_.data()};
+  pass.spare_memory = memories_[2].data();
   pass.window = window;
   const int first = extent_.stored.begin[last_axis_];
   pass.layers =

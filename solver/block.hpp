@@ -15,8 +15,8 @@ class Block {
   Block(const Machine& machine, const Domain& domain, const BlockExtent& extent, bool sparse,
         const CellMask& solid);
 
-  /// Takes these in place of any before, and is then ready for one step a pass. What links remember is lost.
-  void set_links(BlockLinks links);
+  /// Takes these in place of any before, and is then ready for one step a pass. What they remember is lost.
+  void set_links(BlockLinks links, const Boundaries& boundaries);
   /// Works out the terms of one driver's links afresh.
   void update_links(Boundaries& boundaries, std::uint32_t driver);
 
@@ -28,11 +28,11 @@ class Block {
     return place_of(cell) + (host_ranks_.empty() || is_fluid(cell) ? 1 : 0);
   }
   [[nodiscard]] Buffer buffer(int which) const { return {buffers_[which].data(), stride_, ranks_.data()}; }
-  [[nodiscard]] const std::vector<RememberingLink>& remembering_links() const {
-    return host_links_.remembering;
-  }
   [[nodiscard]] const BlockLinks& links() const { return host_links_; }
-  [[nodiscard]] const DeviceArray<double>& link_memory() const { return memory_; }
+  /// What the boundaries remember, for each buffer.
+  [[nodiscard]] const DeviceArray<double>& memory(int which) const { return memories_[which]; }
+  /// The mass that the walls owe the block's own cells.
+  [[nodiscard]] double debt(int which) const;
 
   /// Makes the lists for passes of `depth` steps. Refuses if they would hold more than `most_share` of the
   /// cells or not fit in memory.
@@ -77,7 +77,9 @@ class Block {
   DeviceArray<std::uint32_t> solid_words_;
   DeviceArray<Link> links_;
   DeviceArray<LinkTerms> terms_;
-  DeviceArray<double> memory_;
+  DeviceArray<double> memories_[3];  ///< The last is Pass::spare_memory.
+  DeviceArray<WallCell> wall_cells_;
+  DeviceArray<double> sliding_;
   DeviceArray<float> kappas_;
   std::map<int, Shell> shells_;  ///< By depth.
 };

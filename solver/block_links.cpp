@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "solver/donors.hpp"
+
 namespace ostro {
 namespace {
 
 class LinkCollector {
  public:
-  LinkCollector(const BlockExtent& extent, Boundaries& boundaries, std::span<const Int3> taps)
-      : extent_(extent), boundaries_(boundaries) {
+  LinkCollector(const Domain& domain, const BlockExtent& extent, Boundaries& boundaries, std::span<const Int3> taps)
+      : domain_(domain), extent_(extent), boundaries_(boundaries) {
     for (std::size_t column = 0; column < taps.size(); ++column) {
       if (!extent.owned.contains(taps[column])) continue;
       taps_.emplace_back(extent.layout.key_of(taps[column] - extent.stored.begin), column);
@@ -23,32 +25,51 @@ class LinkCollector {
     add_taps_before(key);
     RestingLinks resting{.first_kappa = std::uint32_t(made_.kappas.size())};
     const bool has_resting_face = boundaries_.touches_resting_face(crossings[0].cell);
-    std::array<float, 32> kappas{};
+    std::uint32_t crossed = 0;
+    for (const Crossing& crossing : crossings) crossed |= 1U << crossing.direction;
+    const Remembered here{.cell = crossings[0].cell, .in_block = cell, .owned = owned};
+    std::array<float, 13> kappas{};
+    WallCell wall;
     for (const Crossing& crossing : crossings) {
       auto [link, terms] = boundaries_.make_link(crossing);
+      const auto rule = LinkRule(link.rule);
+      const std::uint32_t bit = 1U << link.direction;
       if (boundaries_.is_at_rest(link) && (resting.bounced == 0 || resting.surface == link.surface)) {
         resting.surface = link.surface;
         resting.tallied = owned;
-        resting.bounced |= 1U << link.direction;
-        if (terms.interpolation != 0) resting.interpolated |= 1U << link.direction;
-        kappas[link.direction] = terms.interpolation;
+        resting.bounced |= bit;
+        if (terms.interpolation == 0) continue;
+        resting.interpolated |= 1U << RestingLinks::pair_of(link.direction);
+        kappas.at(RestingLinks::pair_of(link.direction)) = terms.interpolation;
         continue;
       }
-      if (LinkRule(link.rule) == LinkRule::specular && !has_resting_face) {
+      if (rule == LinkRule::specular && !has_resting_face) {
         resting.slips = 1;
         continue;
       }
+      const auto index = std::uint32_t(made_.links.size());
+      if (rule == LinkRule::interpolated_wall && terms.interpolation != 0) {
+        wall.other_links |= bit;
+        made_.sliding_links.emplace_back(index, std::uint32_t(made_.wall_cells.size()));
+        // A link of its own cannot wait for what another link gives behind it.
+        if ((crossed >> opposite(link.direction) & 1U) != 0) terms.interpolation = 0;
+      } else if (rule == LinkRule::velocity || rule == LinkRule::pressure) {
+        wall.is_at_port = 1;
+        add_port_memory(here, crossing, index, boundaries_.surfaces()[link.surface]);
+        if (rule == LinkRule::pressure) terms.donors = donors_of(crossing, crossed);
+      }
       link.cell = key;
       if (!owned) link.tallied = 0;
-      if (LinkRule(link.rule) == LinkRule::outflow) {
-        made_.remembering.push_back({std::uint32_t(made_.links.size()), crossing.cell, cell,
-                                     crossing.direction, -boundaries_.normal_of(crossing), owned});
-      }
-      made_.driven[boundaries_.driver_of(crossing)].push_back({std::uint32_t(made_.links.size()), crossing});
+      made_.driven[boundaries_.driver_of(crossing)].push_back({index, crossing});
       made_.links.push_back(link);
       made_.terms.push_back(terms);
     }
-    if (resting.bounced == 0 && !resting.slips) return;
+    if (resting.interpolated != 0 || wall.other_links != 0) {
+      resting.wall_cell = std::uint32_t(made_.wall_cells.size());
+      made_.wall_cells.push_back(wall);
+      walls_.push_back({key, visible_from(here.cell, crossed), here});
+    }
+    if (!resting.has_wall() && !resting.slips) return;
     made_.resting_cells.push_back(key);
     made_.resting.push_back(resting);
     if (resting.interpolated != 0) std::ranges::remove_copy(kappas, std::back_inserter(made_.kappas), 0.0F);
@@ -56,10 +77,65 @@ class LinkCollector {
 
   BlockLinks finish() {
     add_taps_before(~CellKey{0});
+    if (!made_.remembered.empty()) made_.first_debt = BoundaryMemory::values_a_link * made_.links.size();
+    for (std::uint32_t number = 0; number < walls_.size(); ++number) join_wall_cell(number);
     return std::move(made_);
   }
 
  private:
+  struct Wall {
+    CellKey key;
+    std::uint32_t visible;
+    Remembered debt;
+  };
+
+  /// A bit for each direction in which no boundary lies between the cell and its neighbour.
+  [[nodiscard]] std::uint32_t visible_from(Int3 cell, std::uint32_t crossed) const {
+    const std::vector<Int3>& velocities = boundaries_.lattice().velocities;
+    std::uint32_t visible = 0;
+    for (int i = 1; i < int(velocities.size()); ++i) {
+      if ((crossed >> opposite(i) & 1U) == 0 && domain_.wrap(cell + velocities[i])) visible |= 1U << i;
+    }
+    return visible;
+  }
+
+  /// Most links of a port have the same surroundings as many others.
+  Donors donors_of(const Crossing& crossing, std::uint32_t crossed) {
+    const std::uint32_t visible = visible_from(crossing.cell, crossed);
+    const auto [entry, is_new] = donors_.try_emplace({boundaries_.driver_of(crossing), crossing.direction, visible});
+    if (is_new) {
+      entry->second =
+          choose_donors(boundaries_.lattice().velocities, crossing.direction, boundaries_.normal_of(crossing), visible);
+    }
+    return entry->second;
+  }
+
+  void add_port_memory(Remembered value, const Crossing& crossing, std::uint32_t link, const Surface& surface) {
+    value.index = BoundaryMemory::values_a_link * link;
+    value.direction = crossing.direction;
+    made_.remembered.push_back(value);
+    if (surface.relaxation == 0 && !boundaries_.is_outflow(crossing)) return;
+    ++value.index;
+    value.slot = 1;
+    value.is_outflow_mean = boundaries_.is_outflow(crossing) && crossing.mirrored_axes != 0;
+    made_.remembered.push_back(value);
+  }
+
+  void join_wall_cell(std::uint32_t number) {
+    const GridLayout& layout = extent_.layout;
+    Wall& wall = walls_[number];
+    auto& debts = made_.wall_cells[number].debts;
+    std::ranges::fill(debts, wall.debt.index = made_.first_debt + number);
+    made_.remembered.push_back(wall.debt);
+    for (int face = 0; face < 2 * domain_.dimensions; ++face) {
+      const Int3 step = boundaries_.lattice().velocities[face + 1];
+      if ((wall.visible >> (face + 1) & 1U) == 0 || layout.crosses_wall(wall.debt.in_block, step)) continue;
+      const CellKey key = layout.key_of(layout.neighbour(wall.debt.in_block, step));
+      const auto found = std::ranges::lower_bound(walls_, key, {}, &Wall::key);
+      if (found != walls_.end() && found->key == key) debts[face] = made_.first_debt + (found - walls_.begin());
+    }
+  }
+
   void add_taps_before(CellKey key) {
     for (; !taps_.empty() && taps_.back().first < key; taps_.pop_back()) {
       made_.links.push_back({.cell = taps_.back().first, .rule = unsigned(LinkRule::tap)});
@@ -67,17 +143,21 @@ class LinkCollector {
     }
   }
 
+  const Domain& domain_;
   const BlockExtent& extent_;
   Boundaries& boundaries_;
+  std::vector<Wall> walls_;
+  std::map<std::array<std::uint32_t, 3>, Donors> donors_;
   std::vector<std::pair<CellKey, std::uint32_t>> taps_;  ///< With their columns; the next is last.
   BlockLinks made_;
 };
 
 }  // namespace
 
-BlockLinks make_block_links(const Domain& domain, const BlockExtent& extent, const Crossings& crossings,
+BlockLinks make_block_links(const Case& flow, const BlockExtent& extent, const Crossings& crossings,
                             Boundaries& boundaries, std::span<const Int3> taps) {
-  LinkCollector collector(extent, boundaries, taps);
+  const Domain& domain = flow.domain;
+  LinkCollector collector(domain, extent, boundaries, taps);
   const Int3 cells = extent.layout.cells;
   for_each_cell({{}, {1, cells.y, cells.z}}, [&](Int3 row) {
     for (int x = 0; x < cells.x;) {  // A halo may hold several periodic images of the row.
@@ -91,7 +171,17 @@ BlockLinks make_block_links(const Domain& domain, const BlockExtent& extent, con
       x += count;
     }
   });
-  return collector.finish();
+  BlockLinks links = collector.finish();
+  links.reads_whole_cells =
+      !flow.openings.empty() || (!flow.bodies.empty() && boundaries.wall_rule() == WallRule::parabolic);
+  return links;
+}
+
+std::vector<double> BlockLinks::sliding(const Boundaries& boundaries) const {
+  std::vector<double> by_cell(sliding_links.empty() ? 0 : wall_cells.size());
+  for (const auto& [link, cell] : sliding_links)
+    by_cell[cell] += terms[link].amplitude - boundaries.pumped_by(boundaries.surfaces()[links[link].surface].tally);
+  return by_cell;
 }
 
 CellMask BlockLinks::cells(Int3 extents) const {

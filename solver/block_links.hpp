@@ -11,14 +11,15 @@
 
 namespace ostro {
 
-/// An outflow link, which remembers a value.
-struct RememberingLink {
-  std::uint32_t index = 0;  ///< In its block's table.
+/// A value in BoundaryMemory.
+struct Remembered {
+  std::uint32_t index = 0;  ///< In its block's array.
   Int3 cell;                ///< In the domain.
   Int3 in_block;
-  int direction = 0;
-  Vec3 normal;
+  std::uint8_t direction = 0;  ///< Of its link; 0 for a wall cell's debt.
+  std::uint8_t slot = 0;
   bool owned = false;
+  bool is_outflow_mean = false;  ///< Of a link that a mirror can reflect.
 };
 
 /// A link whose terms come from a value of the case, which may change between steps.
@@ -31,12 +32,20 @@ struct DrivenLink {
 struct BlockLinks {
   std::vector<Link> links;
   std::vector<LinkTerms> terms;
-  std::vector<RememberingLink> remembering;
+  std::vector<Remembered> remembered;
+  std::uint32_t first_debt = 0;  ///< In BoundaryMemory. The others follow, in the order of the wall cells.
+  std::vector<WallCell> wall_cells;
+  /// The links among WallCell::other_links, each with its wall cell.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> sliding_links;
+  /// Whether rules may read any population of a neighbour, anywhere. It is the same for all blocks.
+  bool reads_whole_cells = false;
   std::vector<CellKey> resting_cells;
   std::vector<RestingLinks> resting;
   std::vector<float> kappas;
   std::map<std::uint32_t, std::vector<DrivenLink>> driven;  ///< By Boundaries::driver_of.
 
+  /// LinkTable::sliding
+  [[nodiscard]] std::vector<double> sliding(const Boundaries& boundaries) const;
   /// The cells that have any.
   [[nodiscard]] CellMask cells(Int3 extents) const;
   /// These two are for a list that holds all of those cells. No chunk spans one of the rising `breaks`.
@@ -46,7 +55,7 @@ struct BlockLinks {
 };
 
 /// `taps` are the domain's cells whose moments each step records.
-BlockLinks make_block_links(const Domain& domain, const BlockExtent& extent, const Crossings& crossings,
+BlockLinks make_block_links(const Case& flow, const BlockExtent& extent, const Crossings& crossings,
                             Boundaries& boundaries, std::span<const Int3> taps);
 
 }  // namespace ostro

@@ -7,6 +7,8 @@
 #include "collision/operators.hpp"
 #include "core/lattice.hpp"
 #include "core/precision.hpp"
+#include "solver/hydrostatics.hpp"
+#include "solver/scaling_drivers.hpp"
 
 namespace ostro {
 namespace {
@@ -71,10 +73,23 @@ double highest_cell_reynolds(const std::string& collision) {
   return traits_of(collision).highest_cell_reynolds;
 }
 
+double effective_magic(const std::string& collision, double tau, double magic) {
+  if (has_odd_rate(collision)) return magic;
+  return (tau - 0.5) * (std::isinf(highest_cell_reynolds(collision)) ? 0.5 : tau - 0.5);
+}
+
+bool has_sponge_between_walls(const Case& flow) {
+  return std::ranges::any_of(flow.faces, [](const Face& face) { return face.sponge > 0; }) && is_duct(flow);
+}
+
 bool needs_fuller_kernels(const Case& flow) {
   const int last_face = 2 * flow.domain.dimensions - 1;
-  return flow.numerics.smagorinsky || !std::ranges::all_of(flow.acceleration, &Expression::is_zero) ||
-         flow.faces[last_face - 1].sponge > 0 || flow.faces[last_face].sponge > 0;
+  Units units;
+  choose_hydrostatics(flow, units);
+  return flow.numerics.smagorinsky ||
+         !std::ranges::all_of(unbalanced_acceleration(flow.acceleration, units), &Expression::is_zero) ||
+         flow.faces[last_face - 1].sponge > 0 || flow.faces[last_face].sponge > 0 ||
+         has_sponge_between_walls(flow);
 }
 
 std::vector<Int3> lattice_velocities(const std::string& lattice) {

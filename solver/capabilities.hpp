@@ -27,8 +27,14 @@ bool has_odd_rate(const std::string& collision);
 /// Infinite for the robust ones.
 double highest_cell_reynolds(const std::string& collision);
 
-/// A force and an eddy viscosity need the fuller kernels, and so does a sponge on the axis that windows march
-/// along.
+/// (tau - 1/2)(tau_odd - 1/2) as the collision has it, whether or not it reads the magic number.
+double effective_magic(const std::string& collision, double tau, double magic);
+
+/// Whether a sponge lies in a duct, and must leave its shear alone.
+bool has_sponge_between_walls(const Case& flow);
+
+/// A force on the lattice and an eddy viscosity need the fuller kernels, and so does a sponge between walls or
+/// on the axis that windows march along.
 bool needs_fuller_kernels(const Case& flow);
 
 /// Rest first, then in opposite pairs. Its z components are all 0 for a 2D lattice.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "core/ranks.hpp"
 #include "core/waveform.hpp"
 #include "geometry/body.hpp"
+#include "solver/passage_figures.hpp"
 
 namespace ostro {
 
@@ -29,6 +31,10 @@ struct Face {
   Location where;
 };
 
+inline bool holds_pressure(const Face& face) {
+  return face.type == FaceType::pressure || face.type == FaceType::outflow;
+}
+
 enum class OpeningType { velocity, flow_rate, pressure };
 enum class Profile { uniform, parabolic };
 
@@ -39,7 +45,7 @@ struct Opening {
   Vec3 normal;  ///< Of unit length, into the fluid.
   double radius = 0;
   OpeningType type = OpeningType::pressure;
-  VectorExpression velocity;  ///< With a parabolic profile, the mean over the disc.
+  VectorExpression velocity;  ///< With a parabolic profile, the mean over the cap.
   Expression flow_rate;       ///< A function of t alone; positive into the fluid.
   Expression pressure;
   Profile profile = Profile::uniform;
@@ -60,6 +66,20 @@ struct Reference {
   Vec3 drag_direction{1, 0, 0}, lift_direction{0, 1, 0};
 };
 
+/// What `pressure` faces and openings do about sound.
+enum class Outlets { fixed, quiet_start, absorbing };
+
+/// The choices that a case leaves to pick_numerics.
+struct Automatic {
+  bool collision = false, lattice = false, les = false, magic = false, precision = false;
+  bool time_step = false, outlets = false, start = false;
+};
+
+/// One such choice, as a key and a value of the case file.
+struct Pick {
+  std::string key, value, reason;
+};
+
 struct Numerics {
   std::string lattice = "D2Q9";    ///< One of lattice_names().
   std::string collision = "trt";   ///< One of collision_names().
@@ -69,6 +89,12 @@ struct Numerics {
   Location where;                     ///< Of the key that sets the time step, or else of the viscosity.
   std::optional<double> smagorinsky;  ///< The constant of the eddy viscosity; not set without LES.
   int derivative_order = 2;           ///< 2, 4 or 6: of the differences in derived fields and the enstrophy.
+  Outlets outlets = Outlets::fixed;
+  /// In place of the usual Units::gravity, for populations that were stored with another.
+  std::optional<Vec3> balanced_acceleration;
+  Automatic automatic;
+  int caution = 0;  ///< That with which the picks were made.
+  std::vector<Pick> picks;
 };
 
 enum class Backend { automatic, cpu, cuda };
@@ -121,6 +147,8 @@ struct Case {
   bool potential_start = false;      ///< Starts from potential flow, in place of initial_velocity.
   bool consistent_pressure = false;  ///< Solves for the initial pressure, in place of initial_pressure.
   std::optional<Perturbation> perturbation;
+  /// Kept so that derive_scaling need not survey the passages again. May be null.
+  std::shared_ptr<const std::optional<Survey>> survey;
 };
 
 }  // namespace ostro

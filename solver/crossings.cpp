@@ -13,9 +13,11 @@ namespace {
 
 using Kind = Crossing::Kind;
 
+constexpr int resting_wall_precedence = 1;
+
 int precedence_of(const Face& face) {
-  if (face.type == FaceType::wall) return is_resting_wall(face) ? 0 : 1;
-  return face.type == FaceType::velocity ? 2 : face.type == FaceType::slip ? 4 : 3;
+  if (face.type == FaceType::wall) return is_resting_wall(face) ? resting_wall_precedence : 2;
+  return face.type == FaceType::velocity ? 0 : face.type == FaceType::slip ? 4 : 3;
 }
 
 /// How far from its plane, in cells, an opening looks for the surface.
@@ -42,7 +44,7 @@ class CrossingFinder {
     std::ranges::transform(flow.faces, precedence_.begin(), precedence_of);
   }
 
-  Crossings find() {
+  Crossings find(bool stepped_walls) {
     std::vector<Crossing>& links = found_.links;
     links.reserve(geometry_.links.size());
     for (const CutLink& cut : geometry_.links) {
@@ -50,14 +52,15 @@ class CrossingFinder {
                        cut.image});
     }
     for (int face = 0; face < 2 * domain_.dimensions; ++face) {
-      if (domain_.periodic[face / 2] || (precedence_[face] == 0 && !may_hold_opening(face))) continue;
+      if (domain_.periodic[face / 2] || (rests(face) && !may_hold_opening(face))) continue;
       const auto sorted = std::ptrdiff_t(links.size());
       add_face(face);
       std::ranges::inplace_merge(links, links.begin() + sorted, comes_before, &Crossing::cell);
     }
     for (std::size_t opening = 0; opening < flow_.openings.size(); ++opening) claim_for_opening(opening);
     std::erase_if(
-        links, [&](const Crossing& link) { return link.kind == Kind::face && precedence_[link.owner] == 0; });
+        links, [&](const Crossing& link) { return link.kind == Kind::face && rests(link.owner); });
+    for (Crossing& link : links) link.fraction = stepped_walls ? 0.5F : link.fraction;
     fall_back_where_narrow();
     found_.fallbacks = ranks_.total(found_.fallbacks);
     return std::move(found_);
@@ -65,6 +68,8 @@ class CrossingFinder {
 
  private:
   [[nodiscard]] bool is_own(const Crossing& link) const { return geometry_.share.owned.contains(link.cell); }
+
+  [[nodiscard]] bool rests(int face) const { return precedence_[face] == resting_wall_precedence; }
 
   /// Whether all the cell's neighbours are known.
   [[nodiscard]] bool is_near_share(Int3 cell) const {
@@ -125,10 +130,10 @@ class CrossingFinder {
     const CutLink* in_the_way =
         geometry_.solid[donor] ? cut_along(cell, along_face) : cut_along(donor, mirrored);
     if (in_the_way != nullptr) {
-      link.mirrored_axes = 7;
-      if (flow_.faces[face].type != FaceType::velocity) {  // The body wins, as a wall face would.
+      link.mirrored_axes = 0;
+      // Where a body cuts the path of a reflected link, the link bounces back.
+      if (flow_.faces[face].type == FaceType::slip || flow_.faces[face].type == FaceType::wall)
         link = {cell, 0.5F, in_the_way->body, Kind::body, direction, 7, in_the_way->image};
-      }
     }
     found_.links.push_back(link);
   }
@@ -141,7 +146,7 @@ class CrossingFinder {
       return dot(to_real(velocities_[link.direction]), opening.normal);
     };
     for (Crossing& link : found_.links) {
-      if (link.kind == Kind::opening || (link.kind == Kind::face && precedence_[link.owner] != 0)) continue;
+      if (link.kind == Kind::opening || (link.kind == Kind::face && !rests(link.owner))) continue;
       const Vec3 offset = offset_from(opening, domain_, position_of(link, domain_, velocities_));
       const double height = dot(offset, opening.normal) / domain_.spacing;
       if (std::abs(height) > opening_reach || relative_radius(opening, offset) > 1) continue;
@@ -154,14 +159,14 @@ class CrossingFinder {
     const double level = median_of(facing);
     for (double& height : facing) height = std::abs(height - level);
     const double tolerance = std::max(0.01, 5 * median_of(facing));
+    found_.caps.emplace_back(level, tolerance);
     double area = 0;  // In cells, as seen along the normal: the two sides of a pipe's wall cancel.
     for (const auto& [height, link] : near) {
       if (std::abs(height - level) > tolerance) continue;
       const Int3 c = velocities_[link->direction];
       if (dot(c, c) == 1 && is_own(*link)) area += along_normal(*link);
       if (along_normal(*link) <= grazing) continue;
-      const std::uint8_t mirrored_axes = link->kind == Kind::face ? link->mirrored_axes : 7;
-      *link = {link->cell, 0.5F, std::uint16_t(number), Kind::opening, link->direction, mirrored_axes};
+      *link = {link->cell, 0.5F, std::uint16_t(number), Kind::opening, link->direction};
     }
 
     const std::vector<double> areas = ranks_.each(area);
@@ -178,17 +183,21 @@ class CrossingFinder {
         opening.where);
   }
 
-  /// Interpolation reads the next cell away from the wall, which must be fluid and in sight.
+  /// Interpolation reads what comes from the next cell away from the wall, or from a port or a mirror there.
   void fall_back_where_narrow() {
     for (std::span<Crossing> rest = found_.links; !rest.empty();) {
       const std::span<Crossing> own = rest.first(links_of_first_cell(rest));
       rest = rest.subspan(own.size());
-      std::uint32_t crossed = 0;
-      for (const Crossing& link : own) crossed |= 1U << link.direction;
+      std::uint32_t walled = 0, open = 0;
+      for (const Crossing& link : own) {
+        const bool is_wall = link.kind == Kind::body ||
+                             (link.kind == Kind::face && flow_.faces[link.owner].type == FaceType::wall);
+        (is_wall ? walled : open) |= 1U << link.direction;
+      }
       for (Crossing& link : own) {
-        if (link.fraction == 0.5F) continue;
-        if ((crossed >> opposite(link.direction) & 1U) == 0 &&
-            domain_.wrap(link.cell + velocities_[link.direction]))
+        const std::uint32_t behind = 1U << opposite(link.direction);
+        if (link.fraction == 0.5F || (open & behind) != 0 ||
+            ((walled & behind) == 0 && domain_.wrap(link.cell + velocities_[link.direction])))
           continue;
         link.fraction = 0.5F;
         if (is_own(link)) ++found_.fallbacks;
@@ -219,8 +228,9 @@ std::span<const Crossing> Crossings::in_row(Int3 first, int x_end) const {
   return {begin, end};
 }
 
-Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities) {
-  return CrossingFinder(flow, geometry, velocities).find();
+Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities,
+                         bool stepped_walls) {
+  return CrossingFinder(flow, geometry, velocities).find(stepped_walls);
 }
 
 }  // namespace ostro

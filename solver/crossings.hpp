@@ -19,7 +19,7 @@ struct Crossing {
   std::uint16_t owner = 0;  ///< The number of the body, face or opening.
   Kind kind = Kind::body;
   std::uint8_t direction = 0;      ///< Of the incoming population.
-  std::uint8_t mirrored_axes = 7;  ///< As in Link.
+  std::uint8_t mirrored_axes = 7;  ///< As in Link. 0 for a face's link where a body cuts a mirror's path.
   Triple<std::int8_t> image;       ///< As in CutLink.
 };
 
@@ -28,16 +28,19 @@ inline bool comes_before(Int3 a, Int3 b) { return std::tie(a.z, a.y, a.x) < std:
 struct Crossings {
   std::vector<Crossing> links;  ///< Sorted by z, y and x.
   std::int64_t fallbacks = 0;  ///< Cut links moved to half-way for want of a second fluid cell; on all ranks.
+  /// For each opening, how far its surface lies before its centre and how rough that is, in cells.
+  std::vector<std::pair<double, double>> caps;
 
   /// The links of the cells x_begin <= x < x_end of a row.
   [[nodiscard]] std::span<const Crossing> in_row(Int3 first, int x_end) const;
 };
 
-/// Where faces meet, a link belongs to the first of: resting wall, moving wall, velocity, pressure or
+/// Where faces meet, a link belongs to the first of: velocity, resting wall, moving wall, pressure or
 /// outflow, slip; and among equals to the first of x, y, z. Throws Error (bad input) for an opening that
 /// misses its surface. Collective: each rank gets the links within a cell less than geometry_margin of its
-/// share.
-Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities);
+/// share. With `stepped_walls` every link is cut half-way.
+Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities,
+                         bool stepped_walls = false);
 
 bool is_resting_wall(const Face& face);
 

@@ -44,6 +44,7 @@ struct Simulation::Engine {
   std::optional<Fluid> fluid;
 
   Instrument probes, taps, ports;  ///< Taps are the probes that are read at every step.
+  std::vector<Vec3> port_centers;
   CellSelection monitored;
   DeviceArray<std::byte> monitored_velocities;
 
@@ -111,7 +112,7 @@ struct Simulation::Engine {
   [[nodiscard]] FieldSums sums() const;
 
   // simulation_start.cpp
-  /// `make_source` gives each thread its own function from position to flow.
+  /// `make_source` gives each thread its own function from position to flow, less the hydrostatic pressure.
   void start(const std::function<std::function<FlowSample(Vec3)>()>& make_source, bool uniform);
   void start_from_case();
 };

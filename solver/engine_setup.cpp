@@ -6,6 +6,8 @@
 #include "geometry/split.hpp"
 #include "solver/capabilities.hpp"
 #include "solver/engine.hpp"
+#include "solver/port_gauges.hpp"
+#include "solver/scaling_stability.hpp"
 
 namespace ostro {
 
@@ -75,12 +77,14 @@ void Simulation::Engine::build_grid() {
 }
 
 void Simulation::Engine::link_blocks() {
-  const Crossings crossings = find_crossings(flow, geometry, lattice_velocities(flow.numerics.lattice));
+  const Crossings crossings = find_crossings(flow, geometry, machine.velocities, needs_stepped_walls(flow, scaling));
   info.fallback_links = crossings.fallbacks;
   Boundaries& rules = boundaries.emplace(flow, scaling, crossings, geometry.share);
-  ports.equip(*machine.device, blocks, port_gauges(flow, geometry, crossings, rules));
+  PortGauges gauges = port_gauges(flow, geometry, crossings, rules);
+  port_centers = std::move(gauges.centers);
+  ports.equip(*machine.device, blocks, std::move(gauges.gauges));
   for (Block& block : blocks)
-    block.set_links(make_block_links(flow.domain, block.extent(), crossings, rules, taps.gauges.cells()));
+    block.set_links(make_block_links(flow, block.extent(), crossings, rules, taps.gauges.cells()), rules);
   if (rules.surfaces().size() > most_surfaces) {
     throw Error(ExitCode::bad_input,
                 fmt::format("the bodies and their periodic images number more than {}", most_surfaces));

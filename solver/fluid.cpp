@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "collision/sponge.hpp"
 #include "collision/trt.hpp"
 #include "solver/capabilities.hpp"
-#include "solver/scaling_stability.hpp"
+#include "solver/hydrostatics.hpp"
 
 namespace ostro {
 
@@ -17,20 +18,24 @@ Fluid::Fluid(const Case& flow, const Scaling& scaling, const Machine& machine, s
       lattice_speed_(scaling.reference_velocity / units_.velocity()),
       tables_(blocks.size()) {
   reread_force(blocks, 0);
-  for (std::size_t face = 0; face < sponges_.size(); ++face)
-    sponges_[face] = sponge_of(flow.faces[face], flow, scaling);
-  if (std::ranges::max(sponges_) == 0) return;
+  if (std::ranges::none_of(flow.faces, [](const Face& face) { return face.sponge > 0; })) return;
+  spares_shear_ = has_sponge_between_walls(flow);
+  if (spares_shear_ && tau_ >= highest_tau_sparing_shear) {
+    spares_shear_ = false;
+    return;
+  }
   for (std::size_t block = 0; block < blocks.size(); ++block)
     make_sponges(blocks[block].extent().stored, tables_[block]);
 }
 
 void Fluid::reread_force(std::span<const Block> blocks, double time) {
-  forced_ = forced_ || needs_fuller_kernels(flow_);
+  acceleration_ = unbalanced_acceleration(flow_.acceleration, units_);
+  forced_ = forced_ || needs_fuller_kernels(flow_) || !std::ranges::all_of(acceleration_, &Expression::is_zero);
   has_field_ = false;
   in_space_ = {1, 1, 1};
-  in_time_ = flow_.acceleration;
+  in_time_ = acceleration_;
   for (int axis = 0; axis < 3; ++axis) {
-    const Expression& component = flow_.acceleration[axis];
+    const Expression& component = acceleration_[axis];
     if (!component.uses_position()) continue;
     has_field_ = true;
     const auto factors = component.factors();
@@ -59,11 +64,11 @@ double Fluid::omega_at(int axis, int index) const {
   const int cells = flow_.domain.cells[axis];
   double tau = tau_;
   for (int side = 0; side < 2; ++side) {
-    const double thickness = sponges_[2 * axis + side] / units_.spacing;
+    const double thickness = flow_.faces[2 * axis + side].sponge / units_.spacing;
     if (thickness <= 0) continue;
     const double depth =
         std::clamp(1 - (side == 0 ? index + 0.5 : cells - index - 0.5) / thickness, 0.0, 1.0);
-    const double thickest = std::min(1.0, 0.5 + 3 * lattice_speed_ * thickness / 30);
+    const double thickest = std::min(spares_shear_ ? highest_tau_sparing_shear : 1.0, 0.5 + 3 * lattice_speed_ * thickness / 30);
     tau = std::max(tau, tau_ + depth * depth * (thickest - tau_));
   }
   return 1 / tau;
@@ -98,7 +103,7 @@ bool Fluid::force_varies_in_time() const { return std::ranges::any_of(in_time_, 
 bool Fluid::field_varies_in_time() const { return std::ranges::any_of(in_space_, &Expression::uses_time); }
 
 Vec3 Fluid::force_at(Int3 cell, double time) const {
-  return forced_ ? evaluate(flow_.acceleration, flow_.domain.center_of(cell), time) / units_.acceleration()
+  return forced_ ? evaluate(acceleration_, flow_.domain.center_of(cell), time) / units_.acceleration()
                  : Vec3{};
 }
 
@@ -109,6 +114,7 @@ Medium Fluid::medium(int block) const {
     medium.omega_along[axis] =
         tables.omega_along[axis].data() + std::ptrdiff_t{omega_margin} * machine_.real_bytes;
   }
+  medium.spared_omega = spares_shear_ ? medium.omega : 0;
   medium.clear = tables.clear;
   static const std::vector<std::string> collisions = collision_names();
   medium.collision = int(std::ranges::find(collisions, flow_.numerics.collision) - collisions.begin());

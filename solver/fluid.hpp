@@ -40,9 +40,9 @@ class Fluid {
   Units units_;
   double tau_, magic_, lattice_speed_;
   bool forced_ = false, has_field_ = false;
-  VectorExpression in_space_, in_time_;
+  VectorExpression acceleration_, in_space_, in_time_;
   std::vector<BlockTables> tables_;
-  std::array<double, 6> sponges_{};  ///< By face, m.
+  bool spares_shear_ = false;  ///< See collision/sponge.hpp.
 };
 
 }  // namespace ostro

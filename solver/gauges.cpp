@@ -63,36 +63,4 @@ Gauges probe_gauges(const Case& flow, const Voxelization& geometry, bool every_s
   return gauges;
 }
 
-Gauges port_gauges(const Case& flow, const Voxelization& geometry, const Crossings& crossings,
-                   const Boundaries& boundaries) {
-  const std::vector<Int3> velocities = lattice_velocities(flow.numerics.lattice);
-  const CellBox& owned = geometry.share.owned;
-  std::vector<PointStencil> ports(boundaries.port_names().size());
-  std::vector<double> areas(ports.size());
-  for (const Crossing& link : crossings.links) {
-    const int port = boundaries.port_of(link);
-    const Int3 c = velocities[link.direction];
-    // Links along the axes see the whole area once: each as much as it faces.
-    if (port < 0 || dot(c, c) != 1) continue;
-    const double area = dot(to_real(c), boundaries.normal_of(link));
-    const Int3 second = flow.domain.wrap(link.cell + c).value_or(link.cell);
-    const auto add = [&](Int3 cell, double weight) {
-      if (!owned.contains(cell)) return;
-      ports[port].cells.push_back(cell);
-      ports[port].weights.push_back(weight);
-    };
-    if (!owned.contains(link.cell) && !owned.contains(second)) continue;
-    if (owned.contains(link.cell)) areas[port] += area;
-    add(link.cell, 1.5 * area);
-    add(geometry.solid[second] ? link.cell : second, -0.5 * area);
-  }
-  areas = sum_over_ranks(*geometry.share.ranks, areas);
-  Gauges gauges;
-  for (std::size_t port = 0; port < ports.size(); ++port) {
-    for (double& weight : ports[port].weights) weight /= areas[port];
-    gauges.add(ports[port].cells, ports[port].weights);
-  }
-  return gauges;
-}
-
 }  // namespace ostro

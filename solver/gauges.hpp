@@ -1,4 +1,4 @@
-// Probes and port pressures: weighted sums over a few cells.
+// Probes and the like: weighted sums over a few cells.
 #pragma once
 
 #include <map>
@@ -30,9 +30,5 @@ std::vector<double> sum_over_ranks(Ranks& ranks, std::span<const double> own);
 /// A gauge for each point of each probe, or only of the probes that are read at every step. Collective:
 /// all ranks get the same.
 Gauges probe_gauges(const Case& flow, const Voxelization& geometry, bool every_step_only);
-/// A gauge for each port: the mean over its area, extrapolated along its links. Collective: each rank gets
-/// the terms of its own cells.
-Gauges port_gauges(const Case& flow, const Voxelization& geometry, const Crossings& crossings,
-                   const Boundaries& boundaries);
 
 }  // namespace ostro

@@ -83,8 +83,8 @@ void HaloExchange::copy_within_rank(int buffer) const {
     machine_->fields->copy_cells(route.sender->buffer(buffer), route.from_cells.data(),
                                  route.receiver->buffer(buffer), route.to_cells.data(),
                                  int(route.from_cells.size()));
-    machine_->fields->copy_values(route.sender->link_memory().data(), route.from_links.data(),
-                                  route.receiver->link_memory().data(), route.to_links.data(),
+    machine_->fields->copy_values(route.sender->memory(buffer).data(), route.from_links.data(),
+                                  route.receiver->memory(buffer).data(), route.to_links.data(),
                                   int(route.from_links.size()));
   }
 }

@@ -9,7 +9,7 @@ namespace ostro {
 
 struct HaloSide {
   std::vector<Place> cells;  ///< The fluid ones.
-  std::vector<Place> links;  ///< Those that remember a value.
+  std::vector<Place> links;  ///< In BoundaryMemory.
 
   /// Both take a box of the block's cells.
   void add_cells(const Block& block, const CellBox& box) {
@@ -18,8 +18,8 @@ struct HaloSide {
     });
   }
   void add_links(const Block& block, const CellBox& box) {
-    for (const RememberingLink& link : block.remembering_links()) {
-      if (box.contains(link.in_block)) links.push_back(link.index);
+    for (const Remembered& value : block.links().remembered) {
+      if (box.contains(value.in_block)) links.push_back(value.index);
     }
   }
 };

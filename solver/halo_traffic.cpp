@@ -72,7 +72,7 @@ HaloTraffic::HaloTraffic(const Machine& machine, Ranks& ranks, const HaloPlan& p
     side.add_links(block, box);
     if (device.backend() == "cpu" && volume(transfer.extents) >= least_cells_in_place &&
         is_whole_layers(transfer.extents, from.layout) && is_whole_layers(transfer.extents, to.layout)) {
-      const int inward = way_in_from_outermost_layer(transfer, to, width, last_axis);
+      const int inward = block.links().reads_whole_cells ? 0 : way_in_from_outermost_layer(transfer, to, width, last_axis);
       parcel.runs = runs_of(block, box, machine.velocities, last_axis, inward, side);
     } else {
       side.add_cells(block, box);
@@ -109,7 +109,7 @@ void HaloTraffic::pack(int buffer) const {
   for (const Parcel& parcel : outgoing_) {
     machine_->fields->copy_cells(parcel.block->buffer(buffer), parcel.cells.data(),
                                  packed_cells(parcel, *outbox_), in_order_.data(), int(parcel.cells.size()));
-    machine_->fields->copy_values(parcel.block->link_memory().data(), parcel.links.data(),
+    machine_->fields->copy_values(parcel.block->memory(buffer).data(), parcel.links.data(),
                                   packed_links(parcel, *outbox_), in_order_.data(), int(parcel.links.size()));
   }
   if (outbox_) outbox_->post();
@@ -127,7 +127,7 @@ void HaloTraffic::unpack(int buffer) const {
     machine_->fields->copy_cells(packed_cells(parcel, *inbox_), in_order_.data(),
                                  parcel.block->buffer(buffer), parcel.cells.data(), int(parcel.cells.size()));
     machine_->fields->copy_values(packed_links(parcel, *inbox_), in_order_.data(),
-                                  parcel.block->link_memory().data(), parcel.links.data(),
+                                  parcel.block->memory(buffer).data(), parcel.links.data(),
                                   int(parcel.links.size()));
   }
 }

@@ -52,8 +52,10 @@ struct InitialFlow {
   }
 };
 
-/// Sets the velocity to the flow without vorticity that the inlets drive. False if they drive none.
-bool set_potential_flow(const InitialFlow& start, const Location& where);
+enum class PotentialStart { moving, at_rest, no_way_out };
+
+/// Sets the velocity to the flow without vorticity that the inlets drive, if there is one.
+PotentialStart set_potential_flow(const InitialFlow& start);
 /// Sets the density to the pressure that keeps the velocity free of divergence.
 void set_consistent_pressure(const InitialFlow& start, const Case& flow, const Units& units,
                              double viscosity);

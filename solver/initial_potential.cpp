@@ -61,7 +61,7 @@ void balance_inflow(const InitialFlow& start, const Patch& inflow, bool has_outl
 
 }  // namespace
 
-bool set_potential_flow(const InitialFlow& start, const Location& where) {
+PotentialStart set_potential_flow(const InitialFlow& start) {
   const PatchArray marks = start.link_marks(), potential = start.grid.make_patch(1);
   bool has_outlet = false;
   for (const PortLink& link : start.ports) {
@@ -71,13 +71,8 @@ bool set_potential_flow(const InitialFlow& start, const Location& where) {
   }
   balance_inflow(start, potential, start.grid.split().ranks->any(has_outlet));
   const PoissonResult result = start.grid.solve(marks, potential);
-  if (!result.converged) {
-    throw Error(ExitCode::bad_input,
-                "there is no potential flow, since some of the inflow has no way out; make one boundary a "
-                "pressure outlet, or give the initial velocity",
-                where);
-  }
-  if (result.iterations == 0) return false;
+  if (!result.converged) return PotentialStart::no_way_out;
+  if (result.iterations == 0) return PotentialStart::at_rest;
 
   // A cell's velocity is the mean of those through its two faces.
   const auto add_face = [&](Int3 cell, int axis, double speed) {
@@ -98,7 +93,7 @@ bool set_potential_flow(const InitialFlow& start, const Location& where) {
         add_face(link.cell, axis, link.c[axis] * inflow);
     }
   }
-  return true;
+  return PotentialStart::moving;
 }
 
 }  // namespace ostro

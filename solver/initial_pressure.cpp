@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "solver/hydrostatics.hpp"
 #include "solver/initial_flow.hpp"
 
 namespace ostro {
@@ -24,7 +25,7 @@ PatchArray find_acceleration(const InitialFlow& start, const Case& flow, const U
   const int dimensions = start.dimensions();
   const Int3 reach = start.grid.split().margin(InitialFlow::margin);
   PatchArray acceleration = start.grid.make_patch(dimensions);
-  start.grid.for_each([&, forcing = flow.acceleration](Int3 cell) {
+  start.grid.for_each([&, forcing = unbalanced_acceleration(flow.acceleration, units)](Int3 cell) {
     if (!start.is_fluid(cell)) return;
     const Neighbourhood at(start.flow, cell);
     const VelocityGradient gradient(at, reach);
@@ -75,6 +76,7 @@ void set_consistent_pressure(const InitialFlow& start, const Case& flow, const U
     }
   }
   if (!start.grid.solve(marks, pressure).converged) {
+    if (flow.numerics.automatic.start) return;
     throw Error(ExitCode::bad_input, "no pressure was found that is consistent with this velocity; give one",
                 {flow.domain_where.file, 0, "initial.pressure"});
   }

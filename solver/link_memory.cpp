@@ -1,15 +1,17 @@
 #include "solver/link_memory.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace ostro {
 
-LinkMemory::LinkMemory(std::span<const Block> blocks) {
+LinkMemory::LinkMemory(std::span<const Block> blocks, int which, bool outflow_means_only) {
   std::vector<std::pair<Name, double>> found;
   for (const Block& block : blocks) {
-    const std::vector<double> memory = block.link_memory().to_host();
-    for (const RememberingLink& link : block.remembering_links()) {
-      if (link.owned) found.emplace_back(name_of(link), memory[link.index]);
+    const std::vector<double> memory = block.memory(which).to_host();
+    for (const Remembered& value : block.links().remembered) {
+      if (value.owned && (value.is_outflow_mean || !outflow_means_only))
+        found.emplace_back(name_of(value), memory[value.index]);
     }
   }
   std::ranges::sort(found, {}, &std::pair<Name, double>::first);
@@ -28,15 +30,16 @@ std::span<double> LinkMemory::values_in(const CellBox& stretch) {
   return std::span(values_).subspan(first, position_of({stretch.end.z - 1, stretch.end.y, 0, 0}) - first);
 }
 
-void LinkMemory::put_into(std::span<const Block> blocks) const {
+void LinkMemory::put_into(std::span<const Block> blocks, int which) const {
   for (const Block& block : blocks) {
-    std::vector<double> memory(block.link_memory().size());
-    for (const RememberingLink& link : block.remembering_links()) {
-      const std::size_t position = position_of(name_of(link));
-      if (position < names_.size() && names_[position] == name_of(link))
-        memory[link.index] = values_[position];
+    std::vector<double> memory(block.memory(which).size());
+    for (const Remembered& value : block.links().remembered) {
+      const std::size_t position = position_of(name_of(value));
+      const double first = value.direction == 0 ? 0 : std::numeric_limits<double>::quiet_NaN();
+      memory[value.index] = position < names_.size() && names_[position] == name_of(value) ? values_[position] : first;
     }
-    block.link_memory().upload(memory);
+    // A value that no step writes is then the same in both.
+    for (const int buffer : {0, 1}) block.memory(buffer).upload(memory);
   }
 }
 

@@ -1,4 +1,4 @@
-// A copy on the host of what a rank's own outflow links remember, by z, y, x and direction.
+// A copy on the host of what the boundaries remember in a rank's own cells, by z, y, x, direction and slot.
 #pragma once
 
 #include <array>
@@ -11,18 +11,21 @@ namespace ostro {
 
 class LinkMemory {
  public:
-  explicit LinkMemory(std::span<const Block> blocks);
+  /// Holds nothing, and so gives every value its first.
+  LinkMemory() = default;
+  /// Holds the values that go with buffer `which`, or only those that a checkpoint of format 1 or 2 has.
+  LinkMemory(std::span<const Block> blocks, int which, bool outflow_means_only = false);
 
   /// For whole layers, or rows of one layer.
   std::span<double> values_in(const CellBox& stretch);
-  /// Gives each owned link of these blocks its value, or zero if it is new.
-  void put_into(std::span<const Block> blocks) const;
+  /// Gives the blocks' own cells these values, and the first value of its kind where there is none.
+  void put_into(std::span<const Block> blocks, int which) const;
 
  private:
   using Name = std::array<int, 4>;
 
-  static Name name_of(const RememberingLink& link) {
-    return {link.cell.z, link.cell.y, link.cell.x, link.direction};
+  static Name name_of(const Remembered& value) {
+    return {value.cell.z, value.cell.y, value.cell.x, BoundaryMemory::values_a_link * value.direction + value.slot};
   }
   [[nodiscard]] std::size_t position_of(const Name& name) const;
 

@@ -10,25 +10,24 @@
 #include "geometry/placement.hpp"
 #include "geometry/voxel_rows.hpp"
 #include "solver/capabilities.hpp"
+#include "solver/hydrostatics.hpp"
 #include "solver/scaling_drivers.hpp"
-#include "solver/scaling_passage.hpp"
+#include "solver/scaling_speeds.hpp"
 
 namespace ostro {
 namespace {
 
-// The default time step is the longest that keeps all four of these.
+// The default time step is the longest that keeps all of these.
 constexpr double default_lattice_velocity = 0.05;
 constexpr double default_peak_lattice_velocity = 0.1;
 constexpr double default_largest_tau = 1;
 constexpr double default_density_variation = 0.01;
+/// The phase that a pulse gains while sound crosses the passages. The flow's error is half its square.
+constexpr double default_sound_phase = 0.125;
 
 // Beyond these no run survives: the speed of sound is 0.577 cells a step.
 constexpr double impossible_lattice_velocity = 0.5;
 constexpr double impossible_density_variation = 1;
-
-double longest_side(const Domain& domain) {
-  return domain.spacing * std::max({domain.cells.x, domain.cells.y, domain.cells.z});
-}
 
 /// A diameter, a chord or a pore size.
 double size_of_body(const Body& body, const Case& flow) {
@@ -70,74 +69,8 @@ double estimate_length(const Case& flow) {
   return length;
 }
 
-/// The speeds at which friction, form drag or the push's own reversal stops the fluid from gaining more.
-PrescribedSpeeds estimate_driven_speeds(const Case& flow, const Push& push) {
-  Passage passage;
-  if (!flow.openings.empty()) {
-    // A vessel may be too thin for a coarse grid; its openings give its bore.
-    const double radius = std::ranges::min(flow.openings, {}, &Opening::radius).radius;
-    const bool is_flat = flow.domain.dimensions == 2;
-    passage = {radius * radius / (is_flat ? 3 : 8), radius * radius / (is_flat ? 2 : 4)};
-  } else {
-    passage = estimate_passage(flow, push.axis);
-  }
-  double mean = passage.mean_conductance * push.acceleration / flow.viscosity;
-  const double crest = mean > 0 ? passage.peak_conductance / passage.mean_conductance : 1;
-  if (!(mean > 0)) mean = std::sqrt(push.acceleration * longest_side(flow.domain));
-  if (passage.frontal_density > 0 && std::ranges::none_of(flow.bodies, &Body::fluid_inside)) {
-    constexpr double drag_coefficient = 0.5;
-    mean = std::min(mean, std::sqrt(2 * push.acceleration / (drag_coefficient * passage.frontal_density)));
-  }
-  mean = std::min(mean, push.impulse);
-  return {round_to_digits(mean, 2), round_to_digits(mean * crest, 2)};
-}
-
-void choose_velocities(const Case& flow, const Push& push, PrescribedSpeeds speeds, Scaling& scaling) {
-  scaling.velocity_estimated = !flow.reference.velocity;
-  if (flow.reference.velocity) {
-    speeds.typical = *flow.reference.velocity;
-  } else if (push.acceleration > 0) {
-    const PrescribedSpeeds driven = estimate_driven_speeds(flow, push);
-    speeds = {std::max(speeds.typical, driven.typical), std::max(speeds.peak, driven.peak)};
-  }
-  scaling.peak_velocity = std::max(speeds.peak, speeds.typical);
-  // A fluid that nothing drives still needs a time scale: that of viscous diffusion.
-  scaling.reference_velocity =
-      speeds.typical > 0 ? speeds.typical : flow.viscosity / scaling.reference_length;
-}
-
 double time_step_for_tau(const Case& flow, double tau) {
   return (tau - 0.5) / 3 * flow.domain.spacing * flow.domain.spacing / flow.viscosity;
-}
-
-/// The pressure that drives a prescribed inflow through a straight vessel of the opening's bore and the
-/// domain's length (Hagen-Poiseuille). Zero unless the fluid fills a body that has both kinds of opening.
-double expected_vessel_drop(const Case& flow) {
-  if (std::ranges::none_of(flow.bodies, &Body::fluid_inside) ||
-      std::ranges::count(flow.openings, OpeningType::pressure, &Opening::type) == 0) {
-    return 0;
-  }
-  double gradient = 0;
-  for (const Opening& opening : flow.openings) {
-    const double conductance = opening.radius * opening.radius / (flow.domain.dimensions == 2 ? 3 : 8);
-    gradient =
-        std::max(gradient, flow.density * flow.viscosity * mean_speed(opening, flow.domain) / conductance);
-  }
-  return gradient * longest_side(flow.domain);
-}
-
-double default_time_step(const Case& flow, const Scaling& scaling) {
-  const double spacing = flow.domain.spacing;
-  double time_step = std::min(default_lattice_velocity * spacing / scaling.reference_velocity,
-                              time_step_for_tau(flow, default_largest_tau));
-  if (scaling.peak_velocity > 0) {
-    time_step = std::min(time_step, default_peak_lattice_velocity * spacing / scaling.peak_velocity);
-  }
-  if (const double span = std::max(scaling.pressure_span, expected_vessel_drop(flow)); span > 0) {
-    time_step =
-        std::min(time_step, spacing * std::sqrt(default_density_variation * flow.density / (3 * span)));
-  }
-  return time_step;
 }
 
 double choose_time_step(const Case& flow, const Scaling& scaling) {
@@ -146,7 +79,7 @@ double choose_time_step(const Case& flow, const Scaling& scaling) {
   if (numerics.tau) return time_step_for_tau(flow, *numerics.tau);
   if (numerics.lattice_velocity)
     return *numerics.lattice_velocity * flow.domain.spacing / scaling.reference_velocity;
-  return default_time_step(flow, scaling);
+  return longest_time_step(flow, scaling).time_step;
 }
 
 /// `known_speed` is one that the case states. An estimate is never a reason to refuse.
@@ -162,7 +95,7 @@ void refuse_impossible(const Case& flow, const Scaling& scaling, double known_sp
                     scaling.tau, units.time_step),
         where);
   }
-  const std::string remedy = time_step_remedy(flow, scaling, default_time_step(flow, scaling));
+  const std::string remedy = time_step_remedy(flow, scaling, longest_time_step(flow, scaling).time_step);
   if (const double speed = known_speed / units.velocity(); speed >= impossible_lattice_velocity) {
     throw Error(
         ExitCode::bad_input,
@@ -179,7 +112,7 @@ void refuse_impossible(const Case& flow, const Scaling& scaling, double known_sp
                     scaling.pressure_span, 100 * share, remedy),
         where);
   }
-  const double offset = initial_pressure_span(flow, units.pressure_level);
+  const double offset = initial_pressure_span(flow, units);
   if (3 * offset / units.stress() >= impossible_density_variation) {
     throw Error(
         ExitCode::bad_input,
@@ -203,39 +136,66 @@ std::string time_step_remedy(const Case& flow, const Scaling& scaling, double ti
                      scaling.reference_velocity * time_step / spacing);
 }
 
+StepLimit longest_time_step(const Case& flow, const Scaling& scaling) {
+  const double spacing = flow.domain.spacing;
+  StepLimit limit{default_lattice_velocity * spacing / scaling.reference_velocity,
+                  fmt::format("the reference velocity moves {:g} cells a step", default_lattice_velocity)};
+  const auto heed = [&](double time_step, const std::string& reason, bool is_by_tau = false) {
+    if (time_step < 0.999 * limit.time_step) limit = {time_step, reason, is_by_tau};
+  };
+  heed(time_step_for_tau(flow, default_largest_tau), "a longer step would smear a flow this slow", true);
+  if (const double peak = scaling.peak_velocity; peak > 0) {
+    heed(default_peak_lattice_velocity * spacing / peak,
+         fmt::format("the fastest flow, about {:.2g} m/s, stays at {:g} cells a step", peak,
+                     default_peak_lattice_velocity));
+  }
+  if (const double span = std::max(scaling.pressure_span, scaling.expected_pressure); span > 0) {
+    heed(spacing * std::sqrt(default_density_variation * flow.density / (3 * span)),
+         fmt::format("a pressure range of about {:.2g} Pa changes the lattice density by 1 %", span));
+  }
+  if (const double frequency = scaling.pulse_frequency; frequency > 0) {
+    // Friction only delays a pulse, which matters less.
+    const double rate = std::sqrt(frequency * std::hypot(frequency, scaling.viscous_rate / 2));
+    heed(default_sound_phase * spacing / (std::numbers::sqrt3 * rate * scaling.sound_path),
+         fmt::format("sound must cross {:g} m far sooner than the pulse changes, in {:.2g} s", scaling.sound_path,
+                     1 / frequency));
+  }
+  return limit;
+}
+
+Units units_of(const Case& flow) {
+  Units units{.spacing = flow.domain.spacing, .density = flow.density, .dimensions = flow.domain.dimensions};
+  choose_hydrostatics(flow, units);
+  units.pressure_level = choose_pressure_level(flow, units);
+  return units;
+}
+
 Scaling derive_scaling(const Case& flow) {
   if (const std::string why = why_unsuited(flow.numerics); !why.empty())
     throw Error(ExitCode::bad_input, why, {flow.numerics.where.file, 0, "numerics.lattice"});
   Scaling scaling;
   Units& units = scaling.units;
-  units = {.spacing = flow.domain.spacing,
-           .density = flow.density,
-           .pressure_level = choose_pressure_level(flow),
-           .dimensions = flow.domain.dimensions};
+  units = units_of(flow);
   // Rounded, so that the errors of taking a high level off the pressures do not reach the time step.
-  scaling.pressure_span = round_to_digits(prescribed_pressure_span(flow, units.pressure_level), 6);
+  scaling.pressure_span = round_to_digits(prescribed_pressure_span(flow, units), 6);
   scaling.length_estimated = !flow.reference.length;
   scaling.reference_length = flow.reference.length ? *flow.reference.length : estimate_length(flow);
 
-  const PrescribedSpeeds speeds = prescribed_speeds(flow);
-  const Push push = strongest_push(flow, units.pressure_level);
-  scaling.push = push.acceleration;
-  choose_velocities(flow, push, speeds, scaling);
+  estimate_flow(flow, scaling);
   if (scaling.peak_velocity == 0) {
     // Only the initial pressure can move this fluid, so the default time step must make room for it.
     scaling.pressure_span =
-        std::max(scaling.pressure_span, initial_pressure_span(flow, units.pressure_level));
+        std::max(scaling.pressure_span, initial_pressure_span(flow, units));
   }
 
   units.time_step = choose_time_step(flow, scaling);
   scaling.tau = flow.numerics.tau.value_or(0.5 + 3 * flow.viscosity / units.viscosity());
-  scaling.magic = choose_magic(flow, scaling.tau, scaling.reference_velocity);
+  scaling.magic = flow.numerics.magic.value_or(default_magic(flow, scaling.tau, peak_cell_reynolds(flow, scaling)).magic);
   scaling.mach = std::numbers::sqrt3 * scaling.peak_velocity / units.velocity();
-  scaling.reynolds = scaling.reference_velocity * scaling.reference_length / flow.viscosity;
 
   const bool is_reference_known = flow.reference.velocity || flow.numerics.lattice_velocity;
   refuse_impossible(flow, scaling,
-                    std::max(speeds.peak, is_reference_known ? scaling.reference_velocity : 0));
+                    std::max(scaling.known_velocity, is_reference_known ? scaling.reference_velocity : 0));
   return scaling;
 }
 

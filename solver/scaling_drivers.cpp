@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "geometry/placement.hpp"
+#include "solver/hydrostatics.hpp"
 
 namespace ostro {
 namespace {
@@ -45,38 +46,6 @@ std::vector<Vec3> sample_points(const Box& box, int count) {
     }
   }
   return points;
-}
-
-/// Visits 0 and times 2 % apart from a nanosecond to 100 days, until `visit` returns false or the expression
-/// stops being finite: that may well be after the run's end.
-void scan_times(const std::function<bool(double)>& visit) {
-  constexpr int samples = 1860;
-  for (int sample = 0; sample <= samples; ++sample) {
-    try {
-      if (!visit(sample == 0 ? 0 : 1e-9 * std::pow(1.02, sample))) return;
-    } catch (const Error&) {
-      if (sample > 0) return;
-    }
-  }
-}
-
-/// A value that grows for ever is followed until, taken as a speed, it would cross the domain 20 times.
-double time_of_peak(const Domain& domain, const std::function<double(double)>& magnitude) {
-  const double path = 20 * norm(domain_box(domain).max - domain.origin);
-  double largest = 0;
-  double largest_in_a_day = 0;
-  double when = 0;
-  std::optional<double> when_crossed;
-  scan_times([&](double time) {
-    if (const double value = magnitude(time); value > largest) {
-      largest = value;
-      when = time;
-    }
-    if (!when_crossed && largest * time >= path) when_crossed = when;
-    if (time < 86400) largest_in_a_day = largest;
-    return true;
-  });
-  return largest > 1.2 * largest_in_a_day ? when_crossed.value_or(when) : when;
 }
 
 /// The waveform's ramp only delays the peak, and its table's peak is known, so neither needs sampling.
@@ -164,7 +133,7 @@ double surface_speed(const Body& body, const Domain& domain) {
 /// A face or an opening that holds a pressure.
 struct PressurePort {
   Box region;
-  const Expression* pressure;
+  Expression pressure;
   const Waveform* waveform;
 
   [[nodiscard]] Vec3 center() const { return 0.5 * (region.min + region.max); }
@@ -172,19 +141,21 @@ struct PressurePort {
     return !waveform->table.empty() || waveform->scale.uses_time() || waveform->scale() != 1;
   }
   [[nodiscard]] double departure(double level, double time) const {
-    return ((*pressure)(center(), time) - level) * (*waveform)(time);
+    return (pressure(center(), time) - level) * (*waveform)(time);
   }
 };
 
-std::vector<PressurePort> pressure_ports(const Case& flow) {
+std::vector<PressurePort> pressure_ports(const Case& flow, const Units& units) {
   std::vector<PressurePort> ports;
   for (int face = 0; face < 2 * flow.domain.dimensions; ++face) {
     const Face& side = flow.faces[face];
-    if (is_outlet(side)) ports.push_back({face_box(flow.domain, face), &side.pressure, &side.waveform});
+    if (!holds_pressure(side)) continue;
+    ports.push_back({face_box(flow.domain, face),
+                     without_hydrostatic(side.pressure, center_of_face(flow.domain, face), units), &side.waveform});
   }
   for (const Opening& opening : flow.openings) {
     if (opening.type != OpeningType::pressure) continue;
-    ports.push_back({{opening.center, opening.center}, &opening.pressure, &opening.waveform});
+    ports.push_back({{opening.center, opening.center}, without_hydrostatic(opening.pressure, opening.center, units), &opening.waveform});
   }
   return ports;
 }
@@ -217,8 +188,18 @@ Push follow_push(const Domain& domain, const std::function<Vec3(double)>& accele
 /// Whether fluid can pass along the axis, or a force along it only builds up pressure.
 bool is_open_axis(const Case& flow, int axis) {
   const std::size_t low = 2 * std::size_t(axis);
-  return flow.domain.periodic[axis] || (is_outlet(flow.faces[low]) && is_outlet(flow.faces[low + 1])) ||
+  return flow.domain.periodic[axis] || (holds_pressure(flow.faces[low]) && holds_pressure(flow.faces[low + 1])) ||
          flow.openings.size() > 1;
+}
+
+/// Over the disc, at its peak in time. Zero for an opening that holds a pressure.
+double mean_speed(const Opening& opening, const Domain& domain) {
+  if (opening.type == OpeningType::pressure) return 0;
+  const Box point{opening.center, opening.center};
+  const double area = (domain.dimensions == 2 ? 2 : std::numbers::pi * opening.radius) * opening.radius;
+  return opening.type == OpeningType::velocity
+             ? peak_speed(domain, point, opening.velocity, opening.waveform).value
+             : peak_departure(domain, point, opening.flow_rate, 0, opening.waveform) / area;
 }
 
 }  // namespace
@@ -230,13 +211,45 @@ double round_to_digits(double value, int digits) {
   return exponent >= 0 ? std::round(value * power) / power : std::round(value / power) * power;
 }
 
-double mean_speed(const Opening& opening, const Domain& domain) {
-  if (opening.type == OpeningType::pressure) return 0;
-  const Box point{opening.center, opening.center};
-  const double area = (domain.dimensions == 2 ? 2 : std::numbers::pi * opening.radius) * opening.radius;
-  return opening.type == OpeningType::velocity
-             ? peak_speed(domain, point, opening.velocity, opening.waveform).value
-             : peak_departure(domain, point, opening.flow_rate, 0, opening.waveform) / area;
+void scan_times(const std::function<bool(double)>& visit) {
+  constexpr int samples = 1860;
+  for (int sample = 0; sample <= samples; ++sample) {
+    try {
+      if (!visit(sample == 0 ? 0 : 1e-9 * std::pow(1.02, sample))) return;
+    } catch (const Error&) {
+      if (sample > 0) return;
+    }
+  }
+}
+
+double time_of_peak(const Domain& domain, const std::function<double(double)>& magnitude) {
+  const double path = 20 * norm(domain_box(domain).max - domain.origin);
+  double largest = 0;
+  double largest_in_a_day = 0;
+  double when = 0;
+  std::optional<double> when_crossed;
+  scan_times([&](double time) {
+    if (const double value = magnitude(time); value > largest) {
+      largest = value;
+      when = time;
+    }
+    if (!when_crossed && largest * time >= path) when_crossed = when;
+    if (time < 86400) largest_in_a_day = largest;
+    return true;
+  });
+  return largest > 1.2 * largest_in_a_day ? when_crossed.value_or(when) : when;
+}
+
+double longest_side(const Domain& domain) {
+  return domain.spacing * std::max({domain.cells.x, domain.cells.y, domain.cells.z});
+}
+
+bool is_duct(const Case& flow) {
+  if (!flow.openings.empty() || !std::ranges::all_of(flow.bodies, &Body::is_obstacle)) return true;
+  for (std::size_t low = 0; low < 2 * std::size_t(flow.domain.dimensions); low += 2) {
+    if (flow.faces[low].type == FaceType::wall && flow.faces[low + 1].type == FaceType::wall) return true;
+  }
+  return false;
 }
 
 PrescribedSpeeds prescribed_speeds(const Case& flow) {
@@ -260,48 +273,53 @@ PrescribedSpeeds prescribed_speeds(const Case& flow) {
   return speeds;
 }
 
-double choose_pressure_level(const Case& flow) {
+double choose_pressure_level(const Case& flow, Units units) {
   // A steady outlet is best, then one that only ramps or varies along itself, then the initial field.
   std::optional<std::pair<int, double>> best;
-  for (const PressurePort& port : pressure_ports(flow)) {
+  for (const PressurePort& port : pressure_ports(flow, units)) {
     if (port.is_scaled()) continue;
-    const int rank = port.pressure->uses_time() ? 2 : port.waveform->ramp > 0 ? 1 : 0;
-    const std::pair candidate{rank, (*port.pressure)(port.center())};
+    const int rank = port.pressure.uses_time() ? 2 : port.waveform->ramp > 0 ? 1 : 0;
+    const std::pair candidate{rank, port.pressure(port.center())};
     best = std::min(best.value_or(candidate), candidate);
   }
   if (best && (best->first == 0 || !flow.initial_pressure)) return best->second;
   if (!flow.initial_pressure) return 0;
-  if (flow.initial_pressure->is_constant()) return (*flow.initial_pressure)();
+  const Expression initial = initial_lattice_pressure(flow, units);
+  if (initial.is_constant()) return initial();
 
   const std::vector<Vec3> points = sample_points(domain_box(flow.domain), 15);
   double mean = 0;
-  for (const Vec3 point : points) mean += (*flow.initial_pressure)(point) / double(points.size());
-  const double span = initial_pressure_span(flow, mean);
+  for (const Vec3 point : points) mean += initial(point) / double(points.size());
+  units.pressure_level = mean;
+  const double span = initial_pressure_span(flow, units);
   if (!std::isnormal(span)) return mean;
   const double step = std::pow(10.0, std::floor(std::log10(span)));
   return std::round(mean / step) * step + 0.0;
 }
 
-double initial_pressure_span(const Case& flow, double level) {
-  if (!flow.initial_pressure) return 0;
-  return peak_departure(flow.domain, domain_box(flow.domain), *flow.initial_pressure, level);
+double initial_pressure_span(const Case& flow, const Units& units) {
+  return peak_departure(flow.domain, domain_box(flow.domain), initial_lattice_pressure(flow, units),
+                        units.pressure_level);
 }
 
-double prescribed_pressure_span(const Case& flow, double level) {
+double prescribed_pressure_span(const Case& flow, const Units& units) {
   double span = 0;
-  for (const PressurePort& port : pressure_ports(flow)) {
-    span = std::max(span, peak_departure(flow.domain, port.region, *port.pressure, level, *port.waveform));
+  for (const PressurePort& port : pressure_ports(flow, units)) {
+    span = std::max(span,
+                    peak_departure(flow.domain, port.region, port.pressure, units.pressure_level, *port.waveform));
   }
+  const VectorExpression force = unbalanced_acceleration(flow.acceleration, units);
   for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
     if (is_open_axis(flow, axis)) continue;
-    const double weight = peak_departure(flow.domain, domain_box(flow.domain), flow.acceleration[axis], 0);
+    const double weight = peak_departure(flow.domain, domain_box(flow.domain), force[axis], 0);
     span = std::max(span, flow.density * weight * flow.domain.cells[axis] * flow.domain.spacing);
   }
   return span;
 }
 
-Push strongest_push(const Case& flow, double level) {
-  VectorExpression force = flow.acceleration;
+Push strongest_push(const Case& flow, const Units& units) {
+  const double level = units.pressure_level;
+  VectorExpression force = unbalanced_acceleration(flow.acceleration, units);
   if (!variation_of(force).in_space) {
     for (int axis = 0; axis < 3; ++axis) {
       if (!is_open_axis(flow, axis)) force[axis] = 0;
@@ -311,17 +329,20 @@ Push strongest_push(const Case& flow, double level) {
   Push strongest = follow_push(flow.domain, [&](double time) { return evaluate(force, place, time); });
 
   // Each port is paired with the first and the last, which keeps the work linear in their number.
-  const std::vector<PressurePort> ports = pressure_ports(flow);
+  const std::vector<PressurePort> ports = pressure_ports(flow, units);
   for (std::size_t pair = 0; pair < 2 * ports.size(); ++pair) {
     const PressurePort& from = ports[pair / 2];
     const PressurePort& to = pair % 2 == 0 ? ports.front() : ports.back();
     const Vec3 path = to.center() - from.center();
     if (norm(path) < flow.domain.spacing / 2) continue;
-    const Push push = follow_push(flow.domain, [&](double time) {
+    Push push = follow_push(flow.domain, [&](double time) {
       return (from.departure(level, time) - to.departure(level, time)) / (flow.density * dot(path, path)) *
              path;
     });
-    if (push.acceleration > strongest.acceleration) strongest = push;
+    push.is_between_ports = true;
+    push.distance = norm(path);
+    const double rounding = 1e-9 * norm(units.gravity);  // Of pressures that balance the fluid's weight.
+    if (push.acceleration > std::max(strongest.acceleration, rounding)) strongest = push;
   }
   return strongest;
 }

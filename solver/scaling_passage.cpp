@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numeric>
-#include <utility>
 
 #include "geometry/voxel_rows.hpp"
 #include "geometry/voxelize.hpp"
+#include "solver/cell_network.hpp"
 
 namespace ostro {
 namespace {
@@ -87,23 +86,10 @@ CoarseSample sample_fluid(const Case& flow) {
 
 /// Minus the Laplacian over the fluid cells, with walls half-way to solid neighbours.
 struct PassageMatrix {
-  struct Coupling {
-    std::int64_t row, column;
-    double weight;
-  };
-  std::vector<Coupling> couplings;
+  CellNetwork network;
   std::vector<double> wall_weights;
   std::vector<double> source;  ///< 1 in the fluid.
   double frontal_faces = 0;
-
-  void multiply(const std::vector<double>& values, std::vector<double>& product) const {
-    std::ranges::transform(values, wall_weights, product.begin(), std::multiplies{});
-    for (const auto& [row, column, weight] : couplings) {
-      const double flux = weight * (values[row] - values[column]);
-      product[row] += flux;
-      product[column] -= flux;
-    }
-  }
 };
 
 PassageMatrix assemble_passage(const Case& flow, const CoarseSample& sample, int flow_axis) {
@@ -130,36 +116,11 @@ PassageMatrix assemble_passage(const Case& flow, const CoarseSample& sample, int
         matrix.wall_weights[row] += 2 * weight;
         if (face == 2 * flow_axis) ++matrix.frontal_faces;
       } else if (face % 2 == 1) {
-        matrix.couplings.push_back({row, grid.number_of(*neighbour), weight});
+        matrix.network.couplings.push_back({std::int32_t(row), std::int32_t(grid.number_of(*neighbour)), weight});
       }
     }
   }
   return matrix;
-}
-
-/// Conjugate gradients, to two digits.
-std::vector<double> solve_passage(const PassageMatrix& matrix) {
-  const auto inner = [](const auto& a, const auto& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-  };
-  std::vector<double> solution(matrix.source.size());
-  std::vector<double> residual = matrix.source;
-  std::vector<double> direction = residual;
-  std::vector<double> product(solution.size());
-  double squared = inner(residual, residual);
-  const double enough = 1e-4 * squared;
-  for (int iteration = 0; iteration < 300 && squared > enough; ++iteration) {
-    matrix.multiply(direction, product);
-    const double length = squared / inner(direction, product);
-    for (std::size_t i = 0; i < solution.size(); ++i) {
-      solution[i] += length * direction[i];
-      residual[i] -= length * product[i];
-    }
-    const double previous = std::exchange(squared, inner(residual, residual));
-    for (std::size_t i = 0; i < solution.size(); ++i)
-      direction[i] = residual[i] + squared / previous * direction[i];
-  }
-  return solution;
 }
 
 }  // namespace
@@ -168,11 +129,12 @@ Passage estimate_passage(const Case& flow, int axis) {
   const CoarseSample sample = sample_fluid(flow);
   const PassageMatrix matrix = assemble_passage(flow, sample, axis);
   if (std::ranges::max(matrix.wall_weights) == 0) return {};
-  const std::vector<double> conductance = solve_passage(matrix);
+  const std::vector<double> conductance = matrix.network.solve(matrix.wall_weights, matrix.source, 1e-2);
   const double fluid_cells = std::reduce(matrix.source.begin(), matrix.source.end());
   return {.mean_conductance = std::accumulate(conductance.begin(), conductance.end(), 0.0) / fluid_cells,
           .peak_conductance = std::ranges::max(conductance),
-          .frontal_density = matrix.frontal_faces / (fluid_cells * sample.spacing[axis])};
+          .frontal_density = matrix.frontal_faces / (fluid_cells * sample.spacing[axis]),
+          .porosity = fluid_cells / double(matrix.source.size())};
 }
 
 }  // namespace ostro

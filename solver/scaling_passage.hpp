@@ -10,6 +10,7 @@ struct Passage {
   double mean_conductance = 0;  ///< m^2, over the fluid. Zero if no wall holds the fluid back.
   double peak_conductance = 0;
   double frontal_density = 0;  ///< Solid area that faces the flow, for each volume of fluid; 1/m.
+  double porosity = 1;
 };
 
 /// Solves lap(w) = -1 with w = 0 on walls. That is the flow itself in a straight channel of any section, and

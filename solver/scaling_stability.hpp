@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "boundary/interpolated_wall.hpp"
 #include "solver/scaling.hpp"
 
 namespace ostro {
@@ -12,12 +13,12 @@ namespace ostro {
 /// the links through the edge rest, is of second order but draws mass out of that row, which needs viscosity.
 bool wall_edges_rest(const Case& flow, const Scaling& scaling);
 
-/// How far from half-way, as a share of its link, a body's wall may be put. Interpolation to a wall near
-/// either end of the link damps nothing, and needs viscosity.
-float wall_reach(const Case& flow, const Scaling& scaling);
+/// The central rule needs viscosity, and the parabolic one a laminar flow and a small magic number.
+WallRule choose_wall_rule(const Case& flow, const Scaling& scaling);
 
-/// A face's sponge, m: its own, or a thin one for an outlet that would be unstable without.
-double sponge_of(const Face& face, const Case& flow, const Scaling& scaling);
+/// Whether bodies must follow the cells in steps. Without corner velocities or an eddy viscosity, every
+/// interpolation is unstable on a coarse grid.
+bool needs_stepped_walls(const Case& flow, const Scaling& scaling);
 
 /// Warnings, each starting with its key.
 std::vector<std::string> advise_on_turbulence(const Case& flow, const Scaling& scaling);

@@ -2,6 +2,7 @@
 // host evaluates for each step, and that as many links share as the case's expressions allow.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <memory>
@@ -18,21 +19,27 @@ class Signals {
  public:
   static constexpr std::uint32_t constant = 0;  ///< The signal that is always 1.
 
-  std::uint32_t add(std::function<double(double)> signal) {
+  /// From the time `end` on, the signal must be constant.
+  std::uint32_t add(std::function<double(double)> signal, double end = HUGE_VAL) {
     if (free_.empty()) {
-      functions_.push_back(std::move(signal));
-      return std::uint32_t(functions_.size() - 1);
+      free_.push_back(std::uint32_t(functions_.size()));
+      functions_.emplace_back();
+      ends_.emplace_back();
     }
     const std::uint32_t number = free_.back();
     free_.pop_back();
     functions_[number] = std::move(signal);
+    ends_[number] = end;
     return number;
   }
   void release(std::uint32_t number) {
     functions_[number] = functions_[constant];
+    ends_[number] = 0;
     free_.push_back(number);
   }
-  [[nodiscard]] bool vary() const { return functions_.size() > free_.size() + 1; }
+  [[nodiscard]] bool vary_after(double time) const {
+    return std::ranges::any_of(ends_, [&](double end) { return end > time; });
+  }
   [[nodiscard]] int size() const { return int(functions_.size()); }
   void evaluate(double time, std::span<double> values) const {
     for (std::size_t k = 0; k < functions_.size(); ++k) values[k] = functions_[k](time);
@@ -40,6 +47,7 @@ class Signals {
 
  private:
   std::vector<std::function<double(double)>> functions_{[](double) { return 1.0; }};
+  std::vector<double> ends_{0};
   std::vector<std::uint32_t> free_;
 };
 
@@ -56,6 +64,9 @@ class BoundaryValue {
   /// The term whose value is factor . that vector at `position`. Links with equal factors pass the same
   /// `kind`.
   SignalTerm term(Vec3 position, Vec3 factor, int kind, double scale = 1);
+  /// Set if the value is this times the shared signal.
+  [[nodiscard]] const std::optional<VectorExpression>& space() const { return space_; }
+  [[nodiscard]] std::uint32_t shared_signal() const { return shared_signal_; }
   /// Gives back the signals that its terms use.
   void release_signals();
 
@@ -74,7 +85,7 @@ class BoundaryValue {
   Signals* signals_;
   std::vector<std::uint32_t> own_signals_;
   std::shared_ptr<const Function> whole_;
-  std::optional<VectorExpression> space_;  ///< Set if the value is this times one function of time.
+  std::optional<VectorExpression> space_;
   std::uint32_t shared_signal_ = Signals::constant;
   std::map<int, std::uint32_t> signal_of_kind_;
 };

@@ -61,6 +61,7 @@ void Simulation::Engine::refresh_halos() { halos.refresh(current); }
 Pass Simulation::Engine::pass(std::size_t block, const Window& window, int from, int row) const {
   Pass pass = blocks[block].pass(window, from);
   pass.links.surfaces = surfaces.data();
+  pass.links.wall_rule = boundaries->wall_rule();
   pass.medium = fluid->medium(int(block));
   pass.rows =
       StepRows{
@@ -83,7 +84,7 @@ void Simulation::Engine::upload_inputs(int steps) {
   }
   signal_rows.upload(signals);
   force_rows.upload(forces);
-  uploaded_rows = boundaries->signals().vary() || fluid->force_varies_in_time() ? 0 : steps;
+  uploaded_rows = boundaries->signals().vary_after(time_at(double(step))) || fluid->force_varies_in_time() ? 0 : steps;
 }
 
 void Simulation::Engine::report_batch(int steps, const StepObserver& observer) {

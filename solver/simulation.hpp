@@ -20,6 +20,9 @@
 
 namespace ostro {
 
+/// That of the checkpoint.
+inline constexpr int state_format = 3;
+
 class Simulation {
  public:
   using StepObserver = std::function<void(const StepRecord&)>;
@@ -96,7 +99,7 @@ class Simulation {
   /// Their layout is part of the checkpoint format. Only the first rank's `write` and `read` are called.
   void save_state(const std::function<void(std::span<const std::byte>)>& write);
   /// Takes the same bytes back: `read` fills the span it is given, or throws.
-  void load_state(const std::function<void(std::span<std::byte>)>& read);
+  void load_state(const std::function<void(std::span<std::byte>)>& read, int format = state_format);
   /// Replaces the flow by `flow_at(position)`, at step 0. The function is called from several threads.
   void start_from(const std::function<FlowSample(Vec3)>& flow_at);
 

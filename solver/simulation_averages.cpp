@@ -9,6 +9,7 @@
 
 #include "solver/analysis.hpp"
 #include "solver/engine.hpp"
+#include "solver/hydrostatics.hpp"
 
 namespace ostro {
 namespace {
@@ -150,9 +151,11 @@ std::vector<PlaneAverage> Simulation::plane_averages(int axis) {
     PlaneAverage& average =
         profile[index] = {domain.center_of(index * axis_step(axis))[axis], std::int64_t(sum[0])};
     if (average.fluid_cells == 0 || analysis.samples == 0) continue;
+    Vec3 center = center_of_face(domain, 2 * axis);
+    center[axis] = average.position;
     const auto [u, v, w] = average.velocity =
         units.velocity() * Vec3{mean(Plane::u), mean(Plane::v), mean(Plane::w)};
-    average.pressure = units.pressure_of(mean(Plane::density));
+    average.pressure = units.pressure_of(mean(Plane::density), center);
     const std::array planes{Plane::uu, Plane::vv, Plane::ww, Plane::uv, Plane::vw, Plane::uw};
     const std::array products{u * u, v * v, w * w, u * v, v * w, u * w};
     for (int k = 0; k < 6; ++k) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "solver/engine.hpp"
+#include "solver/hydrostatics.hpp"
 #include "solver/link_memory.hpp"
 
 namespace ostro {
@@ -63,14 +64,13 @@ void Simulation::set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin) 
   own.spin = spin;
   if (!engine.boundaries->has_moved(body)) return engine.rebuild_passes(true);
   engine.change_driver(std::uint32_t(body));
-  engine.surfaces.upload(engine.boundaries->surfaces());
 }
 
 void Simulation::set_acceleration(const VectorExpression& acceleration) {
   refuse_change_unless(execution().sparse || std::ranges::none_of(acceleration, &Expression::uses_position),
                        "a force that varies in space needs execution.storage: sparse",
                        {.key = "forcing.acceleration"});
-  if (!std::ranges::all_of(acceleration, &Expression::is_zero))
+  if (!std::ranges::all_of(unbalanced_acceleration(acceleration, scaling().units), &Expression::is_zero))
     require_fuller_kernels(engine_->machine, {.key = "forcing.acceleration"});
   engine_->next_acceleration = acceleration;
 }
@@ -88,15 +88,14 @@ void Simulation::Engine::take_next_acceleration() {
 
 void Simulation::Engine::change_driver(std::uint32_t driver) {
   const int signals = boundaries->signals().size();
-  boundaries->reread(driver);
+  if (boundaries->reread(driver)) surfaces.upload(boundaries->surfaces());
   for (Block& block : blocks) block.update_links(*boundaries, driver);
-  if (boundaries->signals().vary()) uploaded_rows = 0;
+  if (boundaries->signals().vary_after(time_at(double(step)))) uploaded_rows = 0;
   if (ranks().any(boundaries->signals().size() != signals)) allocate_rows();
 }
 
-// Timing the windows spoils what the links remember, so that is put aside meanwhile.
 void Simulation::Engine::rebuild_passes(bool with_links) {
-  const LinkMemory memory(blocks);
+  const LinkMemory memory(blocks, current);
   if (with_links) link_blocks();
   allocate_rows();
   for (Block& block : blocks) {
@@ -104,7 +103,7 @@ void Simulation::Engine::rebuild_passes(bool with_links) {
   }
   choose_windows();
   plan_exchange();
-  memory.put_into(blocks);
+  memory.put_into(blocks, current);
   refresh_halos();
 }
 

@@ -41,12 +41,15 @@ CellBox points_within(const Region& region, const CellBox& box) {
 }
 
 Readout velocity_readout(const Units& units) { return {FlowPlane::velocity, 3, units.velocity()}; }
-Readout pressure_readout(const Units& units, int plane) {
-  return {plane, 1, units.stress() / 3, units.pressure_level};
+Readout pressure_readout(const Units& units, const Domain& domain, int plane) {
+  return {.first_plane = plane,
+          .scale = units.stress() / 3,
+          .offset = units.pressure_of(0, domain.center_of({})),
+          .offset_gradient = units.density * units.spacing * units.gravity};
 }
 
 /// Collective. Its one readout lacks a place for the values.
-FieldRecipe recipe_for(Analysis& analysis, const std::string& name, const Units& units) {
+FieldRecipe recipe_for(Analysis& analysis, const std::string& name, const Domain& domain, const Units& units) {
   const auto plain = [&](const FieldSource& source, const Readout& readout) {
     return FieldRecipe{.source = analysis.with_plates(source), .readouts = {readout}};
   };
@@ -57,7 +60,7 @@ FieldRecipe recipe_for(Analysis& analysis, const std::string& name, const Units&
   };
   const double rate = 1 / units.time_step;
   if (name == "velocity") return plain(analysis.flow_source(), velocity_readout(units));
-  if (name == "pressure") return plain(analysis.flow_source(), pressure_readout(units, FlowPlane::density));
+  if (name == "pressure") return plain(analysis.flow_source(), pressure_readout(units, domain, FlowPlane::density));
   if (name == "solid") return plain(analysis.average_source({}), {FlowPlane::walls});
   if (name == "vorticity" && units.dimensions == 2) return derived(Derived::plane_vorticity, 1, rate);
   if (name == "vorticity") return derived(Derived::vorticity, 3, rate);
@@ -71,7 +74,7 @@ FieldRecipe recipe_for(Analysis& analysis, const std::string& name, const Units&
     return plain(analysis.average_source({Plane::u, Plane::v, Plane::w}), velocity_readout(units));
   if (name == "mean_pressure")
     return plain(analysis.average_source({Plane::density}),
-                 analysis.samples > 0 ? pressure_readout(units, 1) : Readout{});
+                 analysis.samples > 0 ? pressure_readout(units, domain, 1) : Readout{});
   return plain(
       analysis.average_source({Plane::uu, Plane::vv, Plane::ww, Plane::uv, Plane::vw, Plane::uw}),
       {1, 6, units.velocity() * units.velocity() / double(std::max<std::int64_t>(1, analysis.samples))});
@@ -118,7 +121,7 @@ FlowField<Real> Simulation::field(const Region& region) {
   const Units& units = scaling().units;
   FieldRecipe recipe{.source = analysis.flow_source(),
                      .readouts = {into(velocity_readout(units), field.velocity.data()),
-                                  into(pressure_readout(units, FlowPlane::density), field.pressure.data())}};
+                                  into(pressure_readout(units, flow().domain, FlowPlane::density), field.pressure.data())}};
   if (!flow().bodies.empty()) recipe.readouts.push_back(into({FlowPlane::walls}, field.solid.data()));
   analysis.reader.read(recipe, region);
   return field;
@@ -130,7 +133,7 @@ NamedField<Real> Simulation::field(const std::string& name, const Region& region
   NamedField<Real> field{name, region, components,
                          std::vector<Real>(components * count_points(region, flow().domain))};
   Analysis& analysis = analysis_of(*engine_);
-  FieldRecipe recipe = recipe_for(analysis, name, scaling().units);
+  FieldRecipe recipe = recipe_for(analysis, name, flow().domain, scaling().units);
   recipe.readouts[0] = into(recipe.readouts[0], field.values.data());
   recipe.filter = name == "solid" ? Filter::none : filter;
   analysis.reader.read(recipe, region);
@@ -175,7 +178,7 @@ std::shared_ptr<Real> Simulation::device_field(const std::string& name) {
   const auto values = reinterpret_cast<Real*>(owner->bytes.data());
 
   Analysis& analysis = analysis_of(*engine_);
-  FieldRecipe recipe = recipe_for(analysis, name, scaling().units);
+  FieldRecipe recipe = recipe_for(analysis, name, domain, scaling().units);
   recipe.readouts[0] = into(recipe.readouts[0], values);
   recipe.stays_on_device = true;
   analysis.reader.read(recipe, {{{}, domain.cells}});

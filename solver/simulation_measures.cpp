@@ -48,7 +48,7 @@ std::vector<FlowSample> Simulation::Engine::to_flow(std::span<const Int3> cells,
     const auto& [density, ahead] = moments[k];
     const Vec3 velocity =
         Vec3{ahead[0], ahead[1], ahead[2]} - 0.5 * fluid->force_at(cells[k], time_at(double(at_step)));
-    samples[k] = {units.velocity() * velocity, units.pressure_of(density)};
+    samples[k] = {units.velocity() * velocity, units.pressure_of(density, flow.domain.center_of(cells[k]))};
   }
   return samples;
 }
@@ -70,12 +70,15 @@ FlowTotals Simulation::totals() {
   const Units& units = scaling().units;
   const auto cells = double(volume(flow().domain.cells)), fluid_cells = double(execution().updated_cells);
   const double speed = units.velocity(), initial = engine_->initial_density_sum;
+  double debt = 0;
+  for (const Block& block : engine_->blocks) debt += block.debt(engine_->current);
+  debt = sum_over_ranks(engine_->ranks(), {&debt, 1}).front();
   return {.mean_velocity = speed / cells * sums.velocity,
           .kinetic_energy = speed * speed * sums.energy / cells,
           .enstrophy = sums.enstrophy / (cells * units.time_step * units.time_step),
           .max_speed = speed * std::sqrt(sums.most_speed_squared),
           .fastest_cell = sums.fastest_cell,
-          .mass_drift = (sums.density - initial) / (fluid_cells + initial),
+          .mass_drift = (sums.density + debt - initial) / (fluid_cells + initial),
           .density_variation = sums.most_density - sums.least_density,
           .porosity = fluid_cells / cells};
 }
@@ -98,8 +101,11 @@ std::vector<PortFlow> Simulation::ports() {
   const Engine& engine = *engine_;
   const Instrument& instrument = engine.ports;
   const std::vector<std::string>& names = engine.boundaries->port_names();
-  const std::vector<FlowSample> cells = engine.to_flow(
-      instrument.gauges.cells(), engine.pick(instrument.selection, instrument.moments), step());
+  const Units& units = scaling().units;
+  // The hydrostatic pressure may far outweigh the rest, so it is added at each port's exact centre.
+  std::vector<FlowSample> cells;
+  for (const Moments<double>& moments : engine.pick(instrument.selection, instrument.moments))
+    cells.push_back({.pressure = moments.density});
   std::vector<double> pressures;
   pressures.reserve(names.size());
   for (std::size_t port = 0; port < names.size(); ++port)
@@ -110,7 +116,8 @@ std::vector<PortFlow> Simulation::ports() {
   ports.reserve(names.size());
   for (int port = 0; port < int(names.size()); ++port)
     ports.push_back(
-        {names[port], engine.boundaries->flow_rate_through(port, engine.last_tallies), pressures[port]});
+        {names[port], engine.boundaries->flow_rate_through(port, engine.last_tallies), 
+ units.pressure_of(pressures[port], engine.port_centers[port])});
   return ports;
 }
 

@@ -5,7 +5,9 @@
 #include "solver/analysis.hpp"
 #include "solver/capabilities.hpp"
 #include "solver/engine.hpp"
+#include "solver/hydrostatics.hpp"
 #include "solver/initial_flow.hpp"
+#include "solver/link_memory.hpp"
 
 namespace ostro {
 namespace {
@@ -16,9 +18,10 @@ int host_threads(const Device& device, const Case& flow) {
   return device.backend() == "cpu" ? device.threads() : open_cpu(flow.execution.threads)->threads();
 }
 
+/// The pressures of a start are less the hydrostatic one, as at the datum.
 Moments<double> lattice_moments(const FlowSample& sample, const Units& units) {
   const Vec3 u = sample.velocity / units.velocity();
-  return {units.density_deviation_of(sample.pressure), {u.x, u.y, u.z}};
+  return {units.density_deviation_of(sample.pressure, units.datum), {u.x, u.y, u.z}};
 }
 
 /// Of the fluid cells of `box`, a box of the block's cells.
@@ -56,7 +59,7 @@ std::vector<PortLink> port_links(std::span<const Block> blocks, const Boundaries
       if (link.tallied == 0 || !boundaries.surfaces()[link.surface].is_port) continue;
       const LinkTerms& terms = block.links().terms[k];
       ports.push_back({block.extent().stored.begin + block.extent().layout.cell_of(link.cell),
-                       velocities[link.direction], LinkRule(link.rule) != LinkRule::interpolated_wall,
+                       velocities[link.direction], LinkRule(link.rule) == LinkRule::pressure,
                        terms.amplitude * signals[terms.signal]});
     }
   }
@@ -69,7 +72,7 @@ PatchArray given_flow(HostGrid& grid, const Case& flow, const Units& units, cons
   PatchArray patch = grid.make_patch(FlowPlane::count, InitialFlow::margin);
   std::fill_n(patch.data, patch.plane_size, solid_mark);
   grid.for_each([&, velocity = flow.potential_start ? VectorExpression{} : flow.initial_velocity,
-                 pressure = flow.initial_pressure.value_or(units.pressure_level)](Int3 cell) {
+                 pressure = initial_lattice_pressure(flow, units)](Int3 cell) {
     if (solid[cell]) return;
     const Vec3 position = flow.domain.center_of(cell);
     const Moments<double> m = lattice_moments({evaluate(velocity, position), pressure(position)}, units);
@@ -94,7 +97,7 @@ FlowSample sample_patch(const Patch& patch, const Domain& domain, const Units& u
   const Neighbourhood at(patch, cell);
   return {units.velocity() *
               Vec3{at(FlowPlane::velocity), at(FlowPlane::velocity + 1), at(FlowPlane::velocity + 2)},
-          units.pressure_of(at(FlowPlane::density))};
+          units.pressure_of(at(FlowPlane::density), units.datum)};
 }
 
 }  // namespace
@@ -122,16 +125,10 @@ void Simulation::Engine::start(const std::function<FlowSource()>& make_source, b
       machine.fields->stage_moments(view(number), slab, staged.data(), uniform);
     });
     machine.fields->initialise(view(number), scaling.tau);
-
-    std::vector<double> memory(block.link_memory().size());
-    for (const RememberingLink& link : block.remembering_links()) {
-      if (!link.owned) continue;
-      memory[link.index] =
-          dot(source(flow.domain.center_of(link.cell)).velocity, link.normal) / scaling.units.velocity();
-    }
-    block.link_memory().upload(memory);
     machine.device->wait();
   }
+  LinkMemory().put_into(blocks, current);
+  uploaded_rows = 0;
   refresh_halos();
   initial_density_sum = sums().density;
   compare_monitored(true);
@@ -140,7 +137,7 @@ void Simulation::Engine::start(const std::function<FlowSource()>& make_source, b
 void Simulation::Engine::start_from_case() {
   const Units& units = scaling.units;
   if (!flow.potential_start && !flow.consistent_pressure && !flow.perturbation) {
-    const Expression pressure = flow.initial_pressure.value_or(units.pressure_level);
+    const Expression pressure = initial_lattice_pressure(flow, units);
     return start(
         [&] {
           return [velocity = flow.initial_velocity, pressure](Vec3 position) {
@@ -158,7 +155,14 @@ void Simulation::Engine::start_from_case() {
   const InitialFlow initial{grid, patch, links};
 
   const Location velocity_key{flow.domain_where.file, 0, "initial.velocity"};
-  if (flow.potential_start && !set_potential_flow(initial, velocity_key)) {
+  const PotentialStart found = flow.potential_start ? set_potential_flow(initial) : PotentialStart::moving;
+  if (found == PotentialStart::no_way_out && !flow.numerics.automatic.start) {
+    throw Error(ExitCode::bad_input,
+                "there is no potential flow, since some of the inflow has no way out; make one boundary a "
+                "pressure outlet, or give the initial velocity",
+                velocity_key);
+  }
+  if (found == PotentialStart::at_rest && !flow.numerics.automatic.start) {
     warnings.push_back(locate(velocity_key,
                               "no inlet lets fluid in at t = 0, so the potential flow is at rest; it takes "
                               "the place of a ramp, and needs an inlet of given velocity or flow rate"));
@@ -178,7 +182,12 @@ void Simulation::Engine::start_from_case() {
 }
 
 void Simulation::start_from(const FlowSource& flow_at) {
-  engine_->start([&] { return FlowSource(std::cref(flow_at)); }, false);
+  const FlowSource on_lattice = [&](Vec3 position) {
+    FlowSample sample = flow_at(position);
+    sample.pressure -= scaling().units.hydrostatic_pressure(position);
+    return sample;
+  };
+  engine_->start([&] { return FlowSource(std::cref(on_lattice)); }, false);
 }
 
 }  // namespace ostro

@@ -1,9 +1,9 @@
 // Saving and loading the flow.
 //
 // A saved state holds, little-endian and without gaps: the step (int64); the sum of the density deviations at
-// step 0 (double); the last step's tallies; the monitored cells' remembered velocities; the outflow links'
-// memory (double, by z, y, x and direction); and the stored values of each fluid cell together (by z, y and
-// x).
+// step 0 (double); the last step's tallies; the monitored cells' remembered velocities; what the boundaries
+// remember (double, by z, y, x, direction and slot); and the stored values of each fluid cell together (by z, y and
+// x). Checkpoints of formats 1 and 2 have only the running means of the outflow faces as that memory.
 #include <algorithm>
 #include <cstring>
 
@@ -44,7 +44,7 @@ void Simulation::save_state(const ByteWriter& write) {
     write(velocities);
   }
 
-  LinkMemory memory(engine.blocks);
+  LinkMemory memory(engine.blocks, engine.current);
   write_in_turn(ranks, engine.stretches, write, [&](const CellBox& stretch, const ByteWriter& hand_over) {
     hand_over(std::as_bytes(memory.values_in(stretch)));
   });
@@ -66,7 +66,7 @@ void Simulation::save_state(const ByteWriter& write) {
   });
 }
 
-void Simulation::load_state(const ByteReader& read) {
+void Simulation::load_state(const ByteReader& read, int format) {
   Engine& engine = *engine_;
   Ranks& ranks = engine.ranks();
   const auto read_on_all = [&](std::span<std::byte> bytes) {
@@ -83,11 +83,11 @@ void Simulation::load_state(const ByteReader& read) {
   engine.monitored.clear_others(velocities);
   engine.monitored_velocities.upload(velocities);
 
-  LinkMemory memory(engine.blocks);
+  LinkMemory memory(engine.blocks, engine.current, format < 3);
   read_in_turn(ranks, engine.stretches, read, [&](const CellBox& stretch, const ByteReader& fetch) {
     fetch(std::as_writable_bytes(memory.values_in(stretch)));
   });
-  memory.put_into(engine.blocks);
+  memory.put_into(engine.blocks, engine.current);
 
   const std::size_t cell_bytes = std::size_t(engine.machine.directions) * engine.machine.stored_bytes;
   std::vector<std::byte> values(slab_cells_for(engine.share().extents()) * cell_bytes);
@@ -103,6 +103,7 @@ void Simulation::load_state(const ByteReader& read) {
         engine.machine.fields->load(engine.view(block), {slab.begin, slab.extents()}, staged.data());
     });
   });
+  engine.uploaded_rows = 0;
   engine.refresh_halos();
   if (engine.fluid->field_varies_in_time()) engine.fluid->set_force_field(engine.blocks, time());
   engine.machine.device->wait();

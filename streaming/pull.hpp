@@ -20,11 +20,15 @@ struct PopulationReader {
     return Precision::decode(buffer.direction<Stored>(direction)[buffer.place_of(layout, cell)]);
   }
 
-  [[nodiscard]] OSTRO_INLINE Moments<Real> moments(Int3 cell) const {
+  OSTRO_INLINE void read(Int3 cell, Populations<L, Real>& f) const {
     const Place place = buffer.place_of(layout, cell);
-    Populations<L, Real> f;
     for_each_direction<L>([&]<int i>()
                               OSTRO_LAMBDA { f[i] = Precision::decode(buffer.direction<Stored>(i)[place]); });
+  }
+
+  [[nodiscard]] OSTRO_INLINE Moments<Real> moments(Int3 cell) const {
+    Populations<L, Real> f;
+    read(cell, f);
     return moments_of<L>(f);
   }
 };

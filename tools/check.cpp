@@ -40,6 +40,7 @@ Case stand_in_for(Case flow, const Scaling& scaling) {
   flow.bodies.clear();
   flow.openings.clear();
   flow.probes.clear();
+  flow.survey.reset();
   flow.execution.blocks = {};
   flow.numerics.lattice_velocity = flow.numerics.tau = std::nullopt;
   flow.numerics.time_step = scaling.units.time_step;

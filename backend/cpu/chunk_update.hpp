@@ -1,4 +1,4 @@
-// The CPU's listed kernel: gather a chunk's cells, put in what their links give, collide in packs, scatter.
+// The CPU's listed kernel: gather a chunk's cells, with what their links give, collide in packs, scatter.
 #pragma once
 
 #include "backend/cpu/pack.hpp"
@@ -18,8 +18,9 @@ class ChunkUpdate {
   template <class S>
   static void run(const Sweep& sweep, Chunk chunk) {
     ChunkUpdate update(sweep, chunk);
-    update.gather();
+    update.find_cells();
     update.resolve_links();
+    update.gather();
     update.turn_to_surface(-1);
     update.template find_sites<S>();
     update.template collide<S>();
@@ -36,6 +37,14 @@ class ChunkUpdate {
         keys_(sweep.list.cells + chunk.first_cell),
         padded_(round_up<int>(int(chunk.cells), Value::lanes)) {}
 
+  void find_cells() {
+    for (unsigned k = 0; k < chunk_.cells; ++k) {
+      cells_[k] = k > 0 && keys_[k] == keys_[k - 1] + 1 && keys_[k] % 32 != 0 ? cells_[k - 1] + Int3{1, 0, 0}
+                                                                              : layout_.cell_of(keys_[k]);
+      linked_[k] = 0;
+    }
+  }
+
   __attribute__((noinline)) void gather() {
     const GridLayout layout = layout_;
     const Buffer source = sweep_.source;
@@ -44,16 +53,20 @@ class ChunkUpdate {
       omega_[k] = force_[0][k] = force_[1][k] = force_[2][k] = 0;
     }
     for (unsigned k = 0; k < chunk_.cells; ++k) {
-      const Int3 cell = cells_[k] = k > 0 && keys_[k] == keys_[k - 1] + 1 && keys_[k] % 32 != 0
-                                        ? cells_[k - 1] + Int3{1, 0, 0}
-                                        : layout.cell_of(keys_[k]);
+      const Int3 cell = cells_[k];
       const RestingLinks resting =
           sweep_.list.resting != nullptr ? sweep_.list.resting[chunk_.first_cell + k] : RestingLinks{};
       Populations<L, Real> f;
       pull_listed<L, Precision>(layout, source, resting, cell, f);
-      if (resting.bounced != 0) {
+      const std::uint32_t linked = linked_[k];
+      if (linked > 1) {
+        for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
+          if (i > 0 && (linked >> i & 1U) != 0) f[i] = f_[i][k];
+        });
+      }
+      if (resting.has_wall()) {
         if (resting.tallied) turn_to_surface(resting.surface);
-        resolve_resting_links<L, Precision>(sweep_, layout, resting, cell, f, tally_);
+        resolve_walls<L, Precision>(sweep_, layout, resting, cell, linked, f, tally_);
       }
       for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f_[i][k] = f[i]; });
     }
@@ -74,9 +87,10 @@ class ChunkUpdate {
       const Link link = sweep_.links.links[index];
       if (link.tallied) turn_to_surface(link.surface);
       while (keys_[k] != link.cell) ++k;
-      const Real incoming = resolve_link<L, Precision>(sweep_, layout_, link, sweep_.links.terms[index],
-                                                       cells_[k], index, tally_);
-      if (LinkRule(link.rule) != LinkRule::tap) f_[link.direction][k] = incoming;
+      // A tap has direction 0, which no cell takes.
+      f_[link.direction][k] =
+          resolve_link<L, Precision>(sweep_, layout_, link, sweep_.links.terms[index], cells_[k], index, tally_);
+      linked_[k] |= 1U << link.direction;
     }
   }
 
@@ -98,7 +112,8 @@ class ChunkUpdate {
                      Value(sweep_.medium.omega_odd),
                      {},
                      sweep_.medium.smagorinsky,
-                     sweep_.medium.collision};
+                     sweep_.medium.collision,
+ sweep_.medium.spared_omega};
     for (int k = 0; k < padded_; k += Value::lanes) {
       Populations<L, Value> f;
       for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = load(&f_[i][k]); });
@@ -133,6 +148,7 @@ class ChunkUpdate {
   Tally tally_;
   int surface_ = -1;  ///< Whose tally that is.
   Int3 cells_[chunk_size];
+  std::uint32_t linked_[chunk_size];  ///< A bit for each direction that a link gives.
   alignas(64) Real f_[L::directions][chunk_size];
   alignas(64) Real omega_[chunk_size];
   alignas(64) Real force_[3][chunk_size];

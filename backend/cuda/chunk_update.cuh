@@ -71,16 +71,16 @@ class ChunkUpdate {
 
     Populations<L, Real> f;
     pull_listed<L, Precision>(layout, sweep.source, resting, cell, f);
-    Tally share;
-    if (resting.bounced != 0) resolve_resting_links<L, Precision>(sweep, layout, resting, cell, f, share);
-    hand_in(sweep, share, resting.tallied, resting.surface);
-    if (!writes) return;
-
     if (linked > 1) {
       for_each_direction<L>([&]<int i>() {
         if (i > 0 && (linked >> i & 1U) != 0) f[i] = shared.incoming[i][thread];
       });
     }
+    Tally share;
+    if (resting.has_wall()) resolve_walls<L, Precision>(sweep, layout, resting, cell, linked, f, share);
+    hand_in(sweep, share, resting.tallied, resting.surface);
+    if (!writes) return;
+
     S::collide(f, S::listed_site(sweep, cell, index));
     const Place place = sweep.target.ranks != nullptr ? index : layout.place_of(cell);
     for_each_direction<L>(

@@ -45,6 +45,7 @@ struct Readout {
   double scale = 1, offset = 0;
   int value_bytes = 8;  ///< Of a double, a float or a byte.
   void* values = nullptr;
+  Vec3 offset_gradient;  ///< What the offset gains from cell to cell.
 };
 
 /// Over the points of `grid`.
@@ -54,11 +55,13 @@ struct ThinOut {
   Readout to;
 
   OSTRO_INLINE void operator()(Int3 point) const {
-    const std::int64_t index = from.index_of(grid.begin + times(point, grid.stride));
+    const Int3 cell = grid.begin + times(point, grid.stride);
+    const std::int64_t index = from.index_of(cell);
+    const double offset = to.offset + dot(to.offset_gradient, to_real(cell));
     const bool solid = from(FlowPlane::walls, index) == solid_mark;
     const std::int64_t first = number_in(grid.extents, point) * to.components;
     for (int k = 0; k < to.components; ++k) {
-      double value = solid ? 0 : to.offset + to.scale * from(to.first_plane + k, index);
+      double value = solid ? 0 : offset + to.scale * from(to.first_plane + k, index);
       if (to.first_plane == FlowPlane::walls) value = solid ? 1 : 0;
       if (to.value_bytes == 8) static_cast<double*>(to.values)[first + k] = value;
       if (to.value_bytes == 4) static_cast<float*>(to.values)[first + k] = float(value);

@@ -24,6 +24,11 @@ std::vector<std::string> field_words() {
   return names;
 }
 
+std::vector<std::string> or_auto(std::vector<std::string> words) {
+  words.insert(words.begin(), "auto");
+  return words;
+}
+
 /// One row of the table. Word lists are separated by spaces.
 struct Row {
   Key key;
@@ -128,14 +133,15 @@ Row reference_rows() {
 
 Row numerics_rows() {
   return Row("numerics", section, "the scheme and the time step")
-      .with(Row("lattice", word, "the velocity set").words(lattice_names()))
-      .with(Row("collision", word, "the collision operator").words(collision_names()))
-      .with(Row("precision", word, "of the stored populations").words(precision_names()))
+      .with(Row("lattice", word, "the velocity set").words(or_auto(lattice_names())))
+      .with(Row("collision", word, "the collision operator").words(or_auto(collision_names())))
+      .with(Row("precision", word, "of the stored populations").words(or_auto(precision_names())))
       .with(Row("les", section, "the eddy viscosity of a large-eddy simulation").shorthand("model")
-          .with(Row("model", word, "none or smagorinsky").words("none smagorinsky").group("variant").required())
+          .with(Row("model", word, "auto, none or smagorinsky").words("auto none smagorinsky").group("variant").required())
           .with(Row("constant", number, "Smagorinsky's constant").up_to(1).only_for("smagorinsky")))
       .with(Row("derivative_order", word, "of the differences in derived fields").words("2 4 6"))
-      .with(Row("magic", number, "TRT's magic number").within(1e-8, 100))
+      .with(Row("magic", number, "TRT's magic number").within(1e-8, 100).words("auto"))
+      .with(Row("outlets", word, "what pressure ports do about sound").words("auto fixed quiet_start absorbing"))
       .with(Row("lattice_velocity", number, "the reference velocity in cells a step").positive().group("time"))
       .with(Row("tau", number, "the relaxation time").above(0.5).group("time"))
       .with(Row("time_step", number, "in seconds", seconds).positive().group("time"));
@@ -193,7 +199,7 @@ Row opening_rows() {
       .with(Row("center", number, "of the disc", metres).vector().required())
       .with(Row("normal", number, "pointing into the fluid").vector().required())
       .with(Row("radius", number, "of the disc", metres).positive().required())
-      .with(Row("velocity", number, "the mean over the disc", speed).vector().of("xyzt").only_for("velocity").required())
+      .with(Row("velocity", number, "the mean over the cap", speed).vector().of("xyzt").only_for("velocity").required())
       .with(Row("flow_rate", number, "positive into the fluid", {Dimension{3, -1}, 1, true}).of("t").only_for("flow_rate").required())
       .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").only_for("pressure"))
       .with(Row("profile", word, "across the disc").words("uniform parabolic").only_for("velocity flow_rate")),

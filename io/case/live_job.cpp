@@ -10,7 +10,6 @@
 #include "io/case/table_file.hpp"
 #include "io/case/text_file.hpp"
 #include "solver/scaling.hpp"
-#include "solver/scaling_drivers.hpp"
 
 namespace ostro {
 namespace {
@@ -250,9 +249,12 @@ void LiveJob::pin_first_scaling(CaseNode& root) {
   numerics.lattice_velocity.reset();
   drop_entry(entry_of(root, "numerics"), "lattice_velocity");
 
+  numerics.automatic = {};
+  numerics.balanced_acceleration = scaling.units.gravity;
+
   job_.physics = describe_physics(job_.flow);
   // No key sets the level. A case that would choose another must not take over these populations.
-  if (choose_pressure_level(job_.flow) != scaling.units.pressure_level)
+  if (units_of(job_.flow).pressure_level != scaling.units.pressure_level)
     job_.physics["pressure level"] = Expression(scaling.units.pressure_level).text();
 }
 

@@ -5,9 +5,11 @@
 
 #include "core/spelling.hpp"
 #include "io/case/override.hpp"
+#include "io/case/picked_job.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/text_file.hpp"
 #include "io/job.hpp"
+#include "solver/picks.hpp"
 #include "solver/scaling.hpp"
 
 namespace ostro {
@@ -125,11 +127,12 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
   check_added_parameters(root["parameters"], reading);
   reading.faults.throw_if_any();
 
+  pick_numerics(job.flow);
   mark_frequent_probes(job);
   job.warnings = std::move(reading.warnings);
-  job.physics = describe_physics(job.flow);
-  job.resolved_yaml =
+  job.given_yaml =
       (root["format"].exists() ? "" : fmt::format("format: {}\n", case_format)) + write_document(root);
+  record_picks(job);
   return job;
 }
 

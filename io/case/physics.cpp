@@ -5,7 +5,8 @@
 #include <span>
 
 #include "io/case/sections.hpp"
-#include "solver/scaling_magic.hpp"
+#include "solver/capabilities.hpp"
+#include "solver/picks.hpp"
 
 namespace ostro {
 namespace {
@@ -118,19 +119,11 @@ std::map<std::string, std::string> describe_physics(const Case& flow) {
   list.add("lattice", numerics.lattice);
   list.add("collision", numerics.collision);
   list.add("precision", numerics.precision);
-  if (numerics.magic) {
-    list.add("magic", *numerics.magic);
-  } else if (flow.reference.velocity || !has_velocity_port(flow)) {
-    list.add("magic", default_magic(flow, flow.reference.velocity.value_or(0)));
-  } else {
-    list.add("magic", "automatic");
-  }
+  if (has_odd_rate(numerics.collision)) list.add_if_set("magic", numerics.magic);
   list.add_if_set("les.constant", numerics.smagorinsky);
-  list.add_if_set("lattice_velocity", numerics.lattice_velocity);
-  list.add_if_set("tau", numerics.tau);
-  list.add_if_set("time_step", numerics.time_step);
+  if (numerics.outlets != Outlets::fixed) list.add("outlets", outlet_names.at(std::size_t(numerics.outlets)));
   list.enter("reference");
-  if (!numerics.tau && !numerics.time_step) list.add_if_set("velocity", flow.reference.velocity);
+  list.add_if_set("velocity", flow.reference.velocity);
 
   list_boundaries(flow, list);
   for (const Body& body : flow.bodies) {

@@ -6,12 +6,12 @@
 #include "core/spelling.hpp"
 #include "io/case/sections.hpp"
 #include "solver/capabilities.hpp"
+#include "solver/picks.hpp"
 
 namespace ostro {
 namespace {
 
 constexpr double most_cells = 1e13;
-constexpr double usual_smagorinsky_constant = 0.1;
 
 /// Whether a count of cells is whole, to the six digits with which a spacing may be written.
 bool is_whole_count(double count) {
@@ -43,9 +43,20 @@ std::string offer_grids(Vec3 size, double spacing, int dimensions) {
 
 void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
   const CaseNode& section = root["numerics"];
-  numerics.collision = section["collision"].word(numerics.collision);
+  const auto is_auto = [](const CaseNode& node) { return node.word("auto") == "auto"; };
+  const CaseNode& initial = root["initial"];
+  Automatic& automatic = numerics.automatic = {
+      .collision = is_auto(section["collision"]),
+      .lattice = is_auto(section["lattice"]),
+      .les = is_auto(section["les"]["model"]),
+      .magic = is_auto(section["magic"]),
+      .precision = is_auto(section["precision"]),
+      .time_step = true,
+      .outlets = is_auto(section["outlets"]),
+      .start = !initial["velocity"].exists() && !initial["pressure"].exists() && !initial["from"].exists()};
+  if (!automatic.collision) numerics.collision = section["collision"].word();
   const std::string usual_lattice = default_lattice(numerics.collision, reading.dimensions == 3 ? 3 : 2);
-  numerics.lattice = section["lattice"].word(usual_lattice);
+  numerics.lattice = automatic.lattice ? usual_lattice : section["lattice"].word();
   const std::vector<Int3> velocities = lattice_velocities(numerics.lattice);
   const int dimensions =
       std::ranges::any_of(velocities, [](Int3 velocity) { return velocity.z != 0; }) ? 3 : 2;
@@ -56,7 +67,9 @@ void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
   } else if (const std::string why = why_unsuited(numerics); !why.empty()) {
     reading.faults.add(section["lattice"].where, why);
   }
-  numerics.precision = section["precision"].word(numerics.precision);
+  if (!automatic.precision) numerics.precision = section["precision"].word();
+  if (!automatic.outlets)
+    numerics.outlets = Outlets(std::ranges::find(outlet_names, section["outlets"].word()) - outlet_names.begin());
   if (section["les"]["model"].word() == "smagorinsky")
     numerics.smagorinsky = section["les"]["constant"].number(usual_smagorinsky_constant);
   numerics.derivative_order = std::stoi(section["derivative_order"].word("2"));
@@ -66,7 +79,9 @@ void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
   numerics.time_step = optional_number(section["time_step"]);
   numerics.where = root["fluid"]["viscosity"].where;
   for (const char* key : {"lattice_velocity", "tau", "time_step"}) {
-    if (section[key].exists()) numerics.where = section[key].where;
+    if (!section[key].exists()) continue;
+    numerics.where = section[key].where;
+    automatic.time_step = false;
   }
 }
 

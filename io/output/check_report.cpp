@@ -65,6 +65,9 @@ std::string check_json(const Job& job, const CheckReport& report) {
   json["numerics"]["les"]["model"] = flow.numerics.smagorinsky ? "smagorinsky" : "none";
   if (flow.numerics.smagorinsky) json["numerics"]["les"]["constant"] = *flow.numerics.smagorinsky;
   json["numerics"]["derivative_order"] = flow.numerics.derivative_order;
+  json["numerics"]["picks"] = nlohmann::ordered_json::array();
+  for (const Pick& pick : flow.numerics.picks)
+    json["numerics"]["picks"].push_back({{"key", pick.key}, {"value", pick.value}, {"reason", pick.reason}});
   json["flow"]["porosity"] = porosity_in(report, flow.domain);
   json["bodies"] = nlohmann::ordered_json::object();
   for (std::size_t body = 0; body < flow.bodies.size(); ++body)

@@ -20,7 +20,7 @@ static_assert(std::endian::native == std::endian::little, "checkpoints are littl
 
 struct CheckpointPreamble {
   std::array<char, 8> magic{'O', 'S', 'T', 'R', 'O', 'C', 'K', 'P'};
-  std::uint64_t format = 2;
+  std::uint64_t format = state_format;
   std::uint64_t header_bytes = 0;
 };
 
@@ -113,6 +113,7 @@ Checkpoint open_checkpoint(const std::filesystem::path& path) {
         ExitCode::bad_input,
         fmt::format("{} has format {}, and Ostro {} reads formats up to {}. Use the version that wrote it",
                     path.string(), preamble.format, config::version, CheckpointPreamble().format));
+  checkpoint.format = int(preamble.format);
 
   std::string text;
   read_into(text, preamble.header_bytes);
@@ -153,6 +154,7 @@ void share_checkpoint(Checkpoint& checkpoint, Ranks& ranks) {
   ranks.broadcast(file);
   ranks.broadcast(text);
   checkpoint.file = file;
+  checkpoint.format = ranks.each(checkpoint.format).front();
   const auto header = nlohmann::ordered_json::parse(text);
   for_each_header_field(ledger, CheckpointPreamble().format,
                         [&](const char* key, auto& value) { header.at(key).get_to(value); });
@@ -208,7 +210,7 @@ void Checkpoint::restore(Simulation& simulation, bool with_averages) const {
     source.read(offset, bytes);
     offset += std::ssize(bytes);
   };
-  simulation.load_state(read);
+  simulation.load_state(read, format);
   if (ledger.has_averages && with_averages) simulation.load_averages(read);
   const bool skips_averages = ledger.has_averages && !with_averages;
   if ((offset != state_end && !skips_averages) || simulation.step() != ledger.step) throw misfit();

@@ -59,6 +59,7 @@ struct Checkpoint {
   std::filesystem::path file;
   RunLedger ledger;
   std::int64_t state_begin = 0, state_end = 0;
+  int format = 0;
 
   /// Throws Error (bad input) if the state does not fit the simulation.
   void restore(Simulation& simulation, bool with_averages = false) const;

@@ -65,4 +65,15 @@ std::vector<PortFlow> measure_ports(Simulation& simulation) {
   return ports;
 }
 
+ThroughFlow through_flow(const std::vector<PortFlow>& ports) {
+  double inflow = 0, outflow = 0;
+  for (const PortFlow& port : ports) (port.flow_rate > 0 ? inflow : outflow) += std::abs(port.flow_rate);
+  if (inflow == 0) return {};
+  ThroughFlow through{(inflow - outflow) / inflow};
+  for (const PortFlow& port : ports) {
+    if (outflow > 0) through.pressure_drop += port.pressure * port.flow_rate / (port.flow_rate > 0 ? inflow : outflow);
+  }
+  return through;
+}
+
 }  // namespace ostro

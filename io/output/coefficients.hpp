@@ -30,4 +30,12 @@ std::vector<std::string> port_names(const Case& flow);
 /// One for each of port_names().
 std::vector<PortFlow> measure_ports(Simulation& simulation);
 
+/// Both are zero where nothing enters.
+struct ThroughFlow {
+  double imbalance = 0;      ///< The net flow through all ports, over the inflow.
+  double pressure_drop = 0;  ///< From the inlets to the outlets, each weighted by its flow.
+};
+
+ThroughFlow through_flow(const std::vector<PortFlow>& ports);
+
 }  // namespace ostro

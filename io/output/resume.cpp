@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
-
 #include "io/output/startup_table.hpp"
+#include "io/output/stored_numerics.hpp"
 #include "io/output/summary.hpp"
 #include "io/support/files.hpp"
 
@@ -13,13 +12,7 @@ namespace {
 
 using Physics = std::map<std::string, std::string>;
 
-constexpr const char* time_step_key = "time step";
-
-std::string time_step_text(const Scaling& scaling) {
-  return fmt::format("{:.12g} s", scaling.units.time_step);
-}
-
-/// A line for each key that differs.
+/// A line for each key that differs. A reference velocity may have been written out, or left to be estimated.
 std::string describe_changes(const Physics& before, const Physics& now) {
   Physics all = before;
   all.insert(now.begin(), now.end());
@@ -32,6 +25,7 @@ std::string describe_changes(const Physics& before, const Physics& now) {
   constexpr int most_lines = 12;
   for (const auto& [key, any_value] : all) {
     const std::string was = value_in(before, key), is = value_in(now, key);
+    if (key == "reference.velocity" && before.contains(key) != now.contains(key)) continue;
     if (was != is && ++count <= most_lines) lines += fmt::format("  {}: was {}, is now {}\n", key, was, is);
   }
   if (count > most_lines) lines += fmt::format("  and {} more\n", count - most_lines);
@@ -39,7 +33,7 @@ std::string describe_changes(const Physics& before, const Physics& now) {
 }
 
 void refuse_changed_physics(const Physics& before, const Physics& now, const std::filesystem::path& folder) {
-  if (before == now) return;
+  if (describe_changes(before, now).empty()) return;
   throw Error(
       ExitCode::bad_input,
       fmt::format("cannot resume: {0} holds another flow\n{1}Undo the change, or start anew with "
@@ -52,24 +46,16 @@ void refuse_changed_physics(const Physics& before, const Physics& now, const std
 
 Physics physics_of(const Job& job, const Scaling& scaling) {
   Physics physics = job.physics;
-  physics[time_step_key] = time_step_text(scaling);
+  physics[time_step_key] = fmt::format("{:.12g} s", scaling.units.time_step);
+  if (const Vec3 gravity = scaling.units.gravity; gravity != Vec3{})
+    physics[balanced_acceleration_key] = fmt::format("[{}, {}, {}]", gravity.x, gravity.y, gravity.z);
   return physics;
 }
 
 void refuse_other_flow(const Physics& saved, const Physics& now, const std::string& source) {
-  if (saved != now)
+  if (!describe_changes(saved, now).empty())
     throw Error(ExitCode::bad_input, fmt::format("cannot go on: {} holds another flow\n{}Undo the change",
                                                  source, describe_changes(saved, now)));
-}
-
-void adopt_time_step(const RunLedger& ledger, Case& flow) {
-  Numerics& numerics = flow.numerics;
-  const auto stored = ledger.physics.find(time_step_key);
-  if (numerics.time_step || numerics.tau || numerics.lattice_velocity || stored == ledger.physics.end() ||
-      stored->second == time_step_text(derive_scaling(flow)))
-    return;
-  const std::string& text = stored->second;
-  std::from_chars(text.data(), text.data() + text.size(), numerics.time_step.emplace());
 }
 
 void check_resume(const Job& job, const Scaling& scaling, const CheckpointSearch& search,
@@ -90,13 +76,18 @@ void check_resume(const Job& job, const Scaling& scaling, const CheckpointSearch
     throw Error(ExitCode::bad_input, message + "Start anew with --overwrite");
   } else if (path_exists(folder / summary_name) && path_exists(folder / resolved_case_name)) {
     // A run that ended without a checkpoint is computed again, which must not lose another flow's result.
-    refuse_changed_physics(load_job(folder / resolved_case_name).physics, job.physics, folder);
+    const Job earlier = load_job(folder / resolved_case_name);
+    const Physics before = physics_of(earlier, derive_scaling(earlier.flow));
+    Job alike = job;
+    adopt_numerics(before, alike);
+    refuse_changed_physics(before, physics_of(alike, derive_scaling(alike.flow)), folder);
   }
 }
 
-CheckpointSearch plan_resume(const Job& job, const Scaling& scaling, const std::filesystem::path& folder) {
+CheckpointSearch plan_resume(Job job, const std::filesystem::path& folder) {
   CheckpointSearch search = find_checkpoint(folder, *job.flow.execution.ranks);
-  check_resume(job, scaling, search, folder);
+  if (search.found) adopt_numerics(*search.found, job);
+  check_resume(job, derive_scaling(job.flow), search, folder);
   return search;
 }
 

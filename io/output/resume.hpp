@@ -10,16 +10,15 @@
 
 namespace ostro {
 
-/// All that must stay the same across a restart: Job::physics, and the time step that follows from it.
+inline constexpr const char* time_step_key = "time step";
+inline constexpr const char* balanced_acceleration_key = "acceleration that pressure balances";
+
+/// All that must stay the same across a restart: Job::physics, and these two that follow from it.
 std::map<std::string, std::string> physics_of(const Job& job, const Scaling& scaling);
 
 /// Throws Error (bad input) that names what differs, if anything does, and the `source` of the saved flow.
 void refuse_other_flow(const std::map<std::string, std::string>& saved,
                        const std::map<std::string, std::string>& now, const std::string& source);
-
-/// Gives a case that leaves its time step to Ostro the one that a checkpoint was made with, which another
-/// version may have chosen otherwise.
-void adopt_time_step(const RunLedger& ledger, Case& flow);
 
 /// `search` is that of the folder. Writes nothing. Throws Error (bad input) if going on would mix two
 /// different flows or lose a result.
@@ -27,7 +26,7 @@ void check_resume(const Job& job, const Scaling& scaling, const CheckpointSearch
                   const std::filesystem::path& folder);
 
 /// Finds the folder's checkpoint, if it has one, and checks that.
-CheckpointSearch plan_resume(const Job& job, const Scaling& scaling, const std::filesystem::path& folder);
+CheckpointSearch plan_resume(Job job, const std::filesystem::path& folder);
 
 inline constexpr const char* resolved_case_name = "case.yaml";
 

@@ -39,6 +39,7 @@ struct RunCallbacks {
 /// out/<name>
 std::filesystem::path default_output_folder(const Job& job);
 
+/// A run that diverges starts again with safer picks, as long as the case leaves Ostro any.
 /// A divergence, a stop and a failed expectation are results, and come back in the summary. Throws Error: bad
 /// input before anything is written, machine failure at any time.
 Summary run_job(const Job& job, const std::filesystem::path& folder, EarlierRun earlier = EarlierRun::refuse,

@@ -2,6 +2,7 @@
 
 #include "io/output/expectations.hpp"
 #include "io/output/loop/run_loop.hpp"
+#include "io/output/stored_numerics.hpp"
 
 namespace ostro {
 namespace {
@@ -13,6 +14,9 @@ Checkpoint checkpoint_at(const std::filesystem::path& path, Ranks& ranks) {
                 search.faults.empty() ? "there is no checkpoint at " + path.string() : search.faults.front());
   return *search.found;
 }
+
+/// A runner that is set up cannot take other numerics, so a checkpoint with others is refused later.
+void restate_physics(Checkpoint& checkpoint, Job job) { adopt_numerics(checkpoint, job); }
 
 }  // namespace
 
@@ -30,6 +34,7 @@ Summary Runner::run(const RunCallbacks& callbacks) { return loop_->run(nullptr, 
 
 Summary Runner::run(const std::filesystem::path& folder, EarlierRun earlier, const RunCallbacks& callbacks) {
   RunDestination destination(job(), folder, earlier);
+  if (destination.search.found) restate_physics(*destination.search.found, job());
   destination.admit(job());
   return loop_->run(&destination, callbacks);
 }
@@ -41,7 +46,9 @@ void Runner::restore(const std::shared_ptr<const SavedRun>& saved) { loop_->rest
 void Runner::save_checkpoint(const std::filesystem::path& file) { loop_->save_checkpoint(file); }
 
 void Runner::load_checkpoint(const std::filesystem::path& path) {
-  loop_->restore(checkpoint_at(path, *job().flow.execution.ranks));
+  Checkpoint checkpoint = checkpoint_at(path, *job().flow.execution.ranks);
+  restate_physics(checkpoint, job());
+  loop_->restore(checkpoint);
 }
 
 const Job& Runner::job() const { return loop_->job(); }
@@ -59,6 +66,12 @@ void Runner::note_changes(const Job& changed, std::vector<std::string> settings)
 
 std::vector<std::string> checkpoint_settings(const std::filesystem::path& path) {
   return checkpoint_at(path, Ranks::alone()).ledger.settings;
+}
+
+std::optional<Job> job_for_checkpoint(Job job, const std::filesystem::path& path) {
+  std::optional<Checkpoint> checkpoint = find_checkpoint(path).found;
+  if (!checkpoint || !adopt_numerics(*checkpoint, job)) return std::nullopt;
+  return job;
 }
 
 }  // namespace ostro

@@ -69,4 +69,7 @@ class Runner {
 /// The settings that a checkpoint was saved with. Throws as Runner::load_checkpoint does.
 std::vector<std::string> checkpoint_settings(const std::filesystem::path& path);
 
+/// The job with the numerics of the checkpoint at `path`, if there is one and they differ from its own.
+std::optional<Job> job_for_checkpoint(Job job, const std::filesystem::path& path);
+
 }  // namespace ostro

@@ -88,6 +88,10 @@ std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, cons
       {"memory", share_of_free(resources.bytes_needed, resources.bytes_free)},
       {"disk", share_of_free(estimate_disk_bytes(job, scaling), free_disk_bytes)},
   };
+  std::vector<TableRow> picks;
+  for (const Pick& pick : flow.numerics.picks)
+    picks.push_back({picks.empty() ? "picked" : "", fmt::format("{}: {} ({})", pick.key, pick.value, pick.reason)});
+  rows.insert(std::ranges::find(rows, "run", &TableRow::label), picks.begin(), picks.end());
   std::erase_if(rows, [](const TableRow& row) { return row.value.empty(); });
   return rows;
 }

@@ -1,7 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include "config_grid.h"
+#include "io/output/coefficients.hpp"
 #include "io/output/summary.hpp"
+#include "solver/picks.hpp"
 
 namespace ostro {
 namespace {
@@ -55,6 +57,11 @@ Json flow_json(const Summary& summary) {
   flow["mass_drift"] = totals.mass_drift;
   flow["density_variation"] = totals.density_variation;
   flow["porosity"] = totals.porosity;
+  if (summary.ports.size() > 1) {
+    const ThroughFlow through = through_flow(summary.ports);
+    flow["imbalance"] = through.imbalance;
+    flow["pressure_drop"] = through.pressure_drop;
+  }
   if (summary.permeability) flow["permeability"] = *summary.permeability;
   if (summary.velocity_change) flow["velocity_change"] = *summary.velocity_change;
   for (const auto& [name, dissipation] :
@@ -218,6 +225,10 @@ Json whole_json(const Summary& summary) {
   json["numerics"]["collision"] = summary.numerics.collision;
   json["numerics"]["precision"] = summary.numerics.precision;
   json["numerics"]["les"] = summary.numerics.smagorinsky.value_or(0);
+  json["numerics"]["outlets"] = outlet_names.at(std::size_t(summary.numerics.outlets));
+  json["numerics"]["picks"] = Json::array();
+  for (const Pick& pick : summary.numerics.picks)
+    json["numerics"]["picks"].push_back({{"key", pick.key}, {"value", pick.value}, {"reason", pick.reason}});
   json["units"] = units_json(summary.scaling);
   json["state_hash"] = summary.state_hash;
   json["flow"] = flow_json(summary);

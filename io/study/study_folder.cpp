@@ -8,6 +8,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "io/case/picked_job.hpp"
 #include "io/output/resume.hpp"
 #include "io/report/report.hpp"
 #include "io/study/run_result.hpp"
@@ -16,8 +17,10 @@ namespace ostro {
 namespace {
 
 constexpr const char* run_list_name = ".runs";
-constexpr std::string_view run_list_heading =
-    "# Ostro study, format 1. Each run's folder, and a digest of its flow:";
+
+std::string run_list_heading(int format) {
+  return fmt::format("# Ostro study, format {}. Each run's folder, and a digest of its flow:", format);
+}
 
 std::string digest_of_flow(const Job& job, const Scaling& scaling) {
   std::string text;
@@ -25,15 +28,16 @@ std::string digest_of_flow(const Job& job, const Scaling& scaling) {
   return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
+/// The digests of format 1 are of other keys, and come back empty.
 std::map<std::string, std::string> read_run_list(const std::filesystem::path& file) {
   std::ifstream stream(file);
   std::string heading;
-  if (std::getline(stream, heading) && heading != run_list_heading)
+  if (std::getline(stream, heading) && heading != run_list_heading(1) && heading != run_list_heading(2))
     throw Error(ExitCode::bad_input, "is damaged, or from a newer Ostro; choose another --out",
                 {file.string()});
   std::map<std::string, std::string> runs;
   for (std::string folder, digest; stream >> folder >> digest;) {
-    if (!folder.starts_with('/') && folder.find("..") == std::string::npos) runs[folder] = digest;
+    if (!folder.starts_with('/') && folder.find("..") == std::string::npos) runs[folder] = heading == run_list_heading(1) ? "" : digest;
   }
   return runs;
 }
@@ -43,7 +47,11 @@ bool has_ended_as(const Job& job, const std::filesystem::path& folder) {
   std::ostringstream stored;
   stored << std::ifstream(folder / "case.yaml").rdbuf();
   std::error_code absent;
-  if (stored.str() != job.resolved_yaml ||
+  // The run may have fallen back to safer picks, or be older than any picks.
+  bool is_same = stored.str() == job.given_yaml;
+  for (std::optional<Job> tried = job; tried && !is_same; tried = safer_job(*tried, 0))
+    is_same = stored.str() == tried->resolved_yaml;
+  if (!is_same ||
       last_write_time(folder / summary_name, absent) < last_write_time(folder / "case.yaml", absent))
     return false;
   const RunResult result = read_run_result(folder);
@@ -107,9 +115,9 @@ bool StudyFolder::admit(const std::string& run_folder, const Job& job) {
                             "another --out",
                             folder.string()));
   const auto before = earlier_runs_.find(run_folder);
-  const bool is_changed = before != earlier_runs_.end() && before->second != digest;
+  const bool is_changed = before != earlier_runs_.end() && !before->second.empty() && before->second != digest;
   if (!is_changed && has_ended_as(job, folder)) return true;
-  plan_resume(job, scaling, folder);  // It names the keys that differ, where it can.
+  plan_resume(job, folder);  // It names the keys that differ, where it can.
   if (is_changed)
     throw Error(
         ExitCode::bad_input,
@@ -140,7 +148,7 @@ void StudyFolder::claim() {
     folder_.clear();
   }
   folder_.declare(names_);
-  std::string list = std::string(run_list_heading) + "\n";
+  std::string list = run_list_heading(2) + "\n";
   for (const auto& [folder, digest] : runs_) list += folder + " " + digest + "\n";
   write_text_file(root() / run_list_name, list);
 }

@@ -7,6 +7,7 @@
 
 #include "io/output/resume.hpp"
 #include "io/output/snapshots.hpp"
+#include "io/output/stored_numerics.hpp"
 #include "solver/resources.hpp"
 #include "solver/simulation.hpp"
 
@@ -39,7 +40,7 @@ std::string read_checkpoint_flow(const std::filesystem::path& folder, const Exec
     if (!search.found)
       throw Error(ExitCode::bad_input, search.faults.empty() ? "there is none" : search.faults[0]);
     job = load_job(folder / resolved_case_name, {"initial.from=null"}, ranks);
-    adopt_time_step(search.found->ledger, job.flow);
+    adopt_numerics(*search.found, job);
   });
   if (!fault.empty() || !search.found) return fault;
   job.flow.execution = {

@@ -10,6 +10,8 @@
 #include "io/output/fields/pieces.hpp"
 #include "io/output/loop/monitors.hpp"
 #include "io/output/startup_table.hpp"
+#include "solver/capabilities.hpp"
+#include "solver/scaling_ports.hpp"
 
 namespace ostro {
 namespace {
@@ -43,7 +45,6 @@ Vec3 middle_of_ruin(Simulation& simulation, Int3 last_fastest_cell) {
 struct Landmark {
   double distance = std::numeric_limits<double>::infinity();
   std::string kind, name;
-  const Face* face = nullptr;
 };
 
 Landmark nearest_landmark(const Simulation& simulation, Vec3 position) {
@@ -51,8 +52,8 @@ Landmark nearest_landmark(const Simulation& simulation, Vec3 position) {
   const Domain& domain = flow.domain;
   Landmark nearest;
   // Openings and faces that are no resting walls come first and win near ties: they are the likelier causes.
-  const auto consider = [&](double distance, const char* kind, const std::string& name, const Face* face) {
-    if (distance < nearest.distance - domain.spacing) nearest = {distance, kind, name, face};
+  const auto consider = [&](double distance, const char* kind, const std::string& name) {
+    if (distance < nearest.distance - domain.spacing) nearest = {distance, kind, name};
   };
   const auto consider_faces = [&](bool resting_walls) {
     for (int number = 0; number < 2 * domain.dimensions; ++number) {
@@ -63,13 +64,13 @@ Landmark nearest_landmark(const Simulation& simulation, Vec3 position) {
       if (face.type == FaceType::periodic || rests != resting_walls) continue;
       const int axis = number / 2;
       const double plane = domain.origin[axis] + (number % 2) * domain.cells[axis] * domain.spacing;
-      consider(std::abs(position[axis] - plane), "boundary", face_names[number], &face);
+      consider(std::abs(position[axis] - plane), "boundary", face_names[number]);
     }
   };
   for (const Opening& opening : flow.openings) {
     const double height = dot(position - opening.center, opening.normal);
     const double radius = norm(position - opening.center - height * opening.normal);
-    consider(std::hypot(height, std::max(radius - opening.radius, 0.0)), "opening", opening.name, nullptr);
+    consider(std::hypot(height, std::max(radius - opening.radius, 0.0)), "opening", opening.name);
   }
   consider_faces(false);
   struct Wall {
@@ -82,49 +83,43 @@ Landmark nearest_landmark(const Simulation& simulation, Vec3 position) {
   for (const CutLink& link : simulation.geometry().links)
     wall = std::min(wall, Wall{norm(domain.center_of(link.cell) - position), link.body});
   for (const Wall& other : flow.execution.ranks->each(wall)) wall = std::min(wall, other);
-  if (!flow.bodies.empty()) consider(wall.distance, "body", flow.bodies[wall.body].name, nullptr);
+  if (!flow.bodies.empty()) consider(wall.distance, "body", flow.bodies[wall.body].name);
   consider_faces(true);
   return nearest;
 }
 
-std::vector<std::string> divergence_remedies(const Simulation& simulation, const Landmark& near) {
+/// The cheapest first. Ostro has already tried what the case leaves to it, unless a program drives the run.
+std::vector<std::string> divergence_remedies(const Simulation& simulation) {
   const Case& flow = simulation.flow();
+  const Numerics& numerics = flow.numerics;
   const Scaling& scaling = simulation.scaling();
+  const double cell_reynolds = peak_cell_reynolds(flow, scaling);
+  const bool is_coarse = scaling.tau < 0.55;
   std::vector<std::string> remedies;
-  const bool thin = scaling.tau < 0.55;
-  if (thin) {
-    // Walls and corners ring once the Reynolds number of one cell passes about 20.
-    const double cell_reynolds = scaling.peak_velocity * flow.domain.spacing / flow.viscosity;
-    const double factor = std::max(2.0, std::ceil(cell_reynolds / 20));
-    remedies.push_back(fmt::format(
-        "tau is {:.5g}, close to 0.5, and the Reynolds number of one cell is {:.3g}: refine the grid "
-        "(domain.spacing {:.4g}), or raise fluid.viscosity to {:.3g}",
-        scaling.tau, cell_reynolds, flow.domain.spacing / factor, flow.viscosity * factor));
+  if (is_coarse && std::isfinite(highest_cell_reynolds(numerics.collision))) {
+    remedies.push_back(fmt::format("the Reynolds number of one cell is {:.3g}, too much for {}: set "
+                                   "numerics.collision to cumulant{}",
+                                   cell_reynolds, numerics.collision,
+                                   numerics.automatic.magic && numerics.automatic.lattice
+                                       ? ""
+                                       : ", and leave numerics.magic and numerics.lattice to auto"));
+  } else if (is_coarse && !numerics.automatic.magic && has_odd_rate(numerics.collision)) {
+    remedies.emplace_back("a large magic number is unstable on a coarse grid: set numerics.magic to auto");
   }
-  if (thin &&
-      (flow.numerics.collision == "bgk" || flow.numerics.collision == "trt" || !flow.numerics.smagorinsky))
-    remedies.push_back(
-        fmt::format("for turbulence that the grid cannot resolve, set numerics.collision to {} and "
-                    "numerics.les to smagorinsky",
-                    flow.domain.dimensions == 3 ? "cumulant" : "regularized"));
-  if (!thin || scaling.mach > 0.17) {
-    const double factor = std::min(0.5, 0.1 / scaling.mach);
-    remedies.push_back(fmt::format("the flow got too fast for the time step (Mach {:.2g} was expected): {}",
-                                   scaling.mach,
-                                   time_step_remedy(flow, scaling, factor * scaling.units.time_step)));
+  if (is_coarse && !numerics.smagorinsky && scaling.passage_reynolds > laminar_reynolds)
+    remedies.emplace_back("the grid cannot resolve this turbulence: set numerics.les to smagorinsky");
+
+  const double longest = longest_time_step(flow, scaling).time_step;
+  const bool is_too_long = scaling.units.time_step > 1.5 * longest;
+  if (is_too_long || remedies.empty()) {
+    remedies.push_back(fmt::format("the flow got too fast for the time step: {}",
+                                   time_step_remedy(flow, scaling, is_too_long ? longest : scaling.units.time_step / 2)));
   }
-  if (near.face != nullptr && near.face->type == FaceType::pressure)
-    remedies.push_back(
-        fmt::format("a pressure face reflects what reaches it: if the flow leaves there, set "
-                    "boundaries.{} to {{type: outflow, sponge: {:.3g}}}",
-                    near.name, std::min(scaling.reference_length, 30 * flow.domain.spacing)));
-  for (int number = 0; number < 2 * flow.domain.dimensions; ++number) {
-    const Face& face = flow.faces[number];
-    if (face.type == FaceType::velocity && face.waveform.ramp == 0 &&
-        simulation.time() < 10 * scaling.reference_time())
-      remedies.push_back(
-          fmt::format("a sudden start sends a shock through the domain: set boundaries.{}.ramp to {:.3g}",
-                      face_names[number], 5 * scaling.reference_time()));
+  const std::vector<Port> ports = ports_of(flow, scaling.units);
+  if (!ports.empty() && std::ranges::none_of(ports, &Port::holds_pressure)) {
+    remedies.insert(remedies.begin(), "no port holds a pressure, so what enters piles up: give one type: pressure");
+  } else if (is_coarse) {
+    remedies.push_back(fmt::format("refine the grid: set domain.spacing to {:.9g}", flow.domain.spacing / 2));
   }
   return remedies;
 }
@@ -144,21 +139,19 @@ Divergence diagnose_divergence(Simulation& simulation, bool replayed, Int3 last_
   divergence.position = replayed ? domain.center_of(simulation.totals().fastest_cell)
                                  : middle_of_ruin(simulation, last_fastest_cell);
 
-  Landmark near = nearest_landmark(simulation, divergence.position);
+  const Landmark near = nearest_landmark(simulation, divergence.position);
   std::string place = "in open fluid";
   if (near.distance <= 8 * domain.spacing) {
     place = fmt::format("near {} {}", near.kind, near.name);
     divergence.near = near.name;
-  } else {
-    if (!near.name.empty())
-      place += fmt::format(", {:.3g} m from {} {}", near.distance, near.kind, near.name);
-    near = {};
+  } else if (!near.name.empty()) {
+    place += fmt::format(", {:.3g} m from {} {}", near.distance, near.kind, near.name);
   }
   divergence.message = fmt::format(
       "the flow diverged {} t = {:.6g} s (step {}), {} {} m, {}. What to change:", replayed ? "at" : "before",
       simulation.time(), simulation.step(), replayed ? "at" : "roughly at",
       format_vector(divergence.position, domain.dimensions), place);
-  for (const std::string& remedy : divergence_remedies(simulation, near))
+  for (const std::string& remedy : divergence_remedies(simulation))
     divergence.message += "\n  - " + remedy;
   return divergence;
 }

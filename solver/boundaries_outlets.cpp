@@ -1,0 +1,69 @@
+// The outlets that absorb sound: which they are, for how long, and what they expect of the inflow.
+#include <algorithm>
+#include <numbers>
+
+#include "boundary/absorbing_outlet.hpp"
+#include "solver/boundaries.hpp"
+#include "solver/scaling_ports.hpp"
+
+namespace ostro {
+namespace {
+
+// A quiet start absorbs for so many crossings of sound after the drive has set in, and then fades out. A wave
+// loses nine tenths in six.
+constexpr double absorbing_crossings = 14, fading_crossings = 8;
+
+}  // namespace
+
+void Boundaries::prepare_absorption() {
+  // Where a pressure difference drives the flow, an outlet that yields would hold it back.
+  if (scaling_.is_driven_by_pressure && flow_.numerics.outlets != Outlets::absorbing) return;
+  const double crossing = scaling_.sound_path / units_.spacing / sound_speed;
+  std::optional<std::uint32_t> fading;
+  for (const Port& port : ports_of(flow_, units_)) {
+    const bool is_outflow = port.face != nullptr && port.face->type == FaceType::outflow;
+    if (!port.holds_pressure || (!is_outflow && flow_.numerics.outlets == Outlets::fixed)) continue;
+    Surface& surface = surfaces_[sides_[port.side].surface];
+    surface.relaxation = 1 / (outlet_memory_crossings * crossing);
+    if (is_outflow || flow_.numerics.outlets == Outlets::absorbing) continue;
+
+    const double span = fading_crossings * crossing * units_.time_step;
+    const double end = scaling_.start_time + absorbing_crossings * crossing * units_.time_step + span;
+    const auto fade = [=](double time) {
+      const double rest = std::clamp((end - time) / span, 0.0, 1.0);
+      return rest * rest * (3 - 2 * rest);
+    };
+    if (!fading) fading = signals_.add(fade, end);
+    surface.absorption_signal = *fading;
+  }
+  follow_inflow();
+}
+
+bool Boundaries::follow_inflow() {
+  const auto absorbs = [](const Surface& surface) { return surface.relaxation > 0; };
+  if (std::ranges::none_of(surfaces_, absorbs)) return false;
+  const std::optional<std::uint32_t> before = std::exchange(inflow_gain_signal_, std::nullopt);
+  if (before) signals_.release(*before);
+
+  std::vector<Port> varying;
+  for (Port& port : ports_of(flow_, units_)) {
+    const std::optional<Inlet>& inlet = sides_[port.side].inlet;
+    if (!inlet || !port.varies) continue;
+    if (!port.has_flow_rate()) port.area = inlet->area();
+    varying.push_back(std::move(port));
+  }
+  if (!varying.empty() && outlet_area_ > 0) {
+    inflow_gain_signal_ = signals_.add([varying, step = units_.time_step, unit = units_.flow_rate()](double time) {
+      double gain = 0;
+      for (const Port& port : varying) gain += port.area * (port(time) - port(std::max(time - step, 0.0)));
+      return gain / unit;
+    });
+  }
+  for (const Side& side : sides_) {
+    surfaces_[side.surface].speed_per_inflow = inflow_gain_signal_ ? 1 / outlet_area_ : 0;
+    surfaces_[side.surface].inflow_gain_signal = inflow_gain_signal_.value_or(Signals::constant);
+  }
+  return inflow_gain_signal_ != before;
+}
+
+}  // namespace ostro
