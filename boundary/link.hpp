@@ -55,6 +55,7 @@ struct Surface {
   double force_scale = 1, torque_scale = 1;  ///< Tally counts for one unit.
   std::uint32_t tally = 0;
   bool is_port = false;
+  float magic = 0;  ///< Of a pressure port: the collision's magic number.
 
   // Of a pressure port that absorbs sound: see absorbing_outlet.hpp.
   double relaxation = 0;                ///< The rate at which it returns to its pressure; 0 if it holds it.

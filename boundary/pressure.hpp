@@ -4,7 +4,8 @@
 //
 //   f_i + f*_back = 2 w (rho_b + 9/2 (c.u)(c.v) - 3/2 u.v) + 6 w (tau - 1/2) (c.n) s,     v = u + s n
 //
-// The first s is taken at the cell, and the second half-way along the link. Fluid that enters brings no
+// The first s is taken at the cell, and the second half-way along the link. That is exact for a magic
+// number of 0, and any other adds its own multiple of the second derivative of u_n^2. Fluid that enters brings no
 // momentum along the port, which is what keeps an inflow stable.
 //
 // A cell's own shear stress gives s, but for tau near 1, where the collision erases it. There s comes from
@@ -66,8 +67,10 @@ OSTRO_INLINE Real hold_density(const LinkContext<L, Reader>& at, const Surface& 
   const Real inward = dot(own.velocity, n);
   const Vector u = inward > 0 ? inward * n : own.velocity, v = u + gain * n;
   if (surface.relaxation > 0) density += outgoing_wave_density(-inward, surface, signals, memory);
+  const Real curvature = Real(2) * (gain * gain + inward * per_stress * shear_gain);
   const Real even = Real(density) + Real(4.5) * dot(c, u) * dot(c, v) - Real(1.5) * dot(u, v) +
-                    Real(3) * (tau - Real(0.5)) * dot(c, n) * half_way_gain;
+                    Real(3) * (tau - Real(0.5)) * dot(c, n) * half_way_gain +
+ Real(surface.magic) * (Real(4.5) * dot(c, n) * dot(c, n) - Real(1.5)) * curvature;
 
   // The link's flux is damped as in velocity.hpp, since anti-bounce-back itself damps nothing.
   Real flux = Real(2) * (Real(weight_of<L>(at.c)) * even - at.outgoing);

@@ -55,6 +55,11 @@ struct GridLayout {
            (!periodic.z && leaves(cell.z, step.z, cells.z));
   }
 
+  [[nodiscard]] OSTRO_INLINE bool is_inner(Int3 cell, int dimensions) const {
+    return cell.x > 0 && cell.x < cells.x - 1 && cell.y > 0 && cell.y < cells.y - 1 &&
+           (dimensions == 2 || (cell.z > 0 && cell.z < cells.z - 1));
+  }
+
   /// The cell that such a step leads to. It wraps at walls too, so it is always a cell of the grid.
   [[nodiscard]] OSTRO_INLINE Int3 neighbour(Int3 cell, Int3 step) const {
     return {move(cell.x, step.x, cells.x), move(cell.y, step.y, cells.y), move(cell.z, step.z, cells.z)};

@@ -34,6 +34,7 @@ class Aperture {
   bool is_line_;
   Vec3 first_, second_;  ///< The squares' sides run along these.
   std::vector<Square> squares_;
+  double tries_ = 0;
 };
 
 }  // namespace ostro

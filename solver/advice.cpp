@@ -136,8 +136,12 @@ class Adviser {
   }
 
   void check_boundary_layer() {
-    // A driven channel has no layer: its profile fills the width.
+    // A driven channel or a laminar duct has no layer: its profile fills the width.
     if (!has_walls() || (flow_.bodies.empty() && scaling_.push > 0) || scaling_.peak_velocity == 0) return;
+    const bool is_laminar_duct = scaling_.is_duct && scaling_.passage_reynolds <= laminar_reynolds &&
+                                 std::ranges::none_of(flow_.bodies, &Body::is_obstacle) &&
+                                 (!flow_.openings.empty() || std::ranges::any_of(faces_, is_port) || scaling_.push > 0);
+    if (is_laminar_duct) return;
     const double cells = scaling_.reference_length / std::sqrt(scaling_.reynolds) / domain_.spacing;
     if (cells >= 1) return;
     warn(grid_key(), fmt::format("at Re {:.4g} the boundary layer, L / sqrt(Re), is {:.2g} cells thick, so "

@@ -112,12 +112,13 @@ BoundaryValue Boundaries::value_of_side(std::size_t side) {
 }
 
 void Boundaries::add_sides() {
+  const double magic = std::min(effective_magic(flow_.numerics.collision, scaling_.tau, scaling_.magic), 0.25);
   const auto add = [&](const std::string& port_name, Vec3 normal) {
     const int port = port_name.empty() ? -1 : int(port_names_.size());
     if (port >= 0) port_names_.push_back(port_name);
     sides_.push_back({value_of_side(sides_.size()), port, std::uint32_t(surfaces_.size())});
     surfaces_.push_back(
-        {.normal = normal, .tally = std::uint32_t(flow_.bodies.size() + std::max(port, 0)), .is_port = true});
+        {.normal = normal, .tally = std::uint32_t(flow_.bodies.size() + std::max(port, 0)), .is_port = true, .magic = float(magic)});
   };
   for (int number = 0; number < 6; ++number) {
     const Face& face = flow_.faces[number];

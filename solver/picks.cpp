@@ -16,7 +16,7 @@ namespace {
 
 // The cell Reynolds numbers up to which TRT is picked. It is stable further, but the errors that grow with
 // the cell Reynolds number show first at a duct's ports, and last in a closed box.
-constexpr double trt_limit_in_duct = 4, trt_limit_in_stream = 8, trt_limit_without_ports = 16;
+constexpr double trt_limit_in_duct = 2, trt_limit_in_stream = 8, trt_limit_without_ports = 16;
 /// Under this TRT hardly damps sound.
 constexpr double lowest_tau_for_trt = 0.502;
 /// Under this cell Reynolds number cumulants resolve enough of a turbulent flow without a model.
@@ -78,7 +78,7 @@ class Picker {
     const bool is_robust = automatic_.collision || std::isinf(highest_cell_reynolds(numerics_.collision));
     const bool is_needed = is_turbulent() && cell_reynolds() > les_cell_reynolds && (has_walls || !is_robust);
     numerics_.smagorinsky = is_needed || caution_ > 1 ? std::optional(usual_smagorinsky_constant) : std::nullopt;
-    const std::string state = fmt::format("Re {:.2g}", scaling_.passage_reynolds);
+    const std::string state = fmt::format("Re {:g}", round_to_digits(scaling_.passage_reynolds, 2));
     note("numerics.les", numerics_.smagorinsky ? "smagorinsky" : "none",
          is_needed        ? state + " is turbulent, and the grid is far from resolving it"
          : caution_ > 1   ? "the run diverged without it"

@@ -59,4 +59,26 @@ OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell
   }
 }
 
+/// The same for a cell that is not in the grid's outermost layers. It finds each row of neighbours once, which is
+/// what a CPU's time goes to.
+template <Lattice L, class Stored>
+OSTRO_INLINE void pull_inner(const GridLayout& layout, const Buffer& source, Int3 cell, std::uint32_t bounced,
+                             Populations<L, Stored>& f) {
+  constexpr int layers = L::dimensions == 3 ? 3 : 1;
+  std::int64_t middle[3 * layers], ahead[3 * layers];  // The places at x and at x + 1, by row.
+  unroll<3 * layers>([&]<int row>() OSTRO_LAMBDA {
+    const Int3 beside = cell + Int3{0, row % 3 - 1, row / 3 - layers / 2};
+    middle[row] = source.place_of(layout, beside);
+    ahead[row] = middle[row] + (source.ranks == nullptr ? 1 : source.ranks[layout.word_of(beside)].members >> (cell.x & 31) & 1U);
+  });
+  const auto* data = static_cast<const Stored*>(source.data);
+  for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
+    constexpr Int3 c = velocity<L, i>();
+    constexpr int row = 1 - c.y + 3 * (layers / 2 - c.z);
+    const std::int64_t from = i * source.stride + (c.x < 0 ? ahead[row] : middle[row] - c.x);
+    const std::int64_t own = opposite(i) * source.stride + middle[3 * layers / 2];
+    f[i] = data[from + ((own - from) & -std::int64_t{bounced >> i & 1U})];
+  });
+}
+
 }  // namespace ostro

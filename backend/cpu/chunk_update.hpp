@@ -57,7 +57,13 @@ class ChunkUpdate {
       const RestingLinks resting =
           sweep_.list.resting != nullptr ? sweep_.list.resting[chunk_.first_cell + k] : RestingLinks{};
       Populations<L, Real> f;
-      pull_listed<L, Precision>(layout, source, resting, cell, f);
+      if (layout.is_inner(cell, L::dimensions)) {
+        Populations<L, Stored> pulled;
+        pull_inner<L>(layout, source, cell, resting.bounced, pulled);
+        for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = Precision::decode(pulled[i]); });
+      } else {
+        pull_listed<L, Precision>(layout, source, resting, cell, f);
+      }
       const std::uint32_t linked = linked_[k];
       if (linked > 1) {
         for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {

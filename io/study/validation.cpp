@@ -9,6 +9,7 @@
 
 #include "core/spelling.hpp"
 #include "io/case/text_file.hpp"
+#include "io/study/generated_cases.hpp"
 #include "io/study/grid_levels.hpp"
 #include "io/support/files.hpp"
 
@@ -142,7 +143,17 @@ std::vector<ShippedCase> list_shipped_cases(const std::filesystem::path& folder)
   return cases;
 }
 
-Validation run_validation(const ValidationRequest& request, const StudyCallbacks& callbacks) {
+Validation run_validation(ValidationRequest request, const StudyCallbacks& callbacks) {
+  std::optional<TemporaryFolder> generated;
+  if (request.generated > 0) {
+    // A kept case.yaml must still find its mesh.
+    request.cases = request.folder.empty() ? std::filesystem::path(generated.emplace().path())
+                                           : request.folder / fmt::format("seeds_{}_to_{}", request.first_seed,
+                                                                          request.first_seed + request.generated - 1);
+    make_directories(request.cases);
+    for (int number = 0; number < request.generated; ++number)
+      write_generated_case(request.cases, std::uint64_t(request.first_seed) + number);
+  }
   Validation validation{.full = request.full};
   const std::vector<ShippedCase> chosen = choose_cases(request, validation);
   std::vector<PlannedRun> runs;

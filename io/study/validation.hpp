@@ -29,6 +29,8 @@ struct ValidationRequest {
   bool full = false;
   std::filesystem::path folder;  ///< Keeps each case's output; if empty, nothing is kept.
   MachineChoice machine;
+  /// Runs so many generated cases in place of those in `cases`, from this seed on.
+  int generated = 0, first_seed = 1;
 };
 
 struct ValidatedCase {
@@ -54,7 +56,7 @@ struct Validation {
 };
 
 /// A case that cannot run is a result. Throws Error (bad input) for an unknown name.
-Validation run_validation(const ValidationRequest& request, const StudyCallbacks& callbacks = {});
+Validation run_validation(ValidationRequest request, const StudyCallbacks& callbacks = {});
 
 std::string validation_text(const Validation& validation);
 std::string validation_markdown(const Validation& validation);
