@@ -117,7 +117,9 @@ OSTRO_INLINE void resolve_walls(const Sweep& sweep, const GridLayout& layout, co
     const Int3 c = velocity_of<L>(i);
     if ((linked >> opposite(i) & 1U) != 0 || layout.crosses_wall(cell, c)) return Real(0);
     const Real ahead = PopulationReader<L, Precision>{layout, sweep.source}(i, layout.neighbour(cell, c));
-    return wall_curvature(q, outgoing, behind, left, ahead);
+    const int before = count_bits(std::uint32_t(links.interpolated) & ((1U << RestingLinks::pair_of(i)) - 1));
+    return wall_curvature(q, outgoing, behind, left, ahead,
+                          table.memory.from(table.first_curvature + links.first_kappa + before));
   };
   const auto [force, lost] = meet_resting_wall<L>(f, links, table.wall_rule, table.kappas, own, curvature);
 
@@ -138,7 +140,7 @@ OSTRO_INLINE void resolve_walls(const Sweep& sweep, const GridLayout& layout, co
   if (links.tallied) tally_force(tally, surface, to_real(cell + sweep.origin) - surface.pivot, force);
 }
 
-/// Link number `index`: gives its incoming population and adds its share to `tally`. A tap gives nothing.
+/// Link number `index`: gives its incoming population and adds its share to `tally`. A tap or a drain gives nothing.
 template <Lattice L, class Precision>
 OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Link link,
                                const LinkTerms& terms, Int3 cell, std::uint32_t index, Tally& tally) {
@@ -150,10 +152,14 @@ OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Lin
     sweep.rows.taps[terms.signal] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
     return Real(0);
   }
+  const Surface& surface = sweep.links.surfaces[link.surface];
+  if (LinkRule(link.rule) == LinkRule::drain) {
+    tally_link(tally, surface, {}, {}, terms, 0, debt_rate_at_port * sweep.links.memory.before[terms.signal]);
+    return Real(0);
+  }
 
   const LinkContext<L, Reader> at{f, link, cell, velocity_of<L>(link.direction),
                                   f(opposite(link.direction), cell)};
-  const Surface& surface = sweep.links.surfaces[link.surface];
   const auto tau = [&]() OSTRO_LAMBDA {
     const bool is_spared = sweep.medium.spared_omega != 0;
     return Real(1) / (is_spared ? Real(sweep.medium.omega) : Scheme<L, void, Precision, false>::site(sweep, cell).omega);

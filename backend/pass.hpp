@@ -42,6 +42,7 @@ struct LinkTable {
   const WallCell* wall_cells = nullptr;
   /// For each wall cell, the mass that its other links would let in if the fluid moved with their surfaces.
   const double* sliding = nullptr;
+  std::uint32_t first_curvature = 0;  ///< In `memory`. The parabolic rule has one for each of `kappas`.
   WallRule wall_rule = WallRule::central;
   const Surface* surfaces = nullptr;
 };

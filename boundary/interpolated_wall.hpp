@@ -11,7 +11,8 @@
 //               Bouzidi, Firdaouss and Lallemand (2001, Phys. Fluids 13, 3452). Stable at any viscosity.
 //   parabolic   upwind, less its error where the velocity along the link is the parabola through the wall and
 //               both cells. That error is for a magic number of 0. It is not in proportion to the viscosity,
-//               so uncorrected it would outweigh the friction of a laminar flow on a coarse grid.
+//               so uncorrected it would outweigh the friction of a laminar flow on a coarse grid. The
+//               correction follows the flow with a lag of some steps, or it would feed waves of the grid's size.
 //
 // All are of second order. None keeps mass by itself: see wall_debt.hpp.
 #pragma once
@@ -21,6 +22,9 @@
 namespace ostro {
 
 enum class WallRule : std::uint8_t { central, upwind, parabolic };
+
+/// D3Q19 is unstable with that rule, and its kernels are the faster without it.
+constexpr bool has_parabolic_rule(int directions) { return directions != 19; }
 
 inline float interpolation_for(double fraction) { return float((1 - 2 * fraction) / (1 + 2 * fraction)); }
 
@@ -43,15 +47,19 @@ OSTRO_INLINE Real upwind_wall(Real q, Real outgoing, Real behind, Real left) {
                        : fused(Real(1) - Real(0.5) / q, left - outgoing, outgoing);
 }
 
-/// What `parabolic` adds to `upwind`.
+/// What `parabolic` adds to `upwind`. The link remembers it.
 template <class Real>
-OSTRO_INLINE Real wall_curvature(Real q, Real outgoing, Real behind, Real left, Real ahead) {
-  return smaller(q, Real(0.5)) * ((left - outgoing) - q / (Real(1) + q) * (ahead - behind));
+OSTRO_INLINE Real wall_curvature(Real q, Real outgoing, Real behind, Real left, Real ahead,
+                                 BoundaryMemory memory) {
+  constexpr double rate = 1.0 / 16;
+  const double now = smaller(q, Real(0.5)) * ((left - outgoing) - q / (Real(1) + q) * (ahead - behind));
+  const double before = memory.recall(0, now);
+  return Real(memory.after[0] = before + rate * (now - before));
 }
 
 template <Lattice L, class Reader, class Real>
 OSTRO_INLINE Real interpolated_wall(const LinkContext<L, Reader>& at, WallRule rule, Real kappa,
-                                    Real wall_momentum) {
+                                    Real wall_momentum, BoundaryMemory memory) {
   if (kappa == 0) return at.outgoing + wall_momentum;  // The second cell need not exist.
   const int i = at.link.direction;
   const Int3 second = at.f.layout.neighbour(at.cell, at.c);
@@ -61,8 +69,8 @@ OSTRO_INLINE Real interpolated_wall(const LinkContext<L, Reader>& at, WallRule r
   if (rule == WallRule::central) return central_wall(kappa, outgoing, behind, left) + shift;
   const Real q = fraction_for(kappa);
   Real incoming = upwind_wall(q, outgoing, behind, left);
-  if (rule == WallRule::parabolic)
-    incoming += wall_curvature(q, outgoing, behind, left, at.f(i, second) - shift);
+  if (has_parabolic_rule(L::directions) && rule == WallRule::parabolic)
+    incoming += wall_curvature(q, outgoing, behind, left, at.f(i, second) - shift, memory);
   return incoming + shift;
 }
 

@@ -21,21 +21,28 @@ struct alignas(16) WallCell {
   /// the last entry, its own.
   std::uint32_t debts[7] = {};
   std::uint32_t other_links : 27 = 0;  ///< A bit for each interpolated link that is not among its resting ones.
-  /// At a port the flow along the wall enters or leaves, so a cell there pays at once.
+  /// At a port the flow along the wall enters or leaves, so a cell there settles at once.
   std::uint32_t is_at_port : 1 = 0;
+  /// A pressure port takes the debt out. Paid into the cell, it would raise the pressure on the port's rim.
+  std::uint32_t drains : 1 = 0;
 };
+
+/// The share of its debt that a cell at a port settles in a step.
+inline constexpr double debt_rate_at_port = 1.0 / 4;
 
 /// `lost` is this step's. Pays into the population at rest.
 template <Lattice L, class Real>
 OSTRO_INLINE void settle_wall_debt(const WallCell& wall, BoundaryMemory memory, double lost, Real& at_rest) {
-  constexpr double diffusion = 1.0 / 8, rate = 1.0 / 128, rate_at_port = 1.0 / 4;
+  constexpr double diffusion = 1.0 / 8, rate = 1.0 / 128;
   const double debt = memory.before[wall.debts[6]];
   double differences = 0;
   unroll<2 * L::dimensions>([&]<int face>()
                                 OSTRO_LAMBDA { differences += memory.before[wall.debts[face]] - debt; });
+  const double due = (wall.is_at_port ? debt_rate_at_port : rate) * debt;
   const Real unpaid = at_rest;
-  at_rest += Real((wall.is_at_port ? rate_at_port : rate) * debt);
-  memory.after[wall.debts[6]] = debt + lost + diffusion * differences - (double(at_rest) - double(unpaid));
+  if (!wall.drains) at_rest += Real(due);
+  const double paid = wall.drains ? due : double(at_rest) - double(unpaid);
+  memory.after[wall.debts[6]] = debt + lost + diffusion * differences - paid;
 }
 
 }  // namespace ostro

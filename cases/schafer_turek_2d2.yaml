@@ -17,7 +17,7 @@ numerics: {lattice_velocity: 0.02}   # the peak forces feel the Mach number
 
 boundaries:
   x_min: {type: velocity, velocity: [4 * Um * y * (H - y) / H^2, 0], ramp: 1}
-  x_max: {type: outflow, sponge: 0.2}   # a plain pressure outlet would make the channel ring
+  x_max: {type: outflow, sponge: 0.2}
   y_min: wall
   y_max: wall
 

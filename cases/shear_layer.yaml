@@ -9,7 +9,7 @@ parameters:
 domain: {size: [1, 1], cells: [N, N]}
 fluid: {viscosity: 1 / Re}
 reference: {velocity: 1, length: 1}
-numerics: {collision: regularized}
+numerics: {collision: regularized, les: none}
 
 boundaries: {x_min: periodic, x_max: periodic, y_min: periodic, y_max: periodic}
 initial:

@@ -37,7 +37,7 @@ void Block::set_links(BlockLinks links, const Boundaries& boundaries) {
   kappas_ = {device, host_links_.kappas};
   wall_cells_ = {device, host_links_.wall_cells};
   sliding_ = {device, host_links_.sliding(boundaries)};
-  for (DeviceArray<double>& memory : memories_) memory = {device, host_links_.first_debt + wall_cells_.size()};
+  for (DeviceArray<double>& memory : memories_) memory = {device, host_links_.memory_size};
   prepare_depth(1);
 }
 
@@ -163,7 +163,7 @@ Pass Block::pass(const Window& window, int current) const {
   pass.target = buffer(1 - current);
   pass.reserved = shell.reserved.data();
   pass.list = {shell.cells.data(), shell.resting.data(), shell.chunks.data(), int(shell.chunks.size())};
-  pass.links = {links_.data(), terms_.data(), {memories_[current].data(), memories_[1 - current].data()}, kappas_.data(), wall_cells_.data(), sliding_.data()};
+  pass.links = {links_.data(), terms_.data(), {memories_[current].data(), memories_[1 - current].data()}, kappas_.data(), wall_cells_.data(), sliding_.data(), host_links_.first_curvature};
   pass.spare_memory = memories_[2].data();
   pass.window = window;
   const int first = extent_.stored.begin[last_axis_];

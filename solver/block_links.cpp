@@ -29,7 +29,9 @@ class LinkCollector {
     for (const Crossing& crossing : crossings) crossed |= 1U << crossing.direction;
     const Remembered here{.cell = crossings[0].cell, .in_block = cell, .owned = owned};
     std::array<float, 13> kappas{};
+    std::array<std::uint8_t, 13> directions{};
     WallCell wall;
+    std::uint32_t outlet = 0;
     for (const Crossing& crossing : crossings) {
       auto [link, terms] = boundaries_.make_link(crossing);
       const auto rule = LinkRule(link.rule);
@@ -41,6 +43,7 @@ class LinkCollector {
         if (terms.interpolation == 0) continue;
         resting.interpolated |= 1U << RestingLinks::pair_of(link.direction);
         kappas.at(RestingLinks::pair_of(link.direction)) = terms.interpolation;
+        directions.at(RestingLinks::pair_of(link.direction)) = crossing.direction;
         continue;
       }
       if (rule == LinkRule::specular && !has_resting_face) {
@@ -53,10 +56,15 @@ class LinkCollector {
         made_.sliding_links.emplace_back(index, std::uint32_t(made_.wall_cells.size()));
         // A link of its own cannot wait for what another link gives behind it.
         if ((crossed >> opposite(link.direction) & 1U) != 0) terms.interpolation = 0;
+        if (is_parabolic_) made_.remembered.push_back(of_link(here, crossing.direction, BoundaryMemory::values_a_link * index));
       } else if (rule == LinkRule::velocity || rule == LinkRule::pressure) {
         wall.is_at_port = 1;
         add_port_memory(here, crossing, index, boundaries_.surfaces()[link.surface]);
-        if (rule == LinkRule::pressure) terms.donors = donors_of(crossing, crossed);
+      }
+      if (rule == LinkRule::pressure) {
+        terms.donors = donors_of(crossing, crossed);
+        wall.drains = 1;
+        outlet = link.surface;
       }
       link.cell = key;
       if (!owned) link.tallied = 0;
@@ -66,18 +74,28 @@ class LinkCollector {
     }
     if (resting.interpolated != 0 || wall.other_links != 0) {
       resting.wall_cell = std::uint32_t(made_.wall_cells.size());
+      if (wall.drains && owned) add_drain(key, outlet, resting.wall_cell);
       made_.wall_cells.push_back(wall);
       walls_.push_back({key, visible_from(here.cell, crossed), here});
     }
     if (!resting.has_wall() && !resting.slips) return;
     made_.resting_cells.push_back(key);
     made_.resting.push_back(resting);
-    if (resting.interpolated != 0) std::ranges::remove_copy(kappas, std::back_inserter(made_.kappas), 0.0F);
+    for (std::size_t pair = 0; resting.interpolated >> pair != 0; ++pair) {
+      if (kappas.at(pair) == 0) continue;
+      if (is_parabolic_) curvatures_.push_back(of_link(here, directions.at(pair), made_.kappas.size()));
+      made_.kappas.push_back(kappas.at(pair));
+    }
   }
 
   BlockLinks finish() {
     add_taps_before(~CellKey{0});
     if (!made_.remembered.empty()) made_.first_debt = BoundaryMemory::values_a_link * made_.links.size();
+    made_.first_curvature = made_.first_debt + walls_.size();
+    made_.memory_size = made_.first_curvature + curvatures_.size();
+    for (Remembered& value : curvatures_) value.index += made_.first_curvature;
+    made_.remembered.insert(made_.remembered.end(), curvatures_.begin(), curvatures_.end());
+    for (const std::size_t drain : drains_) made_.terms[drain].signal += made_.first_debt;
     for (std::uint32_t number = 0; number < walls_.size(); ++number) join_wall_cell(number);
     return std::move(made_);
   }
@@ -110,9 +128,20 @@ class LinkCollector {
     return entry->second;
   }
 
-  void add_port_memory(Remembered value, const Crossing& crossing, std::uint32_t link, const Surface& surface) {
-    value.index = BoundaryMemory::values_a_link * link;
-    value.direction = crossing.direction;
+  static Remembered of_link(Remembered value, std::uint8_t direction, std::size_t index) {
+    value.index = std::uint32_t(index);
+    value.direction = direction;
+    return value;
+  }
+
+  void add_drain(CellKey key, std::uint32_t surface, std::uint32_t wall_cell) {
+    drains_.push_back(made_.links.size());
+    made_.links.push_back({.cell = key, .rule = unsigned(LinkRule::drain), .tallied = 1, .surface = surface});
+    made_.terms.push_back({.signal = wall_cell});
+  }
+
+  void add_port_memory(const Remembered& here, const Crossing& crossing, std::size_t link, const Surface& surface) {
+    Remembered value = of_link(here, crossing.direction, BoundaryMemory::values_a_link * link);
     made_.remembered.push_back(value);
     if (surface.relaxation == 0 && !boundaries_.is_outflow(crossing)) return;
     ++value.index;
@@ -146,7 +175,10 @@ class LinkCollector {
   const Domain& domain_;
   const BlockExtent& extent_;
   Boundaries& boundaries_;
+  bool is_parabolic_ = boundaries_.wall_rule() == WallRule::parabolic;
   std::vector<Wall> walls_;
+  std::vector<Remembered> curvatures_;
+  std::vector<std::size_t> drains_;
   std::map<std::array<std::uint32_t, 3>, Donors> donors_;
   std::vector<std::pair<CellKey, std::uint32_t>> taps_;  ///< With their columns; the next is last.
   BlockLinks made_;

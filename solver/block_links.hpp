@@ -34,6 +34,7 @@ struct BlockLinks {
   std::vector<LinkTerms> terms;
   std::vector<Remembered> remembered;
   std::uint32_t first_debt = 0;  ///< In BoundaryMemory. The others follow, in the order of the wall cells.
+  std::uint32_t first_curvature = 0, memory_size = 0;  ///< As in LinkTable. These follow the debts.
   std::vector<WallCell> wall_cells;
   /// The links among WallCell::other_links, each with its wall cell.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> sliding_links;

@@ -134,6 +134,9 @@ class CrossingFinder {
       // Where a body cuts the path of a reflected link, the link bounces back.
       if (flow_.faces[face].type == FaceType::slip || flow_.faces[face].type == FaceType::wall)
         link = {cell, 0.5F, in_the_way->body, Kind::body, direction, 7, in_the_way->image};
+      // A wall that reaches the edge of a pressure face takes the link, as a face that is a wall does.
+      if (holds_pressure(flow_.faces[face]) && geometry_.solid[donor] && in_the_way->fraction == 0.5F)
+        link = {cell, 0.5F, in_the_way->body, Kind::body, direction, 7, in_the_way->image};
     }
     found_.links.push_back(link);
   }

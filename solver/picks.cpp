@@ -16,7 +16,7 @@ namespace {
 
 // The cell Reynolds numbers up to which TRT is picked. It is stable further, but the errors that grow with
 // the cell Reynolds number show first at a duct's ports, and last in a closed box.
-constexpr double trt_limit_in_duct = 2, trt_limit_in_stream = 8, trt_limit_without_ports = 16;
+constexpr double trt_limit_in_duct = 2, trt_limit_in_stream = 12, trt_limit_without_ports = 16;
 /// Under this TRT hardly damps sound.
 constexpr double lowest_tau_for_trt = 0.502;
 /// Under this cell Reynolds number cumulants resolve enough of a turbulent flow without a model.

@@ -17,11 +17,9 @@ class PortGauge {
   PortGauge(const Domain& domain, const Voxelization& geometry) : domain_(&domain), geometry_(&geometry) {}
 
   /// Links along the axes see the whole area once: each as much as it faces. The plane lies `depth` cells behind
-  /// the link's cell. A cell on the rim hardly counts, since the mass that it settles for the wall shows in its
-  /// density.
-  void add_link(Int3 cell, Int3 c, Vec3 normal, double depth, bool is_on_rim) {
-    const double facing = dot(to_real(c), normal), fraction = std::clamp(depth / facing, 0.0, 1.0);
-    const double area = is_on_rim ? facing / 100 : facing;
+  /// the link's cell.
+  void add_link(Int3 cell, Int3 c, Vec3 normal, double depth) {
+    const double area = dot(to_real(c), normal), fraction = std::clamp(depth / area, 0.0, 1.0);
     const Int3 second = domain_->wrap(cell + c).value_or(cell);
     if (owns(cell)) {
       sums_[0] += area;
@@ -101,10 +99,7 @@ PortGauges port_gauges(const Case& flow, const Voxelization& geometry, const Cro
         continue;
       }
     }
-    if (dot(c, c) != 1) continue;
-    const bool is_on_rim = std::ranges::any_of(crossings.in_row(link.cell, link.cell.x + 1),
-                                               [](const Crossing& other) { return other.fraction != 0.5F; });
-    ports[port].add_link(link.cell, c, normal, depth, is_on_rim);
+    if (dot(c, c) == 1) ports[port].add_link(link.cell, c, normal, depth);
   }
 
   PortGauges found;

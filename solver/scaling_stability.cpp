@@ -18,6 +18,8 @@ constexpr double lid_cell_reynolds = 250;
 
 /// Up to this the parabolic rule, which is for a magic number of 0, is the more exact.
 constexpr double parabolic_wall_magic = 0.05;
+/// With less viscosity than this, in lattice units, that rule is unstable.
+constexpr double parabolic_wall_viscosity = 1.5e-4;
 
 // A channel is turbulent from about this friction Reynolds number, and its buffer layer starts so many wall
 // units from the wall.
@@ -53,8 +55,8 @@ bool wall_edges_rest(const Case& flow, const Scaling& scaling) {
 WallRule choose_wall_rule(const Case& flow, const Scaling& scaling) {
   const Numerics& numerics = flow.numerics;
   const bool suits_parabola = std::isinf(highest_cell_reynolds(numerics.collision)) && !numerics.smagorinsky &&
-                              effective_magic(numerics.collision, scaling.tau, scaling.magic) < parabolic_wall_magic;
-  if (suits_parabola && numerics.lattice != "D3Q19") return WallRule::parabolic;
+ (scaling.tau - 0.5) / 3 >= parabolic_wall_viscosity &&                             effective_magic(numerics.collision, scaling.tau, scaling.magic) < parabolic_wall_magic;
+  if (suits_parabola && has_parabolic_rule(int(lattice_velocities(numerics.lattice).size()))) return WallRule::parabolic;
   return peak_cell_reynolds(flow, scaling) > upwind_wall_cell_reynolds ? WallRule::upwind : WallRule::central;
 }
 

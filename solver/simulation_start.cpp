@@ -56,7 +56,7 @@ std::vector<PortLink> port_links(std::span<const Block> blocks, const Boundaries
   for (const Block& block : blocks) {
     for (std::size_t k = 0; k < block.links().links.size(); ++k) {
       const Link link = block.links().links[k];
-      if (link.tallied == 0 || !boundaries.surfaces()[link.surface].is_port) continue;
+      if (link.tallied == 0 || link.direction == 0 || !boundaries.surfaces()[link.surface].is_port) continue;
       const LinkTerms& terms = block.links().terms[k];
       ports.push_back({block.extent().stored.begin + block.extent().layout.cell_of(link.cell),
                        velocities[link.direction], LinkRule(link.rule) == LinkRule::pressure,

@@ -58,16 +58,13 @@ class ChunkUpdate {
     const unsigned thread = threadIdx.x;
     const Place index = chunk.first_cell + smaller(thread, chunk.cells - 1);
     const CellKey key = sweep.list.cells[index];
+    // The links come first, since their rules need all the registers.
+    const unsigned linked = chunk.links > 0 ? resolve_links(sweep, layout, chunk, key, shared) : 0;
     const RestingLinks resting =
         sweep.list.resting != nullptr && thread < chunk.cells ? sweep.list.resting[index] : RestingLinks{};
     const Int3 cell = layout.cell_of(key);
     const bool writes = thread < chunk.cells && list_writes(sweep, layout, cell);
-    unsigned linked = 0;
-    if (chunk.links > 0) {
-      linked = resolve_links(sweep, layout, chunk, key, shared);
-    } else {
-      await_previous_kernel();
-    }
+    if (chunk.links == 0) await_previous_kernel();
 
     Populations<L, Real> f;
     pull_listed<L, Precision>(layout, sweep.source, resting, cell, f);

@@ -37,7 +37,8 @@ class CaseGenerator {
   explicit CaseGenerator(std::uint64_t seed) : random_(seed), seed_(seed) {
     kind_ = GeneratedKind(seed % generated_kinds.size());
     dimensions_ = chance(0.5) ? 2 : 3;
-    cells_ = int(std::lround(spread(10, 40)));
+    // The cost in 3D goes with the fourth power, so there the fine grids are the rarer.
+    cells_ = int(std::lround(10 * std::pow(4, std::pow(between(0, 1), dimensions_ - 1))));
     // Half of all cases lie where most laminar work does.
     reynolds_ = round_to_digits(chance(0.5) ? spread(0.01, 1e7) : spread(20, 2000), 2);
     diameter_ = round_to_digits(spread(1e-3, 1), 2);
@@ -49,7 +50,7 @@ class CaseGenerator {
       swing_ = round_to_digits(between(0.3, 2), 2);
       const double alpha = between(2, 10);
       period_ = round_to_digits(std::min(std::numbers::pi / 2 * diffusion_time() / (alpha * alpha),
-                                         between(10, 30) * diameter_ / speed_),
+                                         between(8, 20) * diameter_ / speed_),
                                 2);
     }
   }
@@ -65,7 +66,7 @@ class CaseGenerator {
         "run: {{until: {:.9g}}}\n",
         dimensions_, reynolds_, cells_, period_ > 0 ? "pulsing" : "steady", by_pressure_ ? "pressure" : "flow",
         viscosity_, density_, shape, end);
-    if (!settles()) text += fmt::format("statistics: {{from: {:.9g}}}\noutput: {{history: {{every: {:.9g}}}}}\n", end / 3, end / 300);
+    if (!settles()) text += fmt::format("statistics: {{from: {:.9g}}}\noutput: {{history: {{every: {:.9g}}}}}\n", end / 2, end / 200);
     write_text_file(folder / (name + ".yaml"), text + "expect:\n" + balance() + exact_answer());
   }
 
@@ -119,7 +120,7 @@ class CaseGenerator {
   }
 
   std::string stream() {
-    if (dimensions_ == 3) cells_ = std::min(cells_, 24);  // The tunnel holds 160 cubes of the body's size.
+    if (dimensions_ == 3) cells_ = std::min(cells_, 20);  // The tunnel holds 160 cubes of the body's size.
     length_ = dimensions_ == 2 ? 16 : 8;
     ports_ = {"x_min", "x_max"};
     const double width = dimensions_ == 2 ? 10 : 4.5, lift = between(-0.1, 0.1), turn = between(0, 90);
@@ -219,9 +220,9 @@ class CaseGenerator {
   /// Long enough for a flow that settles to do so. A pulse runs for whole periods.
   [[nodiscard]] double end_time() const {
     const double viscous = (is_round() ? 0.3 : 0.7) * diffusion_time(), passage = length_ * diameter_ / speed_;
-    if (period_ > 0) return period_ * (has_exact_answer() ? std::max(3.0, std::ceil(viscous / period_)) : 3);
+    if (period_ > 0) return period_ * (has_exact_answer() ? 2 * std::ceil(viscous / (2 * period_)) : 2);
     const double creeping = std::max(viscous, 1500 * diffusion_time() / (cells_ * cells_));
-    const double carried = (kind_ == GeneratedKind::stream ? 4 : 10) * passage;
+    const double carried = (kind_ == GeneratedKind::stream ? (settles() ? 4 : 2) : (settles() ? 10 : 5)) * passage;
     return std::min(creeping * (kind_ == GeneratedKind::stream ? 10 : 1), by_pressure_ && settles() ? std::max(carried, viscous) : carried);
   }
 

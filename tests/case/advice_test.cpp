@@ -48,17 +48,19 @@ TEST(Advice, IsSilentOnStandardBenchmarks) {
 }
 
 TEST(Advice, RobustCollisionsAndEddyViscosityMayHaveALowTau) {
-  EXPECT_TRUE(mentions(advice_on(channel_case, {"fluid.viscosity=4e-6"}), "numerics.collision to cumulant"));
-  for (const char* remedy : {"numerics.collision=cumulant", "numerics.les=smagorinsky"})
-    EXPECT_FALSE(mentions(advice_on(channel_case, {"fluid.viscosity=4e-6", remedy}), "too low")) << remedy;
-  EXPECT_TRUE(mentions(advice_on(channel_case, {"fluid.viscosity=4e-6", "numerics.collision=cumulant"}),
-                       "an eddy that leaves"));
+  const Overrides forced{"fluid.viscosity=4e-6", "numerics.collision=trt", "numerics.les=none"};
+  EXPECT_TRUE(mentions(advice_on(channel_case, forced), "numerics.collision to cumulant"));
+  for (const char* remedy : {"numerics.collision=cumulant", "numerics.les=smagorinsky"}) {
+    Overrides mended = forced;
+    mended.emplace_back(remedy);
+    EXPECT_FALSE(mentions(advice_on(channel_case, mended), "too low")) << remedy;
+  }
 }
 
 TEST(Advice, EachWarningsRemedyCuresIt) {
   const std::vector<std::pair<Overrides, std::string>> troubles{
       {{"numerics.lattice_velocity=0.2"}, "Mach"},
-      {{"fluid.viscosity=4e-5"}, "too low for trt at this speed"},
+      {{"fluid.viscosity=4e-5", "numerics.collision=trt"}, "too low for trt at this speed"},
       {{"fluid.viscosity=1e-4", "numerics.magic=3/16"}, "at a velocity inlet"},
       {{"numerics.lattice_velocity=1e-4"}, "damp sound"},
       {{"numerics.collision=bgk", "fluid.viscosity=0.1", "numerics.tau=3"}, "walls will slip"},

@@ -67,7 +67,8 @@ TEST(Loader, ResolvedCaseLoadsToTheSameJobFromAnywhere) {
   const Job again = parse_job(job.resolved_yaml, "/elsewhere/case.yaml");
   expect_format_1(again);
   EXPECT_EQ(again.physics, job.physics);
-  EXPECT_EQ(again.resolved_yaml, job.resolved_yaml);
+  // The picks are now given, so only the comment on them is gone.
+  EXPECT_EQ(again.resolved_yaml, job.resolved_yaml.substr(0, job.resolved_yaml.find("# Ostro picked")));
 }
 
 TEST(Loader, FillsInDefaults) {

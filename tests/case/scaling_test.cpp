@@ -38,7 +38,7 @@ TEST(Scaling, DefaultYieldsToMachTauAndPressure) {
   EXPECT_NEAR(scaling_of(channel_case, {"fluid.viscosity=1"}).tau, 1, 1e-12);
   const Scaling driven =
       scaling_of(channel_case, {"boundaries.x_min={type: pressure, pressure: 1}", "reference.velocity=0.1"});
-  EXPECT_NEAR(driven.units.density_deviation_of(1), 0.01, 1e-12);
+  EXPECT_NEAR(driven.units.density_deviation_of(1, {}), 0.01, 1e-12);
 }
 
 TEST(Scaling, DefaultMagicFallsOnlyAtAFastVelocityInlet) {
@@ -74,7 +74,7 @@ TEST(Scaling, PressureLevelStaysOffTheLattice) {
       {"boundaries.x_min={type: pressure, pressure: 13300.5, ramp: 1}", "boundaries.x_max.pressure=13300"});
   EXPECT_EQ(high.units.pressure_level, 13300);
   EXPECT_EQ(high.units.time_step, low.units.time_step);
-  EXPECT_EQ(high.units.density_deviation_of(13300.5), low.units.density_deviation_of(0.5));
+  EXPECT_EQ(high.units.density_deviation_of(13300.5, {}), low.units.density_deviation_of(0.5, {}));
   EXPECT_EQ(scaling_of(periodic_square, {"initial.pressure=101325+2*cos(2*pi*x)"}).units.pressure_level,
             101325);
   EXPECT_EQ(scaling_of(periodic_square, {"initial.pressure=cos(2*pi*x)"}).units.pressure_level, 0);

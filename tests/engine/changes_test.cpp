@@ -21,7 +21,7 @@ Case with_other_values(Case flow, Dice& dice) {
     if (opening.type == OpeningType::flow_rate) opening.waveform.scale = Expression("cos(t / 9)", {});
   }
   for (Body& body : flow.bodies) body.spin = {flat ? 0 : dice.real(-1e-3, 1e-3), 0, dice.real(-1e-3, 1e-3)};
-  if (dice.one_in(2)) flow.acceleration = {dice.real(-1e-5, 1e-5), Expression("1e-5 * sin(t / 5)", {}), 0};
+  if (dice.one_in(2)) flow.acceleration = {Expression("1e-5 * cos(t / 7)", {}), Expression("1e-5 * sin(t / 5)", {}), 0};
   return flow;
 }
 
@@ -38,6 +38,7 @@ void compare_changes(Backend backend) {
   for (unsigned seed = 0; seed < seed_count(40); ++seed) {
     Case flow = random_case(seed + 3000);
     flow.numerics.magic = 0.2;  // Its default follows the inflow that a case starts with.
+    flow.acceleration = {};     // So does the share of it that a hydrostatic pressure carries.
     Dice dice(seed);
     flow.execution = random_execution(dice, flow.domain, backend);
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, describe(flow, flow.execution)));

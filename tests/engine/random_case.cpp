@@ -157,6 +157,9 @@ Case random_case(unsigned seed) {
     flow.probes.push_back({.name = "probe", .points = {point}, .every_step = true});
   }
   if (dice.one_in(4)) flow.numerics.smagorinsky = 0.2;
+  flow.numerics.outlets = Outlets(dice.between(0, 2));
+  // A small magic number gives some collisions the parabolic rule at walls.
+  if (dice.one_in(3)) flow.numerics.magic = 0.04;
   return flow;
 }
 

@@ -135,7 +135,7 @@ inline constexpr const char* unstable_cavity = R"yaml(
 name: unstable
 domain: {size: [1, 1], cells: [32, 32]}
 fluid: {viscosity: 1e-5}
-numerics: {collision: bgk, lattice_velocity: 0.15}
+numerics: {collision: bgk, les: none, lattice_velocity: 0.15}
 boundaries: {x_min: wall, x_max: wall, y_min: wall, y_max: {type: wall, velocity: [1, 0]}}
 run: {steps: 20000}
 execution: {backend: cpu, threads: 1, steps_per_pass: 1}

@@ -129,6 +129,7 @@ class Failures(Launched):
 
     def test_divergence_ends_all(self):
         flags = ["--set", "fluid.viscosity=1e-7", "--set", "numerics.collision=bgk", "--set", "run.steps=20000"]
+        flags += ["--set", "numerics.les=none", "--set", "numerics.lattice_velocity=0.05"]
         self.finish(self.start(3, self.command(CHANNEL, "out", *flags)), 3)
         self.assertEqual(self.summary("out")["status"], "diverged")
 

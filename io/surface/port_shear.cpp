@@ -1,0 +1,74 @@
+#include "io/surface/port_shear.hpp"
+
+#include <array>
+#include <functional>
+#include <map>
+
+#include "solver/crossings.hpp"
+#include "solver/hydrostatics.hpp"
+
+namespace ostro {
+namespace {
+
+// In cells: how far from a port the wall is clear of it, and how far a point looks for such a place.
+constexpr double clear_depth = 2.5, longest_reach = 6;
+
+/// `depth` gives a position's distance from the port in cells, and infinity where it is not before the port.
+void continue_shear(const BodySurface& surface, std::span<WallStress> stresses, double spacing,
+                    const std::function<double(Vec3)>& depth) {
+  const double reach = longest_reach * spacing;
+  const auto bin_of = [&](Vec3 at) {
+    return std::array{std::floor(at.x / reach), std::floor(at.y / reach), std::floor(at.z / reach)};
+  };
+  std::vector<std::size_t> beside;
+  std::map<std::array<double, 3>, std::vector<std::size_t>> clear;
+  for (std::size_t point = 0; point < stresses.size(); ++point) {
+    const double cells = stresses[point].wetted ? depth(surface.points[point]) : HUGE_VAL;
+    if (cells < clear_depth) {
+      beside.push_back(point);
+    } else if (cells < clear_depth + longest_reach) {
+      clear[bin_of(surface.points[point])].push_back(point);
+    }
+  }
+  for (const std::size_t point : beside) {
+    const Vec3 position = surface.points[point], normal = surface.normals[point];
+    double least = reach;
+    for_each_cell({{-1, -1, -1}, {2, 2, 2}}, [&](Int3 step) {
+      const auto bin = clear.find(bin_of(position + reach * to_real(step)));
+      if (bin == clear.end()) return;
+      for (const std::size_t other : bin->second) {
+        const double distance = norm(surface.points[other] - position);
+        if (distance >= least || dot(surface.normals[other], normal) < 0.9) continue;
+        least = distance;
+        stresses[point].shear = stresses[other].shear - dot(stresses[other].shear, normal) * normal;
+      }
+    });
+  }
+}
+
+}  // namespace
+
+void mend_shear_at_ports(const Case& flow, const BodySurface& surface, std::span<WallStress> stresses) {
+  const Domain& domain = flow.domain;
+  const double spacing = domain.spacing;
+  for (int number = 0; number < 2 * domain.dimensions; ++number) {
+    if (!holds_pressure(flow.faces[number]) && flow.faces[number].type != FaceType::velocity) continue;
+    continue_shear(surface, stresses, spacing, [&](Vec3 position) {
+      return dot(position - center_of_face(domain, number), inward_normal(number)) / spacing;
+    });
+  }
+  for (const Opening& opening : flow.openings) {
+    const auto depth = [&](Vec3 position, double margin) {
+      const double height = dot(position - opening.center, opening.normal);
+      const double aside = norm(position - opening.center - height * opening.normal);
+      return height > -spacing && aside <= opening.radius + margin * spacing ? height / spacing : HUGE_VAL;
+    };
+    continue_shear(surface, stresses, spacing, [&](Vec3 position) { return depth(position, 2); });
+    for (std::size_t point = 0; point < stresses.size(); ++point) {
+      if (dot(surface.normals[point], opening.normal) > 0.5 && depth(surface.points[point], 0.01) < 1)
+        stresses[point].shear = {};
+    }
+  }
+}
+
+}  // namespace ostro
