@@ -101,8 +101,9 @@ OSTRO_INLINE void pull_listed(const GridLayout& layout, const Buffer& source, co
   for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = Precision::decode(pulled[i]); });
 }
 
-/// Comes after the cell's other links have put their populations into `f`; `linked` has a bit for each. Finishes
-/// the resting links, adds their share to `tally`, and settles the mass that the walls have let through.
+/// Comes after the cell's other links have put their populations into `f`; `linked` has a bit for each.
+/// Finishes the resting links, adds their share to `tally`, and settles the mass that the walls have let
+/// through.
 template <Lattice L, class Precision>
 OSTRO_INLINE void resolve_walls(const Sweep& sweep, const GridLayout& layout, const RestingLinks& links,
                                 Int3 cell, std::uint32_t linked, Populations<L, typename Precision::Real>& f,
@@ -140,7 +141,8 @@ OSTRO_INLINE void resolve_walls(const Sweep& sweep, const GridLayout& layout, co
   if (links.tallied) tally_force(tally, surface, to_real(cell + sweep.origin) - surface.pivot, force);
 }
 
-/// Link number `index`: gives its incoming population and adds its share to `tally`. A tap or a drain gives nothing.
+/// Link number `index`: gives its incoming population and adds its share to `tally`. A tap or a drain gives
+/// nothing.
 template <Lattice L, class Precision>
 OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Link link,
                                const LinkTerms& terms, Int3 cell, std::uint32_t index, Tally& tally) {
@@ -162,7 +164,8 @@ OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Lin
                                   f(opposite(link.direction), cell)};
   const auto tau = [&]() OSTRO_LAMBDA {
     const bool is_spared = sweep.medium.spared_omega != 0;
-    return Real(1) / (is_spared ? Real(sweep.medium.omega) : Scheme<L, void, Precision, false>::site(sweep, cell).omega);
+    return Real(1) / (is_spared ? Real(sweep.medium.omega)
+                                : Scheme<L, void, Precision, false>::site(sweep, cell).omega);
   };
   const Real incoming = apply_link_rule(at, surface, terms, sweep.links.wall_rule, sweep.rows.signals,
                                         sweep.links.memory, index, tau);

@@ -61,7 +61,7 @@ struct Medium {
   CellBox clear;  ///< The cells that no sponge reaches.
   /// Real values by axis and place, which multiply the step's force. Null, or the block is listed whole.
   const void* force_field = nullptr;
-  int collision = 0;  ///< Its position in the list of operators, for kernels that hold several.
+  int collision = 0;        ///< Its position in the list of operators, for kernels that hold several.
   double spared_omega = 0;  ///< As in Site.
 
   [[nodiscard]] OSTRO_INLINE bool has_sponge() const { return omega_along[0] != nullptr; }
@@ -118,7 +118,7 @@ struct Pass : Sweep {
   Window window;
   Buffer shell[2];
   double* spare_memory = nullptr;  ///< The levels write this and the target's BoundaryMemory in turn.
-  LayerRange layers;  ///< Those of the target that this part writes.
+  LayerRange layers;               ///< Those of the target that this part writes.
   /// The first part takes the whole list through all levels but the last, and the later parts build on that.
   bool is_first_part = true;
   /// Unless null, a CPU calls it now and then while it works, on the calling thread. It must not throw.

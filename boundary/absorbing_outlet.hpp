@@ -15,12 +15,14 @@ namespace ostro {
 inline constexpr double outlet_memory_crossings = 4;
 
 /// `speed` is out of the fluid. Advances the mean by one step, and gives what the wave adds to the density.
-OSTRO_INLINE double outgoing_wave_density(double speed, const Surface& surface, const double* signals,
-                                          BoundaryMemory memory) {
-  const double mean = memory.recall(1, speed) + surface.speed_per_inflow * signals[surface.inflow_gain_signal];
+template <class Real>
+OSTRO_INLINE Real outgoing_wave_density(Real speed, const Surface& surface, const double* signals,
+                                        BoundaryMemory memory) {
+  const double mean =
+      memory.recall(1, speed) + surface.speed_per_inflow * signals[surface.inflow_gain_signal];
   const double wave_speed = speed - mean;
   memory.after[1] = mean + surface.relaxation * wave_speed;
-  return signals[surface.absorption_signal] * wave_speed / (sound_speed + mean);
+  return Real(signals[surface.absorption_signal] * wave_speed) / Real(sound_speed + mean);
 }
 
 }  // namespace ostro

@@ -12,7 +12,8 @@
 //   parabolic   upwind, less its error where the velocity along the link is the parabola through the wall and
 //               both cells. That error is for a magic number of 0. It is not in proportion to the viscosity,
 //               so uncorrected it would outweigh the friction of a laminar flow on a coarse grid. The
-//               correction follows the flow with a lag of some steps, or it would feed waves of the grid's size.
+//               correction follows the flow with a lag of some steps, or it would feed waves of the grid's
+//               size.
 //
 // All are of second order. None keeps mass by itself: see wall_debt.hpp.
 #pragma once

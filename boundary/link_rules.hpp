@@ -17,12 +17,12 @@ OSTRO_INLINE auto apply_link_rule(const LinkContext<L, Reader>& at, const Surfac
                                   BoundaryMemory memory, std::uint32_t index, Tau&& tau) {
   using Real = typename Reader::Real;
   const auto rule = LinkRule(at.link.rule);
-  const double value = terms.amplitude * signals[terms.signal];
+  const auto value = Real(terms.amplitude * signals[terms.signal]);
   if (rule == LinkRule::specular) return specular(at);
   memory = memory.from(BoundaryMemory::values_a_link * index);
   if (rule == LinkRule::interpolated_wall)
-    return interpolated_wall(at, wall_rule, Real(terms.interpolation), Real(value), memory);
-  if (rule == LinkRule::velocity) return hold_velocity(at.outgoing, Real(value), memory);
+    return interpolated_wall(at, wall_rule, Real(terms.interpolation), value, memory);
+  if (rule == LinkRule::velocity) return hold_velocity(at.outgoing, value, memory);
   return hold_density(at, surface, terms.donors, value, tau(), signals, memory);
 }
 

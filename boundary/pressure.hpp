@@ -5,8 +5,8 @@
 //   f_i + f*_back = 2 w (rho_b + 9/2 (c.u)(c.v) - 3/2 u.v) + 6 w (tau - 1/2) (c.n) s,     v = u + s n
 //
 // The first s is taken at the cell, and the second half-way along the link. That is exact for a magic
-// number of 0, and any other adds its own multiple of the second derivative of u_n^2. Fluid that enters brings no
-// momentum along the port, which is what keeps an inflow stable.
+// number of 0, and any other adds its own multiple of the second derivative of u_n^2. Fluid that enters
+// brings no momentum along the port, which is what keeps an inflow stable.
 //
 // A cell's own shear stress gives s, but for tau near 1, where the collision erases it. There s comes from
 // the neighbours' velocities, which would be unstable at a larger tau.
@@ -41,7 +41,7 @@ OSTRO_INLINE PortCell<Real> read_port_cell(const Reader& reader, Int3 cell, Trip
 /// `tau` is that of the cell's shear stress.
 template <Lattice L, class Reader, class Real>
 OSTRO_INLINE Real hold_density(const LinkContext<L, Reader>& at, const Surface& surface, Donors donors,
-                               double density, Real tau, const double* signals, BoundaryMemory memory) {
+                               Real density, Real tau, const double* signals, BoundaryMemory memory) {
   using Vector = Triple<Real>;
   const Vector c{Real(at.c.x), Real(at.c.y), Real(at.c.z)};
   const Vector n{Real(surface.normal.x), Real(surface.normal.y), Real(surface.normal.z)};
@@ -68,9 +68,9 @@ OSTRO_INLINE Real hold_density(const LinkContext<L, Reader>& at, const Surface& 
   const Vector u = inward > 0 ? inward * n : own.velocity, v = u + gain * n;
   if (surface.relaxation > 0) density += outgoing_wave_density(-inward, surface, signals, memory);
   const Real curvature = Real(2) * (gain * gain + inward * per_stress * shear_gain);
-  const Real even = Real(density) + Real(4.5) * dot(c, u) * dot(c, v) - Real(1.5) * dot(u, v) +
+  const Real even = density + Real(4.5) * dot(c, u) * dot(c, v) - Real(1.5) * dot(u, v) +
                     Real(3) * (tau - Real(0.5)) * dot(c, n) * half_way_gain +
- Real(surface.magic) * (Real(4.5) * dot(c, n) * dot(c, n) - Real(1.5)) * curvature;
+                    Real(surface.magic) * (Real(4.5) * dot(c, n) * dot(c, n) - Real(1.5)) * curvature;
 
   // The link's flux is damped as in velocity.hpp, since anti-bounce-back itself damps nothing.
   Real flux = Real(2) * (Real(weight_of<L>(at.c)) * even - at.outgoing);

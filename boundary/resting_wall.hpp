@@ -56,7 +56,8 @@ OSTRO_INLINE WallExchange<Real> meet_resting_wall(Populations<L, Real>& f, const
     if (rule != WallRule::central && is_interpolated) {
       const Real q = fraction_for(kappa[i / 2]);
       incoming = upwind_wall(q, outgoing, behind, left[i / 2]);
-      if (has_parabolic_rule(L::directions) && rule == WallRule::parabolic) incoming += curvature(has_i ? i : back, q, outgoing, behind, left[i / 2]);
+      if (has_parabolic_rule(L::directions) && rule == WallRule::parabolic)
+        incoming += curvature(has_i ? i : back, q, outgoing, behind, left[i / 2]);
     }
     exchange.lost += is_interpolated ? outgoing - incoming : Real(0);
     f[i] = is_interpolated && has_i ? incoming : f[i];

@@ -1,7 +1,7 @@
 // A port of given velocity: half-way bounce-back with the port's momentum, f_i = f*_back + 6 w c_i.u.
 //
-// Where that draws fluid out, it feeds a mode that changes sign at every step. So there the link yields to the
-// change of f_i + f*_back since the step before, which a smooth flow does not feel.
+// Where that draws fluid out, it feeds a mode that changes sign at every step. So there the link yields to
+// the change of f_i + f*_back since the step before, which a smooth flow does not feel.
 #pragma once
 
 #include "boundary/link.hpp"

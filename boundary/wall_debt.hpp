@@ -2,8 +2,8 @@
 //
 // An interpolated link lets mass through. Most of that is real flow along the wall, which passes outside the
 // staircase of cells and comes back a few cells on. Given back on the spot, it would roughen the wall: at
-// Re 2,000 that adds a third to the friction of an oblique channel. So each wall cell keeps what it loses as a
-// debt, which diffuses along the wall, where most of it cancels, and the rest is paid back slowly:
+// Re 2,000 that adds a third to the friction of an oblique channel. So each wall cell keeps what it loses as
+// a debt, which diffuses along the wall, where most of it cancels, and the rest is paid back slowly:
 //
 //   debt <- debt + lost + sum over neighbours of (their debt - debt) / 8 - paid,    paid = debt / 128
 //
@@ -17,10 +17,11 @@ namespace ostro {
 
 /// A cell with an interpolated link.
 struct alignas(16) WallCell {
-  /// Of the debts of the wall cells across its faces, as places in BoundaryMemory. Where there is none, and in
-  /// the last entry, its own.
+  /// Of the debts of the wall cells across its faces, as places in BoundaryMemory. Where there is none, and
+  /// in the last entry, its own.
   std::uint32_t debts[7] = {};
-  std::uint32_t other_links : 27 = 0;  ///< A bit for each interpolated link that is not among its resting ones.
+  std::uint32_t other_links : 27 =
+      0;  ///< A bit for each interpolated link that is not among its resting ones.
   /// At a port the flow along the wall enters or leaves, so a cell there settles at once.
   std::uint32_t is_at_port : 1 = 0;
   /// A pressure port takes the debt out. Paid into the cell, it would raise the pressure on the port's rim.

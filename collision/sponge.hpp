@@ -1,6 +1,6 @@
-// A sponge between walls. Raising the whole viscosity there would add to the pressure drop, so it is raised for
-// the normal stresses alone: an eddy has those, and a flow along the grid has none. The shear stresses are
-// scaled before the collision, so that it leaves of them what it would outside the sponge.
+// A sponge between walls. Raising the whole viscosity there would add to the pressure drop, so it is raised
+// for the normal stresses alone: an eddy has those, and a flow along the grid has none. The shear stresses
+// are scaled before the collision, so that it leaves of them what it would outside the sponge.
 #pragma once
 
 #include "collision/stress.hpp"

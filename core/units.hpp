@@ -11,8 +11,8 @@ struct Units {
   double density = 1;         ///< kg/m^3
   double pressure_level = 0;  ///< The gauge pressure, in Pa, at which the lattice density is 1.
   int dimensions = 2;
-  /// The acceleration that pressure alone balances, m/s^2. It never reaches the lattice: its pressure, which is
-  /// zero at the datum, is added to what is read out.
+  /// The acceleration that pressure alone balances, m/s^2. It never reaches the lattice: its pressure, which
+  /// is zero at the datum, is added to what is read out.
   Vec3 gravity, datum;
 
   [[nodiscard]] double velocity() const { return spacing / time_step; }

@@ -78,7 +78,8 @@ void Aperture::add(Square square, int halvings, const IsOpen& is_open) {
   // The smallest squares are tried at scattered points, so that their errors cancel along a straight edge.
   const double count = ++tries_;
   const auto scatter = [&](double step) { return std::fmod(count * step, 1.0) - 0.5; };
-  const Vec3 offset = halvings > 0 ? Vec3{} : scatter(0.7548776662) * first_ + scatter(0.5698402910) * second_;
+  const Vec3 offset =
+      halvings > 0 ? Vec3{} : scatter(0.7548776662) * first_ + scatter(0.5698402910) * second_;
   const bool is_all_open = is_open(square.center + square.side * offset);
   const auto agrees = [&](Vec3 corner) { return is_open(corner) == is_all_open; };
   if (halvings == 0 || std::ranges::all_of(corners_of(square, 0.999), agrees)) {

@@ -1,4 +1,5 @@
-// The part of a plane that is open to the fluid, as the true surfaces bound it: far finer than the grid sees it.
+// The part of a plane that is open to the fluid, as the true surfaces bound it: far finer than the grid sees
+// it.
 #pragma once
 
 #include <functional>

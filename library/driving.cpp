@@ -66,7 +66,8 @@ std::string Simulation::run(const Output& output, const ShouldStop& should_stop)
   // Only a run that the case alone describes can start again.
   const bool is_fresh = state_->runner.simulation().step() == 0 && state_->changes.settings().empty();
   Summary summary;
-  if (std::optional<Job> stored = output.resume ? job_for_checkpoint(state_->loaded, output.out) : std::nullopt) {
+  if (std::optional<Job> stored =
+          output.resume ? job_for_checkpoint(state_->loaded, output.out) : std::nullopt) {
     auto resumed = std::make_unique<State>(std::move(*stored));
     resumed->changes.load_with(state_->changes.settings(), [] {});
     summary = run_on(*resumed, earlier);

@@ -115,7 +115,8 @@ class Adviser {
                        "set numerics.collision to auto, or {}",
                        scaling_.tau, numerics.collision, cell_reynolds, stable_cell_reynolds,
                        refine(cell_reynolds / stable_cell_reynolds)));
-    } else if (numerics.collision == "trt" && (std::ranges::any_of(faces_, is_port) || !flow_.openings.empty()) &&
+    } else if (numerics.collision == "trt" &&
+               (std::ranges::any_of(faces_, is_port) || !flow_.openings.empty()) &&
                scaling_.magic > 1.5 * inlet_magic && cell_reynolds > trt_inlet_cell_reynolds) {
       warn("numerics.magic",
            fmt::format("{:.3g} is too high at a port with a cell Reynolds number of {:.3g}, so the "
@@ -138,9 +139,10 @@ class Adviser {
   void check_boundary_layer() {
     // A driven channel or a laminar duct has no layer: its profile fills the width.
     if (!has_walls() || (flow_.bodies.empty() && scaling_.push > 0) || scaling_.peak_velocity == 0) return;
-    const bool is_laminar_duct = scaling_.is_duct && scaling_.passage_reynolds <= laminar_reynolds &&
-                                 std::ranges::none_of(flow_.bodies, &Body::is_obstacle) &&
-                                 (!flow_.openings.empty() || std::ranges::any_of(faces_, is_port) || scaling_.push > 0);
+    const bool is_laminar_duct =
+        scaling_.is_duct && scaling_.passage_reynolds <= laminar_reynolds &&
+        std::ranges::none_of(flow_.bodies, &Body::is_obstacle) &&
+        (!flow_.openings.empty() || std::ranges::any_of(faces_, is_port) || scaling_.push > 0);
     if (is_laminar_duct) return;
     const double cells = scaling_.reference_length / std::sqrt(scaling_.reynolds) / domain_.spacing;
     if (cells >= 1) return;

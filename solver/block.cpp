@@ -163,7 +163,13 @@ Pass Block::pass(const Window& window, int current) const {
   pass.target = buffer(1 - current);
   pass.reserved = shell.reserved.data();
   pass.list = {shell.cells.data(), shell.resting.data(), shell.chunks.data(), int(shell.chunks.size())};
-  pass.links = {links_.data(), terms_.data(), {memories_[current].data(), memories_[1 - current].data()}, kappas_.data(), wall_cells_.data(), sliding_.data(), host_links_.first_curvature};
+  pass.links = {links_.data(),
+                terms_.data(),
+                {memories_[current].data(), memories_[1 - current].data()},
+                kappas_.data(),
+                wall_cells_.data(),
+                sliding_.data(),
+                host_links_.first_curvature};
   pass.spare_memory = memories_[2].data();
   pass.window = window;
   const int first = extent_.stored.begin[last_axis_];

@@ -9,7 +9,8 @@ namespace {
 
 class LinkCollector {
  public:
-  LinkCollector(const Domain& domain, const BlockExtent& extent, Boundaries& boundaries, std::span<const Int3> taps)
+  LinkCollector(const Domain& domain, const BlockExtent& extent, Boundaries& boundaries,
+                std::span<const Int3> taps)
       : domain_(domain), extent_(extent), boundaries_(boundaries) {
     for (std::size_t column = 0; column < taps.size(); ++column) {
       if (!extent.owned.contains(taps[column])) continue;
@@ -56,7 +57,9 @@ class LinkCollector {
         made_.sliding_links.emplace_back(index, std::uint32_t(made_.wall_cells.size()));
         // A link of its own cannot wait for what another link gives behind it.
         if ((crossed >> opposite(link.direction) & 1U) != 0) terms.interpolation = 0;
-        if (is_parabolic_) made_.remembered.push_back(of_link(here, crossing.direction, BoundaryMemory::values_a_link * index));
+        if (is_parabolic_)
+          made_.remembered.push_back(
+              of_link(here, crossing.direction, BoundaryMemory::values_a_link * index));
       } else if (rule == LinkRule::velocity || rule == LinkRule::pressure) {
         wall.is_at_port = 1;
         add_port_memory(here, crossing, index, boundaries_.surfaces()[link.surface]);
@@ -120,10 +123,11 @@ class LinkCollector {
   /// Most links of a port have the same surroundings as many others.
   Donors donors_of(const Crossing& crossing, std::uint32_t crossed) {
     const std::uint32_t visible = visible_from(crossing.cell, crossed);
-    const auto [entry, is_new] = donors_.try_emplace({boundaries_.driver_of(crossing), crossing.direction, visible});
+    const auto [entry, is_new] =
+        donors_.try_emplace({boundaries_.driver_of(crossing), crossing.direction, visible});
     if (is_new) {
-      entry->second =
-          choose_donors(boundaries_.lattice().velocities, crossing.direction, boundaries_.normal_of(crossing), visible);
+      entry->second = choose_donors(boundaries_.lattice().velocities, crossing.direction,
+                                    boundaries_.normal_of(crossing), visible);
     }
     return entry->second;
   }
@@ -140,7 +144,8 @@ class LinkCollector {
     made_.terms.push_back({.signal = wall_cell});
   }
 
-  void add_port_memory(const Remembered& here, const Crossing& crossing, std::size_t link, const Surface& surface) {
+  void add_port_memory(const Remembered& here, const Crossing& crossing, std::size_t link,
+                       const Surface& surface) {
     Remembered value = of_link(here, crossing.direction, BoundaryMemory::values_a_link * link);
     made_.remembered.push_back(value);
     if (surface.relaxation == 0 && !boundaries_.is_outflow(crossing)) return;
@@ -161,7 +166,8 @@ class LinkCollector {
       if ((wall.visible >> (face + 1) & 1U) == 0 || layout.crosses_wall(wall.debt.in_block, step)) continue;
       const CellKey key = layout.key_of(layout.neighbour(wall.debt.in_block, step));
       const auto found = std::ranges::lower_bound(walls_, key, {}, &Wall::key);
-      if (found != walls_.end() && found->key == key) debts[face] = made_.first_debt + (found - walls_.begin());
+      if (found != walls_.end() && found->key == key)
+        debts[face] = made_.first_debt + (found - walls_.begin());
     }
   }
 
@@ -212,7 +218,8 @@ BlockLinks make_block_links(const Case& flow, const BlockExtent& extent, const C
 std::vector<double> BlockLinks::sliding(const Boundaries& boundaries) const {
   std::vector<double> by_cell(sliding_links.empty() ? 0 : wall_cells.size());
   for (const auto& [link, cell] : sliding_links)
-    by_cell[cell] += terms[link].amplitude - boundaries.pumped_by(boundaries.surfaces()[links[link].surface].tally);
+    by_cell[cell] +=
+        terms[link].amplitude - boundaries.pumped_by(boundaries.surfaces()[links[link].surface].tally);
   return by_cell;
 }
 

@@ -12,7 +12,8 @@ struct BodySums {
   BodyLoad buoyancy;  ///< That of Units::hydrostatic_pressure, on the wetted surface.
   double interpolated_links = 0;
   double area = 0;  ///< The sum of 6 w, which is about the wetted area in cells.
-  /// The sums of 6 w c and 6 w arm x c. With the surface's velocity and spin they give the mass that it pumps.
+  /// The sums of 6 w c and 6 w arm x c. With the surface's velocity and spin they give the mass that it
+  /// pumps.
   Vec3 direction, moment;
 };
 

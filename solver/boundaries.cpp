@@ -85,8 +85,8 @@ void Boundaries::move_body(std::size_t number) {
   if (body.velocity != Vec3{} || body.spin != Vec3{}) has_moved_[number] = true;
 }
 
-// A closed surface pumps nothing. One that ends on another wall pumps a little, where the grid cuts their edge.
-// One that pumps much is meant to, as a piston is.
+// A closed surface pumps nothing. One that ends on another wall pumps a little, where the grid cuts their
+// edge. One that pumps much is meant to, as a piston is.
 double Boundaries::pumped_by(std::size_t body) const {
   const BodySums& sums = body_sums_[body];
   const Surface& surface = surfaces_[body];
@@ -98,7 +98,8 @@ double Boundaries::pumped_by(std::size_t body) const {
 
 BoundaryValue Boundaries::value_of_side(std::size_t side) {
   const auto pressure = [&](const auto& port, Vec3 center) -> BoundaryValue {
-    return {signals_, {without_hydrostatic(port.pressure, center, units_)}, port.waveform, units_.pressure_level};
+    return {
+        signals_, {without_hydrostatic(port.pressure, center, units_)}, port.waveform, units_.pressure_level};
   };
   if (side < flow_.faces.size()) {
     const Face& face = flow_.faces[side];
@@ -112,13 +113,16 @@ BoundaryValue Boundaries::value_of_side(std::size_t side) {
 }
 
 void Boundaries::add_sides() {
-  const double magic = std::min(effective_magic(flow_.numerics.collision, scaling_.tau, scaling_.magic), 0.25);
+  const double magic =
+      std::min(effective_magic(flow_.numerics.collision, scaling_.tau, scaling_.magic), 0.25);
   const auto add = [&](const std::string& port_name, Vec3 normal) {
     const int port = port_name.empty() ? -1 : int(port_names_.size());
     if (port >= 0) port_names_.push_back(port_name);
     sides_.push_back({value_of_side(sides_.size()), port, std::uint32_t(surfaces_.size())});
-    surfaces_.push_back(
-        {.normal = normal, .tally = std::uint32_t(flow_.bodies.size() + std::max(port, 0)), .is_port = true, .magic = float(magic)});
+    surfaces_.push_back({.normal = normal,
+                         .tally = std::uint32_t(flow_.bodies.size() + std::max(port, 0)),
+                         .is_port = true,
+                         .magic = float(magic)});
   };
   for (int number = 0; number < 6; ++number) {
     const Face& face = flow_.faces[number];
@@ -147,7 +151,8 @@ void Boundaries::add_inlets(const Crossings& crossings, const Share& share) {
   const auto scene = [&]() -> const Scene& { return made ? *made : made.emplace(domain, flow_.bodies); };
   for (std::size_t number = 0; number < sides_.size(); ++number) {
     Side& side = sides_[number];
-    const Opening* opening = number < flow_.faces.size() ? nullptr : &flow_.openings[number - flow_.faces.size()];
+    const Opening* opening =
+        number < flow_.faces.size() ? nullptr : &flow_.openings[number - flow_.faces.size()];
     if (side.port < 0 ||
         (opening != nullptr ? opening->type == OpeningType::pressure : holds_pressure(flow_.faces[number])))
       continue;
@@ -157,10 +162,13 @@ void Boundaries::add_inlets(const Crossings& crossings, const Share& share) {
       aperture = Aperture::of_disc(scene(), opening->center + level * domain.spacing * opening->normal,
                                    opening->normal, opening->radius, roughness * domain.spacing);
     } else if (!has_image) {
-      aperture = Aperture::of_face(domain, share.ranks->any(is_cut[number]) ? &scene() : nullptr, int(number));
+      aperture =
+          Aperture::of_face(domain, share.ranks->any(is_cut[number]) ? &scene() : nullptr, int(number));
     }
-    side.inlet.emplace(flow_, scaling_, lattice_, opening, surfaces_[side.surface].normal,
-                       std::move(links[number]), std::move(aperture)).fit(side.value);
+    side.inlet
+        .emplace(flow_, scaling_, lattice_, opening, surfaces_[side.surface].normal, std::move(links[number]),
+                 std::move(aperture))
+        .fit(side.value);
   }
 }
 
@@ -241,7 +249,8 @@ std::pair<Link, LinkTerms> Boundaries::make_side_link(const Crossing& crossing) 
     term = side.value.term(position, {3 / units_.stress(), 0, 0}, 0);
   } else if (flow_.faces[crossing.owner].type == FaceType::slip) {
     link.rule = unsigned(LinkRule::specular);
-  } else if (!passes_closed_edge(flow_, crossing, c) && !(edges_rest_ && passes_closed_edge(flow_, crossing, -c))) {
+  } else if (!passes_closed_edge(flow_, crossing, c) &&
+             !(edges_rest_ && passes_closed_edge(flow_, crossing, -c))) {
     const Vec3 momentum = wall_momentum_factor(lattice_.weights[crossing.direction], c) / units_.velocity();
     term = side.value.term(position, momentum, crossing.direction);
     // What a moving wall drags through its edge with an outlet leaves by that outlet.

@@ -12,6 +12,8 @@ namespace {
 // A quiet start absorbs for so many crossings of sound after the drive has set in, and then fades out. A wave
 // loses nine tenths in six.
 constexpr double absorbing_crossings = 14, fading_crossings = 8;
+/// An oblique opening's cells have many links each, and would overshoot with a plane wave's full response.
+constexpr double absorption_at_opening = 0.5;
 
 }  // namespace
 
@@ -19,22 +21,24 @@ void Boundaries::prepare_absorption() {
   // Where a pressure difference drives the flow, an outlet that yields would hold it back.
   if (scaling_.is_driven_by_pressure && flow_.numerics.outlets != Outlets::absorbing) return;
   const double crossing = scaling_.sound_path / units_.spacing / sound_speed;
-  std::optional<std::uint32_t> fading;
   for (const Port& port : ports_of(flow_, units_)) {
     const bool is_outflow = port.face != nullptr && port.face->type == FaceType::outflow;
     if (!port.holds_pressure || (!is_outflow && flow_.numerics.outlets == Outlets::fixed)) continue;
     Surface& surface = surfaces_[sides_[port.side].surface];
     surface.relaxation = 1 / (outlet_memory_crossings * crossing);
-    if (is_outflow || flow_.numerics.outlets == Outlets::absorbing) continue;
+    const double share = port.opening != nullptr ? absorption_at_opening : 1;
+    if (is_outflow || flow_.numerics.outlets == Outlets::absorbing) {
+      if (share < 1) surface.absorption_signal = signals_.add([=](double) { return share; }, 0);
+      continue;
+    }
 
     const double span = fading_crossings * crossing * units_.time_step;
     const double end = scaling_.start_time + absorbing_crossings * crossing * units_.time_step + span;
     const auto fade = [=](double time) {
       const double rest = std::clamp((end - time) / span, 0.0, 1.0);
-      return rest * rest * (3 - 2 * rest);
+      return share * rest * rest * (3 - 2 * rest);
     };
-    if (!fading) fading = signals_.add(fade, end);
-    surface.absorption_signal = *fading;
+    surface.absorption_signal = signals_.add(fade, end);
   }
   follow_inflow();
 }
@@ -53,11 +57,13 @@ bool Boundaries::follow_inflow() {
     varying.push_back(std::move(port));
   }
   if (!varying.empty() && outlet_area_ > 0) {
-    inflow_gain_signal_ = signals_.add([varying, step = units_.time_step, unit = units_.flow_rate()](double time) {
-      double gain = 0;
-      for (const Port& port : varying) gain += port.area * (port(time) - port(std::max(time - step, 0.0)));
-      return gain / unit;
-    });
+    inflow_gain_signal_ =
+        signals_.add([varying, step = units_.time_step, unit = units_.flow_rate()](double time) {
+          double gain = 0;
+          for (const Port& port : varying)
+            gain += port.area * (port(time) - port(std::max(time - step, 0.0)));
+          return gain / unit;
+        });
   }
   for (const Side& side : sides_) {
     surfaces_[side.surface].speed_per_inflow = inflow_gain_signal_ ? 1 / outlet_area_ : 0;

@@ -33,8 +33,8 @@ double effective_magic(const std::string& collision, double tau, double magic);
 /// Whether a sponge lies in a duct, and must leave its shear alone.
 bool has_sponge_between_walls(const Case& flow);
 
-/// A force on the lattice and an eddy viscosity need the fuller kernels, and so does a sponge between walls or
-/// on the axis that windows march along.
+/// A force on the lattice and an eddy viscosity need the fuller kernels, and so does a sponge between walls
+/// or on the axis that windows march along.
 bool needs_fuller_kernels(const Case& flow);
 
 /// Rest first, then in opposite pairs. Its z components are all 0 for a 2D lattice.

@@ -58,8 +58,7 @@ class CrossingFinder {
       std::ranges::inplace_merge(links, links.begin() + sorted, comes_before, &Crossing::cell);
     }
     for (std::size_t opening = 0; opening < flow_.openings.size(); ++opening) claim_for_opening(opening);
-    std::erase_if(
-        links, [&](const Crossing& link) { return link.kind == Kind::face && rests(link.owner); });
+    std::erase_if(links, [&](const Crossing& link) { return link.kind == Kind::face && rests(link.owner); });
     for (Crossing& link : links) link.fraction = stepped_walls ? 0.5F : link.fraction;
     fall_back_where_narrow();
     found_.fallbacks = ranks_.total(found_.fallbacks);

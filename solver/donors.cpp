@@ -1,5 +1,5 @@
-// Seen along the normal, the link's far end lies among the cell's neighbours. The pair that interpolates to it
-// best wins: exactly for a linear profile, with the least error for a curved one, and with no long reach.
+// Seen along the normal, the link's far end lies among the cell's neighbours. The pair that interpolates to
+// it best wins: exactly for a linear profile, with the least error for a curved one, and with no long reach.
 #include "solver/donors.hpp"
 
 #include <algorithm>

@@ -77,7 +77,8 @@ void Simulation::Engine::build_grid() {
 }
 
 void Simulation::Engine::link_blocks() {
-  const Crossings crossings = find_crossings(flow, geometry, machine.velocities, needs_stepped_walls(flow, scaling));
+  const Crossings crossings =
+      find_crossings(flow, geometry, machine.velocities, needs_stepped_walls(flow, scaling));
   info.fallback_links = crossings.fallbacks;
   Boundaries& rules = boundaries.emplace(flow, scaling, crossings, geometry.share);
   PortGauges gauges = port_gauges(flow, geometry, crossings, rules);

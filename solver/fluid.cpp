@@ -30,7 +30,8 @@ Fluid::Fluid(const Case& flow, const Scaling& scaling, const Machine& machine, s
 
 void Fluid::reread_force(std::span<const Block> blocks, double time) {
   acceleration_ = unbalanced_acceleration(flow_.acceleration, units_);
-  forced_ = forced_ || needs_fuller_kernels(flow_) || !std::ranges::all_of(acceleration_, &Expression::is_zero);
+  forced_ =
+      forced_ || needs_fuller_kernels(flow_) || !std::ranges::all_of(acceleration_, &Expression::is_zero);
   has_field_ = false;
   in_space_ = {1, 1, 1};
   in_time_ = acceleration_;
@@ -68,7 +69,8 @@ double Fluid::omega_at(int axis, int index) const {
     if (thickness <= 0) continue;
     const double depth =
         std::clamp(1 - (side == 0 ? index + 0.5 : cells - index - 0.5) / thickness, 0.0, 1.0);
-    const double thickest = std::min(spares_shear_ ? highest_tau_sparing_shear : 1.0, 0.5 + 3 * lattice_speed_ * thickness / 30);
+    const double thickest =
+        std::min(spares_shear_ ? highest_tau_sparing_shear : 1.0, 0.5 + 3 * lattice_speed_ * thickness / 30);
     tau = std::max(tau, tau_ + depth * depth * (thickest - tau_));
   }
   return 1 / tau;

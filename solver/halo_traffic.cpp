@@ -72,7 +72,8 @@ HaloTraffic::HaloTraffic(const Machine& machine, Ranks& ranks, const HaloPlan& p
     side.add_links(block, box);
     if (device.backend() == "cpu" && volume(transfer.extents) >= least_cells_in_place &&
         is_whole_layers(transfer.extents, from.layout) && is_whole_layers(transfer.extents, to.layout)) {
-      const int inward = block.links().reads_whole_cells ? 0 : way_in_from_outermost_layer(transfer, to, width, last_axis);
+      const int inward =
+          block.links().reads_whole_cells ? 0 : way_in_from_outermost_layer(transfer, to, width, last_axis);
       parcel.runs = runs_of(block, box, machine.velocities, last_axis, inward, side);
     } else {
       side.add_cells(block, box);

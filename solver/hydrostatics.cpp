@@ -50,7 +50,8 @@ Expression without_hydrostatic(const Expression& pressure, Vec3 center, const Un
   if (!pressure.uses_position()) return less(pressure, units.hydrostatic_pressure(center));
   std::string text = "(" + pressure.text() + ")";
   for (int axis = 0; axis < units.dimensions; ++axis)
-    text += fmt::format(" - ({}) * ({} - ({}))", units.density * units.gravity[axis], "xyz"[axis], units.datum[axis]);
+    text += fmt::format(" - ({}) * ({} - ({}))", units.density * units.gravity[axis], "xyz"[axis],
+                        units.datum[axis]);
   return {text, {}};
 }
 

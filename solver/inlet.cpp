@@ -50,8 +50,8 @@ double Inlet::profile_at(Vec3 position) const {
   return std::max(1 - radius * radius, opening_->radius < 3 * units_.spacing ? 1e-6 : -1.0);
 }
 
-// A developed flow passes 6 w c.(u + (magic - 1/8) u'') through a link, where u'' is along the link (Ginzburg,
-// Verhaeghe and d'Humieres 2008). It is sampled on the cell's side, which lies within the port.
+// A developed flow passes 6 w c.(u + (magic - 1/8) u'') through a link, where u'' is along the link
+// (Ginzburg, Verhaeghe and d'Humieres 2008). It is sampled on the cell's side, which lies within the port.
 double Inlet::link_flux(const Crossing& link, const Field& velocity, bool with_profile) const {
   const Int3 c = lattice_->velocities[link.direction];
   const Vec3 factor = wall_momentum_factor(lattice_->weights[link.direction], c);
@@ -86,7 +86,8 @@ void Inlet::fit(const BoundaryValue& value) {
   scale_ = uniform_scale_;
   const std::optional<VectorExpression>& space = value.space();
   if (!space || (opening_ != nullptr && opening_->type == OpeningType::flow_rate)) return;
-  if (std::ranges::none_of(*space, &Expression::uses_position) && cross(evaluate(*space, {}), normal_) == Vec3{})
+  if (std::ranges::none_of(*space, &Expression::uses_position) &&
+      cross(evaluate(*space, {}), normal_) == Vec3{})
     return;
   const Flux flux = flux_of([&](Vec3 position) { return evaluate(*space, position); });
   // No factor can mend a small difference between much that enters and much that leaves.
@@ -98,11 +99,14 @@ SignalTerm Inlet::term(BoundaryValue& value, const Crossing& link) const {
   const double scale = scale_ / units_.velocity();
   const Vec3 middle = position_of(link, flow_->domain, lattice_->velocities);
   if (opening_ != nullptr && opening_->type == OpeningType::flow_rate) {
-    const double share = link_flux(link, [&](Vec3) { return normal_; }, true) / area_;
+    const double share = link_flux(
+                             link, [&](Vec3) { return normal_; }, true) /
+                         area_;
     return value.term(middle, {1, 0, 0}, 0, scale * share);
   }
   if (const std::optional<VectorExpression>& space = value.space(); space) {
-    return {scale * link_flux(link, [&](Vec3 position) { return evaluate(*space, position); }, true),
+    return {scale * link_flux(
+                        link, [&](Vec3 position) { return evaluate(*space, position); }, true),
             value.shared_signal()};
   }
   const Vec3 factor =

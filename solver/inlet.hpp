@@ -19,7 +19,8 @@ struct LatticeTable {
 
 class Inlet {
  public:
-  /// `opening` is null for a face. `links` are this rank's own. Without an aperture, the links' own area counts.
+  /// `opening` is null for a face. `links` are this rank's own. Without an aperture, the links' own area
+  /// counts.
   Inlet(const Case& flow, const Scaling& scaling, const LatticeTable& lattice, const Opening* opening,
         Vec3 normal, std::vector<Crossing> links, std::optional<Aperture> aperture);
 

@@ -36,7 +36,8 @@ void LinkMemory::put_into(std::span<const Block> blocks, int which) const {
     for (const Remembered& value : block.links().remembered) {
       const std::size_t position = position_of(name_of(value));
       const double first = value.direction == 0 ? 0 : std::numeric_limits<double>::quiet_NaN();
-      memory[value.index] = position < names_.size() && names_[position] == name_of(value) ? values_[position] : first;
+      memory[value.index] =
+          position < names_.size() && names_[position] == name_of(value) ? values_[position] : first;
     }
     // A value that no step writes is then the same in both.
     for (const int buffer : {0, 1}) block.memory(buffer).upload(memory);

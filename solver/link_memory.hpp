@@ -25,7 +25,8 @@ class LinkMemory {
   using Name = std::array<int, 4>;
 
   static Name name_of(const Remembered& value) {
-    return {value.cell.z, value.cell.y, value.cell.x, BoundaryMemory::values_a_link * value.direction + value.slot};
+    return {value.cell.z, value.cell.y, value.cell.x,
+            BoundaryMemory::values_a_link * value.direction + value.slot};
   }
   [[nodiscard]] std::size_t position_of(const Name& name) const;
 

@@ -14,7 +14,8 @@ struct Survey {
   double throat_diameter = 0;  ///< Hydraulic, m. Zero if no wall is near enough to have one.
   double crest = 1;            ///< The peak over the mean of a laminar flow through the throat.
 
-  // The pressure drop over the density is inertance dQ/dt + resistance nu Q, or in turbulence, roughness f Q^2.
+  // The pressure drop over the density is inertance dQ/dt + resistance nu Q, or in turbulence, roughness f
+  // Q^2.
   double inertance = 0, resistance = 0, roughness = 0;
   double sound_path = 0;  ///< The length of a straight pipe that stores as much fluid for each pressure, m.
 

@@ -54,7 +54,8 @@ class Picker {
   [[nodiscard]] double cell_reynolds() const { return peak_cell_reynolds(flow_, scaling_); }
   [[nodiscard]] bool is_turbulent() const { return scaling_.passage_reynolds > turbulent_reynolds; }
   [[nodiscard]] bool has_inflow(double time) const {
-    return std::ranges::any_of(ports_, [&](const Port& port) { return !port.holds_pressure && port(time) != 0; });
+    return std::ranges::any_of(ports_,
+                               [&](const Port& port) { return !port.holds_pressure && port(time) != 0; });
   }
 
   void pick_time_step() {
@@ -64,7 +65,8 @@ class Picker {
       numerics_.tau = 1;
       note("numerics.tau", "1", reason);
     } else {
-      const double most = std::ldexp(limit.time_step, -caution_) * scaling_.reference_velocity / flow_.domain.spacing;
+      const double most =
+          std::ldexp(limit.time_step, -caution_) * scaling_.reference_velocity / flow_.domain.spacing;
       const double unit = std::pow(10.0, std::floor(std::log10(1.001 * most)) - 1);
       numerics_.lattice_velocity = round_to_digits(unit * std::floor(1.001 * most / unit), 2);
       note("numerics.lattice_velocity", fmt::format("{}", *numerics_.lattice_velocity), reason);
@@ -77,13 +79,15 @@ class Picker {
                            std::ranges::count(flow_.faces, FaceType::wall, &Face::type) > 0;
     const bool is_robust = automatic_.collision || std::isinf(highest_cell_reynolds(numerics_.collision));
     const bool is_needed = is_turbulent() && cell_reynolds() > les_cell_reynolds && (has_walls || !is_robust);
-    numerics_.smagorinsky = is_needed || caution_ > 1 ? std::optional(usual_smagorinsky_constant) : std::nullopt;
+    numerics_.smagorinsky =
+        is_needed || caution_ > 1 ? std::optional(usual_smagorinsky_constant) : std::nullopt;
     const std::string state = fmt::format("Re {:g}", round_to_digits(scaling_.passage_reynolds, 2));
     note("numerics.les", numerics_.smagorinsky ? "smagorinsky" : "none",
          is_needed        ? state + " is turbulent, and the grid is far from resolving it"
          : caution_ > 1   ? "the run diverged without it"
          : is_turbulent() ? "the collision itself takes the eddies that the grid misses"
-                          : state + " is laminar");
+                          : state + (scaling_.passage_reynolds > laminar_reynolds ? " is barely past laminar"
+                                                                                  : " is laminar"));
   }
 
   void pick_collision() {
@@ -140,7 +144,8 @@ class Picker {
   }
 
   void pick_start() {
-    const bool has_ramp = std::ranges::any_of(ports_, [](const Port& port) { return port.waveform.ramp > 0; });
+    const bool has_ramp =
+        std::ranges::any_of(ports_, [](const Port& port) { return port.waveform.ramp > 0; });
     const auto first_held = std::ranges::find(ports_, true, &Port::holds_pressure);
     const bool pressures_differ = std::ranges::any_of(
         ports_, [&](const Port& port) { return port.holds_pressure && port(0) != (*first_held)(0); });

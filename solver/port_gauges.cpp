@@ -8,16 +8,16 @@
 namespace ostro {
 namespace {
 
-// The first layer of cells at an oblique inlet has a pressure of its own. So an inlet opening that is wide enough
-// gets a straight line through the cells between these depths.
+// The first layer of cells at an oblique inlet has a pressure of its own. So an inlet opening that is wide
+// enough gets a straight line through the cells between these depths.
 constexpr double fit_from = 1, fit_to = 5, least_fitted_radius = 4;
 
 class PortGauge {
  public:
   PortGauge(const Domain& domain, const Voxelization& geometry) : domain_(&domain), geometry_(&geometry) {}
 
-  /// Links along the axes see the whole area once: each as much as it faces. The plane lies `depth` cells behind
-  /// the link's cell.
+  /// Links along the axes see the whole area once: each as much as it faces. The plane lies `depth` cells
+  /// behind the link's cell.
   void add_link(Int3 cell, Int3 c, Vec3 normal, double depth) {
     const double area = dot(to_real(c), normal), fraction = std::clamp(depth / area, 0.0, 1.0);
     const Int3 second = domain_->wrap(cell + c).value_or(cell);

@@ -157,8 +157,8 @@ StepLimit longest_time_step(const Case& flow, const Scaling& scaling) {
     // Friction only delays a pulse, which matters less.
     const double rate = std::sqrt(frequency * std::hypot(frequency, scaling.viscous_rate / 2));
     heed(default_sound_phase * spacing / (std::numbers::sqrt3 * rate * scaling.sound_path),
-         fmt::format("sound must cross {:g} m far sooner than the pulse changes, in {:.2g} s", scaling.sound_path,
-                     1 / frequency));
+         fmt::format("sound must cross {:g} m far sooner than the pulse changes, in {:.2g} s",
+                     scaling.sound_path, 1 / frequency));
   }
   return limit;
 }
@@ -184,13 +184,13 @@ Scaling derive_scaling(const Case& flow) {
   estimate_flow(flow, scaling);
   if (scaling.peak_velocity == 0) {
     // Only the initial pressure can move this fluid, so the default time step must make room for it.
-    scaling.pressure_span =
-        std::max(scaling.pressure_span, initial_pressure_span(flow, units));
+    scaling.pressure_span = std::max(scaling.pressure_span, initial_pressure_span(flow, units));
   }
 
   units.time_step = choose_time_step(flow, scaling);
   scaling.tau = flow.numerics.tau.value_or(0.5 + 3 * flow.viscosity / units.viscosity());
-  scaling.magic = flow.numerics.magic.value_or(default_magic(flow, scaling.tau, peak_cell_reynolds(flow, scaling)).magic);
+  scaling.magic =
+      flow.numerics.magic.value_or(default_magic(flow, scaling.tau, peak_cell_reynolds(flow, scaling)).magic);
   scaling.mach = std::numbers::sqrt3 * scaling.peak_velocity / units.velocity();
 
   const bool is_reference_known = flow.reference.velocity || flow.numerics.lattice_velocity;

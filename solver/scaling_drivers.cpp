@@ -151,11 +151,14 @@ std::vector<PressurePort> pressure_ports(const Case& flow, const Units& units) {
     const Face& side = flow.faces[face];
     if (!holds_pressure(side)) continue;
     ports.push_back({face_box(flow.domain, face),
-                     without_hydrostatic(side.pressure, center_of_face(flow.domain, face), units), &side.waveform});
+                     without_hydrostatic(side.pressure, center_of_face(flow.domain, face), units),
+                     &side.waveform});
   }
   for (const Opening& opening : flow.openings) {
     if (opening.type != OpeningType::pressure) continue;
-    ports.push_back({{opening.center, opening.center}, without_hydrostatic(opening.pressure, opening.center, units), &opening.waveform});
+    ports.push_back({{opening.center, opening.center},
+                     without_hydrostatic(opening.pressure, opening.center, units),
+                     &opening.waveform});
   }
   return ports;
 }
@@ -188,8 +191,8 @@ Push follow_push(const Domain& domain, const std::function<Vec3(double)>& accele
 /// Whether fluid can pass along the axis, or a force along it only builds up pressure.
 bool is_open_axis(const Case& flow, int axis) {
   const std::size_t low = 2 * std::size_t(axis);
-  return flow.domain.periodic[axis] || (holds_pressure(flow.faces[low]) && holds_pressure(flow.faces[low + 1])) ||
-         flow.openings.size() > 1;
+  return flow.domain.periodic[axis] ||
+         (holds_pressure(flow.faces[low]) && holds_pressure(flow.faces[low + 1])) || flow.openings.size() > 1;
 }
 
 /// Over the disc, at its peak in time. Zero for an opening that holds a pressure.
@@ -305,8 +308,8 @@ double initial_pressure_span(const Case& flow, const Units& units) {
 double prescribed_pressure_span(const Case& flow, const Units& units) {
   double span = 0;
   for (const PressurePort& port : pressure_ports(flow, units)) {
-    span = std::max(span,
-                    peak_departure(flow.domain, port.region, port.pressure, units.pressure_level, *port.waveform));
+    span = std::max(
+        span, peak_departure(flow.domain, port.region, port.pressure, units.pressure_level, *port.waveform));
   }
   const VectorExpression force = unbalanced_acceleration(flow.acceleration, units);
   for (int axis = 0; axis < flow.domain.dimensions; ++axis) {

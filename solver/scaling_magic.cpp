@@ -37,7 +37,8 @@ MagicChoice default_magic(const Case& flow, double tau, double cell_reynolds) {
   const bool has_port = !flow.openings.empty() || std::ranges::any_of(flow.faces, [](const Face& face) {
     return holds_pressure(face) || face.type == FaceType::velocity;
   });
-  const double least = std::max(round_to_digits(least_default_magic(numerics.collision, tau), 3), least_magic);
+  const double least =
+      std::max(round_to_digits(least_default_magic(numerics.collision, tau), 3), least_magic);
   const double falling = round_to_digits(magic_for_port(cell_reynolds), 4);
   if (is_robust(numerics.collision) && (has_port || !flow.bodies.empty()))
     return {least, "an odd rate of 1 keeps ports and curved walls stable"};

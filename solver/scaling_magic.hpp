@@ -1,6 +1,7 @@
-// The magic number, which sets the rate of the odd moments. Walls are most exact at 3/16, and TRT is most stable
-// there in a closed domain. A port grows unstable when the odd relaxation time is long, so with one the default
-// falls as the cell Reynolds number rises. With MRT or an eddy viscosity it falls in a closed domain too.
+// The magic number, which sets the rate of the odd moments. Walls are most exact at 3/16, and TRT is most
+// stable there in a closed domain. A port grows unstable when the odd relaxation time is long, so with one
+// the default falls as the cell Reynolds number rises. With MRT or an eddy viscosity it falls in a closed
+// domain too.
 #pragma once
 
 #include "solver/case.hpp"

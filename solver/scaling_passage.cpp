@@ -116,7 +116,8 @@ PassageMatrix assemble_passage(const Case& flow, const CoarseSample& sample, int
         matrix.wall_weights[row] += 2 * weight;
         if (face == 2 * flow_axis) ++matrix.frontal_faces;
       } else if (face % 2 == 1) {
-        matrix.network.couplings.push_back({std::int32_t(row), std::int32_t(grid.number_of(*neighbour)), weight});
+        matrix.network.couplings.push_back(
+            {std::int32_t(row), std::int32_t(grid.number_of(*neighbour)), weight});
       }
     }
   }

@@ -91,8 +91,10 @@ std::vector<double> turning_times(const std::function<double(double)>& value, do
   return times;
 }
 
-/// Slopes are taken over a lag, so that a step or a measured table's noise does not count as infinitely steep.
-void measure_pulse(const std::function<double(double)>& value, double from, double to, double lag, Drive& drive) {
+/// Slopes are taken over a lag, so that a step or a measured table's noise does not count as infinitely
+/// steep.
+void measure_pulse(const std::function<double(double)>& value, double from, double to, double lag,
+                   Drive& drive) {
   constexpr int samples = 1000;
   double low = HUGE_VAL, high = -HUGE_VAL;
   for (int sample = 0; sample <= samples; ++sample) {
@@ -136,10 +138,13 @@ Drive follow_drive(const Domain& domain, const Port& port) {
       });
     } else if (table.size() > 1) {
       const double from = table.front().first, to = table.back().first;
-      measure_pulse(unramped, from, to, std::max((to - from) / 200, std::min(to - from, 4 * turns[0]) / 25), drive);
+      measure_pulse(unramped, from, to, std::max((to - from) / 200, std::min(to - from, 4 * turns[0]) / 25),
+                    drive);
     } else {
-      const double interval = turns.size() > 1 ? (turns.back() - turns[0]) / double(turns.size() - 1) : turns[0];
-      measure_pulse(unramped, std::max(turns[0] - interval, 0.0), turns.back() + interval, interval / 12, drive);
+      const double interval =
+          turns.size() > 1 ? (turns.back() - turns[0]) / double(turns.size() - 1) : turns[0];
+      measure_pulse(unramped, std::max(turns[0] - interval, 0.0), turns.back() + interval, interval / 12,
+                    drive);
     }
   } catch (const Error&) {  // A value need not exist beyond the run's end.
   }

@@ -17,7 +17,8 @@ struct Port {
   bool holds_pressure = false;
   bool varies = false;  ///< In time.
   double area = 0;      ///< Of the whole face or disc.
-  /// The mean speed into the fluid, or the pressure's departure from that of still fluid, without the waveform.
+  /// The mean speed into the fluid, or the pressure's departure from that of still fluid, without the
+  /// waveform.
   std::function<double(double)> plain_value;
   Waveform waveform;
 

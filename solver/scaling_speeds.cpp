@@ -36,10 +36,13 @@ double where_it_reaches(const std::function<double(double)>& rising, double valu
 double driven_flow_rate(const Case& flow, const Survey& survey, double drop) {
   const auto squared = [](double value) { return value * value; };
   const double losses = std::max(0.0, squared(survey.exit_speed) - squared(survey.entry_speed) +
-                                          squared(survey.throat_speed - survey.exit_speed)) / 2;
+                                          squared(survey.throat_speed - survey.exit_speed)) /
+                        2;
   const auto drop_at = [&](double rate) {
-    const double reynolds = std::max(rate * survey.throat_speed * survey.throat_diameter / flow.viscosity, 1.0);
-    const double turbulent = reynolds > laminar_reynolds ? friction_factor(reynolds) * survey.roughness * rate : 0;
+    const double reynolds =
+        std::max(rate * survey.throat_speed * survey.throat_diameter / flow.viscosity, 1.0);
+    const double turbulent =
+        reynolds > laminar_reynolds ? friction_factor(reynolds) * survey.roughness * rate : 0;
     return rate * (std::max(flow.viscosity * survey.resistance, turbulent) + losses * rate);
   };
   const double free_fall = std::sqrt(drop / flow.density) / survey.mean_speed;
@@ -55,7 +58,8 @@ double driven_speed(const Case& flow, const Push& push, const Passage& passage) 
     const auto friction = [&](double speed) {
       return friction_factor(speed * diameter / flow.viscosity) * speed * speed / (2 * diameter);
     };
-    mean = std::max(where_it_reaches(friction, push.acceleration, mean), laminar_reynolds * flow.viscosity / diameter);
+    mean = std::max(where_it_reaches(friction, push.acceleration, mean),
+                    laminar_reynolds * flow.viscosity / diameter);
   }
   return mean;
 }
@@ -116,11 +120,12 @@ class FlowEstimator {
   }
 
   void take_flow_rate(const Survey& survey, double rate) {
-    const double throat = rate * survey.throat_speed, reynolds = throat * survey.throat_diameter / flow_.viscosity;
+    const double throat = rate * survey.throat_speed,
+                 reynolds = throat * survey.throat_diameter / flow_.viscosity;
     const bool is_laminar = reynolds <= turbulent_reynolds;
     const double crest = !scaling_.is_duct ? 1 : is_laminar ? survey.crest : turbulent_crest;
-    speeds_.peak = std::max(speeds_.peak,
-                            round_to_digits(std::max(crest * throat, rate * survey.top_speed / usual_speed_up), 2));
+    speeds_.peak = std::max(
+        speeds_.peak, round_to_digits(std::max(crest * throat, rate * survey.top_speed / usual_speed_up), 2));
     // A body in a wide tunnel has a flow of its own, whatever the tunnel's.
     if (scaling_.is_duct && std::ranges::none_of(flow_.bodies, &Body::is_obstacle))
       scaling_.passage_reynolds = round_to_digits(reynolds, 2);
@@ -138,8 +143,8 @@ class FlowEstimator {
     const Passage passage = estimate_passage(flow_, inlet->face != nullptr ? int(inlet->side / 2) : 0);
     if (!(passage.mean_conductance > 0)) return;
     const double pore_speed = speeds_.typical / (inlet->face != nullptr ? passage.porosity : 1);
-    speeds_.peak = std::max(speeds_.peak,
-                            round_to_digits(pore_speed * passage.peak_conductance / passage.mean_conductance, 2));
+    speeds_.peak = std::max(
+        speeds_.peak, round_to_digits(pore_speed * passage.peak_conductance / passage.mean_conductance, 2));
     scaling_.viscous_rate = flow_.viscosity / passage.mean_conductance;
     scaling_.expected_pressure =
         round_to_digits(flow_.density * scaling_.viscous_rate * pore_speed * scaling_.sound_path, 2);
@@ -164,7 +169,8 @@ class FlowEstimator {
 
     speeds_.typical = std::max(speeds_.typical, round_to_digits(mean, 2));
     if (is_surveyed) return take_flow_rate(*survey_, mean / survey_->mean_speed);
-    const double crest = passage.mean_conductance > 0 ? passage.peak_conductance / passage.mean_conductance : 1;
+    const double crest =
+        passage.mean_conductance > 0 ? passage.peak_conductance / passage.mean_conductance : 1;
     speeds_.peak = std::max(speeds_.peak, round_to_digits(mean * crest, 2));
   }
 
@@ -186,8 +192,8 @@ std::shared_ptr<const std::optional<Survey>> survey_case(const Case& flow, const
   peaks.reserve(ports.size());
   for (const Port& port : ports) peaks.push_back(follow_drive(flow.domain, port).peak);
   const bool has_flow = ports.size() > 1 && std::ranges::count(peaks, 0) < std::ssize(peaks);
-  return std::make_shared<std::optional<Survey>>(has_flow && !has_image(flow) ? survey_passages(flow, ports, peaks)
-                                                                              : std::nullopt);
+  return std::make_shared<std::optional<Survey>>(
+      has_flow && !has_image(flow) ? survey_passages(flow, ports, peaks) : std::nullopt);
 }
 
 void estimate_flow(const Case& flow, Scaling& scaling) { FlowEstimator(flow, scaling).estimate(); }

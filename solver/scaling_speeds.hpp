@@ -5,7 +5,8 @@
 
 namespace ostro {
 
-/// Fills in all of Scaling that does not depend on the time step, given its pressure level and reference length.
+/// Fills in all of Scaling that does not depend on the time step, given its pressure level and reference
+/// length.
 void estimate_flow(const Case& flow, Scaling& scaling);
 
 /// The slow part of that, for Case::survey.

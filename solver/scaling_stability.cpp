@@ -54,9 +54,12 @@ bool wall_edges_rest(const Case& flow, const Scaling& scaling) {
 
 WallRule choose_wall_rule(const Case& flow, const Scaling& scaling) {
   const Numerics& numerics = flow.numerics;
-  const bool suits_parabola = std::isinf(highest_cell_reynolds(numerics.collision)) && !numerics.smagorinsky &&
- (scaling.tau - 0.5) / 3 >= parabolic_wall_viscosity &&                             effective_magic(numerics.collision, scaling.tau, scaling.magic) < parabolic_wall_magic;
-  if (suits_parabola && has_parabolic_rule(int(lattice_velocities(numerics.lattice).size()))) return WallRule::parabolic;
+  const bool suits_parabola =
+      std::isinf(highest_cell_reynolds(numerics.collision)) && !numerics.smagorinsky &&
+      (scaling.tau - 0.5) / 3 >= parabolic_wall_viscosity &&
+      effective_magic(numerics.collision, scaling.tau, scaling.magic) < parabolic_wall_magic;
+  if (suits_parabola && has_parabolic_rule(int(lattice_velocities(numerics.lattice).size())))
+    return WallRule::parabolic;
   return peak_cell_reynolds(flow, scaling) > upwind_wall_cell_reynolds ? WallRule::upwind : WallRule::central;
 }
 
@@ -82,7 +85,8 @@ std::vector<std::string> advise_on_turbulence(const Case& flow, const Scaling& s
         cell_reynolds, flow.numerics.collision));
   }
   // Past its own limit a collision has had a warning already.
-  if (flow.numerics.smagorinsky || flow.numerics.automatic.les || cell_reynolds > highest_cell_reynolds(flow.numerics.collision))
+  if (flow.numerics.smagorinsky || flow.numerics.automatic.les ||
+      cell_reynolds > highest_cell_reynolds(flow.numerics.collision))
     return warnings;
   for (int index = 0; index < 2 * flow.domain.dimensions; ++index) {
     const Face& face = flow.faces[index];

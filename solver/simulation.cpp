@@ -84,7 +84,8 @@ void Simulation::Engine::upload_inputs(int steps) {
   }
   signal_rows.upload(signals);
   force_rows.upload(forces);
-  uploaded_rows = boundaries->signals().vary_after(time_at(double(step))) || fluid->force_varies_in_time() ? 0 : steps;
+  uploaded_rows =
+      boundaries->signals().vary_after(time_at(double(step))) || fluid->force_varies_in_time() ? 0 : steps;
 }
 
 void Simulation::Engine::report_batch(int steps, const StepObserver& observer) {

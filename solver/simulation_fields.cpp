@@ -49,7 +49,8 @@ Readout pressure_readout(const Units& units, const Domain& domain, int plane) {
 }
 
 /// Collective. Its one readout lacks a place for the values.
-FieldRecipe recipe_for(Analysis& analysis, const std::string& name, const Domain& domain, const Units& units) {
+FieldRecipe recipe_for(Analysis& analysis, const std::string& name, const Domain& domain,
+                       const Units& units) {
   const auto plain = [&](const FieldSource& source, const Readout& readout) {
     return FieldRecipe{.source = analysis.with_plates(source), .readouts = {readout}};
   };
@@ -60,7 +61,8 @@ FieldRecipe recipe_for(Analysis& analysis, const std::string& name, const Domain
   };
   const double rate = 1 / units.time_step;
   if (name == "velocity") return plain(analysis.flow_source(), velocity_readout(units));
-  if (name == "pressure") return plain(analysis.flow_source(), pressure_readout(units, domain, FlowPlane::density));
+  if (name == "pressure")
+    return plain(analysis.flow_source(), pressure_readout(units, domain, FlowPlane::density));
   if (name == "solid") return plain(analysis.average_source({}), {FlowPlane::walls});
   if (name == "vorticity" && units.dimensions == 2) return derived(Derived::plane_vorticity, 1, rate);
   if (name == "vorticity") return derived(Derived::vorticity, 3, rate);
@@ -119,9 +121,10 @@ FlowField<Real> Simulation::field(const Region& region) {
                         std::vector<std::uint8_t>(count)};
   Analysis& analysis = analysis_of(*engine_);
   const Units& units = scaling().units;
-  FieldRecipe recipe{.source = analysis.flow_source(),
-                     .readouts = {into(velocity_readout(units), field.velocity.data()),
-                                  into(pressure_readout(units, flow().domain, FlowPlane::density), field.pressure.data())}};
+  FieldRecipe recipe{
+      .source = analysis.flow_source(),
+      .readouts = {into(velocity_readout(units), field.velocity.data()),
+                   into(pressure_readout(units, flow().domain, FlowPlane::density), field.pressure.data())}};
   if (!flow().bodies.empty()) recipe.readouts.push_back(into({FlowPlane::walls}, field.solid.data()));
   analysis.reader.read(recipe, region);
   return field;

@@ -115,9 +115,8 @@ std::vector<PortFlow> Simulation::ports() {
   std::vector<PortFlow> ports;
   ports.reserve(names.size());
   for (int port = 0; port < int(names.size()); ++port)
-    ports.push_back(
-        {names[port], engine.boundaries->flow_rate_through(port, engine.last_tallies), 
- units.pressure_of(pressures[port], engine.port_centers[port])});
+    ports.push_back({names[port], engine.boundaries->flow_rate_through(port, engine.last_tallies),
+                     units.pressure_of(pressures[port], engine.port_centers[port])});
   return ports;
 }
 

@@ -2,8 +2,8 @@
 //
 // A saved state holds, little-endian and without gaps: the step (int64); the sum of the density deviations at
 // step 0 (double); the last step's tallies; the monitored cells' remembered velocities; what the boundaries
-// remember (double, by z, y, x, direction and slot); and the stored values of each fluid cell together (by z, y and
-// x). Checkpoints of formats 1 and 2 have only the running means of the outflow faces as that memory.
+// remember (double, by z, y, x, direction and slot); and the stored values of each fluid cell together (by z,
+// y and x). Checkpoints of formats 1 and 2 have only the running means of the outflow faces as that memory.
 #include <algorithm>
 #include <cstring>
 

@@ -1,6 +1,6 @@
 // Two Poisson problems tell what matters. The potential flow between the ports gives the speeds. The solution
-// of lap(w) = -1, with w = 0 on walls, gives the friction: it is the laminar profile of a straight duct of any
-// section. Slices between equal steps of the potential then act as short ducts in a row.
+// of lap(w) = -1, with w = 0 on walls, gives the friction: it is the laminar profile of a straight duct of
+// any section. Slices between equal steps of the potential then act as short ducts in a row.
 #include "solver/survey.hpp"
 
 #include <algorithm>
@@ -64,7 +64,9 @@ class FluidSampler {
     std::int32_t count = 0;
     for_each_cell({{}, grid_.cells},
                   [&](Int3 cell) { numbers[grid_.number_of(cell)] = geometry_.solid[cell] ? -1 : count++; });
-    CoarseFluid fluid{.spacing = grid_.spacing, .cell_area = std::pow(grid_.spacing, grid_.dimensions - 1), .walls = std::vector<double>(count)};
+    CoarseFluid fluid{.spacing = grid_.spacing,
+                      .cell_area = std::pow(grid_.spacing, grid_.dimensions - 1),
+                      .walls = std::vector<double>(count)};
     auto cut = geometry_.links.begin();
     for_each_cell({{}, grid_.cells}, [&](Int3 cell) {
       const std::int32_t number = numbers[grid_.number_of(cell)];
@@ -95,7 +97,8 @@ class FluidSampler {
       if (const Opening* opening = ports_[port].opening; opening != nullptr && is_wall) {
         const double height = dot(position - opening->center, opening->normal);
         const double reach = 1.5 * flow_.domain.spacing + (face < 0 ? 0 : grid_.spacing / 2);
-        if (std::abs(height) <= reach && norm(position - opening->center - height * opening->normal) < opening->radius)
+        if (std::abs(height) <= reach &&
+            norm(position - opening->center - height * opening->normal) < opening->radius)
           area = -dot(outward, opening->normal);
       }
       if (area < 0.05) continue;
@@ -118,12 +121,15 @@ struct PotentialFlow {
   double inflow = 0, entry_speed = 0, exit_speed = 0;
 };
 
-/// Pressures drive the flow if no inlet does. Without a pressure port, those that draw fluid stand for outlets.
-PotentialFlow solve_potential(const CoarseFluid& fluid, std::span<const Port> ports, std::span<const double> peaks,
-                              bool has_inflow) {
+/// Pressures drive the flow if no inlet does. Without a pressure port, those that draw fluid stand for
+/// outlets.
+PotentialFlow solve_potential(const CoarseFluid& fluid, std::span<const Port> ports,
+                              std::span<const double> peaks, bool has_inflow) {
   const std::size_t cells = fluid.walls.size();
   const bool has_outlet = std::ranges::any_of(ports, &Port::holds_pressure);
-  const auto is_held = [&](std::size_t port) { return has_outlet ? ports[port].holds_pressure : peaks[port] < 0; };
+  const auto is_held = [&](std::size_t port) {
+    return has_outlet ? ports[port].holds_pressure : peaks[port] < 0;
+  };
   std::vector<double> areas(ports.size()), grounds(cells), source(cells);
   for (const auto& face : fluid.port_faces) areas[face.port] += face.area;
   const std::vector<std::int32_t> regions = fluid.network.regions(cells);
@@ -137,7 +143,8 @@ PotentialFlow solve_potential(const CoarseFluid& fluid, std::span<const Port> po
     const Port& port = ports[face.port];
     if (is_held(face.port)) return ((has_inflow ? 0 : peaks[face.port]) - potential) / std::abs(face.depth);
     if (!is_drained[regions[face.cell]]) return 0.0;
-    return face.area * peaks[face.port] * (port.has_flow_rate() ? port.area / fluid.cell_area / areas[face.port] : 1);
+    return face.area * peaks[face.port] *
+           (port.has_flow_rate() ? port.area / fluid.cell_area / areas[face.port] : 1);
   };
   for (const auto& face : fluid.port_faces) {
     source[face.cell] += inflow_of(face, 0);
@@ -192,7 +199,8 @@ std::optional<Survey> survey_coarse(const CoarseFluid& fluid, std::span<const Po
   double stored = 0, speeds = 0;
   for (std::size_t cell = 0; cell < cells; ++cell) {
     const double speed = norm(flow.velocity[cell]);
-    Slice& slice = slices.at(std::size_t((slices.size() - 1e-6) * (flow.potential[cell] - low) / (high - low)));
+    Slice& slice =
+        slices.at(std::size_t((slices.size() - 1e-6) * (flow.potential[cell] - low) / (high - low)));
     slice = {slice.speed + speed, slice.squares + speed * speed, slice.profile + speed * profile[cell],
              std::max(slice.peak_profile, profile[cell])};
     survey.top_speed = std::max(survey.top_speed, speed);
@@ -209,7 +217,8 @@ std::optional<Survey> survey_coarse(const CoarseFluid& fluid, std::span<const Po
     if (speed <= survey.throat_speed) continue;
     survey.throat_speed = speed;
     survey.throat_diameter = diameter * fluid.spacing;
-    survey.crest = diameter > 0 ? std::min(slice.peak_profile / mean_profile, dimensions == 2 ? 1.5 : 2.0) : 1;
+    survey.crest =
+        diameter > 0 ? std::min(slice.peak_profile / mean_profile, dimensions == 2 ? 1.5 : 2.0) : 1;
   }
 
   const double length = fluid.spacing, area = fluid.cell_area, rate = flow.inflow * area;
@@ -230,7 +239,8 @@ std::optional<Survey> survey_passages(const Case& flow, std::span<const Port> po
                                       std::span<const double> peaks) {
   const Domain& domain = flow.domain;
   const double root = 1.0 / domain.dimensions, cells = double(volume(domain.cells));
-  const double usual_fluid = domain.dimensions == 2 ? 1e4 : 4e4, most_fluid = 8 * usual_fluid, most_cells = 3e7;
+  const double usual_fluid = domain.dimensions == 2 ? 1e4 : 4e4, most_fluid = 8 * usual_fluid,
+               most_cells = 3e7;
 
   // From coarse to fine, until the throat shows or the cost grows too high.
   std::optional<Survey> survey;
@@ -245,7 +255,8 @@ std::optional<Survey> survey_passages(const Case& flow, std::span<const Port> po
       continue;
     }
     if (fluid > 0) survey = survey_coarse(sampler.sample(), ports, peaks, domain.dimensions);
-    const bool is_resolved = survey && (survey->throat_diameter == 0 || survey->throat_diameter > 6 * grid.spacing);
+    const bool is_resolved =
+        survey && (survey->throat_diameter == 0 || survey->throat_diameter > 6 * grid.spacing);
     if (is_resolved || stride <= finest) return survey;
     stride = std::max(finest, stride / 1.8);
   }

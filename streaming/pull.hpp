@@ -59,8 +59,8 @@ OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell
   }
 }
 
-/// The same for a cell that is not in the grid's outermost layers. It finds each row of neighbours once, which is
-/// what a CPU's time goes to.
+/// The same for a cell that is not in the grid's outermost layers. It finds each row of neighbours once,
+/// which is what a CPU's time goes to.
 template <Lattice L, class Stored>
 OSTRO_INLINE void pull_inner(const GridLayout& layout, const Buffer& source, Int3 cell, std::uint32_t bounced,
                              Populations<L, Stored>& f) {
@@ -69,7 +69,9 @@ OSTRO_INLINE void pull_inner(const GridLayout& layout, const Buffer& source, Int
   unroll<3 * layers>([&]<int row>() OSTRO_LAMBDA {
     const Int3 beside = cell + Int3{0, row % 3 - 1, row / 3 - layers / 2};
     middle[row] = source.place_of(layout, beside);
-    ahead[row] = middle[row] + (source.ranks == nullptr ? 1 : source.ranks[layout.word_of(beside)].members >> (cell.x & 31) & 1U);
+    ahead[row] =
+        middle[row] +
+        (source.ranks == nullptr ? 1 : source.ranks[layout.word_of(beside)].members >> (cell.x & 31) & 1U);
   });
   const auto* data = static_cast<const Stored*>(source.data);
   for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {

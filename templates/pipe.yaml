@@ -35,7 +35,6 @@ openings:          # discs on the pipe's ends. Each normal points into the fluid
     type: flow_rate
     flow_rate: Q
     profile: parabolic       # developed flow; or uniform
-    ramp: settling / 4       # seconds of smooth start
     # scale: pulse.csv       # a factor in time: a table of t and factor, or a formula of t
   - {name: out, center: [L, 0, 0], normal: [-1, 0, 0], radius: D / 2, type: pressure, pressure: 0}
 

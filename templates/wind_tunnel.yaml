@@ -20,12 +20,6 @@ domain:
 fluid: {viscosity: 1.5e-5, density: 1.2}   # air at 20 C. Water: 1.0e-6 m^2/s and 998 kg/m^3
 reference: {velocity: U, length: D}        # cd and cl use the frontal area, unless `area` is given here
 
-numerics:
-  lattice_velocity: 0.1    # cells a step; it sets the time step
-  # Where U D / (viscosity N) is above about 20, the default scheme is unstable. Then:
-  # collision: cumulant
-  # les: smagorinsky
-
 boundaries:
   x_min: {type: velocity, velocity: [U, 0, 0]}
   x_max: {type: outflow, sponge: D}        # lets sound and eddies out
@@ -38,8 +32,6 @@ bodies:
   - {name: model, shape: sphere, center: [0, 0, 0], radius: D / 2}
   # Or an STL or OBJ file, which is scaled, then turned, then moved:
   # - {name: model, mesh: model.stl, unit: mm, rotate: {axis: [0, 0, 1], degrees: 0}, translate: [0, 0, 0]}
-
-initial: {velocity: potential, pressure: consistent}   # a quieter start than a sudden one
 
 run:
   until: 20 * D / U        # seconds. A wake that sheds needs 200 D / U or more

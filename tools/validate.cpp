@@ -19,17 +19,18 @@ struct ValidateOptions {
 };
 
 int validate_command(const ValidateOptions& options) {
-  const std::filesystem::path cases =
-      options.cases.empty() && (options.generated == 0 || options.list) ? find_shipped_cases() : std::filesystem::path(options.cases);
+  const std::filesystem::path cases = options.cases.empty() && (options.generated == 0 || options.list)
+                                          ? find_shipped_cases()
+                                          : std::filesystem::path(options.cases);
   if (options.list) {
     for (const ShippedCase& shipped : list_shipped_cases(cases))
       std::printf("%s%s\n", shipped.name.c_str(), shipped.is_quick ? "" : " (--full only)");
     return int(ExitCode::done);
   }
   Terminal terminal(options.study.quiet);
-  const Validation validation =
-      run_validation({cases, options.names, options.full, options.study.out, options.study.machine(), options.generated, options.seed},
-                     begin_study(terminal));
+  const Validation validation = run_validation({cases, options.names, options.full, options.study.out,
+                                                options.study.machine(), options.generated, options.seed},
+                                               begin_study(terminal));
   terminal.clear();
   const auto text_of = options.json       ? validation_json
                        : options.markdown ? validation_markdown
@@ -68,7 +69,7 @@ Command describe_validate() {
                   study.jobs_option(),
                   quiet_option(study.quiet)},
       .examples = {"ostro validate", "ostro validate schafer_turek_2d1 cavity_2d --full --markdown",
- "ostro validate --generated 300"},
+                   "ostro validate --generated 300"},
       .run = [options](Ranks&) { return validate_command(*options); }};
 }
 

@@ -94,8 +94,8 @@ class ChunkUpdate {
       if (link.tallied) turn_to_surface(link.surface);
       while (keys_[k] != link.cell) ++k;
       // A tap has direction 0, which no cell takes.
-      f_[link.direction][k] =
-          resolve_link<L, Precision>(sweep_, layout_, link, sweep_.links.terms[index], cells_[k], index, tally_);
+      f_[link.direction][k] = resolve_link<L, Precision>(sweep_, layout_, link, sweep_.links.terms[index],
+                                                         cells_[k], index, tally_);
       linked_[k] |= 1U << link.direction;
     }
   }
@@ -114,12 +114,8 @@ class ChunkUpdate {
 
   template <class S>
   void collide() {
-    Site<Value> site{Value(sweep_.medium.omega),
-                     Value(sweep_.medium.omega_odd),
-                     {},
-                     sweep_.medium.smagorinsky,
-                     sweep_.medium.collision,
- sweep_.medium.spared_omega};
+    Site<Value> site{Value(sweep_.medium.omega), Value(sweep_.medium.omega_odd), {},
+                     sweep_.medium.smagorinsky,  sweep_.medium.collision,        sweep_.medium.spared_omega};
     for (int k = 0; k < padded_; k += Value::lanes) {
       Populations<L, Value> f;
       for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = load(&f_[i][k]); });

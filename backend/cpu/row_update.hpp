@@ -75,7 +75,7 @@ class RowUpdate {
                      {Value(site_.force[0]), Value(site_.force[1]), Value(site_.force[2])},
                      site_.smagorinsky,
                      site_.collision,
- site_.spared_omega};
+                     site_.spared_omega};
     const int low = low_, high = high_ & -Value::lanes;
     // Past the cache a line must be written in one go, so each direction's cells are gathered first.
     alignas(64) Stored lines[L::directions][row_alignment];

@@ -37,6 +37,9 @@ OSTRO_DEVICE void hand_in(const Sweep& sweep, const Tally& share, bool tallied, 
   }
 }
 
+/// Into the cache that all blocks share, so an earlier kernel may still be writing there.
+OSTRO_DEVICE void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" : : "l"(address)); }
+
 template <class S>
 class ChunkUpdate {
   using L = typename S::L;
@@ -56,10 +59,10 @@ class ChunkUpdate {
     const GridLayout layout = S::known(sweep.layout);
     const Chunk chunk = sweep.list.chunks[chunk_number];
     const unsigned thread = threadIdx.x;
+    // The links come first, since their rules need all the registers.
+    const unsigned linked = chunk.links > 0 ? resolve_links(sweep, layout, chunk, shared) : 0;
     const Place index = chunk.first_cell + smaller(thread, chunk.cells - 1);
     const CellKey key = sweep.list.cells[index];
-    // The links come first, since their rules need all the registers.
-    const unsigned linked = chunk.links > 0 ? resolve_links(sweep, layout, chunk, key, shared) : 0;
     const RestingLinks resting =
         sweep.list.resting != nullptr && thread < chunk.cells ? sweep.list.resting[index] : RestingLinks{};
     const Int3 cell = layout.cell_of(key);
@@ -87,14 +90,16 @@ class ChunkUpdate {
  private:
   /// Gives the linked directions of this thread's cell.
   static OSTRO_DEVICE unsigned resolve_links(const Sweep& sweep, const GridLayout& layout, Chunk chunk,
-                                             CellKey key, Shared& shared) {
-    shared.keys[threadIdx.x] = key;
+                                             Shared& shared) {
+    shared.keys[threadIdx.x] = sweep.list.cells[chunk.first_cell + smaller(threadIdx.x, chunk.cells - 1)];
     shared.linked[threadIdx.x] = 0;
     for (unsigned first = 0; first < chunk.links; first += chunk_size) {
       const bool has_link = first + threadIdx.x < chunk.links;
       const unsigned index = chunk.first_link + smaller(first + threadIdx.x, chunk.links - 1);
       const Link link = sweep.links.links[index];
       const LinkTerms terms = sweep.links.terms[index];
+      if (LinkRule(link.rule) == LinkRule::pressure)
+        prefetch(sweep.links.memory.before + BoundaryMemory::values_a_link * index);
       if (first == 0) __syncthreads();
       const Int3 cell = layout.cell_of(link.cell);
       const unsigned owner = position_of(link.cell, shared.keys);

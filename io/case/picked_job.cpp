@@ -19,7 +19,8 @@ void record_picks(Job& job) {
     reasons += fmt::format("#   {}: {}\n", pick.key, pick.reason);
   }
   job.resolved_yaml =
-      write_document(root) + (reasons.empty() ? "" : "# Ostro picked these keys. Remove one to have it picked afresh.\n" + reasons);
+      write_document(root) +
+      (reasons.empty() ? "" : "# Ostro picked these keys. Remove one to have it picked afresh.\n" + reasons);
 }
 
 std::optional<Job> safer_job(const Job& job, double time) {

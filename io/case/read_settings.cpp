@@ -69,7 +69,8 @@ void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
   }
   if (!automatic.precision) numerics.precision = section["precision"].word();
   if (!automatic.outlets)
-    numerics.outlets = Outlets(std::ranges::find(outlet_names, section["outlets"].word()) - outlet_names.begin());
+    numerics.outlets =
+        Outlets(std::ranges::find(outlet_names, section["outlets"].word()) - outlet_names.begin());
   if (section["les"]["model"].word() == "smagorinsky")
     numerics.smagorinsky = section["les"]["constant"].number(usual_smagorinsky_constant);
   numerics.derivative_order = std::stoi(section["derivative_order"].word("2"));

@@ -71,7 +71,8 @@ ThroughFlow through_flow(const std::vector<PortFlow>& ports) {
   if (inflow == 0) return {};
   ThroughFlow through{(inflow - outflow) / inflow};
   for (const PortFlow& port : ports) {
-    if (outflow > 0) through.pressure_drop += port.pressure * port.flow_rate / (port.flow_rate > 0 ? inflow : outflow);
+    if (outflow > 0)
+      through.pressure_drop += port.pressure * port.flow_rate / (port.flow_rate > 0 ? inflow : outflow);
   }
   return through;
 }

@@ -11,7 +11,8 @@ namespace ostro {
 namespace {
 
 /// Gives the job the numerics of the checkpoint that it goes on from.
-Summary run_once(Job& job, const std::filesystem::path& folder, EarlierRun earlier, const RunCallbacks& callbacks) {
+Summary run_once(Job& job, const std::filesystem::path& folder, EarlierRun earlier,
+                 const RunCallbacks& callbacks) {
   // Whatever can refuse the job comes before the set-up, and that before the first write.
   RunDestination destination(job, folder, earlier);
   if (destination.search.found) adopt_numerics(*destination.search.found, job);
@@ -25,7 +26,8 @@ Summary run_once(Job& job, const std::filesystem::path& folder, EarlierRun earli
   for (const std::string& warning : disk_warnings(job, scaling, disk_free)) warnings.push_back(warning);
   for (const std::string& warning : warnings) callbacks.warning(warning);
 
-  return RunLoop(job, callbacks.setup, destination.search.found.has_value()).run(&destination, callbacks, warnings);
+  return RunLoop(job, callbacks.setup, destination.search.found.has_value())
+      .run(&destination, callbacks, warnings);
 }
 
 }  // namespace
@@ -48,7 +50,8 @@ Summary run_job(const Job& job, const std::filesystem::path& folder, EarlierRun 
     try {
       require_resources(safer->flow, summary.totals.porosity);
     } catch (const Error& error) {
-      summary.divergence->message += std::string("\nOstro would start again with safer numerics, but ") + error.what();
+      summary.divergence->message +=
+          std::string("\nOstro would start again with safer numerics, but ") + error.what();
       break;
     }
     own = std::move(*safer);

@@ -90,7 +90,8 @@ std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, cons
   };
   std::vector<TableRow> picks;
   for (const Pick& pick : flow.numerics.picks)
-    picks.push_back({picks.empty() ? "picked" : "", fmt::format("{}: {} ({})", pick.key, pick.value, pick.reason)});
+    picks.push_back(
+        {picks.empty() ? "picked" : "", fmt::format("{}: {} ({})", pick.key, pick.value, pick.reason)});
   rows.insert(std::ranges::find(rows, "run", &TableRow::label), picks.begin(), picks.end());
   std::erase_if(rows, [](const TableRow& row) { return row.value.empty(); });
   return rows;

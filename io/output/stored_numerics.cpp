@@ -21,17 +21,19 @@ std::string stored_text(const StoredPhysics& physics, const std::string& key) {
 
 std::optional<double> leading_number(const std::string& text) {
   double number = 0;
-  return std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc() ? std::optional(number)
-                                                                                           : std::nullopt;
+  return std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc()
+             ? std::optional(number)
+             : std::nullopt;
 }
 
 bool has_same_numerics(const StoredPhysics& stored, const Job& job) {
   const StoredPhysics now = physics_of(job, derive_scaling(job.flow));
-  constexpr std::array keys{"numerics.collision", "numerics.lattice",   "numerics.les.constant",
-                            "numerics.magic",     "numerics.precision", "numerics.outlets",
-                            "initial.velocity",   "initial.pressure",   time_step_key,
+  constexpr std::array keys{"numerics.collision",     "numerics.lattice",   "numerics.les.constant",
+                            "numerics.magic",         "numerics.precision", "numerics.outlets",
+                            "initial.velocity",       "initial.pressure",   time_step_key,
                             balanced_acceleration_key};
-  return std::ranges::all_of(keys, [&](const char* key) { return stored_text(stored, key) == stored_text(now, key); });
+  return std::ranges::all_of(
+      keys, [&](const char* key) { return stored_text(stored, key) == stored_text(now, key); });
 }
 
 void take_stored_values(const StoredPhysics& stored, Case& flow) {
@@ -52,8 +54,9 @@ void take_stored_values(const StoredPhysics& stored, Case& flow) {
   }
   if (automatic.les) {
     numerics.smagorinsky = leading_number(text_of("numerics.les.constant"));
-    take("numerics.les", numerics.smagorinsky ? "{model: smagorinsky, constant: " + text_of("numerics.les.constant") + "}"
-                                              : "none");
+    take("numerics.les", numerics.smagorinsky
+                             ? "{model: smagorinsky, constant: " + text_of("numerics.les.constant") + "}"
+                             : "none");
   }
   // A collision and a lattice go together, or the resume is refused for the one that the case gives.
   if (automatic.collision && (automatic.lattice || numerics.lattice == text_of("numerics.lattice")))
@@ -71,7 +74,9 @@ void take_stored_values(const StoredPhysics& stored, Case& flow) {
   if (automatic.start) {
     flow.potential_start = text_of("initial.velocity") == "potential";
     flow.consistent_pressure = text_of("initial.pressure") == "consistent";
-    take("initial.velocity", flow.potential_start ? "potential" : flow.domain.dimensions == 2 ? "[0, 0]" : "[0, 0, 0]");
+    take("initial.velocity", flow.potential_start          ? "potential"
+                             : flow.domain.dimensions == 2 ? "[0, 0]"
+                                                           : "[0, 0, 0]");
     if (flow.consistent_pressure) take_text("initial.pressure");
   }
 
@@ -84,18 +89,19 @@ void take_stored_values(const StoredPhysics& stored, Case& flow) {
 /// Formats 1 and 2 state a default magic number before its lower limit, and not at all where it came from an
 /// estimated inflow.
 double magic_of_format_2(const StoredPhysics& stored, const Case& flow) {
-  bool has_profile = std::ranges::any_of(flow.openings, [](const Opening& opening) {
-    return opening.type != OpeningType::pressure;
-  });
+  bool has_profile = std::ranges::any_of(
+      flow.openings, [](const Opening& opening) { return opening.type != OpeningType::pressure; });
   for (std::size_t face = 0; face < flow.faces.size(); ++face) {
-    has_profile |= flow.faces[face].type == FaceType::velocity && flow.faces[face].velocity.at(face / 2).uses_position();
+    has_profile |=
+        flow.faces[face].type == FaceType::velocity && flow.faces[face].velocity.at(face / 2).uses_position();
   }
   const double crest = !has_profile ? 1 : flow.domain.dimensions == 2 ? 1.5 : 2;
   const double spacing = flow.domain.spacing, speed = crest * derive_scaling(flow).reference_velocity;
   const double step = leading_number(stored_text(stored, time_step_key)).value_or(0);
   const double tau = flow.numerics.automatic.time_step ? 0.5 + 3 * flow.viscosity * step / (spacing * spacing)
                                                        : derive_scaling(flow).tau;
-  return std::max(leading_number(stored_text(stored, "numerics.magic")).value_or(magic_for_port(speed * spacing / flow.viscosity)),
+  return std::max(leading_number(stored_text(stored, "numerics.magic"))
+                      .value_or(magic_for_port(speed * spacing / flow.viscosity)),
                   least_default_magic(stored_text(stored, "numerics.collision"), tau));
 }
 
@@ -122,7 +128,8 @@ bool adopt_numerics(Checkpoint& checkpoint, Job& job) {
     if (job.flow.numerics.automatic.magic)
       stored["numerics.magic"] = Expression(magic_of_format_2(stored, job.flow)).text();
     if (!has_odd_rate(stored_text(stored, "numerics.collision"))) stored.erase("numerics.magic");
-    for (const char* key : {"numerics.lattice_velocity", "numerics.tau", "numerics.time_step"}) stored.erase(key);
+    for (const char* key : {"numerics.lattice_velocity", "numerics.tau", "numerics.time_step"})
+      stored.erase(key);
   }
   return adopt_numerics(stored, job);
 }

@@ -64,9 +64,11 @@ class CaseGenerator {
     std::string text = fmt::format(
         "description: {}D, Re {:g}, {} cells across, {} {}\nfluid: {{viscosity: {}, density: {}}}\n{}"
         "run: {{until: {:.9g}}}\n",
-        dimensions_, reynolds_, cells_, period_ > 0 ? "pulsing" : "steady", by_pressure_ ? "pressure" : "flow",
-        viscosity_, density_, shape, end);
-    if (!settles()) text += fmt::format("statistics: {{from: {:.9g}}}\noutput: {{history: {{every: {:.9g}}}}}\n", end / 2, end / 200);
+        dimensions_, reynolds_, cells_, period_ > 0 ? "pulsing" : "steady",
+        by_pressure_ ? "pressure" : "flow", viscosity_, density_, shape, end);
+    if (!settles())
+      text += fmt::format("statistics: {{from: {:.9g}}}\noutput: {{history: {{every: {:.9g}}}}}\n", end / 2,
+                          end / 200);
     write_text_file(folder / (name + ".yaml"), text + "expect:\n" + balance() + exact_answer());
   }
 
@@ -77,10 +79,15 @@ class CaseGenerator {
 
   [[nodiscard]] double diffusion_time() const { return diameter_ * diameter_ / viscosity_; }
   [[nodiscard]] bool is_round() const { return dimensions_ == 3 && kind_ != GeneratedKind::channel; }
-  [[nodiscard]] bool is_straight() const { return kind_ == GeneratedKind::straight || kind_ == GeneratedKind::channel; }
+  [[nodiscard]] bool is_straight() const {
+    return kind_ == GeneratedKind::straight || kind_ == GeneratedKind::channel;
+  }
   [[nodiscard]] bool settles() const { return period_ == 0 && reynolds_ <= (is_straight() ? 2000 : 30); }
   [[nodiscard]] double flow_rate() const {
-    return speed_ * diameter_ * (dimensions_ == 2 ? 1 : is_round() ? std::numbers::pi / 4 * diameter_ : 0.4 * diameter_);
+    return speed_ * diameter_ *
+           (dimensions_ == 2 ? 1
+            : is_round()     ? std::numbers::pi / 4 * diameter_
+                             : 0.4 * diameter_);
   }
   /// Of a straight duct of the case's length: Poiseuille's, or with a usual friction factor for turbulence.
   [[nodiscard]] double drop() const {
@@ -103,7 +110,8 @@ class CaseGenerator {
     return fmt::format("domain: {{origin: {}, size: {}, spacing: {:.12g}}}\n", list(origin, diameter_),
                        list(size, diameter_), diameter_ / cells_);
   }
-  [[nodiscard]] std::string faces(const std::string& inlet, const std::string& outlet, const char* y, const char* z) const {
+  [[nodiscard]] std::string faces(const std::string& inlet, const std::string& outlet, const char* y,
+                                  const char* z) const {
     return fmt::format("boundaries: {{x_min: {}, x_max: {}, y_min: {}, y_max: {}{}}}\n", inlet, outlet, y, y,
                        dimensions_ == 3 ? fmt::format(", z_min: {0}, z_max: {0}", z) : "");
   }
@@ -112,11 +120,11 @@ class CaseGenerator {
     length_ = std::round(between(3, 8));
     ports_ = {"x_min", "x_max"};
     cells_ = dimensions_ == 3 ? 5 * int(std::lround(cells_ / 5.0)) : cells_;  // Its span is 0.4.
-    const std::string inflow = fmt::format("type: velocity, velocity: [{:.12g} * y * ({} - y), 0{}]{}",
-                                           6 * speed_ / (diameter_ * diameter_), diameter_,
-                                           dimensions_ == 3 ? ", 0" : "", pulse());
-    return grid({}, {length_, 1, 0.4}) +
-           faces("{" + (by_pressure_ ? pressure_inlet() : inflow) + "}", chance(0.7) ? "pressure" : "outflow", "wall", "periodic");
+    const std::string inflow =
+        fmt::format("type: velocity, velocity: [{:.12g} * y * ({} - y), 0{}]{}",
+                    6 * speed_ / (diameter_ * diameter_), diameter_, dimensions_ == 3 ? ", 0" : "", pulse());
+    return grid({}, {length_, 1, 0.4}) + faces("{" + (by_pressure_ ? pressure_inlet() : inflow) + "}",
+                                               chance(0.7) ? "pressure" : "outflow", "wall", "periodic");
   }
 
   std::string stream() {
@@ -127,13 +135,16 @@ class CaseGenerator {
     const Vec3 center{0, lift, dimensions_ == 3 ? between(-0.1, 0.1) : 0};
     const double shape = between(0, 1), half = diameter_ / 2;
     const std::string body =
-        shape < 0.5    ? fmt::format("shape: {}, center: {}, radius: {}", dimensions_ == 2 ? "circle" : "sphere",
-                                     list(center, diameter_), half)
-        : shape < 0.75 ? fmt::format("shape: box, min: {}, max: {}", list(center - Vec3{0.5, 0.5, 0.5}, diameter_),
-                                     list(center + Vec3{0.5, 0.5, 0.5}, diameter_))
-                       : fmt::format("shape: polygon, points: [[-{0}, 0], [0, -{1}], [{0}, 0], [0, {1}]], rotate: {2:.3g}",
-                                     half, half / 4, turn);
-    const std::string inflow = fmt::format("{{type: velocity, velocity: {}{}}}", list({1, 0, 0}, speed_), pulse());
+        shape < 0.5 ? fmt::format("shape: {}, center: {}, radius: {}", dimensions_ == 2 ? "circle" : "sphere",
+                                  list(center, diameter_), half)
+        : shape < 0.75
+            ? fmt::format("shape: box, min: {}, max: {}", list(center - Vec3{0.5, 0.5, 0.5}, diameter_),
+                          list(center + Vec3{0.5, 0.5, 0.5}, diameter_))
+            : fmt::format(
+                  "shape: polygon, points: [[-{0}, 0], [0, -{1}], [{0}, 0], [0, {1}]], rotate: {2:.3g}", half,
+                  half / 4, turn);
+    const std::string inflow =
+        fmt::format("{{type: velocity, velocity: {}{}}}", list({1, 0, 0}, speed_), pulse());
     return grid({-length_ / 3, -width / 2, -width / 2}, {length_, width, width}) +
            faces(inflow, chance(0.7) ? "pressure" : "outflow", chance(0.7) ? "slip" : "wall", "slip") +
            fmt::format("bodies: [{{name: body, {}}}]\n", body);
@@ -144,7 +155,9 @@ class CaseGenerator {
     length_ = between(4, 8);
     const double turn = kind_ == GeneratedKind::bent ? between(0.5, 3) : between(0.35, 0.7);
     const double bend = between(1, 2.5), throat = between(0.5, 0.8), exit = chance(0.5) ? throat : 1;
-    const auto smooth = [](double share) { return std::pow(std::sin(std::numbers::pi / 2 * std::clamp(share, 0.0, 1.0)), 2); };
+    const auto smooth = [](double share) {
+      return std::pow(std::sin(std::numbers::pi / 2 * std::clamp(share, 0.0, 1.0)), 2);
+    };
     if (kind_ == GeneratedKind::bent) length_ = std::max(length_, 3 + turn * bend);
 
     const auto lay = [&](double side, double end_radius) {
@@ -178,7 +191,8 @@ class CaseGenerator {
     // A third of the vessels start along an axis, as drawings do.
     const bool is_aligned = chance(0.3);
     const double azimuth = is_aligned ? 0 : between(0, 2 * std::numbers::pi);
-    const double height = is_aligned || dimensions_ == 2 ? 0 : between(-1, 1), roll = dimensions_ == 2 ? 0 : between(0, 3);
+    const double height = is_aligned || dimensions_ == 2 ? 0 : between(-1, 1),
+                 roll = dimensions_ == 2 ? 0 : between(0, 3);
     const Vec3 level{std::cos(azimuth), std::sin(azimuth), 0}, side = cross({0, 0, 1}, level);
     const Vec3 x = std::sqrt(1 - height * height) * level + Vec3{0, 0, height};
     const Vec3 y = std::cos(roll) * side + std::sin(roll) * cross(x, side);
@@ -190,7 +204,8 @@ class CaseGenerator {
         center = center.x * x + center.y * y;
         tangent = tangent.x * x + tangent.y * y;
         for (int axis = 0; axis < 3; ++axis) {
-          const double reach = radius * std::sqrt(std::max(0.0, 1 - tangent[axis] * tangent[axis])) + 1.0 / cells_;
+          const double reach =
+              radius * std::sqrt(std::max(0.0, 1 - tangent[axis] * tangent[axis])) + 1.0 / cells_;
           low[axis] = std::min(low[axis], center[axis] - reach);
           high[axis] = std::max(high[axis], center[axis] + reach);
         }
@@ -219,11 +234,14 @@ class CaseGenerator {
 
   /// Long enough for a flow that settles to do so. A pulse runs for whole periods.
   [[nodiscard]] double end_time() const {
-    const double viscous = (is_round() ? 0.3 : 0.7) * diffusion_time(), passage = length_ * diameter_ / speed_;
+    const double viscous = (is_round() ? 0.3 : 0.7) * diffusion_time(),
+                 passage = length_ * diameter_ / speed_;
     if (period_ > 0) return period_ * (has_exact_answer() ? 2 * std::ceil(viscous / (2 * period_)) : 2);
     const double creeping = std::max(viscous, 1500 * diffusion_time() / (cells_ * cells_));
-    const double carried = (kind_ == GeneratedKind::stream ? (settles() ? 4 : 2) : (settles() ? 10 : 5)) * passage;
-    return std::min(creeping * (kind_ == GeneratedKind::stream ? 10 : 1), by_pressure_ && settles() ? std::max(carried, viscous) : carried);
+    const double carried =
+        (kind_ == GeneratedKind::stream ? (settles() ? 4 : 2) : (settles() ? 10 : 5)) * passage;
+    return std::min(creeping * (kind_ == GeneratedKind::stream ? 10 : 1),
+                    by_pressure_ && settles() ? std::max(carried, viscous) : carried);
   }
 
   [[nodiscard]] bool has_exact_answer() const {
@@ -231,7 +249,8 @@ class CaseGenerator {
   }
 
   [[nodiscard]] std::string balance() const {
-    if (settles()) return "  - {quantity: flow.imbalance, value: 0, tolerance: 0.001, source: conservation of mass}\n";
+    if (settles())
+      return "  - {quantity: flow.imbalance, value: 0, tolerance: 0.001, source: conservation of mass}\n";
     std::string net;
     for (const std::string& port : ports_)
       net += fmt::format("{}boundaries.{}.statistics.flow_rate.mean", net.empty() ? "" : " + ", port);
@@ -246,8 +265,9 @@ class CaseGenerator {
     const double squared = cells_ * cells_;
     double bound = (5 + reynolds_ / (by_pressure_ ? 8 : 30)) / squared + 0.25 / cells_;
     if (!by_pressure_) {
-      return fmt::format("  - {{quantity: flow.pressure_drop, value: {:.9g}, tolerance: {:.3g}%, source: Poiseuille}}\n",
-                         drop(), 100 * bound);
+      return fmt::format(
+          "  - {{quantity: flow.pressure_drop, value: {:.9g}, tolerance: {:.3g}%, source: Poiseuille}}\n",
+          drop(), 100 * bound);
     }
     double flow = 1, peak = 1;
     if (period_ > 0) {
@@ -257,8 +277,9 @@ class CaseGenerator {
       peak += std::abs(response);
       bound += 0.01;  // The time step allows a pulse this much.
     }
-    return fmt::format("  - {{quantity: boundaries.{}.flow_rate, value: {:.9g}, tolerance: {:.3g}, source: {}}}\n", ports_[0],
-                       flow * flow_rate(), bound * peak * flow_rate(), period_ > 0 ? "Womersley" : "Poiseuille");
+    return fmt::format(
+        "  - {{quantity: boundaries.{}.flow_rate, value: {:.9g}, tolerance: {:.3g}, source: {}}}\n",
+        ports_[0], flow * flow_rate(), bound * peak * flow_rate(), period_ > 0 ? "Womersley" : "Poiseuille");
   }
 
   std::mt19937_64 random_;

@@ -73,9 +73,9 @@ GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& re
   const Job given = variant_of({});
   const Scaling given_scaling = derive_scaling(given.flow);
   // All levels must be one scheme, so they take what is picked for the coarsest.
-  const Numerics numerics =
-      refinement.coarsen ? variant_of({cells_override(given.flow.domain, 0, refinement)}).flow.numerics
-                         : given.flow.numerics;
+  const Numerics numerics = refinement.coarsen
+                                ? variant_of({cells_override(given.flow.domain, 0, refinement)}).flow.numerics
+                                : given.flow.numerics;
   // At a fixed magic number, TRT's steady states depend on the cell Reynolds number alone: d'Humieres and
   // Ginzburg (2009), Comput. Math. Appl. 58, 823.
   const bool ignores_time_step = given.run.steady && numerics.collision == "trt" && !numerics.smagorinsky;
@@ -106,7 +106,8 @@ GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& re
   std::vector<std::string> common;
   if (given.run.length.seconds != end) common.push_back(fmt::format("run.until={}", end));
   for (const Pick& pick : numerics.picks) {
-    if (pick.key == "numerics.collision" || pick.key == "numerics.les") common.push_back(pick.key + "=" + pick.value);
+    if (pick.key == "numerics.collision" || pick.key == "numerics.les")
+      common.push_back(pick.key + "=" + pick.value);
   }
   // Estimates from the grid would make each level another problem.
   if (given_scaling.length_estimated)
@@ -133,7 +134,8 @@ GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& re
   // The default magic number falls on coarse grids, to keep them stable.
   const double magic = plan.levels.front().scaling.magic;
   const bool is_robust = std::isinf(highest_cell_reynolds(numerics.collision));  // Its odd rate stays at 1.
-  if (has_odd_rate(numerics.collision) && !is_robust && std::abs(plan.levels.back().scaling.magic - magic) > 1e-9 * magic) {
+  if (has_odd_rate(numerics.collision) && !is_robust &&
+      std::abs(plan.levels.back().scaling.magic - magic) > 1e-9 * magic) {
     for (GridLevel& level : plan.levels) level.overrides.push_back(fmt::format("numerics.magic={}", magic));
     plan.warnings.push_back(fmt::format(
         "numerics.magic: every level takes the coarsest's default of {:.3g}, so that all are one scheme",

@@ -37,7 +37,8 @@ std::map<std::string, std::string> read_run_list(const std::filesystem::path& fi
                 {file.string()});
   std::map<std::string, std::string> runs;
   for (std::string folder, digest; stream >> folder >> digest;) {
-    if (!folder.starts_with('/') && folder.find("..") == std::string::npos) runs[folder] = heading == run_list_heading(1) ? "" : digest;
+    if (!folder.starts_with('/') && folder.find("..") == std::string::npos)
+      runs[folder] = heading == run_list_heading(1) ? "" : digest;
   }
   return runs;
 }
@@ -115,7 +116,8 @@ bool StudyFolder::admit(const std::string& run_folder, const Job& job) {
                             "another --out",
                             folder.string()));
   const auto before = earlier_runs_.find(run_folder);
-  const bool is_changed = before != earlier_runs_.end() && !before->second.empty() && before->second != digest;
+  const bool is_changed =
+      before != earlier_runs_.end() && !before->second.empty() && before->second != digest;
   if (!is_changed && has_ended_as(job, folder)) return true;
   plan_resume(job, folder);  // It names the keys that differ, where it can.
   if (is_changed)

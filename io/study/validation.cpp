@@ -147,9 +147,10 @@ Validation run_validation(ValidationRequest request, const StudyCallbacks& callb
   std::optional<TemporaryFolder> generated;
   if (request.generated > 0) {
     // A kept case.yaml must still find its mesh.
-    request.cases = request.folder.empty() ? std::filesystem::path(generated.emplace().path())
-                                           : request.folder / fmt::format("seeds_{}_to_{}", request.first_seed,
-                                                                          request.first_seed + request.generated - 1);
+    request.cases = request.folder.empty()
+                        ? std::filesystem::path(generated.emplace().path())
+                        : request.folder / fmt::format("seeds_{}_to_{}", request.first_seed,
+                                                       request.first_seed + request.generated - 1);
     make_directories(request.cases);
     for (int number = 0; number < request.generated; ++number)
       write_generated_case(request.cases, std::uint64_t(request.first_seed) + number);

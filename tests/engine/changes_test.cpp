@@ -21,7 +21,8 @@ Case with_other_values(Case flow, Dice& dice) {
     if (opening.type == OpeningType::flow_rate) opening.waveform.scale = Expression("cos(t / 9)", {});
   }
   for (Body& body : flow.bodies) body.spin = {flat ? 0 : dice.real(-1e-3, 1e-3), 0, dice.real(-1e-3, 1e-3)};
-  if (dice.one_in(2)) flow.acceleration = {Expression("1e-5 * cos(t / 7)", {}), Expression("1e-5 * sin(t / 5)", {}), 0};
+  if (dice.one_in(2))
+    flow.acceleration = {Expression("1e-5 * cos(t / 7)", {}), Expression("1e-5 * sin(t / 5)", {}), 0};
   return flow;
 }
 

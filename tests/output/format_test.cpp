@@ -48,8 +48,11 @@ TEST_F(FormatOne, TheRunGoesOnToTheSteadyFlowOfAFreshRun) {
   EXPECT_EQ(std::vector(steps.begin(), steps.begin() + 4), std::vector<double>({0, 24, 48, 72}));
 }
 
-TEST(FormatTwo, TheCheckpointBringsBackItsAveragesAndStatistics) {
-  const fs::path stored = fs::path(OSTRO_SOURCE_DIR) / "tests/output/format_2";
+class LaterFormat : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Stored, LaterFormat, testing::Values("format_2", "format_3"));
+
+TEST_P(LaterFormat, TheCheckpointBringsBackItsAveragesAndStatistics) {
+  const fs::path stored = fs::path(OSTRO_SOURCE_DIR) / "tests/output" / GetParam();
   const Scratch scratch;
   fs::copy(stored, scratch / "out", fs::copy_options::recursive);
   std::string notes;

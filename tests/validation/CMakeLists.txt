@@ -1,4 +1,4 @@
-ostro_add_tests(validation_tests ostro_solver ostro_io_case)
+ostro_add_tests(validation_tests ostro_solver ostro_io_case ostro_io_surface)
 
 # A test for each case of the quick set of `ostro validate`, which fails if an `expect` entry does.
 set(cases ${PROJECT_SOURCE_DIR}/cases)
@@ -11,6 +11,12 @@ foreach(line ${lines})
     add_test(NAME Cases.${name} COMMAND ostro validate ${name} --cases ${cases} --threads 1)
     set_tests_properties(Cases.${name} PROPERTIES LABELS validation)
   endif()
+endforeach()
+
+# Small ones among the generated cases, one of each kind.
+foreach(seed 48 55 68 87 28 71)
+  add_test(NAME Generated.${seed} COMMAND ostro validate --generated 1 --seed ${seed} --threads 1)
+  set_tests_properties(Generated.${seed} PROPERTIES LABELS validation FAIL_REGULAR_EXPRESSION diverged)
 endforeach()
 
 add_test(NAME Cases.HavePresetsAndTests

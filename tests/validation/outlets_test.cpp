@@ -17,8 +17,8 @@ double echo_of(const std::string& outlet, double stream) {
     const std::string pulse = "1e-4*exp(-((x - 0.5)/0.025)^2)";
     Simulation tube = start(shipped_case(
         "taylor_green",
-        {"domain={size: [1, 0.005], cells: [800, 4]}", "numerics={time_step: 1/800, outlets: fixed}", "reference=null",
-         "expect=null", "parameters.nu=2e-5", "parameters.U=" + std::to_string(stream),
+        {"domain={size: [1, 0.005], cells: [800, 4]}", "numerics={time_step: 1/800, outlets: fixed}",
+         "reference=null", "expect=null", "parameters.nu=2e-5", "parameters.U=" + std::to_string(stream),
          "boundaries.x_min=" + x_min, "boundaries.x_max=" + x_max,
          "initial={velocity: [U + 3*(U + sqrt(U^2 + 1/3))*" + pulse + ", 0], pressure: " + pulse + "}"}));
     advance_to(tube, std::sqrt(3.0));

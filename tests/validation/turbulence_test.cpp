@@ -37,7 +37,8 @@ TEST(Operators, TakeTheirMostStableOddRateBehindAFastInlet) {
 
 TEST(Operators, WarnOfWhatACoarseGridNeedsAtItsBoundaries) {
   EXPECT_EQ(warnings_on_turbulence("tunnel_stability", {"numerics.les=none"}), "");
-  EXPECT_TRUE(warnings_on_turbulence("cavity_2d", {"numerics={collision: cumulant, les: none}", "fluid.viscosity=1e-6"})
+  EXPECT_TRUE(warnings_on_turbulence("cavity_2d",
+                                     {"numerics={collision: cumulant, les: none}", "fluid.viscosity=1e-6"})
                   .starts_with("boundaries.y_max"));
   EXPECT_EQ(warnings_on_turbulence("turbulent_channel", {}), "");
   EXPECT_NE(warnings_on_turbulence("turbulent_channel", {"parameters.Re_tau=2000"}).find("41.7 wall units"),

@@ -97,12 +97,13 @@ std::vector<std::string> divergence_remedies(const Simulation& simulation) {
   const bool is_coarse = scaling.tau < 0.55;
   std::vector<std::string> remedies;
   if (is_coarse && std::isfinite(highest_cell_reynolds(numerics.collision))) {
-    remedies.push_back(fmt::format("the Reynolds number of one cell is {:.3g}, too much for {}: set "
-                                   "numerics.collision to cumulant{}",
-                                   cell_reynolds, numerics.collision,
-                                   numerics.automatic.magic && numerics.automatic.lattice
-                                       ? ""
-                                       : ", and leave numerics.magic and numerics.lattice to auto"));
+    remedies.push_back(
+        fmt::format("the Reynolds number of one cell is {:.3g}, too much for {}: set "
+                    "numerics.collision to cumulant{}",
+                    cell_reynolds, numerics.collision,
+                    numerics.automatic.magic && numerics.automatic.lattice
+                        ? ""
+                        : ", and leave numerics.magic and numerics.lattice to auto"));
   } else if (is_coarse && !numerics.automatic.magic && has_odd_rate(numerics.collision)) {
     remedies.emplace_back("a large magic number is unstable on a coarse grid: set numerics.magic to auto");
   }
@@ -112,12 +113,14 @@ std::vector<std::string> divergence_remedies(const Simulation& simulation) {
   const double longest = longest_time_step(flow, scaling).time_step;
   const bool is_too_long = scaling.units.time_step > 1.5 * longest;
   if (is_too_long || remedies.empty()) {
-    remedies.push_back(fmt::format("the flow got too fast for the time step: {}",
-                                   time_step_remedy(flow, scaling, is_too_long ? longest : scaling.units.time_step / 2)));
+    remedies.push_back(
+        fmt::format("the flow got too fast for the time step: {}",
+                    time_step_remedy(flow, scaling, is_too_long ? longest : scaling.units.time_step / 2)));
   }
   const std::vector<Port> ports = ports_of(flow, scaling.units);
   if (!ports.empty() && std::ranges::none_of(ports, &Port::holds_pressure)) {
-    remedies.insert(remedies.begin(), "no port holds a pressure, so what enters piles up: give one type: pressure");
+    remedies.insert(remedies.begin(),
+                    "no port holds a pressure, so what enters piles up: give one type: pressure");
   } else if (is_coarse) {
     remedies.push_back(fmt::format("refine the grid: set domain.spacing to {:.9g}", flow.domain.spacing / 2));
   }
@@ -151,8 +154,7 @@ Divergence diagnose_divergence(Simulation& simulation, bool replayed, Int3 last_
       "the flow diverged {} t = {:.6g} s (step {}), {} {} m, {}. What to change:", replayed ? "at" : "before",
       simulation.time(), simulation.step(), replayed ? "at" : "roughly at",
       format_vector(divergence.position, domain.dimensions), place);
-  for (const std::string& remedy : divergence_remedies(simulation))
-    divergence.message += "\n  - " + remedy;
+  for (const std::string& remedy : divergence_remedies(simulation)) divergence.message += "\n  - " + remedy;
   return divergence;
 }
 

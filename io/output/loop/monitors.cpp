@@ -91,10 +91,10 @@ std::vector<std::string> accuracy_warnings(const Case& flow, const Scaling& scal
       std::any_of(flow.openings.begin(), flow.openings.end(),
                   [](const Opening& opening) { return opening.type == OpeningType::pressure; });
   if (!pressure_is_set && std::abs(totals.mass_drift) > 1e-3) {
-    const char* cure = !ports.empty()
-                           ? "the inflows and outflows do not balance: set the type of one to pressure"
-                       : flow.numerics.precision == "fp16" ? "set numerics.precision to fp32"
-                                                           : "a body's velocity pumps fluid through its surface";
+    const char* cure =
+        !ports.empty() ? "the inflows and outflows do not balance: set the type of one to pressure"
+        : flow.numerics.precision == "fp16" ? "set numerics.precision to fp32"
+                                            : "a body's velocity pumps fluid through its surface";
     warnings.push_back(
         fmt::format("mass drift: the fluid's mass has changed by {:+.2g} %, which shifts every "
                     "pressure by {:.3g} Pa; {}",

@@ -101,7 +101,8 @@ void RunLoop::restore(const Checkpoint& checkpoint) {
   // The file may have been replaced or removed by the time that it is needed.
   const auto reread = [file = checkpoint.file, step = ledger_.step, this](Simulation& simulation) {
     const std::optional<Checkpoint> found = find_checkpoint(file, ranks_).found;
-    if (found && found->ledger.step == step && (found->ledger.physics == ledger_.physics || found->format < state_format))
+    if (found && found->ledger.step == step &&
+        (found->ledger.physics == ledger_.physics || found->format < state_format))
       found->restore(simulation);
   };
   rewind_ = {reread, 0, ledger_.step};
