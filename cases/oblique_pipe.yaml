@@ -24,7 +24,7 @@ openings:
   - {name: in, center: [0, 0, 0], normal: [6, 2, 3], radius: R, type: flow_rate, flow_rate: Q, profile: parabolic}
   - {name: out, center: *end, normal: [-6, -2, -3], radius: R, type: pressure, pressure: 0}
 
-run: {until: 1.5 * R^2 / nu}
+run: {until: 2.5 * R^2 / nu}
 
 probes:  # On the axis, at a quarter, a half and three quarters of the length.
   - {name: axis, from: [6 / 28 * L, 2 / 28 * L, 3 / 28 * L], to: [18 / 28 * L, 6 / 28 * L, 9 / 28 * L], count: 3}

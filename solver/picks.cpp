@@ -15,10 +15,11 @@ namespace ostro {
 namespace {
 
 // The cell Reynolds numbers up to which TRT is picked. It is stable further, but the errors that grow with
-// the cell Reynolds number show first at a duct's ports, and last in a closed box.
-constexpr double trt_limit_in_duct = 2, trt_limit_in_stream = 12, trt_limit_without_ports = 16;
-/// Under this TRT hardly damps sound.
-constexpr double lowest_tau_for_trt = 0.502;
+// the cell Reynolds number show first at a duct's ports, then at curved walls, and last in a plain box.
+constexpr double trt_limit_in_duct = 2, trt_limit_at_moving_body = 2, trt_limit_at_body = 8,
+                 trt_limit_in_box = 16;
+// Under the first tau TRT hardly damps sound, and under the others it lets noise grow at such a port.
+constexpr double lowest_tau_for_trt = 0.502, lowest_tau_at_face = 0.51, lowest_tau_at_opening = 0.53;
 /// Under this cell Reynolds number cumulants resolve enough of a turbulent flow without a model.
 constexpr double les_cell_reynolds = 100;
 /// A push must add this share of the flow's speed in a step, which is a hundred last places of fp32.
@@ -52,7 +53,11 @@ class Picker {
     note_pick(numerics_, {key, value, reason});
   }
   [[nodiscard]] double cell_reynolds() const { return peak_cell_reynolds(flow_, scaling_); }
-  [[nodiscard]] bool is_turbulent() const { return scaling_.passage_reynolds > turbulent_reynolds; }
+  [[nodiscard]] bool has_obstacle() const { return std::ranges::any_of(flow_.bodies, &Body::is_obstacle); }
+  /// A wake turns turbulent sooner than a duct.
+  [[nodiscard]] bool is_turbulent() const {
+    return scaling_.passage_reynolds > (has_obstacle() ? laminar_reynolds : turbulent_reynolds);
+  }
   [[nodiscard]] bool has_inflow(double time) const {
     return std::ranges::any_of(ports_,
                                [&](const Port& port) { return !port.holds_pressure && port(time) != 0; });
@@ -90,14 +95,21 @@ class Picker {
                                                                                   : " is laminar"));
   }
 
-  void pick_collision() {
+  [[nodiscard]] double trt_limit() const {
     // A case that gives a magic number was written for TRT.
-    const double limit = !automatic_.magic ? Trt::traits.highest_cell_reynolds
-                         : ports_.empty()  ? trt_limit_without_ports
-                         : scaling_.is_duct && std::ranges::none_of(flow_.bodies, &Body::is_obstacle)
-                             ? trt_limit_in_duct
-                             : trt_limit_in_stream;
-    const bool rings = scaling_.tau < lowest_tau_for_trt && scaling_.peak_velocity > 0 && automatic_.magic;
+    if (!automatic_.magic) return Trt::traits.highest_cell_reynolds;
+    if (!ports_.empty() && scaling_.is_duct && !has_obstacle()) return trt_limit_in_duct;
+    const auto moves = [](const Body& body) { return body.velocity != Vec3{} || body.spin != Vec3{}; };
+    if (std::ranges::any_of(flow_.bodies, moves)) return trt_limit_at_moving_body;
+    return ports_.empty() && flow_.bodies.empty() ? trt_limit_in_box : trt_limit_at_body;
+  }
+
+  void pick_collision() {
+    const double limit = trt_limit();
+    const double lowest_tau = !flow_.openings.empty() ? lowest_tau_at_opening
+                              : !ports_.empty()       ? lowest_tau_at_face
+                                                      : lowest_tau_for_trt;
+    const bool rings = scaling_.tau < lowest_tau && scaling_.peak_velocity > 0 && automatic_.magic;
     const bool takes_trt = cell_reynolds() <= limit && !rings && caution_ == 0;
     numerics_.collision = takes_trt ? Trt::name : Cumulant::name;
     if (!automatic_.lattice && !why_unsuited(numerics_).empty()) numerics_.collision = Regularized::name;
@@ -130,17 +142,28 @@ class Picker {
 
   void pick_outlets() {
     const bool has_inlet = !std::ranges::all_of(ports_, &Port::holds_pressure);
-    const bool has_eddies = is_turbulent() || std::ranges::any_of(flow_.bodies, &Body::is_obstacle);
+    if (!has_inlet || scaling_.is_driven_by_pressure)
+      return take(Outlets::fixed, "no inlet prescribes the flow, so the pressures must act at once");
+    bool draws = false, has_corner = false;
+    for (const Port& port : ports_) {
+      const Drive drive = port.holds_pressure ? Drive{} : follow_drive(flow_.domain, port);
+      draws = draws || (drive.peak < 0 && (drive.frequency == 0 || port(0) < 0));
+      has_corner = has_corner || drive.has_corner;
+    }
+    if (draws) return take(Outlets::absorbing, "a flow that is drawn out would feed trapped sound");
+    // An outlet that yields holds back a pulse's profile, and its split between outlets.
     const bool has_one_outlet = std::ranges::count(ports_, true, &Port::holds_pressure) == 1;
     const bool keeps_profile = scaling_.is_duct && scaling_.pulse_frequency > 0;
-    numerics_.outlets = !has_inlet || scaling_.is_driven_by_pressure     ? Outlets::fixed
-                        : has_eddies && has_one_outlet && !keeps_profile ? Outlets::absorbing
-                                                                         : Outlets::quiet_start;
-    constexpr std::array reasons{"no inlet prescribes the flow, so the pressures must act at once",
-                                 "the outlets let the start's sound out, and then hold their pressure",
-                                 "eddies keep making sound, which the outlet lets out"};
-    const auto choice = std::size_t(numerics_.outlets);
-    note("numerics.outlets", outlet_names.at(choice), reasons.at(choice));
+    if (has_one_outlet && has_corner)
+      return take(Outlets::absorbing, "the pulse's corners keep making sound, which the outlet lets out");
+    if (has_one_outlet && !keeps_profile && (is_turbulent() || has_obstacle()))
+      return take(Outlets::absorbing, "eddies keep making sound, which the outlet lets out");
+    take(Outlets::quiet_start, "the outlets let the start's sound out, and then hold their pressure");
+  }
+
+  void take(Outlets outlets, const char* reason) {
+    numerics_.outlets = outlets;
+    note("numerics.outlets", outlet_names.at(std::size_t(outlets)), reason);
   }
 
   void pick_start() {

@@ -23,7 +23,8 @@ constexpr double default_peak_lattice_velocity = 0.1;
 constexpr double default_largest_tau = 1;
 constexpr double default_density_variation = 0.01;
 /// The phase that a pulse gains while sound crosses the passages. The flow's error is half its square.
-constexpr double default_sound_phase = 0.125;
+/// Where pressures drive the pulse, that error also rectifies it into a mean flow.
+constexpr double default_sound_phase = 0.125, default_sound_phase_between_pressures = 0.0625;
 
 // Beyond these no run survives: the speed of sound is 0.577 cells a step.
 constexpr double impossible_lattice_velocity = 0.5;
@@ -156,7 +157,9 @@ StepLimit longest_time_step(const Case& flow, const Scaling& scaling) {
   if (const double frequency = scaling.pulse_frequency; frequency > 0) {
     // Friction only delays a pulse, which matters less.
     const double rate = std::sqrt(frequency * std::hypot(frequency, scaling.viscous_rate / 2));
-    heed(default_sound_phase * spacing / (std::numbers::sqrt3 * rate * scaling.sound_path),
+    const double phase =
+        scaling.is_driven_by_pressure ? default_sound_phase_between_pressures : default_sound_phase;
+    heed(phase * spacing / (std::numbers::sqrt3 * rate * scaling.sound_path),
          fmt::format("sound must cross {:g} m far sooner than the pulse changes, in {:.2g} s",
                      scaling.sound_path, 1 / frequency));
   }

@@ -96,14 +96,17 @@ std::vector<double> turning_times(const std::function<double(double)>& value, do
 void measure_pulse(const std::function<double(double)>& value, double from, double to, double lag,
                    Drive& drive) {
   constexpr int samples = 1000;
-  double low = HUGE_VAL, high = -HUGE_VAL;
+  double low = HUGE_VAL, high = -HUGE_VAL, slope_jump = 0;
   for (int sample = 0; sample <= samples; ++sample) {
     const double time = std::lerp(from, to, double(sample) / samples), now = value(time);
     low = std::min(low, now);
     high = std::max(high, now);
     drive.steepest = std::max(drive.steepest, std::abs(value(time + lag) - now) / lag);
+    slope_jump =
+        std::max(slope_jump, std::abs(value(time + lag / 2) - 2 * value(time + lag / 4) + now) * 4 / lag);
     if (std::abs(now) > std::abs(drive.peak)) drive.peak = now;
   }
+  drive.has_corner = slope_jump > 0.6 * drive.steepest;
   if (high > low) drive.frequency = round_to_digits(2 * drive.steepest / (high - low), 2);
 }
 

@@ -35,8 +35,9 @@ struct Drive {
   double peak = 0;  ///< The value that lies farthest from zero.
   /// Of a pulse: its steepest slope over half its swing, which for a sine is the angular frequency. Else 0.
   double frequency = 0;
-  double steepest = 0;    ///< Of a pulse, per second.
-  double start_time = 0;  ///< When its ramp has ended, and unless it pulses, its value has settled.
+  double steepest = 0;      ///< Of a pulse, per second.
+  double start_time = 0;    ///< When its ramp has ended, and unless it pulses, its value has settled.
+  bool has_corner = false;  ///< Whether a pulse's slope jumps, which makes sound.
 };
 
 Drive follow_drive(const Domain& domain, const Port& port);

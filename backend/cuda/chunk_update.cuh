@@ -47,8 +47,11 @@ class ChunkUpdate {
   using Real = typename S::Real;
   using Stored = typename S::Stored;
 
+  static constexpr Place nowhere = ~Place{0};
+
   struct Shared {
     Real incoming[L::directions][chunk_size];
+    volatile Place places[chunk_size];  ///< Where each cell goes. Held in a register, it would spill.
     CellKey keys[chunk_size];
     unsigned linked[chunk_size];  ///< A bit for each direction that a link gives.
   };
@@ -57,16 +60,21 @@ class ChunkUpdate {
   static OSTRO_DEVICE void run(const Sweep& sweep, unsigned chunk_number) {
     __shared__ Shared shared;
     const GridLayout layout = S::known(sweep.layout);
-    const Chunk chunk = sweep.list.chunks[chunk_number];
+    Chunk chunk = sweep.list.chunks[chunk_number];
     const unsigned thread = threadIdx.x;
     // The links come first, since their rules need all the registers.
-    const unsigned linked = chunk.links > 0 ? resolve_links(sweep, layout, chunk, shared) : 0;
+    unsigned linked = 0;
+    if (chunk.links > 0) {
+      linked = resolve_links(sweep, layout, chunk, shared);
+      chunk = sweep.list.chunks[chunk_number];  // Read again, to spare them.
+    }
     const Place index = chunk.first_cell + smaller(thread, chunk.cells - 1);
     const CellKey key = sweep.list.cells[index];
     const RestingLinks resting =
         sweep.list.resting != nullptr && thread < chunk.cells ? sweep.list.resting[index] : RestingLinks{};
     const Int3 cell = layout.cell_of(key);
     const bool writes = thread < chunk.cells && list_writes(sweep, layout, cell);
+    shared.places[thread] = !writes ? nowhere : sweep.target.ranks != nullptr ? index : layout.place_of(cell);
     if (chunk.links == 0) await_previous_kernel();
 
     Populations<L, Real> f;
@@ -79,10 +87,10 @@ class ChunkUpdate {
     Tally share;
     if (resting.has_wall()) resolve_walls<L, Precision>(sweep, layout, resting, cell, linked, f, share);
     hand_in(sweep, share, resting.tallied, resting.surface);
-    if (!writes) return;
+    const Place place = shared.places[thread];
+    if (place == nowhere) return;
 
     S::collide(f, S::listed_site(sweep, cell, index));
-    const Place place = sweep.target.ranks != nullptr ? index : layout.place_of(cell);
     for_each_direction<L>(
         [&]<int i>() { sweep.target.direction<Stored>(i)[place] = Precision::encode(f[i]); });
   }
@@ -102,14 +110,14 @@ class ChunkUpdate {
         prefetch(sweep.links.memory.before + BoundaryMemory::values_a_link * index);
       if (first == 0) __syncthreads();
       const Int3 cell = layout.cell_of(link.cell);
-      const unsigned owner = position_of(link.cell, shared.keys);
       if (first == 0) await_previous_kernel();
 
       Tally share;
       if (has_link) {
         // A tap has direction 0, which no cell takes.
-        shared.incoming[link.direction][owner] =
-            resolve_link<L, Precision>(sweep, layout, link, terms, cell, index, share);
+        const Real incoming = resolve_link<L, Precision>(sweep, layout, link, terms, cell, index, share);
+        const unsigned owner = position_of(link.cell, shared.keys);
+        shared.incoming[link.direction][owner] = incoming;
         atomicOr(&shared.linked[owner], 1U << link.direction);
       }
       hand_in(sweep, share, has_link && link.tallied, link.surface);

@@ -10,9 +10,35 @@
 
 #include "io/case/text_file.hpp"
 #include "io/study/text_table.hpp"
+#include "io/support/files.hpp"
 
 namespace ostro {
 namespace {
+
+/// A level's case with no picks written into it was run with TRT, no LES and a magic number of 3/16, unless
+/// it says otherwise. Makes the variants keep those and its estimates, and gives its time step.
+std::optional<double> keep_unpicked_levels(const std::filesystem::path& level, CaseVariants& variant_of) {
+  if (!path_exists(level)) return std::nullopt;
+  const Case stored = load_job(level).flow, given = variant_of({}).flow;
+  const Numerics& numerics = stored.numerics;
+  if (numerics.picks.empty()) return std::nullopt;
+  std::vector<std::string> kept;
+  const Automatic& automatic = given.numerics.automatic;
+  if (automatic.collision) kept.emplace_back("numerics.collision=trt");
+  if (automatic.les) kept.emplace_back("numerics.les=none");
+  if (automatic.magic)
+    kept.push_back(
+        fmt::format("numerics.magic={}", numerics.automatic.magic ? 3.0 / 16 : numerics.magic.value_or(0)));
+  if (!given.reference.velocity)
+    kept.push_back(fmt::format("reference.velocity={}", stored.reference.velocity.value_or(1)));
+  if (!given.reference.length)
+    kept.push_back(fmt::format("reference.length={}", stored.reference.length.value_or(1)));
+  variant_of = [plain = variant_of, kept](std::vector<std::string> overrides) {
+    overrides.insert(overrides.begin(), kept.begin(), kept.end());
+    return plain(overrides);
+  };
+  return numerics.time_step;
+}
 
 /// Not the set-up, the error bars, or what measures the solver and not the flow.
 bool is_flow_result(const std::string& path) {
@@ -93,12 +119,14 @@ ExitCode Convergence::exit_code() const {
 
 Convergence run_convergence(const StudyRequest& request, const Refinement& refinement,
                             const StudyCallbacks& callbacks) {
-  const CaseVariants variant_of = read_case_variants(request);
-  std::optional<double> fitted_time;
-  if (request.earlier == EarlierRun::resume)
-    fitted_time =
-        read_fitted_time(request.folder.empty() ? default_output_folder(variant_of({})) : request.folder);
-  const GridLevels plan = plan_grid_levels(variant_of, refinement, fitted_time);
+  CaseVariants variant_of = read_case_variants(request);
+  std::optional<double> fitted_time, earlier_step;
+  if (request.earlier == EarlierRun::resume) {
+    const auto folder = request.folder.empty() ? default_output_folder(variant_of({})) : request.folder;
+    fitted_time = read_fitted_time(folder);
+    if (fitted_time) earlier_step = keep_unpicked_levels(folder / "levels/1/case.yaml", variant_of);
+  }
+  const GridLevels plan = plan_grid_levels(variant_of, refinement, fitted_time, earlier_step);
   callbacks.note(plan_text(plan));
   for (const std::string& warning : plan.warnings) callbacks.warning(warning);
 

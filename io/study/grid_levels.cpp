@@ -68,7 +68,7 @@ std::string cells_of(const Domain& domain) {
 }
 
 GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& refinement,
-                            std::optional<double> fitted_time) {
+                            std::optional<double> fitted_time, std::optional<double> earlier_step) {
   refuse_bad_refinement(refinement);
   const Job given = variant_of({});
   const Scaling given_scaling = derive_scaling(given.flow);
@@ -96,8 +96,11 @@ GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& re
   if (!(duration > 0))
     throw Error(ExitCode::bad_input, "a grid study needs a run of some length", {.key = "run"});
   plan.fitted_time = fitted_time.value_or(duration);
-  const double steps = coarsest_steps(
-      plan.fitted_time / given_step * std::pow(fineness_of(0, refinement), power), growth, refinement.levels);
+  const double steps =
+      earlier_step && given.flow.numerics.automatic.time_step
+          ? std::round(plan.fitted_time / *earlier_step)
+          : coarsest_steps(plan.fitted_time / given_step * std::pow(fineness_of(0, refinement), power),
+                           growth, refinement.levels);
   const double coarsest_step = plan.fitted_time / steps;
   const double end = duration == plan.fitted_time ? duration
                                                   : coarsest_step * coarsest_steps(duration / coarsest_step,

@@ -41,9 +41,10 @@ struct GridLevels {
 };
 
 /// With the `fitted_time` of an earlier study, the levels keep its time steps, and end at the first instant
-/// that they share from the case's end on. Throws Error (bad input) if a level cannot be made.
+/// that they share from the case's end on. The `earlier_step` of its coarsest level wins over a picked one.
+/// Throws Error (bad input) if a level cannot be made.
 GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& refinement,
-                            std::optional<double> fitted_time = {});
+                            std::optional<double> fitted_time = {}, std::optional<double> earlier_step = {});
 
 /// "220 x 41"
 std::string cells_of(const Domain& domain);

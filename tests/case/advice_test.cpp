@@ -49,7 +49,7 @@ TEST(Advice, IsSilentOnStandardBenchmarks) {
 
 TEST(Advice, RobustCollisionsAndEddyViscosityMayHaveALowTau) {
   const Overrides forced{"fluid.viscosity=4e-6", "numerics.collision=trt", "numerics.les=none"};
-  EXPECT_TRUE(mentions(advice_on(channel_case, forced), "numerics.collision to cumulant"));
+  EXPECT_TRUE(mentions(advice_on(channel_case, forced), "numerics.collision to auto"));
   for (const char* remedy : {"numerics.collision=cumulant", "numerics.les=smagorinsky"}) {
     Overrides mended = forced;
     mended.emplace_back(remedy);
@@ -61,8 +61,8 @@ TEST(Advice, EachWarningsRemedyCuresIt) {
   const std::vector<std::pair<Overrides, std::string>> troubles{
       {{"numerics.lattice_velocity=0.2"}, "Mach"},
       {{"fluid.viscosity=4e-5", "numerics.collision=trt"}, "too low for trt at this speed"},
-      {{"fluid.viscosity=1e-4", "numerics.magic=3/16"}, "at a velocity inlet"},
-      {{"numerics.lattice_velocity=1e-4"}, "damp sound"},
+      {{"fluid.viscosity=1e-4", "numerics.magic=3/16"}, "too high at a port"},
+      {{"numerics.lattice_velocity=1e-4", "numerics.collision=trt"}, "damp sound"},
       {{"numerics.collision=bgk", "fluid.viscosity=0.1", "numerics.tau=3"}, "walls will slip"},
       {{"fluid.viscosity=4e-5"}, "boundary layer"},
       {{"boundaries.x_min.velocity=[0.2,0]"}, "blockage"},

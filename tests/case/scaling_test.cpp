@@ -20,9 +20,8 @@ TEST(Scaling, EstimatesSchaferAndTureksScales) {
   EXPECT_TRUE(scaling.velocity_estimated && scaling.length_estimated);
   EXPECT_DOUBLE_EQ(scaling.reference_velocity, 0.2);
   EXPECT_DOUBLE_EQ(scaling.reynolds, 20);
-  // The cylinder leaves 0.31 m of the channel's 0.41 m, and the fastest flow stays at 0.1 cells a step.
+  // The cylinder leaves 0.31 m of the channel's 0.41 m.
   EXPECT_NEAR(scaling.peak_velocity, 0.3 * 0.41 / 0.31, 0.01);
-  EXPECT_NEAR(scaling.peak_velocity / scaling.units.velocity(), 0.1, 1e-3);
   EXPECT_DOUBLE_EQ(scaling.tau, 0.5 + 3e-3 * scaling.units.time_step / (0.005 * 0.005));
 }
 

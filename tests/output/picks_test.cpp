@@ -47,7 +47,7 @@ TEST(Picks, ArePrintedAndTheResolvedCaseRepeatsTheRun) {
   std::string notes;
   const Summary first = run_job(channel_with({"parameters.Re=800"}), scratch / "first", EarlierRun::overwrite,
                                 {.note = [&](const std::string& note) { notes += note; }});
-  EXPECT_TRUE(has(notes, "numerics.les: none (Re 800 is laminar)")) << notes;
+  EXPECT_TRUE(has(notes, "numerics.les: none (Re 1600 is laminar)")) << notes;
   const Job resolved = load_job(scratch / "first/case.yaml");
   EXPECT_TRUE(resolved.flow.numerics.picks.empty());
   EXPECT_EQ(run_job(resolved, scratch / "second").state_hash, first.state_hash);

@@ -156,7 +156,7 @@ TEST_F(Restart, DivergenceIsTracedToItsOnsetAndSparesTheCheckpoints) {
   EXPECT_NEAR(double(replayed.steps), double(watched.steps), 4);
   const Divergence divergence = replayed.divergence.value_or(Divergence());
   EXPECT_LT(norm(divergence.position - watched.divergence.value_or(Divergence()).position), 0.1);
-  EXPECT_TRUE(has(divergence.message, "fluid.viscosity")) << divergence.message;
+  EXPECT_TRUE(has(divergence.message, "set numerics.collision to cumulant")) << divergence.message;
   EXPECT_EQ(read_image_file(listed_in(scratch / "a/fields.pvd").at(0)).field.pressure.size(), 32U * 32);
 
   const auto checkpoints = digests_in(scratch / "b/checkpoint");

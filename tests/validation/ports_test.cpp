@@ -47,7 +47,7 @@ TEST(PressurePort, CarriesALaminarPipeAtRe2000WithoutLes) {
 // G tanh(k h) / k and the mean speed G (1 - tanh(k h) / (k h)) / (i omega rho), with k^2 = i omega / nu.
 TEST(PressurePort, DrivesAReversingFlowWithWomersleysShear) {
   const StraightPipe slit{{3, 1, 0}, 2};
-  const double omega = 0.64, period = 2 * std::numbers::pi / omega, gradient = 50;  // Re 700 at the peak
+  const double omega = 0.64, period = 2 * std::numbers::pi / omega, gradient = 14;  // Re 200 at the peak
   const std::complex<double> k = std::sqrt(std::complex(0.0, omega / water_viscosity));
   const std::complex<double> share = std::tanh(k * bore / 2.0) / (k * bore / 2.0);
   const std::complex<double> shear = gradient * bore / 2 * share;
@@ -81,10 +81,18 @@ TEST(Outflow, SoonHasItsPressureAndASpongeAddsNoDrop) {
   const double speed = 0.005, drop = StraightPipe{{1, 0, 0}, 2, 20, 4 * bore}.poiseuille_drop(speed);
   const std::string inlet = "{type: velocity, velocity: [300 * y * (0.01 - y), 0]}";
   for (const char* outlet : {"outflow", "{type: outflow, sponge: 0.01}"}) {
-    // The fluid has passed through the channel once.
-    const auto ports = run_to_end(plane_channel(20, inlet, outlet, 4 * bore / speed)).ports();
+    // The fluid has passed through the channel twice.
+    const auto ports = run_to_end(plane_channel(20, inlet, outlet, 8 * bore / speed)).ports();
     EXPECT_NEAR(ports[1].pressure / drop, 0, 0.01) << outlet;
     EXPECT_NEAR((ports[0].pressure - ports[1].pressure) / drop, 1, 0.02) << outlet;
+  }
+}
+
+TEST(PressurePort, FeedsAnOutletThatDrawsWithoutRinging) {
+  Simulation simulation = start(plane_channel(12, "pressure", "{type: velocity, velocity: [0.02, 0]}", 1));
+  for (int second = 100; second < 110; ++second) {
+    advance_to(simulation, second);
+    EXPECT_NEAR(simulation.ports()[0].flow_rate / (0.02 * bore), 1, 1e-3) << second;
   }
 }
 

@@ -32,7 +32,7 @@ TEST(Operators, TakeTheirMostStableOddRateBehindAFastInlet) {
   const Scaling cumulant = derive_scaling(shipped_case("tunnel_stability").flow);
   EXPECT_NEAR(cumulant.magic / (cumulant.tau - 0.5), 0.5, 1e-9);  // An odd relaxation time of 1.
   const Scaling mrt = derive_scaling(shipped_case("tunnel_stability", {"numerics.collision=mrt"}).flow);
-  EXPECT_DOUBLE_EQ(mrt.magic / (mrt.tau - 0.5), mrt.tau - 0.5);
+  EXPECT_EQ(mrt.magic, 1e-8);  // The least there is, since (tau - 1/2)^2 is less.
 }
 
 TEST(Operators, WarnOfWhatACoarseGridNeedsAtItsBoundaries) {

@@ -11,6 +11,7 @@
 #include "io/output/loop/monitors.hpp"
 #include "io/output/startup_table.hpp"
 #include "solver/capabilities.hpp"
+#include "solver/scaling_drivers.hpp"
 #include "solver/scaling_ports.hpp"
 
 namespace ostro {
@@ -98,9 +99,9 @@ std::vector<std::string> divergence_remedies(const Simulation& simulation) {
   std::vector<std::string> remedies;
   if (is_coarse && std::isfinite(highest_cell_reynolds(numerics.collision))) {
     remedies.push_back(
-        fmt::format("the Reynolds number of one cell is {:.3g}, too much for {}: set "
+        fmt::format("the Reynolds number of one cell is {:g}, too much for {}: set "
                     "numerics.collision to cumulant{}",
-                    cell_reynolds, numerics.collision,
+                    round_to_digits(cell_reynolds, 2), numerics.collision,
                     numerics.automatic.magic && numerics.automatic.lattice
                         ? ""
                         : ", and leave numerics.magic and numerics.lattice to auto"));

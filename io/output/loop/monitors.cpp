@@ -67,7 +67,10 @@ std::vector<std::string> accuracy_warnings(const Case& flow, const Scaling& scal
   const auto [lowest, highest] =
       std::minmax_element(ports.begin(), ports.end(),
                           [](const PortFlow& a, const PortFlow& b) { return a.pressure < b.pressure; });
-  const double drop = ports.empty() ? 0 : 3 * (highest->pressure - lowest->pressure) / units.stress();
+  // A hydrostatic pressure is among the ports' pressures, but not on the lattice.
+  const double drop = ports.empty() ? 0
+                                    : std::min(3 * (highest->pressure - lowest->pressure) / units.stress(),
+                                               totals.density_variation);
 
   std::vector<std::string> warnings;
   if (drop > 0.03) {
