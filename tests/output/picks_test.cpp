@@ -62,7 +62,7 @@ TEST(Picks, AResumeKeepsTheCheckpointsSchemeAndStep) {
 }
 
 TEST(Picks, GiveWayToSaferOnesAfterADivergenceUnlessTheyAreForced) {
-  // The pressure drives the flow to twelve times the speed that the case claims.
+  // The pressure drives the flow far past the speed that the case claims.
   const std::vector<std::string> misled{"fluid.viscosity=1e-3", "reference.velocity=0.01", "run.until=150",
                                         "boundaries.x_min={type: pressure, pressure: 0.3}"};
   const Scratch scratch;

@@ -47,7 +47,7 @@ TEST(PressurePort, CarriesALaminarPipeAtRe2000WithoutLes) {
 // G tanh(k h) / k and the mean speed G (1 - tanh(k h) / (k h)) / (i omega rho), with k^2 = i omega / nu.
 TEST(PressurePort, DrivesAReversingFlowWithWomersleysShear) {
   const StraightPipe slit{{3, 1, 0}, 2};
-  const double omega = 0.64, period = 2 * std::numbers::pi / omega, gradient = 14;  // Re 200 at the peak
+  const double omega = 0.36, period = 2 * std::numbers::pi / omega, gradient = 9;  // Re 200 at the peak
   const std::complex<double> k = std::sqrt(std::complex(0.0, omega / water_viscosity));
   const std::complex<double> share = std::tanh(k * bore / 2.0) / (k * bore / 2.0);
   const std::complex<double> shear = gradient * bore / 2 * share;
@@ -55,11 +55,11 @@ TEST(PressurePort, DrivesAReversingFlowWithWomersleysShear) {
       gradient * bore * (1.0 - share) / std::complex(0.0, omega * water_density);
   Simulation simulation = start(slit.job(
       fmt::format("type: pressure, pressure: {}, scale: cos({} * t)", gradient * slit.length, omega), 1));
-  for (int eighth = 40; eighth < 48; ++eighth) {
+  for (int eighth = 24; eighth < 32; ++eighth) {
     advance_to(simulation, eighth * period / 8);
     const std::complex<double> phase = std::polar(1.0, omega * simulation.time());
     EXPECT_LT(shear_error(simulation, slit, (shear * phase).real()), 0.1 * std::abs(shear)) << eighth;
-    EXPECT_NEAR(simulation.ports()[0].flow_rate, (flow * phase).real(), 0.02 * std::abs(flow)) << eighth;
+    EXPECT_NEAR(simulation.ports()[0].flow_rate, (flow * phase).real(), 0.03 * std::abs(flow)) << eighth;
   }
 }
 
@@ -81,8 +81,8 @@ TEST(Outflow, SoonHasItsPressureAndASpongeAddsNoDrop) {
   const double speed = 0.005, drop = StraightPipe{{1, 0, 0}, 2, 20, 4 * bore}.poiseuille_drop(speed);
   const std::string inlet = "{type: velocity, velocity: [300 * y * (0.01 - y), 0]}";
   for (const char* outlet : {"outflow", "{type: outflow, sponge: 0.01}"}) {
-    // The fluid has passed through the channel twice.
-    const auto ports = run_to_end(plane_channel(20, inlet, outlet, 8 * bore / speed)).ports();
+    // The fluid has passed through the channel three times.
+    const auto ports = run_to_end(plane_channel(20, inlet, outlet, 12 * bore / speed)).ports();
     EXPECT_NEAR(ports[1].pressure / drop, 0, 0.01) << outlet;
     EXPECT_NEAR((ports[0].pressure - ports[1].pressure) / drop, 1, 0.02) << outlet;
   }

@@ -22,7 +22,8 @@ bool stays_constant(const std::function<double(double)>& signal, double from, do
 }  // namespace
 
 bool is_sound(const FlowTotals& totals, const Units& units) {
-  return totals.max_speed < units.velocity() && std::isfinite(totals.density_variation);
+  // A robust collision may hold a runaway flow near the speed of sound, 0.577 cells a step.
+  return totals.max_speed < 0.5 * units.velocity() && std::isfinite(totals.density_variation);
 }
 
 bool has_constant_drive(const Case& flow, double from, double to, double tolerance) {
@@ -67,10 +68,9 @@ std::vector<std::string> accuracy_warnings(const Case& flow, const Scaling& scal
   const auto [lowest, highest] =
       std::minmax_element(ports.begin(), ports.end(),
                           [](const PortFlow& a, const PortFlow& b) { return a.pressure < b.pressure; });
+  double drop = ports.empty() ? 0 : 3 * (highest->pressure - lowest->pressure) / units.stress();
   // A hydrostatic pressure is among the ports' pressures, but not on the lattice.
-  const double drop = ports.empty() ? 0
-                                    : std::min(3 * (highest->pressure - lowest->pressure) / units.stress(),
-                                               totals.density_variation);
+  if (units.gravity != Vec3{}) drop = std::min(drop, totals.density_variation);
 
   std::vector<std::string> warnings;
   if (drop > 0.03) {

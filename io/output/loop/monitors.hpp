@@ -8,7 +8,7 @@
 
 namespace ostro {
 
-/// Whether all is finite and slower than one cell a step.
+/// Whether all is finite and slower than half a cell a step.
 bool is_sound(const FlowTotals& totals, const Units& units);
 
 /// Whether what drives the flow stays the same, to a share `tolerance`, between two times. A flow whose
