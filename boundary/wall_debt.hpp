@@ -28,18 +28,18 @@ struct alignas(16) WallCell {
   std::uint32_t drains : 1 = 0;
 };
 
-/// The share of its debt that a cell at a port settles in a step.
-inline constexpr double debt_rate_at_port = 1.0 / 4;
+/// The share of its debt that a cell settles in a step.
+inline constexpr double debt_rate = 1.0 / 128, debt_rate_at_port = 1.0 / 4;
 
 /// `lost` is this step's. Pays into the population at rest.
 template <Lattice L, class Real>
 OSTRO_INLINE void settle_wall_debt(const WallCell& wall, BoundaryMemory memory, double lost, Real& at_rest) {
-  constexpr double diffusion = 1.0 / 8, rate = 1.0 / 128;
+  constexpr double diffusion = 1.0 / 8;
   const double debt = memory.before[wall.debts[6]];
   double differences = 0;
   unroll<2 * L::dimensions>([&]<int face>()
                                 OSTRO_LAMBDA { differences += memory.before[wall.debts[face]] - debt; });
-  const double due = (wall.is_at_port ? debt_rate_at_port : rate) * debt;
+  const double due = (wall.is_at_port ? debt_rate_at_port : debt_rate) * debt;
   const Real unpaid = at_rest;
   if (!wall.drains) at_rest += Real(due);
   const double paid = wall.drains ? due : double(at_rest) - double(unpaid);

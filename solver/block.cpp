@@ -55,15 +55,14 @@ void Block::update_links(Boundaries& boundaries, std::uint32_t driver) {
   machine_->device->upload(terms_.data() + first, &host_links_.terms[first], count * sizeof(LinkTerms));
 }
 
-double Block::debt(int which) const {
+void Block::for_each_debt(int which, const std::function<void(Int3, double)>& visit) const {
   std::vector<double> debts(wall_cells_.size());
-  if (debts.empty()) return 0;
+  if (debts.empty()) return;
   machine_->device->download(debts.data(), memories_[which].data() + host_links_.first_debt,
                              debts.size() * sizeof(double));
-  double sum = 0;
-  for (const Remembered& value : std::span(host_links_.remembered).last(debts.size()))
-    sum += value.owned ? debts[value.index - host_links_.first_debt] : 0;
-  return sum;
+  for (const Remembered& value : std::span(host_links_.remembered).last(debts.size())) {
+    if (value.owned) visit(value.cell, debts[value.index - host_links_.first_debt]);
+  }
 }
 
 std::size_t Block::bytes_for(std::int64_t stride) const {

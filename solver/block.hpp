@@ -32,7 +32,7 @@ class Block {
   /// What the boundaries remember, for each buffer.
   [[nodiscard]] const DeviceArray<double>& memory(int which) const { return memories_[which]; }
   /// The mass that the walls owe the block's own cells.
-  [[nodiscard]] double debt(int which) const;
+  void for_each_debt(int which, const std::function<void(Int3 cell, double debt)>& visit) const;
 
   /// Makes the lists for passes of `depth` steps. Refuses if they would hold more than `most_share` of the
   /// cells or not fit in memory.

@@ -59,7 +59,7 @@ class LinkCollector {
         if ((crossed >> opposite(link.direction) & 1U) != 0) terms.interpolation = 0;
         if (is_parabolic_)
           made_.remembered.push_back(
-              of_link(here, crossing.direction, BoundaryMemory::values_a_link * index));
+              of_link(here, crossing.direction, BoundaryMemory::values_a_link * std::size_t{index}));
       } else if (rule == LinkRule::velocity || rule == LinkRule::pressure) {
         wall.is_at_port = 1;
         add_port_memory(here, crossing, index, boundaries_.surfaces()[link.surface]);

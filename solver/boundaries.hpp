@@ -73,7 +73,7 @@ class Boundaries {
   void prepare_absorption();
   /// Tells the absorbing outlets how the prescribed inflow changes. True if the surfaces have changed.
   bool follow_inflow();
-  void move_body(std::size_t body);
+  void move_body(std::size_t number);
   std::uint32_t surface_of_body(int body, Triple<std::int8_t> image);
   [[nodiscard]] std::size_t side_of(const Crossing& crossing) const;
   std::pair<Link, LinkTerms> make_side_link(const Crossing& crossing);

@@ -102,6 +102,8 @@ struct Simulation::Engine {
   [[nodiscard]] std::vector<Moments<double>> pick(const CellSelection& selection,
                                                   const DeviceArray<Moments<double>>& moments) const;
   [[nodiscard]] std::vector<Moments<double>> pick_any(std::span<const Int3> cells, bool same_on_all) const;
+  /// Takes out of the densities of this rank's cells what paying the walls' debts adds to them.
+  void relieve_wall_cells(std::span<const Int3> cells, std::span<Moments<double>> moments) const;
   [[nodiscard]] std::vector<FlowSample> to_flow(std::span<const Int3> cells,
                                                 std::span<const Moments<double>> moments,
                                                 std::int64_t at_step) const;

@@ -26,6 +26,12 @@ FlowSample Gauges::read(std::size_t gauge, std::span<const FlowSample> flow) con
   return sum;
 }
 
+double Gauges::density(std::size_t gauge, std::span<const Moments<double>> cells) const {
+  double sum = 0;
+  for (const auto& [slot, weight] : terms_[gauge]) sum += weight * cells[slot].density;
+  return sum;
+}
+
 std::vector<double> sum_over_ranks(Ranks& ranks, std::span<const double> own) {
   const std::vector<double> all = ranks.gather_on_all(own);
   std::vector<double> sums(own.size());

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "core/moments.hpp"
 #include "solver/boundaries.hpp"
 
 namespace ostro {
@@ -17,6 +18,7 @@ class Gauges {
   [[nodiscard]] const std::vector<Int3>& cells() const { return cells_; }
   /// `flow` is in SI units, by cell. A gauge with no cells reads zero.
   [[nodiscard]] FlowSample read(std::size_t gauge, std::span<const FlowSample> flow) const;
+  [[nodiscard]] double density(std::size_t gauge, std::span<const Moments<double>> cells) const;
 
  private:
   std::vector<Int3> cells_;

@@ -22,6 +22,8 @@ constexpr double trt_limit_in_duct = 2, trt_limit_at_moving_body = 2, trt_limit_
 constexpr double lowest_tau_for_trt = 0.502, lowest_tau_at_face = 0.51, lowest_tau_at_opening = 0.53;
 /// Under this cell Reynolds number cumulants resolve enough of a turbulent flow without a model.
 constexpr double les_cell_reynolds = 100;
+/// Under this a body's wake is steady.
+constexpr double shedding_reynolds = 45;
 /// A push must add this share of the flow's speed in a step, which is a hundred last places of fp32.
 constexpr double least_gain_for_fp32 = 100 * 0x1p-24;
 
@@ -156,7 +158,8 @@ class Picker {
     const bool keeps_profile = scaling_.is_duct && scaling_.pulse_frequency > 0;
     if (has_one_outlet && has_corner)
       return take(Outlets::absorbing, "the pulse's corners keep making sound, which the outlet lets out");
-    if (has_one_outlet && !keeps_profile && (is_turbulent() || has_obstacle()))
+    if (has_one_outlet && !keeps_profile &&
+        (is_turbulent() || (has_obstacle() && scaling_.reynolds > shedding_reynolds)))
       return take(Outlets::absorbing, "eddies keep making sound, which the outlet lets out");
     take(Outlets::quiet_start, "the outlets let the start's sound out, and then hold their pressure");
   }

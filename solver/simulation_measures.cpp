@@ -1,6 +1,8 @@
 // Reading the flow, in SI units.
 #include <fmt/core.h>
 
+#include <unordered_map>
+
 #include "solver/engine.hpp"
 
 namespace ostro {
@@ -39,6 +41,21 @@ std::vector<Moments<double>> Simulation::Engine::pick(const CellSelection& selec
   return moments.to_host();
 }
 
+// A sheet of cells that takes in the mass s a step pushes it out against the viscosity, with a density that
+// is 3 (tau - 1/2) s above the flow's. A fit to the wall would magnify that.
+void Simulation::Engine::relieve_wall_cells(std::span<const Int3> cells,
+                                            std::span<Moments<double>> moments) const {
+  if (cells.empty()) return;
+  std::unordered_multimap<std::int64_t, std::size_t> places;
+  for (std::size_t k = 0; k < cells.size(); ++k) places.emplace(flow.domain.number_of(cells[k]), k);
+  for (const Block& block : blocks) {
+    block.for_each_debt(current, [&](Int3 cell, double debt) {
+      for (auto [place, end] = places.equal_range(flow.domain.number_of(cell)); place != end; ++place)
+        moments[place->second].density -= 3 * (scaling.tau - 0.5) * debt_rate * debt;
+    });
+  }
+}
+
 std::vector<FlowSample> Simulation::Engine::to_flow(std::span<const Int3> cells,
                                                     std::span<const Moments<double>> moments,
                                                     std::int64_t at_step) const {
@@ -71,7 +88,8 @@ FlowTotals Simulation::totals() {
   const auto cells = double(volume(flow().domain.cells)), fluid_cells = double(execution().updated_cells);
   const double speed = units.velocity(), initial = engine_->initial_density_sum;
   double debt = 0;
-  for (const Block& block : engine_->blocks) debt += block.debt(engine_->current);
+  for (const Block& block : engine_->blocks)
+    block.for_each_debt(engine_->current, [&](Int3, double own) { debt += own; });
   debt = sum_over_ranks(engine_->ranks(), {&debt, 1}).front();
   return {.mean_velocity = speed / cells * sums.velocity,
           .kinetic_energy = speed * speed * sums.energy / cells,
@@ -103,13 +121,11 @@ std::vector<PortFlow> Simulation::ports() {
   const std::vector<std::string>& names = engine.boundaries->port_names();
   const Units& units = scaling().units;
   // The hydrostatic pressure may far outweigh the rest, so it is added at each port's exact centre.
-  std::vector<FlowSample> cells;
-  for (const Moments<double>& moments : engine.pick(instrument.selection, instrument.moments))
-    cells.push_back({.pressure = moments.density});
+  const std::vector<Moments<double>> cells = engine.pick(instrument.selection, instrument.moments);
   std::vector<double> pressures;
   pressures.reserve(names.size());
   for (std::size_t port = 0; port < names.size(); ++port)
-    pressures.push_back(instrument.gauges.read(port, cells).pressure);
+    pressures.push_back(instrument.gauges.density(port, cells));
   pressures = sum_over_ranks(engine.ranks(), pressures);
 
   std::vector<PortFlow> ports;
@@ -123,10 +139,19 @@ std::vector<PortFlow> Simulation::ports() {
 std::vector<std::vector<FlowSample>> Simulation::probes() {
   const Engine& engine = *engine_;
   std::vector<Moments<double>> moments = engine.pick(engine.probes.selection, engine.probes.moments);
+  std::vector<Moments<double>> relieved = moments;
+  engine.relieve_wall_cells(engine.probes.gauges.cells(), relieved);
   engine.ranks().merge(std::span(moments));
-  std::vector<std::vector<FlowSample>> samples;
-  engine.read_probes(engine.probes.gauges, engine.to_flow(engine.probes.gauges.cells(), moments, step()),
+  engine.ranks().merge(std::span(relieved));
+  std::vector<std::vector<FlowSample>> samples, tapped;
+  engine.read_probes(engine.probes.gauges, engine.to_flow(engine.probes.gauges.cells(), relieved, step()),
                      false, samples);
+  // The steps of a pass know no debts, so a probe that is read at each of them stays as they see it.
+  engine.read_probes(engine.probes.gauges, engine.to_flow(engine.probes.gauges.cells(), moments, step()),
+                     false, tapped);
+  for (std::size_t probe = 0; probe < samples.size(); ++probe) {
+    if (flow().probes[probe].every_step) samples[probe] = std::move(tapped[probe]);
+  }
   return samples;
 }
 
@@ -159,7 +184,8 @@ std::vector<FlowSample> Simulation::sample_held(std::span<const Int3> cells) {
   }
 
   std::vector<std::vector<Moments<double>>> answers;
-  for (const std::vector<Int3>& own : ranks.trade(asked)) answers.push_back(engine_->pick_any(own, false));
+  for (const std::vector<Int3>& own : ranks.trade(asked))
+    engine_->relieve_wall_cells(own, answers.emplace_back(engine_->pick_any(own, false)));
   answers = ranks.trade(answers);
   std::vector<std::size_t> taken(ranks.count());
   std::vector<Moments<double>> moments;

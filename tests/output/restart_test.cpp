@@ -153,7 +153,7 @@ TEST_F(Restart, DivergenceIsTracedToItsOnsetAndSparesTheCheckpoints) {
   // A run that is tested at every step needs no replay to find the onset.
   const Summary watched =
       run("b", {"checkpoint.every_steps=50", "output.history.every_steps=1"}, unstable_cavity);
-  EXPECT_NEAR(double(replayed.steps), double(watched.steps), 4);
+  EXPECT_EQ(replayed.steps, watched.steps);
   const Divergence divergence = replayed.divergence.value_or(Divergence());
   EXPECT_LT(norm(divergence.position - watched.divergence.value_or(Divergence()).position), 0.1);
   EXPECT_TRUE(has(divergence.message, "set numerics.collision to cumulant")) << divergence.message;

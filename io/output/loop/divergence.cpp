@@ -133,8 +133,7 @@ std::vector<std::string> divergence_remedies(const Simulation& simulation) {
 void replay_to_onset(Simulation& simulation, std::int64_t careful_from, std::int64_t unsound_step) {
   if (careful_from > simulation.step()) simulation.advance(careful_from - simulation.step());
   while (simulation.step() < unsound_step && is_sound(simulation.totals(), simulation.scaling().units))
-    simulation.advance(
-        std::min(replay_stride - simulation.step() % replay_stride, unsound_step - simulation.step()));
+    simulation.advance(1);
 }
 
 Divergence diagnose_divergence(Simulation& simulation, bool replayed, Int3 last_fastest_cell) {

@@ -8,9 +8,6 @@
 
 namespace ostro {
 
-/// The steps between two looks of replay_to_onset.
-inline constexpr int replay_stride = 4;
-
 /// Takes a simulation that was put back to a sound state forward again: at full speed to `careful_from`, then
 /// in small steps until the flow is first unsound, which is at `unsound_step` at the latest.
 void replay_to_onset(Simulation& simulation, std::int64_t careful_from, std::int64_t unsound_step);

@@ -176,8 +176,8 @@ void RunLoop::find_divergence() {
   // The cheap test looks at few cells, so the onset may lie shortly before the last that passed.
   const std::int64_t careful_from = std::max(rewind_.step, sound_step_ - 240);
   constexpr double steps_per_look = 10, longest_replay_seconds = 30;
-  const double steps = double(unsound_step - rewind_.step) +
-                       double(unsound_step - careful_from) * steps_per_look / replay_stride;
+  const double steps =
+      double(unsound_step - rewind_.step) + double(unsound_step - careful_from) * steps_per_look;
   bool replayed =
       !ranks_.any(!rewind_.restore || rewind_.seconds + steps / steps_per_second_ >= longest_replay_seconds);
   if (replayed) {
