@@ -38,5 +38,15 @@ TEST_F(StudyFormat, AStoredGridStudyKeepsItsKeysAndGetsAReport) {
   EXPECT_TRUE(has(read_file(scratch / "grids/report.html"), "flow.kinetic_energy"));
 }
 
+TEST_F(StudyFormat, AStoredGridStudyResumesWithItsOwnNumerics) {
+  const auto stored = json_in("unpicked/levels/3/summary.json");
+  const Outcome outcome =
+      ostro({"converge", "unpicked.yaml", "--ratio", "1.5", "--out", "unpicked", "--resume"});
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  const auto fresh = json_in("unpicked/levels/3/summary.json");
+  EXPECT_EQ(fresh["state_hash"], stored["state_hash"]);
+  EXPECT_EQ(fresh["units"]["time_step"], stored["units"]["time_step"]);
+}
+
 }  // namespace
 }  // namespace ostro::test
