@@ -13,7 +13,7 @@ if(OSTRO_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CXX_COMPILER
   add_library(ostro_standard_headers OBJECT ${PROJECT_BINARY_DIR}/generated/standard_headers.cpp)
   target_link_libraries(ostro_standard_headers PRIVATE ostro_header_options)
   set(headers algorithm array chrono cmath filesystem fstream functional map memory numbers numeric optional set span
-              sstream string vector fmt/core.h)
+              sstream string vector fmt/format.h)
   list(TRANSFORM headers REPLACE "(.+)" "<\\1>")
   target_precompile_headers(ostro_standard_headers PRIVATE ${headers})
 endif()

@@ -1,6 +1,6 @@
 #include "core/expression.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <muParser.h>
 
 #include <algorithm>

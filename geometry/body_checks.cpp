@@ -1,6 +1,6 @@
 #include "geometry/body_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "geometry/grid_shape.hpp"
 #include "geometry/placement.hpp"

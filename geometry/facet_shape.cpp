@@ -1,5 +1,5 @@
 // Shapes bounded by triangles. Inside is where a ray has crossed a shell an odd number of times.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 

@@ -1,5 +1,5 @@
 // A voxel image stretched over the domain. A voxel owns its low faces.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "geometry/grid_shape.hpp"
 #include "geometry/mesh_topology.hpp"

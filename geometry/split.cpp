@@ -2,7 +2,7 @@
 // across z, and sums over each layer between two such cuts place that layer's cuts across y.
 #include "geometry/split.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

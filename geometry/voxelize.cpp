@@ -1,6 +1,6 @@
 #include "geometry/voxelize.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "geometry/body_checks.hpp"
 #include "geometry/frontal_area.hpp"

@@ -1,6 +1,6 @@
 #include "library/changed_case.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "solver/capabilities.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

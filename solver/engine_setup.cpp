@@ -1,5 +1,5 @@
 // From a case to a grid that is ready to step.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Picks the steps of a pass and the windows' shapes by timing them on the grid itself, in the buffer
 // that is idle. All ranks take the same number of steps.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "solver/host_grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <exception>
 

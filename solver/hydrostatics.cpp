@@ -1,6 +1,6 @@
 #include "solver/hydrostatics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ostro {
 namespace {

@@ -1,6 +1,6 @@
 #include "solver/scaling_stability.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 //
 // Saved averages hold, little-endian and without gaps: the version and the number of samples (int64); and
 // unless that is zero, each fluid cell's doubles together (by z, y and x), as AveragePlane lists them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,5 +1,5 @@
 // Reading whole fields, and totals over them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

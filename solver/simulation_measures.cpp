@@ -1,5 +1,5 @@
 // Reading the flow, in SI units.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

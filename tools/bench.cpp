@@ -1,5 +1,5 @@
 // ostro bench: speed against this machine's copy bandwidth.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/output/benchmark.hpp"
 #include "solver/resources.hpp"

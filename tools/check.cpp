@@ -1,5 +1,5 @@
 // ostro check: what would run, and what looks wrong.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 // ostro new and ostro schema: a case to start from, and what an editor needs to complete it.
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdio>

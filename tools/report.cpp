@@ -1,7 +1,7 @@
 // ostro report: makes report.html again from the files of an output folder.
 #include "io/report/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <optional>

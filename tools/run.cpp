@@ -1,7 +1,7 @@
 // `ostro run`: the run library, with a terminal, signals and exit codes around it.
 #include "io/output/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "backend/cuda/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "io/case/conform.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,5 @@
 // bytes -> text -> tree -> overrides -> checked against the table of keys -> structs
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

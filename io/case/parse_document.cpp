@@ -1,6 +1,6 @@
 // The tree is built from yaml-cpp's events, not from its nodes, which hide repeated keys, ignore merge keys
 // and put no bound on aliases.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>

@@ -1,5 +1,5 @@
 // Values come from the structs, not from the text, so a case that is only written differently stays the same.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <span>

@@ -1,6 +1,6 @@
 #include "io/case/text_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "io/case/unit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "io/output/check_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <sstream>

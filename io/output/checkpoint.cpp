@@ -1,7 +1,7 @@
 #include "io/output/checkpoint.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <array>

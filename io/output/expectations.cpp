@@ -1,6 +1,6 @@
 #include "io/output/expectations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>

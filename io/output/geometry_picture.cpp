@@ -1,6 +1,6 @@
 #include "io/output/geometry_picture.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "io/output/resume.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/output/startup_table.hpp"
 #include "io/output/stored_numerics.hpp"

@@ -1,6 +1,6 @@
 #include "io/picture/frame_series.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <charconv>

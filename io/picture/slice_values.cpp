@@ -1,6 +1,6 @@
 #include "io/picture/slice_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // The pictures of the folder, as data within the page.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

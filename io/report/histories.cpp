@@ -1,5 +1,5 @@
 // The charts of history.csv.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,5 @@
 // Probes and plane averages, over the values that the case expects of them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,5 @@
 // Results with their error bars, and how they compare with what the case expects.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

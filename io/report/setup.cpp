@@ -1,5 +1,5 @@
 // What was computed, and how.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/picture/ticks.hpp"
 #include "io/report/sections.hpp"

@@ -1,6 +1,6 @@
 #include "io/shapes/mesh_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

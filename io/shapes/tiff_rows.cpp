@@ -1,5 +1,5 @@
 // Through libtiff itself: VTK's reader holds the whole stack, and lacks the 1-bit images of segmented scans.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiffio.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // A grid study as convergence.json, and as a few lines for people.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "io/study/richardson.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

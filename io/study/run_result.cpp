@@ -1,6 +1,6 @@
 #include "io/study/run_result.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "io/study/study_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 #include <xxhash.h>
 

@@ -1,6 +1,6 @@
 #include "io/study/tube_mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

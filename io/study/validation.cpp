@@ -1,6 +1,6 @@
 #include "io/study/validation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

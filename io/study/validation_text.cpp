@@ -1,5 +1,5 @@
 // The table of a validation, in its three forms.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

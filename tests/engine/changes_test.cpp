@@ -1,5 +1,5 @@
 // A value that is set between steps acts as it would in a case that was written with it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/engine/outcome.hpp"

@@ -1,5 +1,5 @@
 // Properties that every collision operator must have, on every lattice and in both kinds of arithmetic.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

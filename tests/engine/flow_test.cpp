@@ -1,5 +1,5 @@
 // Whole simulations against conservation laws and exact solutions, for every operator, lattice and precision.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

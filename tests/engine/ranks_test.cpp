@@ -1,5 +1,5 @@
 // Any number of ranks gives what one process gives. Here the ranks are threads; tests/ranks uses MPI.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/engine/outcome.hpp"

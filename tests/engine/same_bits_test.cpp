@@ -1,5 +1,5 @@
 // However a case is computed, it gives the same populations, forces and probe readings at every step.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // Small cases in lattice units, and ways to compare their fields with formulas.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <numbers>

@@ -1,7 +1,7 @@
 // Cases that state their physics and nothing else, for water in passages 10 mm across.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

@@ -1,6 +1,6 @@
 #include "io/output/fields/earlier_flow.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

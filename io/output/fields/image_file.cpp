@@ -1,7 +1,7 @@
 #include "io/output/fields/image_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vtkAOSDataArrayTemplate.h>
 #include <vtkCallbackCommand.h>
 #include <vtkExecutive.h>

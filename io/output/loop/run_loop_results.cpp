@@ -1,5 +1,5 @@
 // A run from its beginning to its summary, or to the story of a divergence.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>

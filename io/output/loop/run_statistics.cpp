@@ -1,6 +1,6 @@
 #include "io/output/loop/run_statistics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
