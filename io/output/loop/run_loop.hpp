@@ -25,6 +25,10 @@ struct Rewind {
   std::int64_t step = 0;
 };
 
+/// Appends those of `more` that are not yet in `warnings`, and returns them.
+std::vector<std::string> add_warnings(std::vector<std::string>& warnings,
+                                      const std::vector<std::string>& more);
+
 /// Runner and run_job describe the public functions.
 class RunLoop {
  public:
@@ -77,9 +81,11 @@ class RunLoop {
   void write_checkpoint_now();
   void keep_rewind_point();
 
-  // run_loop_results.cpp: the end of a run.
+  // run_loop_output.cpp: the beginning and the end of a run's files.
   void open_output(RunDestination& destination);
   Summary conclude(RunStatus status);
+
+  // run_loop_results.cpp: the summary.
   void find_divergence();
   Summary measure(RunStatus status);
   void report_averages(Summary& summary);

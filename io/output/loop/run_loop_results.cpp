@@ -1,4 +1,4 @@
-// A run from its beginning to its summary, or to the story of a divergence.
+// What a run has measured: its summary, or the story of its divergence.
 #include <fmt/format.h>
 #include <sys/resource.h>
 
@@ -17,16 +17,6 @@ std::int64_t peak_resident_bytes() {
   rusage usage{};
   ::getrusage(RUSAGE_SELF, &usage);
   return std::int64_t{usage.ru_maxrss} * 1024;
-}
-
-/// Returns those that were new.
-std::vector<std::string> add_warnings(std::vector<std::string>& warnings,
-                                      const std::vector<std::string>& more) {
-  std::vector<std::string> added;
-  for (const std::string& warning : more)
-    if (std::ranges::find(warnings, warning) == warnings.end())
-      warnings.push_back(added.emplace_back(warning));
-  return added;
 }
 
 /// About what the case asked for, and the run was too short to give.
@@ -62,100 +52,13 @@ void warn_of_short_run(const Job& job, Summary& summary) {
 
 }  // namespace
 
-Summary RunLoop::run(RunDestination* destination, const RunCallbacks& callbacks,
-                     std::vector<std::string> warnings) {
-  const auto warn = [&](const std::vector<std::string>& more) {
-    for (const std::string& warning : add_warnings(warnings, more)) callbacks.warning(warning);
-  };
-  // However this call ends, the loop lets go of the folder and the callbacks.
-  const auto leave = [](RunLoop* loop) {
-    loop->output_.reset();
-    loop->callbacks_ = {};
-    loop->stopping_ = loop->checkpoint_is_late_ = loop->has_run_a_while_ = false;
-  };
-  const std::unique_ptr<RunLoop, decltype(leave)> visit(this, leave);
-  callbacks_ = callbacks;
-  warn(warnings_);
-
-  const Stopwatch opening;
-  if (destination != nullptr) {
-    open_output(*destination);
-    if (const std::optional<Checkpoint>& checkpoint = destination->search.found; checkpoint) {
-      for (const std::string& fault : destination->search.faults)
-        warn({fault + ". Going back to the previous checkpoint"});
-      if (checkpoint->ledger.has_averages && simulation_.averaged_samples() == 0)
-        warn({schedule_.averages_fields
-                  ? "statistics.from: the checkpoint's time averages began before it, so they begin anew"
-                  : "output.fields: no field, image or profile asks for the checkpoint's time averages any "
-                    "more, "
-                    "so later checkpoints will not hold them"});
-    }
-  }
-  const bool resumes = destination != nullptr && destination->search.found;
-  const bool is_sound_at_first = !divergence_ && (resumes || look());
-  if (output_ && is_sound_at_first && !resumes) {
-    output_->tables().flush();
-    output_->write_due();
-  }
-  setup_seconds_ += opening.seconds();
-
-  first_step_ = simulation_.step();
-  stepping_ = since_checkpoint_ = {};
-  const RunStatus status = is_sound_at_first ? step_to_end() : RunStatus::diverged;
-  if (simulation_.step() > first_step_) {
-    ledger_.timed_steps = simulation_.step() - first_step_;
-    ledger_.timed_seconds = stepping_.seconds();
-  }
-
-  Summary summary = conclude(status);
-  warn(summary.warnings);
-  if (output_) {
-    if (has_ended(summary.status)) warn(output_->write_results(summary));
-    output_->finish();
-  }
-  if (has_ended(summary.status)) judge(summary);
-  summary.warnings = warnings;
-  if (output_) warn(output_->write_summary(summary));
-  summary.warnings = warnings;
-  return summary;
-}
-
-void RunLoop::open_output(RunDestination& destination) {
-  checkpoint_step_ = -1;
-  if (const std::optional<Checkpoint>& checkpoint = destination.search.found; checkpoint) {
-    restore(*checkpoint);
-    checkpoint_step_ = simulation_.step();
-    callbacks_.note(
-        fmt::format("Resuming at step {} (t = {:.6g} s)", simulation_.step(), simulation_.time()));
-  } else {
-    if (destination.earlier == EarlierRun::resume)
-      callbacks_.note(fmt::format("{} holds no checkpoint yet: starting from step {}",
-                                  destination.root.string(), simulation_.step()));
-    // A start from the flow in this very folder cannot be made again.
-    std::error_code unknown;
-    if (ranks_.any(job_.initial_from &&
-                   std::filesystem::equivalent(*job_.initial_from, destination.root, unknown)))
-      rewind_ = {};
-  }
-  callbacks_.started();
-  output_.emplace(destination, job_, schedule_, simulation_, callbacks_);
-}
-
-Summary RunLoop::conclude(RunStatus status) {
-  if (status == RunStatus::diverged || !check_totals()) {
-    if (output_) output_->tables().flush();
-    if (!divergence_) find_divergence();
-    if (output_)
-      callbacks_.note(fmt::format("The diverged flow is in {}", output_->write_diverged().string()));
-    return measure(RunStatus::diverged);
-  }
-  if (output_) {
-    // What follows the checkpoint belongs to the end of the run, and is taken back if the run is extended.
-    output_->write_due();
-    write_checkpoint_now();
-    if (status != RunStatus::interrupted) output_->write_last_state(record_);
-  }
-  return measure(status);
+std::vector<std::string> add_warnings(std::vector<std::string>& warnings,
+                                      const std::vector<std::string>& more) {
+  std::vector<std::string> added;
+  for (const std::string& warning : more)
+    if (std::ranges::find(warnings, warning) == warnings.end())
+      warnings.push_back(added.emplace_back(warning));
+  return added;
 }
 
 Summary RunLoop::summary() {
