@@ -5,6 +5,7 @@
 #include "geometry/grid_shape.hpp"
 #include "geometry/mesh_topology.hpp"
 #include "geometry/parallel_for.hpp"
+#include "geometry/surface_patches.hpp"
 
 namespace ostro {
 namespace {
@@ -62,25 +63,45 @@ Vec3 unit_normal(const TriangleMesh& mesh, const Corners& corners) {
 }
 
 /// Winds each triangle about the normal that points out of the shape, found by trying a point on either side.
+/// Tiny triangles that lie in one plane share the answer, if it is clear.
 void wind_outward(TriangleMesh& mesh, const GridShape& shape, bool upright, bool complement) {
   constexpr std::size_t batch = 4096;
+  constexpr double probe_depth = 0.01;
   const std::size_t count = mesh.triangles.size();
-  std::vector<std::uint8_t> two_sided(count);
-  parallel_for(int((count + batch - 1) / batch), [&](int index) {
-    for (std::size_t triangle = index * batch; triangle < std::min(count, (index + 1) * batch); ++triangle) {
-      auto& [a, b, c] = mesh.triangles[triangle];
-      Vec3 middle = (mesh.vertices[a] + mesh.vertices[b] + mesh.vertices[c]) / 3.0;
-      if (upright) middle = Vec3{0, 0, 0.5} + 0.5 * (mesh.vertices[a] + mesh.vertices[b]);
-      const Vec3 step = 0.01 * unit_normal(mesh, mesh.triangles[triangle]);
-      const bool front = shape.enclose(middle + step).inside;
-      const bool back = shape.enclose(middle - step).inside;
-      if (front && !back) std::swap(a, b);
-      two_sided[triangle] = front == complement && back == complement ? 1 : 0;
-    }
-  });
+  const auto middle_of = [&](std::size_t triangle) {
+    const auto [a, b, c] = mesh.triangles[triangle];
+    return upright ? Vec3{0, 0, 0.5} + 0.5 * (mesh.vertices[a] + mesh.vertices[b])
+                   : (mesh.vertices[a] + mesh.vertices[b] + mesh.vertices[c]) / 3.0;
+  };
+  SurfacePatches patches(0.25, probe_depth / 2);
+  for (std::size_t triangle = 0; triangle < count; ++triangle)
+    patches.add(middle_of(triangle), unit_normal(mesh, mesh.triangles[triangle]));
+
+  struct Sides {
+    bool front = false, back = false;  ///< Whether they are inside the shape.
+  };
+  std::vector<Sides> sides(count);
+  for (const bool are_anchors : {true, false}) {
+    parallel_for(int((count + batch - 1) / batch), [&](int index) {
+      for (std::size_t triangle = index * batch; triangle < std::min(count, (index + 1) * batch);
+           ++triangle) {
+        const std::size_t anchor = patches.anchors()[patches.patch_of(triangle)].sample;
+        if ((anchor == triangle) != are_anchors) continue;
+        if (!are_anchors && sides[anchor].front != sides[anchor].back) {
+          sides[triangle] = sides[anchor];
+          continue;
+        }
+        const Vec3 middle = middle_of(triangle),
+                   step = probe_depth * unit_normal(mesh, mesh.triangles[triangle]);
+        sides[triangle] = {shape.enclose(middle + step).inside, shape.enclose(middle - step).inside};
+      }
+    });
+  }
   for (std::size_t triangle = 0; triangle < count; ++triangle) {
     const auto [a, b, c] = mesh.triangles[triangle];
-    if (two_sided[triangle] != 0) mesh.triangles.push_back({b, a, c});
+    const auto [front, back] = sides[triangle];
+    if (front && !back) mesh.triangles[triangle] = {b, a, c};
+    if (front == complement && back == complement) mesh.triangles.push_back({b, a, c});
   }
 }
 

@@ -5,62 +5,83 @@
 namespace ostro {
 namespace {
 
-double product(const std::vector<double>& a, const std::vector<double>& b) {
-  double sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (std::size_t index = 0; index < a.size(); ++index) sum += a[index] * b[index];
-  return sum;
-}
-
-void add_multiple(std::vector<double>& sum, double factor, const std::vector<double>& term) {
-#pragma omp simd
-  for (std::size_t index = 0; index < term.size(); ++index) sum[index] += factor * term[index];
+double product_of_terms(const LeastSquares::Terms& a, const LeastSquares::Terms& b) {
+  double even = 0, odd = 0;
+#pragma GCC unroll 5
+  for (std::size_t term = 0; term < a.size(); term += 2) {
+    even += a[term] * b[term];
+    odd += a[term + 1] * b[term + 1];
+  }
+  return even + odd;
 }
 
 }  // namespace
 
 LeastSquares::LeastSquares(int terms, std::size_t samples) : terms_(terms) {
   sample_weights_.reserve(samples);
-  for (int term = 0; term < terms; ++term) columns_[term].reserve(samples);
+  rows_.reserve(samples);
 }
 
 void LeastSquares::add_sample(const Terms& values, double weight) {
   sample_weights_.push_back(weight);
-  for (int term = 0; term < terms_; ++term) columns_[term].push_back(weight * values[term]);
+  Terms& row = rows_.emplace_back();
+  for (int term = 0; term < terms_; ++term) row[term] = weight * values[term];
 }
 
-// Modified Gram-Schmidt, in the basis' order, so that the highest terms are the ones dropped.
+// Cholesky's method, in the basis' order, so that the highest terms are the ones dropped.
 void LeastSquares::factorize() {
-  for (int term = 0; term < terms_; ++term) {
-    std::vector<double>& column = columns_[term];
-    Terms& coefficients = coefficients_[term];
-    coefficients[term] = 1;
-    const double length_before = std::sqrt(product(column, column));
-    for (int earlier = 0; earlier < term; ++earlier) {
-      const std::vector<double>& other = columns_[earlier];
-      if (other.empty()) continue;
-      const double share = product(column, other);
-      add_multiple(column, -share, other);
-      for (int k = 0; k < term; ++k) coefficients[k] -= share * coefficients_[earlier][k];
+  std::array<Terms, most_terms> normal{};
+  for (const Terms& row : rows_) {
+#pragma GCC unroll 10
+    for (int i = 0; i < most_terms; ++i) {
+      // Rows of an even length suit the vector unit.
+#pragma GCC unroll 10
+      for (int j = 0; j <= (i | 1); ++j) normal[i][j] += row[i] * row[j];
     }
-    const double length = std::sqrt(product(column, column));
-    if (length <= 1e-4 * length_before + 1e-9) {
-      column.clear();
-      continue;
+  }
+  for (int i = 0; i < terms_; ++i) {
+    for (int j = 0; j <= i; ++j) {
+      double rest = normal[i][j];
+      for (int k = 0; k < j; ++k) rest -= factor_[i][k] * factor_[j][k];
+      if (j < i) {
+        factor_[i][j] = rest * factor_[j][j];
+      } else if (rest > 1e-8 * normal[i][i] + 1e-18) {
+        factor_[i][i] = 1 / std::sqrt(rest);
+      }
     }
-    for (double& value : column) value /= length;
-    for (double& value : coefficients) value /= length;
   }
   factorized_ = true;
 }
 
+LeastSquares::Terms LeastSquares::solve(Terms right_side) const {
+  for (int i = 0; i < most_terms; ++i) {
+    for (int k = 0; k < i; ++k) right_side[i] -= factor_[i][k] * right_side[k];
+    right_side[i] *= factor_[i][i];
+  }
+  for (int i = most_terms - 1; i >= 0; --i) {
+    for (int k = i + 1; k < most_terms; ++k) right_side[i] -= factor_[k][i] * right_side[k];
+    right_side[i] *= factor_[i][i];
+  }
+  return right_side;
+}
+
 std::vector<double> LeastSquares::weights_for_coefficient(int term) {
   if (!factorized_) factorize();
-  std::vector<double> weights(sample_weights_.size());
-  for (int column = term; column < terms_; ++column) {
-    add_multiple(weights, coefficients_[column][term], columns_[column]);
+  Terms residual{};
+  residual[term] = 1;
+  Terms solution = solve(residual);
+  // The normal equations square the condition number. One step of refinement wins back the lost digits.
+  for (const Terms& row : rows_) {
+    const double value = product_of_terms(row, solution);
+#pragma GCC unroll 10
+    for (int k = 0; k < most_terms; ++k) residual[k] -= value * row[k];
   }
-  for (std::size_t sample = 0; sample < weights.size(); ++sample) weights[sample] *= sample_weights_[sample];
+  const Terms correction = solve(residual);
+  for (int k = 0; k < most_terms; ++k) solution[k] += correction[k];
+
+  std::vector<double> weights = sample_weights_;
+  for (std::size_t sample = 0; sample < weights.size(); ++sample)
+    weights[sample] *= product_of_terms(rows_[sample], solution);
   return weights;
 }
 

@@ -24,11 +24,14 @@ class LeastSquares {
 
  private:
   void factorize();
+  /// Solves the normal equations. The terms that were left out get zero.
+  [[nodiscard]] Terms solve(Terms right_side) const;
 
   int terms_;
   std::vector<double> sample_weights_;
-  std::array<std::vector<double>, most_terms> columns_;  ///< Orthonormal or empty, once factorized.
-  std::array<Terms, most_terms> coefficients_{};         ///< Of each column, in the basis.
+  std::vector<Terms> rows_;  ///< The weighted values at each sample.
+  /// The Cholesky factor of the normal matrix, with the inverses on its diagonal: zero for a term left out.
+  std::array<Terms, most_terms> factor_{};
   bool factorized_ = false;
 };
 

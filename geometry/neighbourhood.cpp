@@ -1,6 +1,8 @@
 #include "geometry/neighbourhood.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <numeric>
 #include <tuple>
 
 #include "geometry/grid_shape.hpp"
@@ -8,15 +10,26 @@
 
 namespace ostro {
 
+void FluidFinder::index_rows() {
+  const auto rows_in_layer = std::size_t(domain_.cells.y);
+  row_starts_.assign(rows_in_layer * domain_.cells.z + 1, 0);
+  for (const CutLink& link : geometry_.links) ++row_starts_[rows_in_layer * link.cell.z + link.cell.y + 1];
+  std::partial_sum(row_starts_.begin(), row_starts_.end(), row_starts_.begin());
+}
+
 std::optional<Neighbour> FluidFinder::fluid_at(Int3 cell, Vec3 point) const {
   const std::optional<Int3> inside = domain_.wrap(cell);
   if (!inside || !geometry_.solid.holds(*inside) || geometry_.solid[*inside]) return std::nullopt;
-  const auto first =
-      std::partition_point(geometry_.links.begin(), geometry_.links.end(), [&](const CutLink& link) {
-        return std::tie(link.cell.z, link.cell.y, link.cell.x) < std::tie(inside->z, inside->y, inside->x);
-      });
+  std::span<const CutLink> links = geometry_.links;
+  if (!row_starts_.empty()) {
+    const std::size_t row = std::size_t(domain_.cells.y) * inside->z + inside->y;
+    links = links.subspan(row_starts_[row], row_starts_[row + 1] - row_starts_[row]);
+  }
+  const auto first = std::partition_point(links.begin(), links.end(), [&](const CutLink& link) {
+    return std::tie(link.cell.z, link.cell.y, link.cell.x) < std::tie(inside->z, inside->y, inside->x);
+  });
   auto last = first;
-  while (last != geometry_.links.end() && last->cell == *inside) ++last;
+  while (last != links.end() && last->cell == *inside) ++last;
   return Neighbour{*inside, to_real(cell) - point, {first, last}};
 }
 
@@ -83,10 +96,10 @@ std::vector<Neighbour> FluidFinder::reach(Int3 start, Vec3 point, double radius)
   std::vector<Int3> steps;  // From the start to each cell found.
   found.reserve(128);
   steps.reserve(128);
+  const auto index_of = [side](Int3 step) { return (step.z * side + step.y) * side + step.x; };
+  const int middle = index_of({half, half, half});
   const auto visit = [&](Int3 step) {
-    const int index = ((step.z + half) * side + step.y + half) * side + step.x + half;
-    if (visited[index] != 0) return;
-    visited[index] = 1;
+    visited[middle + index_of(step)] = 1;
     const Vec3 offset = to_real(start + step) - point;
     if (dot(offset, offset) > radius * radius) return;
     if (const auto neighbour = fluid_at(start + step, point)) {
@@ -94,15 +107,25 @@ std::vector<Neighbour> FluidFinder::reach(Int3 start, Vec3 point, double radius)
       steps.push_back(step);
     }
   };
+  // For each axis, the directions that go down it and up it, as bits.
+  std::array<std::uint32_t, 3> down{}, up{};
+  std::array<int, 32> index_shifts{};
+  for (unsigned direction = 1; direction < velocities_.size(); ++direction) {
+    const Int3 c = velocities_[direction];
+    index_shifts[direction] = index_of(c);
+    for (int axis = 0; axis < 3; ++axis)
+      if (c[axis] != 0) (c[axis] < 0 ? down : up)[axis] |= 1U << direction;
+  }
   visit({});
   for (std::size_t next = 0; next < found.size(); ++next) {
     const Int3 step = steps[next];
-    std::uint32_t cut = 0;
-    for (const CutLink& link : found[next].links) cut |= 1U << link.direction;
-    for (unsigned direction = 1; direction < velocities_.size(); ++direction) {
-      const Int3 c = velocities_[direction];
-      const bool onward = c.x * step.x >= 0 && c.y * step.y >= 0 && c.z * step.z >= 0;
-      if (onward && ((cut >> direction) & 1U) == 0) visit(step + c);
+    std::uint32_t open = (1U << velocities_.size()) - 2;
+    for (const CutLink& link : found[next].links) open &= ~(1U << link.direction);
+    for (int axis = 0; axis < 3; ++axis)
+      open &= ~(step[axis] > 0 ? down[axis] : step[axis] < 0 ? up[axis] : 0);
+    for (const int index = middle + index_of(step); open != 0; open &= open - 1) {
+      const int direction = std::countr_zero(open);
+      if (visited[index + index_shifts[direction]] == 0) visit(step + velocities_[direction]);
     }
   }
   return found;

@@ -22,6 +22,9 @@ class FluidFinder {
   FluidFinder(const Domain& domain, const Voxelization& geometry, std::span<const Int3> velocities)
       : domain_(domain), geometry_(geometry), velocities_(velocities) {}
 
+  /// Takes a pass over all links, and makes each later search faster.
+  void index_rows();
+
   /// The cell, if it is fluid. It may lie beyond a periodic face.
   [[nodiscard]] std::optional<Neighbour> fluid_at(Int3 cell, Vec3 point) const;
 
@@ -33,12 +36,14 @@ class FluidFinder {
   /// any axis, and so without going round the edge of a plate.
   [[nodiscard]] std::vector<Neighbour> reach(Int3 start, Vec3 point, double radius) const;
 
- private:
+  /// How far the neighbour's point lies behind the surface that its cut links meet, in cells; 0 if before it.
   [[nodiscard]] double depth_behind_walls(const Neighbour& neighbour) const;
 
+ private:
   const Domain& domain_;
   const Voxelization& geometry_;
   std::span<const Int3> velocities_;
+  std::vector<std::size_t> row_starts_;  ///< The first link of each row of cells, and the end of the last.
 };
 
 }  // namespace ostro

@@ -7,6 +7,7 @@
 
 #include "core/domain.hpp"
 #include "geometry/body_surface.hpp"
+#include "geometry/neighbourhood.hpp"
 #include "geometry/voxelize.hpp"
 
 namespace ostro {
@@ -27,6 +28,40 @@ struct WallStress {
   Vec3 shear;  ///< The tangential traction of the fluid on the body.
 };
 
+/// `number` is the body's place in the voxelization.
+struct SurfaceOfBody {
+  const BodySurface& surface;
+  const Body& body;
+  std::size_t number = 0;
+};
+
+/// Each point has a fit of its own. But where a surface has many points in a cell, which can tell nothing
+/// new, there is a fit every half cell, and the stresses are linear between those.
+class WallStressMeter {
+ public:
+  /// The viscosity is the dynamic one.
+  WallStressMeter(const Domain& domain, const Voxelization& geometry, double viscosity, CellSampler sample);
+
+  /// Collective. For each surface, a stress for each point on the first rank, and none on the others.
+  [[nodiscard]] std::vector<std::vector<WallStress>> measure(std::span<const SurfaceOfBody> surfaces) const;
+
+ private:
+  struct Site {
+    std::uint32_t surface = 0, point = 0;
+    WallStress stress;
+  };
+
+  /// Collective; all ranks name the same sites. Stores their stresses on the first.
+  void fit(std::span<const SurfaceOfBody> surfaces, std::vector<Site> sites,
+           std::vector<std::vector<WallStress>>& stresses) const;
+
+  const Domain& domain_;
+  const Voxelization& geometry_;
+  FluidFinder finder_;
+  double viscosity_;
+  CellSampler sample_;
+};
+
 /// A body on the grid; `number` is its place in the voxelization.
 struct PlacedBody {
   const Domain& domain;
@@ -35,8 +70,7 @@ struct PlacedBody {
   std::size_t number = 0;
 };
 
-/// Collective. One for each point of the surface on the first rank, and none on the others. The viscosity is
-/// the dynamic one.
+/// WallStressMeter::measure for one surface.
 std::vector<WallStress> measure_wall_stress(const PlacedBody& placed, const BodySurface& surface,
                                             double viscosity, const CellSampler& sample);
 

@@ -10,12 +10,13 @@
 #include "io/output/expectations.hpp"
 #include "io/output/geometry_picture.hpp"
 #include "io/output/run.hpp"
+#include "io/output/run_resources.hpp"
 #include "io/output/startup_table.hpp"
-#include "io/support/files.hpp"
 #include "solver/advice.hpp"
 #include "solver/capabilities.hpp"
 #include "solver/simulation.hpp"
 #include "tools/commands.hpp"
+#include "tools/standard_streams.hpp"
 #include "tools/terminal.hpp"
 
 namespace ostro {
@@ -69,9 +70,9 @@ class Checker {
     check_expectation_paths(job_);
     add_warnings(job_.warnings);
     report_.scaling = derive_scaling(flow_);
-    report_.resources = survey_resources(flow_);
+    report_.resources = require_run_resources(job_);
     // A build for one case has no kernels for a smaller stand-in.
-    if (report_.resources.bytes_needed <= largest_trial_bytes || *config::case_name != '\0') {
+    if (report_.resources.grid_bytes <= largest_trial_bytes || *config::case_name != '\0') {
       try_out();
     } else {
       estimate();
@@ -99,24 +100,16 @@ class Checker {
     const std::int64_t steps = std::max<std::int64_t>(planned_steps(job_, report_.scaling), 1);
     report_.mlups = steps_a_second(simulation, steps) * double(report_.fluid_cells) / 1e6;
     report_.is_own_rate = true;
-    report_.resources.bytes_needed = simulation.execution().bytes;
     draw(simulation.geometry());
   }
 
   void estimate() {
-    require_resources(flow_, flow_.bodies.empty() ? 1 : 0);  // Before even one bit a cell is allocated.
     const Voxelization geometry = voxelize(flow_.domain, flow_.bodies,
                                            lattice_velocities(flow_.numerics.lattice), terminal_.progress());
     inspect(geometry);
-    require_resources(flow_, porosity());
-    report_.resources = survey_resources(flow_, porosity());
     Simulation stand_in(stand_in_for(flow_, report_.scaling));
     report_.mlups = steps_a_second(stand_in, INT64_MAX) * double(volume(stand_in.flow().domain.cells)) / 1e6;
     draw(geometry);
-  }
-
-  [[nodiscard]] double porosity() const {
-    return double(report_.fluid_cells) / double(volume(flow_.domain.cells));
   }
 
   void inspect(const Voxelization& geometry) {
@@ -127,9 +120,8 @@ class Checker {
   }
 
   void draw(const Voxelization& geometry) {
-    const std::filesystem::path file = folder_ / "geometry.png";
     try {
-      make_directories(folder_);
+      const std::filesystem::path file = geometry_picture_file(folder_);
       report_.legend = write_geometry_picture(file, flow_, geometry);
       report_.picture = file.string();
     } catch (const Error& error) {
@@ -153,7 +145,7 @@ int check_command(const CheckOptions& options) {
     const CheckReport report = Checker(job, options, terminal).check();
     terminal.clear();
     for (const std::string& warning : report.warnings) terminal.warn(warning);
-    std::fputs((options.json ? check_json(job, report) : check_text(job, report)).c_str(), stdout);
+    print_result(options.json ? check_json(job, report) : check_text(job, report));
     return int(ExitCode::done);
   } catch (const Error& error) {
     if (options.json) std::fputs(refusal_json(error).c_str(), stdout);

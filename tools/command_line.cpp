@@ -10,6 +10,8 @@
 #include "backend/mpi/world.hpp"
 #include "config_grid.h"
 #include "core/error.hpp"
+#include "tools/standard_streams.hpp"
+#include "tools/stop_watchdog.hpp"
 #include "tools/subcommand.hpp"
 
 namespace ostro {
@@ -20,6 +22,8 @@ CLI::Option* bind_target(CLI::App& parser, const CommandOption& option) {
     return parser.add_flag(option.name, **flag, option.help);
   if (int* const* count = std::get_if<int*>(&option.target))
     return parser.add_option(option.name, **count, option.help)->check(CLI::Range(1, 4096));
+  if (std::optional<int>* const* index = std::get_if<std::optional<int>*>(&option.target))
+    return parser.add_option(option.name, **index, option.help)->check(CLI::Range(0, 4095));
   if (std::string* const* word = std::get_if<std::string*>(&option.target))
     return parser.add_option(option.name, **word, option.help);
   auto& words = *std::get<std::vector<std::string>*>(option.target);
@@ -67,6 +71,7 @@ int run_program(int argc, char** argv, Ranks& ranks) {
                   "`ostro " + command.name + "` is one process, and a launcher started " +
                       std::to_string(ranks.count()) +
                       ". Start it without mpirun: only `ostro run` is shared among ranks");
+    const StopWatchdog watchdog;
     return command.run(ranks);
   }
   if (ranks.is_first()) std::fputs(app.help().c_str(), stderr);
@@ -83,9 +88,12 @@ int report_failure(std::optional<World>& world, ExitCode code, const std::string
 
 int run_command_line(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit is then a failed write, as a full disk is.
+  reserve_standard_streams();
   std::optional<World> world;
   try {
-    return run_program(argc, argv, world.emplace().ranks());
+    const int code = run_program(argc, argv, world.emplace().ranks());
+    if (code < 128) finish_standard_output();  // A signal may come from a terminal that has closed.
+    return code;
   } catch (const Error& error) {
     return report_failure(world, error.code(), error.what());
   } catch (const std::bad_alloc&) {

@@ -17,6 +17,10 @@ CommandOption backend_option(std::string& backend) {
   return {"--backend", &backend, "Where to compute; auto takes a GPU if there is one", "auto|cpu|cuda"};
 }
 
+CommandOption gpu_option(std::optional<int>& gpu) {
+  return {"--gpu", &gpu, "Which GPU to use, counted from 0; by default the first", "N"};
+}
+
 CommandOption threads_option(int& threads) {
   return {"--threads", &threads, "CPU threads; by default all", "N"};
 }
@@ -38,6 +42,7 @@ Command describe_run() {
                   set_option(options->overrides),
                   {"--out", &options->out, "The output folder; by default out/<name>", "DIR"},
                   backend_option(options->backend),
+                  gpu_option(options->gpu),
                   threads_option(options->threads),
                   {"--resume", &options->resume, "Go on from the folder's checkpoint, if it has one"},
                   {.name = "--overwrite",
@@ -73,6 +78,7 @@ Command describe_bench() {
   return {.name = "bench",
           .summary = "Measure speed against this machine's copy bandwidth",
           .options = {backend_option(options->backend),
+                      gpu_option(options->gpu),
                       threads_option(options->threads),
                       json_option(options->json),
                       {.name = "--operators",

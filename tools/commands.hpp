@@ -1,6 +1,7 @@
 // The subcommands of the `ostro` program. Each returns the exit code, or throws Error.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@ struct RunOptions {
   std::string out;                     ///< Empty for out/<name>.
   std::vector<std::string> overrides;  ///< KEY=VALUE
   std::string backend;                 ///< auto, cpu or cuda; empty leaves it to the case.
-  int threads = 0;                     ///< Zero leaves it to the case.
+  std::optional<int> gpu;
+  int threads = 0;  ///< Zero leaves it to the case.
   bool resume = false;
   bool overwrite = false;
   bool quiet = false;
@@ -29,7 +31,8 @@ struct CheckOptions {
 
 struct BenchOptions {
   std::string backend = "auto";  ///< auto, cpu or cuda.
-  int threads = 0;               ///< Zero for all.
+  std::optional<int> gpu;
+  int threads = 0;  ///< Zero for all.
   bool json = false;
   bool operators = false;
   std::string precision;  ///< With `operators`; empty for the default.

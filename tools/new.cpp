@@ -1,9 +1,6 @@
 // ostro new and ostro schema: a case to start from, and what an editor needs to complete it.
-#include <fcntl.h>
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <cstdio>
 #include <memory>
 
 #include "core/error.hpp"
@@ -12,6 +9,7 @@
 #include "io/output/startup_table.hpp"
 #include "io/support/files.hpp"
 #include "tools/commands.hpp"
+#include "tools/standard_streams.hpp"
 
 namespace ostro {
 namespace {
@@ -24,24 +22,8 @@ struct NewOptions {
 };
 
 int print_whole(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-    fail_on_file("write", "standard output", errno);
+  print_result(text);
   return int(ExitCode::done);
-}
-
-/// False if something has that name already. A file that cannot be written whole is removed.
-bool create_new_file(const std::filesystem::path& path, std::string_view text) {
-  std::error_code ignored;
-  if (std::filesystem::exists(std::filesystem::symlink_status(path, ignored))) return false;
-  File file(path, O_WRONLY | O_CREAT | O_EXCL);
-  try {
-    file.write(text);
-    file.sync();
-  } catch (const Error&) {
-    std::filesystem::remove(path, ignored);
-    throw;
-  }
-  return true;
 }
 
 int new_command(const NewOptions& options) {
@@ -58,12 +40,11 @@ int new_command(const NewOptions& options) {
   std::error_code ignored;
   if (!file.has_filename() || std::filesystem::is_directory(file, ignored))
     file /= std::string(chosen.name) + ".yaml";
-  if (file.has_parent_path()) make_directories(file.parent_path());
-  if (!create_new_file(file, chosen.text))
+  if (!create_text_file(file, chosen.text))
     throw Error(ExitCode::bad_input, "exists already, and is left as it is; name another file",
                 {file.string()});
   const std::filesystem::path schema = file.parent_path() / schema_file_name;
-  const bool wrote_schema = create_new_file(schema, case_schema());
+  const bool wrote_schema = create_text_file(schema, case_schema());
   return print_whole(
       fmt::format("Wrote {0}{1}.\nEdit it, then:\n  ostro check {0}\n  ostro run {0}\n", file.string(),
                   wrote_schema ? fmt::format(", and {} for your editor", schema.string()) : ""));

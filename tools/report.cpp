@@ -1,24 +1,16 @@
 // ostro report: makes report.html again from the files of an output folder.
 #include "io/report/report.hpp"
 
-#include <fmt/format.h>
-
 #include <memory>
-#include <optional>
 
-#include "io/output/folder.hpp"
 #include "tools/commands.hpp"
+#include "tools/standard_streams.hpp"
 
 namespace ostro {
 namespace {
 
 int report_command(const std::filesystem::path& folder) {
-  // The report joins the folder's list of Ostro's own files, or a later run would find it in its way.
-  std::optional<OutputFolder> listed;
-  if (path_exists(folder / ".ostro")) listed.emplace(folder);
-  const std::filesystem::path file = write_report(folder);
-  if (listed) listed->declare({report_name});
-  fmt::print("{}\n", file.string());
+  print_result(write_report(folder).string() + "\n");
   return 0;
 }
 

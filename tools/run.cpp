@@ -4,10 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 
+#include "backend/host/cores.hpp"
 #include "io/output/startup_table.hpp"
 #include "tools/commands.hpp"
+#include "tools/standard_streams.hpp"
 #include "tools/stop_signals.hpp"
 #include "tools/terminal.hpp"
 
@@ -17,7 +18,7 @@ namespace {
 std::string progress_text(const RunProgress& progress) {
   return fmt::format(
       "t = {:.4g} s, step {}, {:.0f} MLUPS, {}{} left", progress.time, progress.step, progress.mlups,
-      progress.velocity_change ? fmt::format("change {:.1e}, at most ", *progress.velocity_change) : "",
+      progress.velocity_change ? fmt::format("{:.1e} from steady, at most ", *progress.velocity_change) : "",
       format_duration(progress.seconds_left));
 }
 
@@ -46,7 +47,9 @@ int run_command(const RunOptions& options) {
   // These two are not overrides, which would end up in case.yaml: that is to run on any machine.
   Execution& execution = job.flow.execution;
   if (!options.backend.empty()) execution.backend = backend_named(options.backend);
+  if (options.gpu) execution.gpu = options.gpu;
   if (options.threads > 0) execution.threads = options.threads;
+  const host::ThreadCount threads(execution.threads);
 
   const std::filesystem::path folder =
       options.out.empty() ? default_output_folder(job) : std::filesystem::path(options.out);
@@ -56,18 +59,23 @@ int run_command(const RunOptions& options) {
   Terminal terminal(options.quiet);
   const Summary summary = run_job(job, folder, earlier, terminal_callbacks(terminal, ranks));
   terminal.clear();
-  if (ranks.is_first())
-    std::fputs(fmt::format("{}Output is in {}\n", summary_text(summary), folder.string()).c_str(), stdout);
-  std::fflush(stdout);
+  const int signal = std::ranges::max(ranks.each(signals::noted_stop()));
+  try {
+    if (ranks.is_first())
+      print_result(fmt::format("{}Output is in {}\n", summary_text(summary), folder.string()));
+  } catch (const Error&) {
+    if (signal == 0 && !summary.divergence) throw;  // Either of those matters more.
+  }
 
   ranks.barrier();  // A launcher kills the others as soon as one rank ends with an error code.
 
   if (summary.divergence) throw Error(ExitCode::diverged, summary.divergence->message);
-  if (summary.status == RunStatus::interrupted) {
+  if (signal != 0) {
     if (ranks.is_first())
-      terminal.warn(job.checkpoint.enabled ? "stopped by a signal, after a checkpoint. Go on with --resume"
-                                           : "stopped by a signal, with checkpoints turned off");
-    return 128 + std::ranges::max(ranks.each(signals::noted_stop()));
+      terminal.warn(summary.status != RunStatus::interrupted ? "stopped by a signal, after the last step"
+                    : job.checkpoint.enabled ? "stopped by a signal, after a checkpoint. Go on with --resume"
+                                             : "stopped by a signal, with checkpoints turned off");
+    return 128 + signal;
   }
   const auto& results = summary.expectations;
   const bool passed = std::all_of(results.begin(), results.end(), std::mem_fn(&ExpectationResult::passed));

@@ -60,10 +60,7 @@ class PhysicsList {
   void operator()(const Polygon& polygon) {
     add("points", "outline " + digest_of(std::span(polygon.points)));
   }
-  void operator()(const Mesh& mesh) {
-    add("mesh", "surface " + digest_of(std::span(mesh.surface->vertices)) +
-                    digest_of(std::span(mesh.surface->triangles)));
-  }
+  void operator()(const Mesh& mesh) { add("mesh", "surface " + mesh.digest); }
   void operator()(const Voxels& image) {
     add("voxels", "image " + (image.file ? fmt::format("{:016x}", image.file->digest)
                                          : digest_of(image.solid->words())));

@@ -2,15 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <array>
 #include <bit>
-#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "config_grid.h"
-#include "io/support/files.hpp"
+#include "io/output/earlier_results.hpp"
 #include "solver/simulation.hpp"
 
 namespace ostro {
@@ -22,19 +20,6 @@ struct CheckpointPreamble {
   std::array<char, 8> magic{'O', 'S', 'T', 'R', 'O', 'C', 'K', 'P'};
   std::uint64_t format = state_format;
   std::uint64_t header_bytes = 0;
-};
-
-class Checksum {
- public:
-  Checksum() : state_(XXH3_createState(), XXH3_freeState) {
-    if (!state_) throw std::bad_alloc();
-    XXH3_64bits_reset(state_.get());
-  }
-  void add(std::span<const std::byte> bytes) { XXH3_64bits_update(state_.get(), bytes.data(), bytes.size()); }
-  [[nodiscard]] std::uint64_t value() const { return XXH3_64bits_digest(state_.get()); }
-
- private:
-  std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state_;
 };
 
 /// The fields of the JSON header, for both directions.
@@ -62,11 +47,31 @@ void for_each_header_field(Ledger& ledger, std::uint64_t format, Visit visit) {
   visit("next_settling_test", ledger.next_settling_test);
 }
 
+template <class Ledger, class Visit>
+void for_each_optional_field(Ledger& ledger, Visit visit) {
+  visit("bodies", ledger.bodies);
+  visit("openings", ledger.openings);
+  visit("pivots", ledger.pivots);
+  visit("knows_start", ledger.start.is_known);
+  visit("start_folder", ledger.start.folder);
+  visit("start_state_hash", ledger.start.state_hash);
+  visit("case_digest", ledger.case_digest);
+  visit("steadiness", ledger.steadiness);
+}
+
+void read_header_fields(const nlohmann::ordered_json& header, std::uint64_t format, RunLedger& ledger) {
+  for_each_header_field(ledger, format, [&](const char* key, auto& value) { header.at(key).get_to(value); });
+  for_each_optional_field(ledger, [&](const char* key, auto& value) {
+    if (header.contains(key)) header.at(key).get_to(value);
+  });
+}
+
 std::string checkpoint_header(const RunLedger& ledger) {
   nlohmann::ordered_json header;
   header["version"] = config::version;
-  for_each_header_field(ledger, CheckpointPreamble().format,
-                        [&](const char* key, const auto& value) { header[key] = value; });
+  const auto store = [&](const char* key, const auto& value) { header[key] = value; };
+  for_each_header_field(ledger, CheckpointPreamble().format, store);
+  for_each_optional_field(ledger, store);
   std::vector<std::int64_t> lengths;
   lengths.reserve(ledger.load_series.size());
   for (const auto& series : ledger.load_series) lengths.push_back(std::ssize(series));
@@ -76,16 +81,9 @@ std::string checkpoint_header(const RunLedger& ledger) {
 }
 
 void verify_checksum(const File& file, std::int64_t end) {
-  Checksum checksum;
-  std::vector<std::byte> buffer(std::min<std::int64_t>(end, 4 << 20));
-  for (std::int64_t offset = 0; offset < end; offset += std::ssize(buffer)) {
-    const auto piece = std::span(buffer).first(std::min<std::int64_t>(std::ssize(buffer), end - offset));
-    file.read(offset, piece);
-    checksum.add(piece);
-  }
   std::uint64_t stored = 0;
   file.read(end, std::as_writable_bytes(std::span(&stored, 1)));
-  if (stored != checksum.value()) throw std::runtime_error("its checksum is wrong");
+  if (stored != file.digest(end)) throw std::runtime_error("its checksum is wrong");
 }
 
 /// Throws Error (bad input) for a later format, and anything else for a damaged file.
@@ -118,8 +116,9 @@ Checkpoint open_checkpoint(const std::filesystem::path& path) {
   std::string text;
   read_into(text, preamble.header_bytes);
   const auto header = nlohmann::ordered_json::parse(text);
-  for_each_header_field(checkpoint.ledger, preamble.format,
-                        [&](const char* key, auto& value) { header.at(key).get_to(value); });
+  read_header_fields(header, preamble.format, checkpoint.ledger);
+  if (!header.contains("bodies") && path.parent_path().filename() == "checkpoint")
+    read_names_and_start(path.parent_path().parent_path(), checkpoint.ledger);
   for (const std::int64_t length : header.at("load_series_lengths").get<std::vector<std::int64_t>>())
     read_into(checkpoint.ledger.load_series.emplace_back(), length);
   if (preamble.format >= 2)
@@ -156,8 +155,7 @@ void share_checkpoint(Checkpoint& checkpoint, Ranks& ranks) {
   checkpoint.file = file;
   checkpoint.format = ranks.each(checkpoint.format).front();
   const auto header = nlohmann::ordered_json::parse(text);
-  for_each_header_field(ledger, CheckpointPreamble().format,
-                        [&](const char* key, auto& value) { header.at(key).get_to(value); });
+  read_header_fields(header, CheckpointPreamble().format, ledger);
   ledger.load_series.resize(header.at("load_series_lengths").size());
   for (std::vector<double>& series : ledger.load_series) ranks.broadcast(series);
   ranks.broadcast(ledger.totals_series);
@@ -165,19 +163,14 @@ void share_checkpoint(Checkpoint& checkpoint, Ranks& ranks) {
 
 }  // namespace
 
-void write_checkpoint(const std::filesystem::path& path, const RunLedger& ledger, Simulation& simulation,
-                      const std::filesystem::path& keep_old_as) {
+void write_checkpoint(const RunLedger& ledger, Simulation& simulation,
+                      const std::function<void(const FileContent&)>& store) {
   const auto save_flow = [&](const std::function<void(std::span<const std::byte>)>& write) {
     simulation.save_state(write);
     if (ledger.has_averages) simulation.save_averages(write);
   };
-  const auto write_file = [&](const std::filesystem::path& partial) {
-    File file(partial, O_WRONLY | O_CREAT | O_TRUNC);
-    Checksum checksum;
-    const auto write = [&](std::span<const std::byte> bytes) {
-      checksum.add(bytes);
-      file.write(bytes);
-    };
+  const auto write_file = [&](NewFile& file) {
+    const auto write = [&](std::span<const std::byte> bytes) { file.write(bytes); };
     const std::string header = checkpoint_header(ledger);
     const CheckpointPreamble preamble{.header_bytes = header.size()};
     write(std::as_bytes(std::span(&preamble, 1)));
@@ -185,12 +178,12 @@ void write_checkpoint(const std::filesystem::path& path, const RunLedger& ledger
     for (const auto& series : ledger.load_series) write(std::as_bytes(std::span(series)));
     write(std::as_bytes(std::span(ledger.totals_series)));
     save_flow(write);
-    const std::uint64_t digest = checksum.value();
+    const std::uint64_t digest = file.digest();
     file.write(std::as_bytes(std::span(&digest, 1)));
   };
   Ranks& ranks = *simulation.flow().execution.ranks;
   if (ranks.is_first()) {
-    write_atomically(path, write_file, keep_old_as);
+    store(write_file);
   } else {
     save_flow([](std::span<const std::byte> /*bytes*/) {});
   }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/ranks.hpp"
+#include "io/support/files.hpp"
 
 namespace ostro {
 
@@ -44,15 +45,25 @@ struct RunLedger {
   bool has_averages = false;
   std::int64_t averages_from = 0;       ///< The step of their first sample.
   std::int64_t next_settling_test = 0;  ///< The step at which they are next tested for the transient.
+
+  // A header of any format may lack these.
+  std::vector<std::string> bodies, openings;  ///< Their names, in the order of their series and states.
+  std::map<std::string, std::string> pivots;  ///< By key, the point that each body's torque is taken about.
+  struct Start {
+    bool is_known = false;
+    std::string folder, state_hash;  ///< Of initial.from; empty if the run has none.
+  } start;
+  std::uint64_t case_digest = 0;   ///< Of the case.yaml that the run wrote.
+  std::vector<double> steadiness;  ///< Steadiness::save(). Empty in the checkpoints that have none.
 };
 
 inline constexpr const char* latest_checkpoint_name = "checkpoint/latest.ckpt";
 inline constexpr const char* previous_checkpoint_name = "checkpoint/previous.ckpt";
 
-/// Streams the state, and the averages if the ledger has any, into a file. The file that it replaces may be
-/// kept. All ranks call it, as they do the functions below, and only the first touches a file.
-void write_checkpoint(const std::filesystem::path& path, const RunLedger& ledger, Simulation& simulation,
-                      const std::filesystem::path& keep_old_as = {});
+/// Streams the state, and the averages if the ledger has any, into the file that `store` makes. All ranks
+/// call it, as they do the functions below, and only the first calls `store` or touches a file.
+void write_checkpoint(const RunLedger& ledger, Simulation& simulation,
+                      const std::function<void(const FileContent&)>& store);
 
 /// A checkpoint whose checksum has been verified.
 struct Checkpoint {

@@ -16,17 +16,18 @@ class CsvTable {
  public:
   CsvTable(std::filesystem::path file, const std::vector<std::string>& columns);
 
-  /// Starts the file anew.
-  void create();
-  /// Goes on after the first `bytes` of the file. False, with the file untouched, if it lacks them or has
-  /// other columns.
-  bool reopen(std::int64_t bytes);
+  [[nodiscard]] const std::string& header() const { return header_; }
+  /// Whether the file has these columns, and a row of it ends after `bytes`.
+  [[nodiscard]] bool can_go_on_after(std::int64_t bytes) const;
+  /// Cuts off what follows.
+  void go_on_after(std::int64_t bytes);
 
   /// `row` has no line end.
   void add_row(std::string_view row);
   /// The rows so far are known to be of a sound flow. Only such rows reach the file.
   void approve() { approved_ = waiting_.size(); }
-  void flush(bool to_disk = false);
+  /// Waits until the disk holds them.
+  void flush();
 
   [[nodiscard]] std::int64_t file_bytes() const { return file_bytes_; }
   [[nodiscard]] std::size_t waiting_bytes() const { return waiting_.size(); }
@@ -38,7 +39,7 @@ class CsvTable {
   std::int64_t file_bytes_ = 0;
 };
 
-/// Adds a comma and the number, to 12 digits.
+/// Adds a comma and the number, to 12 digits. NaN leaves the cell empty, so it cannot start a row.
 void append_cell(std::string& row, double value);
 
 }  // namespace ostro

@@ -1,49 +1,39 @@
-// The output folder of one run: its lock, and the list of the files in it that are Ostro's.
+// The output folder of a run or a study: what may be written there, and what is in the way.
 #pragma once
 
 #include <filesystem>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "io/support/files.hpp"
+#include "io/support/own_files.hpp"
 
 namespace ostro {
 
-/// Names are relative to the folder. A '*' in one stands for a number, such as a step.
-class OutputFolder {
+inline constexpr const char* resolved_case_name = "case.yaml";
+/// Holds the results of a run without a checkpoint, while --resume computes them again.
+inline constexpr const char* earlier_results_folder = "before_resume/";
+
+class OutputFolder : public OwnFiles {
  public:
   /// Writes nothing. Throws Error: bad input if another run is using the folder, machine failure if it cannot
   /// be written.
   explicit OutputFolder(std::filesystem::path root);
 
-  [[nodiscard]] const std::filesystem::path& root() const { return root_; }
-  [[nodiscard]] const std::set<std::string>& owned() const { return owned_; }
   /// Whether an earlier run left files here.
   [[nodiscard]] bool holds_results() const;
-  /// Throws Error (bad input) if one of `names` is taken by a file that Ostro did not write.
-  void refuse_foreign_files(const std::vector<std::string>& names) const;
+  /// Throws Error (bad input) if a foreign file has one of these names. The first '*' in one stands for a
+  /// step, from `first_step` on, and a second for any number.
+  void refuse_foreign_files(const std::vector<std::string>& patterns, std::int64_t first_step = 0) const;
 
-  /// Creates and locks the folder.
-  void claim();
-  /// Removes what earlier runs wrote, and nothing else.
-  void clear();
-  /// Lists `names` as Ostro's. Comes before they are written.
-  void declare(const std::vector<std::string>& names);
+  /// Removes what earlier runs wrote, and nothing else. Names that begin with `spared` stay.
+  void clear(const std::string& spared = {});
+  /// Renames a file of anyone's to <stem><ending>, or with a number between them if that is taken. It stays
+  /// Ostro's if it was. Returns the new name.
+  std::string set_aside(const std::string& name, const std::string& stem, const std::string& ending);
 
-  [[nodiscard]] std::vector<std::filesystem::path> files_named(const std::string& name) const;
-
- private:
-  void open_list(int flags);
-
-  std::filesystem::path root_;
-  File list_;
-  std::set<std::string> owned_;
+  /// Whether the last run was stopped, or failed, before it had written all its files.
+  [[nodiscard]] bool is_incomplete() const { return note("files") == "incomplete"; }
+  void set_incomplete(bool incomplete) { set_note("files", incomplete ? "incomplete" : "complete"); }
 };
-
-/// The files that a path with stars in its last part stands for, and what an interrupted write left of them.
-std::vector<std::filesystem::path> files_named(const std::filesystem::path& path);
-
-void remove_file(const std::filesystem::path& file);
 
 }  // namespace ostro

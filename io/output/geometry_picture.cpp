@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "geometry/placement.hpp"
+#include "io/picture/png_file.hpp"
 #include "io/support/files.hpp"
 
 namespace ostro {
@@ -179,14 +180,22 @@ void write_png(const std::filesystem::path& file, const Canvas& canvas) {
   image.width = canvas.width;
   image.height = canvas.height;
   image.format = PNG_FORMAT_RGB;
-  write_atomically(file, [&](const std::filesystem::path& temporary) {
-    if (png_image_write_to_file(&image, temporary.c_str(), 0, canvas.pixels.data(), 0, nullptr) == 0) {
-      fail_on_file("write", file, errno);
-    }
-  });
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, canvas.pixels.data(), 0, nullptr) == 0)
+    fail_on_file("write", file, ENOMEM);
+  bytes.resize(size);
+  write_atomically(file, [&](NewFile& written) { written.write(picture::sealed_png(std::move(bytes))); });
 }
 
 }  // namespace
+
+std::filesystem::path geometry_picture_file(const std::filesystem::path& folder) {
+  std::filesystem::path file = folder / "geometry.png";
+  for (int number = 2; name_is_taken(file) && !picture::is_sealed_png(file); ++number)
+    file = folder / fmt::format("geometry_{}.png", number);
+  return file;
+}
 
 std::string write_geometry_picture(const std::filesystem::path& file, const Case& flow,
                                    const Voxelization& geometry) {

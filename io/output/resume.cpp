@@ -1,7 +1,12 @@
 #include "io/output/resume.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+
+#include "io/case/document.hpp"
+#include "io/output/earlier_results.hpp"
 #include "io/output/startup_table.hpp"
 #include "io/output/stored_numerics.hpp"
 #include "io/output/summary.hpp"
@@ -32,14 +37,96 @@ std::string describe_changes(const Physics& before, const Physics& now) {
   return lines;
 }
 
-void refuse_changed_physics(const Physics& before, const Physics& now, const std::filesystem::path& folder) {
-  if (describe_changes(before, now).empty()) return;
+/// What the series and the state in a ledger take for granted, beyond the physics.
+std::string describe_changed_parts(const RunLedger& saved, const Case& flow) {
+  RunLedger now;
+  note_parts(flow, now);
+  std::string lines;
+  const auto compare = [&](const char* key, const auto& before, const auto& names) {
+    if (!before.empty() && before != names)
+      lines += fmt::format("  {}: were in the order {}\n", key, fmt::join(before, ", "));
+  };
+  compare("bodies", saved.bodies, now.bodies);
+  compare("openings", saved.openings, now.openings);
+  return saved.pivots.empty() ? lines : lines + describe_changes(saved.pivots, now.pivots);
+}
+
+/// A folder that was moved holds the same flow, and one that was removed is no longer needed.
+std::string describe_changed_start(const RunLedger::Start& before, const RunLedger::Start& now) {
+  std::error_code unknown;
+  if (!before.is_known || before.folder == now.folder ||
+      (!before.state_hash.empty() && before.state_hash == now.state_hash) ||
+      std::filesystem::equivalent(before.folder, now.folder, unknown))
+    return "";
+  const auto text_of = [](const std::string& folder) { return folder.empty() ? "not set" : folder; };
+  return fmt::format("  initial.from: was {}, is now {}\n", text_of(before.folder), text_of(now.folder));
+}
+
+void refuse_changes(const std::string& changes, const std::filesystem::path& folder) {
+  if (changes.empty()) return;
   throw Error(
       ExitCode::bad_input,
       fmt::format("cannot resume: {0} holds another flow\n{1}Undo the change, or start anew with "
                   "--overwrite, or start from that flow with --set initial.from={2} and another --out",
-                  folder.string(), describe_changes(before, now),
-                  std::filesystem::absolute(folder).string()));
+                  folder.string(), changes, std::filesystem::absolute(folder).string()));
+}
+
+void refuse_shorter_run(const Job& job, const Scaling& scaling, std::int64_t steps_taken,
+                        const std::filesystem::path& folder) {
+  const std::int64_t steps = planned_steps(job, scaling);
+  if (steps >= steps_taken) return;
+  throw Error(
+      ExitCode::bad_input,
+      fmt::format("cannot resume: the run in {} has taken {} steps (t = {:.6g} s), and this one would end "
+                  "after {}. Raise run.until or run.steps, or start anew with --overwrite",
+                  folder.string(), steps_taken, double(steps_taken) * scaling.units.time_step, steps));
+}
+
+[[noreturn]] void refuse_to_recompute(const std::filesystem::path& folder, const std::string& reason) {
+  throw Error(
+      ExitCode::bad_input,
+      fmt::format("cannot resume: {} holds results but no checkpoint, so the run would start again, and "
+                  "{}. Choose another --out, or replace them with --overwrite",
+                  folder.string(), reason));
+}
+
+void refuse_other_outputs(const Job& earlier, const Job& job, const std::filesystem::path& folder) {
+  const CaseNode before = parse_document(earlier.given_yaml, {}), now = parse_document(job.given_yaml, {});
+  for (const char* section : {"output", "probes", "statistics"}) {
+    const auto text_of = [&](const CaseNode& root) {
+      return root[section].exists()
+                 ? write_document({.kind = CaseNode::Kind::map, .children = {root[section]}})
+                 : "";
+    };
+    if (text_of(before) != text_of(now))
+      refuse_to_recompute(folder,
+                          fmt::format("with `{}` changed it would not write them all again", section));
+  }
+}
+
+/// A run without a checkpoint is computed again, which must give back all that its folder holds.
+void check_recomputing(const Job& job, const OutputFolder& folder) {
+  const std::filesystem::path& root = folder.root();
+  const std::optional<StoredSummary> summary = read_stored_summary(root);
+  const std::int64_t steps_taken = summary ? summary->steps : last_history_step(root);
+  if (!folder.holds_results() || (!summary && steps_taken == 0)) return;
+  if (!path_exists(root / resolved_case_name))
+    refuse_to_recompute(root, "without their case.yaml nothing shows that they are of this flow");
+
+  const Job earlier = load_job(root / resolved_case_name);
+  const Physics before = physics_of(earlier, derive_scaling(earlier.flow));
+  Job alike = job;
+  adopt_numerics(before, alike);
+  const Scaling scaling = derive_scaling(alike.flow);
+  refuse_changes(describe_changes(before, physics_of(alike, scaling)) +
+                     describe_changed_start(start_of(earlier), start_of(job)),
+                 root);
+  const std::string digest = folder.note(physics_note);
+  if (!digest.empty() && digest != physics_digest(alike, scaling))
+    refuse_to_recompute(root, "their case, or a file that it names, has changed since");
+  if (summary && summary->has_diverged) return;
+  refuse_shorter_run(alike, scaling, steps_taken, root);
+  if (summary) refuse_other_outputs(earlier, job, root);
 }
 
 }  // namespace
@@ -52,40 +139,61 @@ Physics physics_of(const Job& job, const Scaling& scaling) {
   return physics;
 }
 
-void refuse_other_flow(const Physics& saved, const Physics& now, const std::string& source) {
-  if (!describe_changes(saved, now).empty())
-    throw Error(ExitCode::bad_input, fmt::format("cannot go on: {} holds another flow\n{}Undo the change",
-                                                 source, describe_changes(saved, now)));
+std::string physics_digest(const Job& job, const Scaling& scaling) {
+  std::string text;
+  for (const auto& [key, value] : physics_of(job, scaling)) text += key + "=" + value + "\n";
+  return fmt::format("{:016x}", digest_of_text(text));
+}
+
+RunLedger::Start start_of(const Job& job) {
+  if (!job.initial_from) return {true};
+  return {true, job.initial_from->string(),
+          read_stored_summary(*job.initial_from).value_or(StoredSummary()).state_hash};
+}
+
+void note_parts(const Case& flow, RunLedger& ledger) {
+  ledger.bodies.clear();
+  ledger.openings.clear();
+  for (const Body& body : flow.bodies) {
+    ledger.bodies.push_back(body.name);
+    ledger.pivots["bodies." + body.name + ".center"] =
+        fmt::format("[{:.12g}, {:.12g}, {:.12g}]", body.center.x, body.center.y, body.center.z);
+  }
+  for (const Opening& opening : flow.openings) ledger.openings.push_back(opening.name);
+}
+
+void refuse_other_flow(const RunLedger& saved, const Physics& physics, const Case& flow,
+                       const std::string& source) {
+  std::string changes = describe_changes(saved.physics, physics);
+  if (changes.empty()) changes = describe_changed_parts(saved, flow);
+  if (!changes.empty())
+    throw Error(ExitCode::bad_input,
+                fmt::format("cannot go on: {} holds another flow\n{}Undo the change", source, changes));
 }
 
 void check_resume(const Job& job, const Scaling& scaling, const CheckpointSearch& search,
-                  const std::filesystem::path& folder) {
+                  const OutputFolder& folder) {
+  const std::filesystem::path& root = folder.root();
   if (search.found) {
     const RunLedger& ledger = search.found->ledger;
-    refuse_changed_physics(ledger.physics, physics_of(job, scaling), folder);
-    if (const std::int64_t steps = planned_steps(job, scaling); steps < ledger.step)
-      throw Error(
-          ExitCode::bad_input,
-          fmt::format(
-              "cannot resume: the run in {} has taken {} steps (t = {:.6g} s), and this one would end "
-              "after {}. Raise run.until or run.steps, or start anew with --overwrite",
-              folder.string(), ledger.step, double(ledger.step) * scaling.units.time_step, steps));
+    refuse_changes(describe_changes(ledger.physics, physics_of(job, scaling)) +
+                       describe_changed_start(ledger.start, start_of(job)),
+                   root);
+    refuse_changes(describe_changed_parts(ledger, job.flow), root);
+    // The run may have gone past its checkpoint: with checkpoints turned off, or if the latest is lost.
+    const StoredSummary summary = read_stored_summary(root).value_or(StoredSummary());
+    refuse_shorter_run(job, scaling, std::max(ledger.step, summary.has_diverged ? 0 : summary.steps), root);
   } else if (!search.faults.empty()) {
     std::string message = "cannot resume: no checkpoint is sound\n";
     for (const std::string& fault : search.faults) message += "  " + fault + "\n";
     throw Error(ExitCode::bad_input, message + "Start anew with --overwrite");
-  } else if (path_exists(folder / summary_name) && path_exists(folder / resolved_case_name)) {
-    // A run that ended without a checkpoint is computed again, which must not lose another flow's result.
-    const Job earlier = load_job(folder / resolved_case_name);
-    const Physics before = physics_of(earlier, derive_scaling(earlier.flow));
-    Job alike = job;
-    adopt_numerics(before, alike);
-    refuse_changed_physics(before, physics_of(alike, derive_scaling(alike.flow)), folder);
+  } else {
+    check_recomputing(job, folder);
   }
 }
 
-CheckpointSearch plan_resume(Job job, const std::filesystem::path& folder) {
-  CheckpointSearch search = find_checkpoint(folder, *job.flow.execution.ranks);
+CheckpointSearch plan_resume(Job job, const OutputFolder& folder) {
+  CheckpointSearch search = find_checkpoint(folder.root(), *job.flow.execution.ranks);
   if (search.found) adopt_numerics(*search.found, job);
   check_resume(job, derive_scaling(job.flow), search, folder);
   return search;

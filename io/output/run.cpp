@@ -1,14 +1,19 @@
 #include "io/output/run.hpp"
 
+#include <atomic>
+
 #include "io/case/picked_job.hpp"
 #include "io/output/expectations.hpp"
 #include "io/output/loop/run_loop.hpp"
 #include "io/output/resume.hpp"
+#include "io/output/run_resources.hpp"
 #include "io/output/startup_table.hpp"
 #include "io/output/stored_numerics.hpp"
 
 namespace ostro {
 namespace {
+
+std::atomic<int> unsaved_runs = 0;
 
 /// Gives the job the numerics of the checkpoint that it goes on from.
 Summary run_once(Job& job, const std::filesystem::path& folder, EarlierRun earlier,
@@ -20,7 +25,7 @@ Summary run_once(Job& job, const std::filesystem::path& folder, EarlierRun earli
 
   const Scaling scaling = derive_scaling(job.flow);
   const std::int64_t disk_free = free_disk_bytes(folder);
-  const std::string table = format_table(startup_table(job, scaling, survey_resources(job.flow), disk_free));
+  const std::string table = format_table(startup_table(job, scaling, require_run_resources(job), disk_free));
   callbacks.note(table.substr(0, table.size() - 1));
   std::vector<std::string> warnings = job.warnings;
   for (const std::string& warning : disk_warnings(job, scaling, disk_free)) warnings.push_back(warning);
@@ -31,6 +36,10 @@ Summary run_once(Job& job, const std::filesystem::path& folder, EarlierRun earli
 }
 
 }  // namespace
+
+UnsavedWork::UnsavedWork() { ++unsaved_runs; }
+UnsavedWork::~UnsavedWork() { --unsaved_runs; }
+bool UnsavedWork::exists() { return unsaved_runs > 0; }
 
 std::filesystem::path default_output_folder(const Job& job) {
   return std::filesystem::path("out") / file_name_for(job.flow.name);
@@ -48,14 +57,14 @@ Summary run_job(const Job& job, const std::filesystem::path& folder, EarlierRun 
     std::optional<Job> safer = safer_job(own, summary.time);
     if (!safer) break;
     try {
-      require_resources(safer->flow, summary.totals.porosity);
+      require_run_resources(*safer);
     } catch (const Error& error) {
       summary.divergence->message +=
           std::string("\nOstro would start again with safer numerics, but ") + error.what();
       break;
     }
     own = std::move(*safer);
-    summary = run_once(own, folder, EarlierRun::overwrite, again);
+    summary = run_once(own, folder, EarlierRun::retry, again);
   }
   return summary;
 }

@@ -14,7 +14,12 @@
 namespace ostro {
 
 /// What to do about an earlier run in the output folder.
-enum class EarlierRun { refuse, resume, overwrite };
+enum class EarlierRun {
+  refuse,
+  resume,
+  overwrite,
+  retry  ///< Replaces a run that has just diverged, but not the results that it was to compute again.
+};
 
 struct RunProgress {
   std::int64_t step = 0, steps = 0;
@@ -34,6 +39,18 @@ struct RunCallbacks {
   /// These two are called about five times a second, unless one pass takes longer.
   std::function<void(const RunProgress&)> progress = [](const RunProgress&) {};
   std::function<bool()> should_stop = [] { return false; };
+};
+
+/// Lives while a run holds something that would be lost with the process.
+class UnsavedWork {
+ public:
+  UnsavedWork();
+  UnsavedWork(const UnsavedWork&) = delete;
+  UnsavedWork& operator=(const UnsavedWork&) = delete;
+  ~UnsavedWork();
+
+  /// In any run of this process.
+  static bool exists();
 };
 
 /// out/<name>

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
+#include <utility>
 
-#include "io/output/fields/image_file.hpp"
+#include "io/output/fields/image_writer.hpp"
 #include "io/output/fields/pieces.hpp"
+#include "io/support/file_patterns.hpp"
 #include "solver/field_kinds.hpp"
 #include "solver/simulation.hpp"
 
@@ -21,41 +24,6 @@ std::string padded_step(std::int64_t step) { return fmt::format("{:09}", step); 
 
 bool is_plain_field(const std::string& name) {
   return name == "velocity" || name == "pressure" || name == "solid";
-}
-
-void write_index(const std::filesystem::path& folder, const SnapshotSeries& series, double time_step) {
-  const std::filesystem::path beside = std::filesystem::path(series.name).parent_path();
-  const std::size_t shared = beside.empty() ? 0 : beside.string().size() + 1;
-  const std::string start = xml_text(series.stem("").substr(shared));
-  std::string text =
-      "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n";
-  for (const std::int64_t step : series.steps)
-    text += fmt::format("    <DataSet timestep=\"{:.12g}\" part=\"0\" file=\"{}{}{}\"/>\n",
-                        double(step) * time_step, start, padded_step(step),
-                        series.joined_steps.contains(step) ? ".pvti" : ".vti");
-  write_text_file(folder / series.index_name(), text + "  </Collection>\n</VTKFile>\n");
-}
-
-void reopen_series(const std::filesystem::path& folder, SnapshotSeries& series,
-                   const std::vector<std::int64_t>& steps, double time_step) {
-  std::set<std::string> kept;
-  for (const std::int64_t step : steps) {
-    const std::string stem = (folder / series.stem(padded_step(step))).string();
-    const bool is_joined = path_exists(stem + ".pvti");
-    if (!is_joined && !path_exists(stem + ".vti")) continue;
-    series.steps.push_back(step);
-    if (is_joined) series.joined_steps.insert(step);
-    kept.insert(padded_step(step));
-  }
-  if (path_exists(folder / series.index_name()) || !series.steps.empty())
-    write_index(folder, series, time_step);
-  const std::size_t step_at = std::filesystem::path(series.stem("")).filename().string().size();
-  for (const char* ending : snapshot_endings)
-    for (const auto& file : files_named(folder / (series.stem("*") + ending))) {
-      const std::string name = file.filename().string();
-      const std::string step = name.substr(step_at, name.find_first_of("._", step_at) - step_at);
-      if (!kept.contains(step) || name.ends_with(partial_suffix)) remove_file(file);
-    }
 }
 
 template <class Real>
@@ -101,33 +69,77 @@ std::vector<SnapshotSeries> snapshot_series(const Job& job, const Scaling& scali
 }
 
 std::vector<std::string> snapshot_names(const Job& job, const Scaling& scaling) {
-  std::vector<std::string> names, stems{diverged_stem};
+  std::vector<std::string> names{fmt::format("{}.vti", diverged_stem), fmt::format("{}.pvti", diverged_stem)};
+  for (int rank = 0; rank < job.flow.execution.ranks->count(); ++rank)
+    names.push_back(fmt::format("{}_{}.vti", diverged_stem, rank));
   for (const SnapshotSeries& series : snapshot_series(job, scaling)) {
     names.push_back(series.index_name());
-    stems.push_back(series.stem("*"));
+    for (const char* ending : snapshot_endings) names.push_back(series.stem("*") + ending);
   }
-  for (const std::string& stem : stems)
-    for (const char* ending : snapshot_endings) names.push_back(stem + ending);
   return names;
 }
 
-Snapshots::Snapshots(std::filesystem::path folder, const Job& job, const Scaling& scaling)
-    : folder_(std::move(folder)),
+Snapshots::Snapshots(OwnFiles& files, const Job& job, const Scaling& scaling)
+    : files_(files),
       job_(job),
       ranks_(*job.flow.execution.ranks),
       time_step_(scaling.units.time_step),
       series_(snapshot_series(job, scaling)) {}
 
+void Snapshots::list(SnapshotSeries& series, std::int64_t step, bool is_joined) const {
+  const std::size_t folder_of_index = series.name.rfind('/') + 1;
+  series.index_rows += fmt::format(
+      "    <DataSet timestep=\"{:.12g}\" part=\"0\" file=\"{}{}\"/>\n", double(step) * time_step_,
+      xml_text(series.stem(padded_step(step)).substr(folder_of_index)), is_joined ? ".pvti" : ".vti");
+  series.index_is_stale = true;
+}
+
+void Snapshots::write_indexes() {
+  files_.commit();  // No index lists a snapshot before that has its name.
+  const Stopwatch writing;
+  for (SnapshotSeries& series : series_) {
+    if (!std::exchange(series.index_is_stale, false)) continue;
+    files_.write_text(
+        series.index_name(),
+        "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n" +
+            series.index_rows + "  </Collection>\n</VTKFile>\n");
+  }
+  seconds_between_indexes_ = std::max(0.5, 20 * writing.seconds());
+  since_indexes_ = {};
+}
+
+void Snapshots::write_indexes_if_due() {
+  if (since_indexes_.seconds() >= seconds_between_indexes_) write_indexes();
+}
+
+void Snapshots::reopen_series(SnapshotSeries& series, const std::vector<std::int64_t>& steps) {
+  std::set<std::string> kept;
+  for (const std::int64_t step : steps) {
+    const std::string stem = (files_.root() / series.stem(padded_step(step))).string();
+    const bool is_joined = path_exists(stem + ".pvti");
+    if (!is_joined && !path_exists(stem + ".vti")) continue;
+    series.steps.push_back(step);
+    list(series, step, is_joined);
+    kept.insert(padded_step(step));
+  }
+  series.index_is_stale = series.index_is_stale || path_exists(files_.root() / series.index_name());
+  write_indexes();
+  const std::size_t step_at = series.stem("").size();
+  for (const char* ending : snapshot_endings)
+    for (const std::string& name : files_matching(files_.root(), series.stem("*") + ending))
+      if (!kept.contains(name.substr(step_at, name.find_first_of("._", step_at) - step_at)))
+        files_.remove(name);
+}
+
 void Snapshots::reopen(const RunLedger& ledger) {
   if (ranks_.is_first())
     for (const char* ending : snapshot_endings)
-      for (const auto& file : files_named(folder_ / (std::string(diverged_stem) + ending))) remove_file(file);
+      for (const std::string& name : files_matching(files_.root(), std::string(diverged_stem) + ending))
+        files_.remove(name);
   for (SnapshotSeries& series : series_) {
     const auto known = ledger.snapshots.find(series.name);
     if (ranks_.is_first())
-      reopen_series(folder_, series,
-                    known == ledger.snapshots.end() ? std::vector<std::int64_t>() : known->second,
-                    time_step_);
+      reopen_series(series, known == ledger.snapshots.end() ? std::vector<std::int64_t>() : known->second);
     ranks_.broadcast(series.steps);
   }
 }
@@ -140,11 +152,7 @@ std::int64_t Snapshots::next_pause(std::int64_t step) const {
 
 template <class Real>
 void Snapshots::submit(Simulation& simulation, const std::string& stem, const Region& region, Filter filter,
-                       const std::vector<std::string>& fields, const std::function<void()>& list) {
-  const bool is_alone = ranks_.count() == 1;
-  const auto piece_name = [&](int rank) {
-    return is_alone ? stem + ".vti" : fmt::format("{}_{}.vti", stem, rank);
-  };
+                       const std::vector<std::string>& fields, const std::function<void()>& add_to_index) {
   const CellBox points = piece_points(region, simulation.shares().at(ranks_.rank()));
   std::int64_t point_bytes = 1;
   for (const FieldKind& kind : field_kinds())
@@ -153,53 +161,81 @@ void Snapshots::submit(Simulation& simulation, const std::string& stem, const Re
   writer_.wait_for_room(bytes);
   const auto piece =
       std::make_shared<const ImagePiece<Real>>(copy_piece<Real>(simulation, region, points, filter, fields));
-  writer_.submit(bytes, [this, piece, file = folder_ / piece_name(ranks_.rank()), time = simulation.time(),
-                         list_now = is_alone ? list : nullptr] {
-    if (!piece->solid.empty())
-      write_atomically(file, [&](const std::filesystem::path& partial) {
-        write_image_file(partial, job_.flow.domain, *piece, time);
-      });
-    if (list_now) list_now();
+  const FileContent content = [this, piece, time = simulation.time()](NewFile& file) {
+    write_image_piece(file, job_.flow.domain, *piece, time);
+  };
+  if (ranks_.count() == 1)
+    return writer_.submit(bytes, [this, stem, content, add_to_index] {
+      files_.stage(stem + ".vti", content);
+      if (add_to_index) add_to_index();
+    });
+
+  // Only the first rank keeps the list. It reserves the pieces' names, and hears later what they hold.
+  const auto piece_name = [stem](int rank) { return fmt::format("{}_{}.vti", stem, rank); };
+  std::vector<PieceFile> pieces;
+  for (int rank = 0; ranks_.is_first() && rank < ranks_.count(); ++rank) {
+    const CellBox box = piece_points(region, simulation.shares()[rank]);
+    if (volume(box.extents()) == 0) continue;
+    pieces.push_back({std::filesystem::path(piece_name(rank)).filename().string(), box});
+    files_.reserve(piece_name(rank));
+  }
+  files_.commit();
+  ranks_.barrier();
+  const auto stamp = std::make_shared<FileStamp>();
+  writer_.submit(bytes, [this, content, stamp, has_points = !piece->solid.empty(),
+                         file = files_.root() / piece_name(ranks_.rank())] {
+    if (has_points) *stamp = write_atomically(file, content);
     ++written_;
   });
-  if (is_alone) return;
-
-  std::vector<PieceFile> files;
-  for (int rank = 0; ranks_.is_first() && rank < ranks_.count(); ++rank)
-    if (const CellBox box = piece_points(region, simulation.shares()[rank]); volume(box.extents()) > 0)
-      files.push_back({std::filesystem::path(piece_name(rank)).filename().string(), box});
-  unpublished_.emplace_back(
-      [file = folder_ / (stem + ".pvti"), text = joined_image_text(job_.flow.domain, *piece, files), list] {
-        write_text_file(file, text);
-        if (list) list();
-      });
+  const auto join =
+      [this, stem, piece_name, add_to_index,
+       text = joined_image_text(job_.flow.domain, *piece, pieces)](const std::vector<FileStamp>& stamps) {
+        for (int rank = 0; rank < std::ssize(stamps); ++rank)
+          if (stamps[rank].size >= 0) files_.record(piece_name(rank), stamps[rank]);
+        files_.stage_text(stem + ".pvti", text);
+        if (add_to_index) add_to_index();
+      };
+  unpublished_.push_back({stamp, join});
 }
 
 void Snapshots::publish() {
   if (unpublished_.empty()) return;
   for (const std::int64_t whole = std::ranges::min(ranks_.each(written_.load())); published_ < whole;
        ++published_) {
-    if (ranks_.is_first()) writer_.submit(0, std::move(unpublished_.front()));
+    const Unpublished& next = unpublished_.front();
+    const std::vector<FileStamp> stamps = ranks_.each(*next.own_piece);
+    if (ranks_.is_first()) writer_.submit(0, [join = next.join, stamps] { join(stamps); });
     unpublished_.pop_front();
   }
 }
 
-void Snapshots::finish() {
+void Snapshots::keep_up() {
+  writer_.submit(0, [this] { write_indexes_if_due(); });
+}
+
+void Snapshots::drain() {
   writer_.finish();
   publish();
   writer_.finish();
 }
 
+void Snapshots::finish() {
+  drain();
+  write_indexes();
+}
+
 void Snapshots::write(SnapshotSeries& series, Simulation& simulation) {
   if (!series.steps.empty() && series.steps.back() == simulation.step()) return;
   series.steps.push_back(simulation.step());
-  if (ranks_.count() > 1) series.joined_steps.insert(simulation.step());
   const std::string stem = series.stem(padded_step(simulation.step()));
-  const auto list = [this, series] { write_index(folder_, series, time_step_); };
+  const auto add_to_index = [this, &series, step = simulation.step()] {
+    list(series, step, ranks_.count() > 1);
+    write_indexes_if_due();
+  };
   if (job_.flow.numerics.precision == "fp64") {
-    submit<double>(simulation, stem, series.region, series.filter, job_.output.fields, list);
+    submit<double>(simulation, stem, series.region, series.filter, job_.output.fields, add_to_index);
   } else {
-    submit<float>(simulation, stem, series.region, series.filter, job_.output.fields, list);
+    submit<float>(simulation, stem, series.region, series.filter, job_.output.fields, add_to_index);
   }
 }
 
@@ -230,7 +266,7 @@ std::string Snapshots::write_diverged(Simulation& simulation) {
 }
 
 void Snapshots::save(RunLedger& ledger) {
-  finish();
+  drain();
   for (const SnapshotSeries& series : series_) ledger.snapshots[series.name] = series.steps;
 }
 

@@ -5,12 +5,13 @@
 #include <atomic>
 #include <cstdint>
 #include <deque>
-#include <set>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "io/output/checkpoint.hpp"
 #include "io/output/folder.hpp"
+#include "io/output/loop/stopwatch.hpp"
 #include "io/support/background.hpp"
 #include "io/support/schedule.hpp"
 
@@ -21,8 +22,10 @@ struct SnapshotSeries {
   Region region;
   Cadence cadence;
   Filter filter = Filter::none;
-  std::vector<std::int64_t> steps;      ///< Those written so far.
-  std::set<std::int64_t> joined_steps;  ///< Those of them that are a .pvti.
+  std::vector<std::int64_t> steps;  ///< Those written so far.
+  // These two belong to the writing thread.
+  std::string index_rows;
+  bool index_is_stale = false;
 
   [[nodiscard]] std::string index_name() const { return name + ".pvd"; }
   /// A snapshot's name without its ending. With "*" for the step, that of them all.
@@ -33,13 +36,13 @@ inline constexpr const char* main_series_name = "fields";
 
 /// Empty if the job writes no fields.
 std::vector<SnapshotSeries> snapshot_series(const Job& job, const Scaling& scaling);
-/// Every file that Snapshots may write, as OutputFolder names them.
+/// Every file that Snapshots may write, as OutputFolder::refuse_foreign_files takes them.
 std::vector<std::string> snapshot_names(const Job& job, const Scaling& scaling);
 
 /// Every rank makes the same calls.
 class Snapshots {
  public:
-  Snapshots(std::filesystem::path folder, const Job& job, const Scaling& scaling);
+  Snapshots(OwnFiles& files, const Job& job, const Scaling& scaling);
 
   /// Takes each series back to the checkpoint: later snapshots will be written again.
   void reopen(const RunLedger& ledger);
@@ -53,27 +56,43 @@ class Snapshots {
 
   /// Joins and lists the snapshots whose pieces are on the disk by now.
   void publish();
-  /// Both throw what the writing thread threw. The first is no collective call.
-  void throw_if_failed() { writer_.throw_if_failed(); }
+  /// These three throw what the writing thread threw. The first is no collective call, and does not wait: it
+  /// has the snapshots so far committed and listed.
+  void keep_up();
   void finish();
   /// Waits for the writing thread, and notes what each index lists.
   void save(RunLedger& ledger);
 
  private:
+  /// A snapshot whose pieces are not yet joined.
+  struct Unpublished {
+    std::shared_ptr<FileStamp> own_piece;  ///< Filled in by the writing thread.
+    std::function<void(const std::vector<FileStamp>&)> join;
+  };
+
+  void reopen_series(SnapshotSeries& series, const std::vector<std::int64_t>& steps);
+  void list(SnapshotSeries& series, std::int64_t step, bool is_joined) const;
+  /// Both need the writing thread, or that it is idle. An index is written whole, so the second leaves time
+  /// between writes.
+  void write_indexes();
+  void write_indexes_if_due();
+  void drain();
   void write(SnapshotSeries& series, Simulation& simulation);
-  /// `list` runs on the first rank once the snapshot is whole.
+  /// `add_to_index` runs on the first rank once the snapshot is whole.
   template <class Real>
   void submit(Simulation& simulation, const std::string& stem, const Region& region, Filter filter,
-              const std::vector<std::string>& fields, const std::function<void()>& list);
+              const std::vector<std::string>& fields, const std::function<void()>& add_to_index);
 
-  std::filesystem::path folder_;
+  OwnFiles& files_;
   const Job& job_;
   Ranks& ranks_;
   double time_step_;
   std::vector<SnapshotSeries> series_;
-  std::deque<std::function<void()>> unpublished_;
+  std::deque<Unpublished> unpublished_;
   std::int64_t published_ = 0;
   std::atomic<std::int64_t> written_ = 0;  ///< The snapshots of which this rank has done its part.
+  Stopwatch since_indexes_;
+  double seconds_between_indexes_ = 0;
   BackgroundWriter writer_;
 };
 

@@ -105,6 +105,36 @@ double magic_of_format_2(const StoredPhysics& stored, const Case& flow) {
                   least_default_magic(stored_text(stored, "numerics.collision"), tau));
 }
 
+/// False if the list has that order already, or other names.
+bool put_in_order(CaseNode& list, const std::vector<std::string>& names) {
+  std::map<std::string, std::size_t> places;
+  for (const std::string& name : names) places.emplace(name, places.size());
+  const auto is_known = [&](const CaseNode& item) { return places.contains(item["name"].text); };
+  const auto place_of = [&](const CaseNode& item) { return places.at(item["name"].text); };
+  if (!std::ranges::all_of(list.children, is_known) || std::ranges::is_sorted(list.children, {}, place_of))
+    return false;
+  std::ranges::sort(list.children, {}, place_of);
+  return true;
+}
+
+/// The state and the series know a body or an opening by its place in the case, and so do some defaults.
+bool adopt_order(const RunLedger& ledger, Job& job) {
+  CaseNode root = parse_document(job.given_yaml, {});
+  std::vector<std::string> warnings;
+  for (CaseNode& list : root.children)
+    if ((list.key == "bodies" && put_in_order(list, ledger.bodies)) ||
+        (list.key == "openings" && put_in_order(list, ledger.openings)))
+      warnings.push_back(list.key +
+                         ": their order has changed, and the run goes on with that of its checkpoint");
+  if (warnings.empty()) return false;
+  Job ordered = parse_job(write_document(root), resolved_case_name, {}, *job.flow.execution.ranks);
+  ordered.flow.execution = job.flow.execution;
+  ordered.output = job.output;
+  ordered.warnings.insert(ordered.warnings.end(), warnings.begin(), warnings.end());
+  job = std::move(ordered);
+  return true;
+}
+
 }  // namespace
 
 bool adopt_numerics(const StoredPhysics& stored, Job& job) {
@@ -123,6 +153,7 @@ bool adopt_numerics(const StoredPhysics& stored, Job& job) {
 }
 
 bool adopt_numerics(Checkpoint& checkpoint, Job& job) {
+  const bool is_reordered = adopt_order(checkpoint.ledger, job);
   StoredPhysics& stored = checkpoint.ledger.physics;
   if (checkpoint.format < 3) {
     if (job.flow.numerics.automatic.magic)
@@ -131,7 +162,7 @@ bool adopt_numerics(Checkpoint& checkpoint, Job& job) {
     for (const char* key : {"numerics.lattice_velocity", "numerics.tau", "numerics.time_step"})
       stored.erase(key);
   }
-  return adopt_numerics(stored, job);
+  return adopt_numerics(stored, job) || is_reordered;
 }
 
 }  // namespace ostro

@@ -6,8 +6,9 @@
 
 namespace ostro {
 
-/// Gives each choice that the job leaves to Ostro the value that the checkpoint has, and states an older
-/// checkpoint's physics in today's keys. True if the job has changed.
+/// Gives each choice that the job leaves to Ostro the value that the checkpoint has, and its bodies and
+/// openings the checkpoint's order. States an older checkpoint's physics in today's keys. True if the job has
+/// changed.
 bool adopt_numerics(Checkpoint& checkpoint, Job& job);
 
 /// The same for what physics_of gave for an earlier run.

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "io/picture/ticks.hpp"
-#include "io/support/files.hpp"
+#include "io/support/file_patterns.hpp"
 #include "solver/field_kinds.hpp"
 
 namespace ostro::picture {
@@ -48,19 +48,17 @@ std::vector<double> shown_values(const NamedField<double>& field, std::optional<
 }
 
 /// The steps of the files that `pattern`, with a '*' for the step, stands for.
-std::set<std::int64_t> steps_on_disk(const std::filesystem::path& pattern) {
-  const std::string name = pattern.filename().string(), prefix = name.substr(0, name.find('*'));
+std::set<std::int64_t> steps_on_disk(const std::filesystem::path& root, const std::string& pattern) {
   std::set<std::int64_t> steps;
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(pattern.parent_path(), absent)) {
-    const std::string file = entry.path().filename().string();
-    if (!file.starts_with(prefix)) continue;
+  for (const std::string& name : files_matching(root, pattern)) {
     std::int64_t step = 0;
-    const auto [end, error] = std::from_chars(file.data() + prefix.size(), file.data() + file.size(), step);
-    if (error == std::errc() && std::string_view(end) == ".png") steps.insert(step);
+    std::from_chars(name.data() + pattern.find('*'), name.data() + name.size(), step);
+    steps.insert(step);
   }
   return steps;
 }
+
+struct AnimationCancelled : std::exception {};
 
 std::string padded_step(std::int64_t step) { return fmt::format("{:09}", step); }
 
@@ -72,13 +70,8 @@ SeriesNames::SeriesNames(const std::string& series)
   if (folder.ends_with(".png")) folder.replace(folder.size() - 4, 1, "%2E");
 }
 
-FrameSeries::FrameSeries(const ImageSeries& series, const Case& flow, std::filesystem::path root,
-                         Cadence cadence)
-    : series_(series),
-      layout_(series, flow.domain),
-      root_(std::move(root)),
-      names_(series.name),
-      cadence_(cadence) {
+FrameSeries::FrameSeries(const ImageSeries& series, const Case& flow, OwnFiles& files, Cadence cadence)
+    : series_(series), layout_(series, flow.domain), files_(files), names_(series.name), cadence_(cadence) {
   const int components = kind_named(series.field).components(flow.domain.dimensions);
   const bool is_normal_stress = components == 6 && series.component.value_or(0) < 3;
   is_signed_ = !((components > 1 && !series.component) || is_normal_stress || series.field == "strain_rate" ||
@@ -94,16 +87,11 @@ FrameSeries::FrameSeries(const ImageSeries& series, const Case& flow, std::files
     subject_ += fmt::format(" {},{},{}", part.x, part.y, part.z);
 }
 
-std::filesystem::path FrameSeries::frame_file(std::int64_t step) const {
-  return root_ / names_.frame(padded_step(step));
-}
-
-std::filesystem::path FrameSeries::values_file(std::int64_t step) const {
-  return root_ / names_.values(padded_step(step));
-}
+std::string FrameSeries::frame_name(std::int64_t step) const { return names_.frame(padded_step(step)); }
+std::string FrameSeries::values_name(std::int64_t step) const { return names_.values(padded_step(step)); }
 
 std::optional<SliceValues> FrameSeries::read_values(std::int64_t step, bool with_levels) const {
-  const std::optional<Png> png = read_png(values_file(step), with_levels);
+  const std::optional<Png> png = read_png(files_.root() / values_name(step), with_levels);
   if (!png || png->note(subject_keyword) != subject_ || png->width != layout_.across.samples ||
       png->height != layout_.up.samples)
     return {};
@@ -113,14 +101,13 @@ std::optional<SliceValues> FrameSeries::read_values(std::int64_t step, bool with
 bool FrameSeries::reopen(std::int64_t step) {
   steps_.clear();
   typical_ranges_.clear();
-  std::set<std::int64_t> found = steps_on_disk(root_ / names_.frame("*"));
-  found.merge(steps_on_disk(root_ / names_.values("*")));
+  std::set<std::int64_t> found = steps_on_disk(files_.root(), names_.frame("*"));
+  found.merge(steps_on_disk(files_.root(), names_.values("*")));
   for (const std::int64_t earlier : found) {
     // Frames of an earlier cadence stay. Only the one that ended the last run goes, unless it was due anyway.
     if (earlier > step || (earlier == step && !cadence_.is_due(step))) {
-      std::error_code absent;
-      for (const auto& file : {frame_file(earlier), values_file(earlier)})
-        std::filesystem::remove(file, absent);
+      files_.remove(frame_name(earlier));
+      files_.remove(values_name(earlier));
       continue;
     }
     steps_.insert(earlier);
@@ -146,12 +133,11 @@ std::string FrameSeries::look_of(const ColorScale& colors) const {
                      colors.diverging ? "diverging" : "sequential", layout_.width, layout_.height);
 }
 
-void FrameSeries::draw(const std::filesystem::path& file, const SliceValues& values,
-                       const ColorScale& colors) const {
+void FrameSeries::draw(const std::string& name, const SliceValues& values, const ColorScale& colors) const {
   if (!bodies_) return;
   Png png = draw_frame(layout_, *bodies_, values, colors, labels_);
   png.notes[look_keyword] = look_of(colors);
-  write_text_file(file, png.bytes());
+  files_.stage_text(name, png.bytes());
 }
 
 void FrameSeries::add(std::int64_t step, double time, const NamedField<double>& field) {
@@ -163,34 +149,51 @@ void FrameSeries::add(std::int64_t step, double time, const NamedField<double>& 
       make_slice_values(shown_values(field, series_.component), solid_, layout_.across.samples, time,
                         is_gradient ? 0.015 : 0.001, shown);
   typical_ranges_[step] = values.typical;
-  if (!cadence_.is_set()) return draw(root_ / names_.whole(), values, scale());
+  if (!cadence_.is_set()) return draw(names_.whole(), values, scale());
   if (!series_.range) {
     Png png = to_png(values);
     png.notes[subject_keyword] = subject_;
-    write_text_file(values_file(step), png.bytes());
+    files_.stage_text(values_name(step), png.bytes());
   }
-  draw(frame_file(step), values, scale());
+  // Finding the range takes a pass over all frames, so a long series does it ever less often.
+  if (typical_ranges_.size() > ranges_in_running_scale_ + ranges_in_running_scale_ / 64) {
+    running_scale_ = scale();
+    ranges_in_running_scale_ = typical_ranges_.size();
+  }
+  draw(frame_name(step), values, running_scale_);
   steps_.insert(step);
 }
 
-void FrameSeries::finish() {
+bool FrameSeries::finish(const std::atomic<bool>& cancelled) {
+  files_.commit();
   const ColorScale colors = scale();
   std::vector<std::filesystem::path> frames;
   for (const std::int64_t step : steps_) {
-    const std::optional<Png> drawn = read_png(frame_file(step));
+    if (cancelled) return false;
+    const std::string name = frame_name(step);
+    if (files_.is_foreign(name)) continue;
+    const std::optional<Png> drawn = read_png(files_.root() / name);
     if (!drawn || drawn->note(look_keyword) != look_of(colors)) {
       const std::optional<SliceValues> values = read_values(step, true);
       if (!values) continue;  // Drawn to other settings before a resume: it stays, but is not animated.
-      draw(frame_file(step), *values, colors);
+      draw(name, *values, colors);
     }
-    frames.push_back(frame_file(step));
+    frames.push_back(files_.root() / name);
   }
-  if (frames.empty()) return;
-  write_animation(root_ / names_.whole(), int(frames.size()), [&](int number) {
+  if (frames.empty()) return true;
+  files_.commit();
+  const auto frame = [&](int number) {
+    if (cancelled) throw AnimationCancelled();
     std::optional<Png> png = read_png(frames[number]);
     if (!png) fail_on_file("read", frames[number], EIO);
     return std::move(*png);
-  });
+  };
+  try {
+    files_.write(names_.whole(), [&](NewFile& file) { write_animation(file, int(frames.size()), frame); });
+  } catch (const AnimationCancelled&) {
+    return false;
+  }
+  return true;
 }
 
 }  // namespace ostro::picture

@@ -1,6 +1,7 @@
 // The files of one series of pictures. Nothing here touches the simulation.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "io/picture/frame.hpp"
+#include "io/support/own_files.hpp"
 #include "io/support/schedule.hpp"
 
 namespace ostro::picture {
@@ -35,7 +37,7 @@ struct SeriesNames {
 class FrameSeries {
  public:
   /// Without a cadence the series is one picture, and has no folder of frames.
-  FrameSeries(const ImageSeries& series, const Case& flow, std::filesystem::path root, Cadence cadence);
+  FrameSeries(const ImageSeries& series, const Case& flow, OwnFiles& files, Cadence cadence);
 
   [[nodiscard]] const ImageSeries& settings() const { return series_; }
   [[nodiscard]] const SliceLayout& layout() const { return layout_; }
@@ -46,22 +48,23 @@ class FrameSeries {
   bool reopen(std::int64_t step);
   /// The solid cells of the layout's region, which `add` and `finish` need.
   void set_bodies(const Case& flow, std::vector<float> solid);
-  /// Draws in the colour range of the frames so far.
+  /// Draws in about the colour range of the frames so far. The files are staged, and not yet committed.
   void add(std::int64_t step, double time, const NamedField<double>& field);
-  /// Draws again those that have another range than the last, and writes the animation.
-  void finish();
+  /// Draws again those that have another range than the last, and writes the animation. Once
+  /// `cancelled` is set, it soon returns false.
+  bool finish(const std::atomic<bool>& cancelled = false);
 
  private:
-  [[nodiscard]] std::filesystem::path frame_file(std::int64_t step) const;
-  [[nodiscard]] std::filesystem::path values_file(std::int64_t step) const;
+  [[nodiscard]] std::string frame_name(std::int64_t step) const;
+  [[nodiscard]] std::string values_name(std::int64_t step) const;
   [[nodiscard]] std::optional<SliceValues> read_values(std::int64_t step, bool with_levels) const;
   [[nodiscard]] ColorScale scale() const;
   [[nodiscard]] std::string look_of(const ColorScale& colors) const;
-  void draw(const std::filesystem::path& file, const SliceValues& values, const ColorScale& colors) const;
+  void draw(const std::string& name, const SliceValues& values, const ColorScale& colors) const;
 
   ImageSeries series_;
   SliceLayout layout_;
-  std::filesystem::path root_;
+  OwnFiles& files_;
   SeriesNames names_;
   Cadence cadence_;
   FrameLabels labels_;
@@ -72,6 +75,8 @@ class FrameSeries {
   std::optional<BodyLayer> bodies_;
   std::set<std::int64_t> steps_;
   std::map<std::int64_t, ValueRange> typical_ranges_;
+  ColorScale running_scale_;
+  std::size_t ranges_in_running_scale_ = 0;
 };
 
 }  // namespace ostro::picture

@@ -67,18 +67,17 @@ struct Pictures::State {
   }
 
   bool is_first = true;
+  std::atomic<bool> cancelled = false, is_cut_short = false;
   std::vector<Series> series;
   std::unique_ptr<BackgroundWriter> writer;  ///< Last, so that it ends before what its tasks use.
 };
 
-Pictures::Pictures(const Job& job, std::filesystem::path folder, double time_step)
-    : state_(std::make_unique<State>()) {
+Pictures::Pictures(const Job& job, OwnFiles& files, double time_step) : state_(std::make_unique<State>()) {
   state_->is_first = job.flow.execution.ranks->is_first();
-  const std::filesystem::path root = std::move(folder);
   for (const ImageSeries& series : series_of(job)) {
     Cadence cadence(series.every, time_step);
     if (!cadence.is_set() && !job.output.images.empty()) cadence = Cadence(job.output.every, time_step);
-    state_->series.push_back({FrameSeries(series, job.flow, root, cadence)});
+    state_->series.push_back({FrameSeries(series, job.flow, files, cadence)});
   }
 }
 
@@ -110,12 +109,19 @@ void Pictures::wait() {
   if (state_->writer) state_->writer->finish();
 }
 
-void Pictures::finish(Simulation& simulation) {
-  for (State::Series& one : state_->series) {
-    state_->take_frame(one, simulation);
-    state_->submit(0, [&one] { one.files.finish(); });
-  }
+bool Pictures::finish(Simulation& simulation, const std::function<bool()>& gives_up) {
+  State& state = *state_;
+  for (State::Series& one : state.series) state.take_frame(one, simulation);
+  if (state.series.empty()) return true;
+  state.submit(0, [&state] {
+    for (State::Series& one : state.series)
+      if (!one.files.finish(state.cancelled)) state.is_cut_short = true;
+  });
+  Ranks& ranks = *simulation.flow().execution.ranks;
+  while (ranks.any(state.writer && !state.writer->is_idle_soon()))
+    if (gives_up && gives_up()) state.cancelled = true;
   wait();
+  return !ranks.any(state.is_cut_short);
 }
 
 }  // namespace ostro

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "io/job.hpp"
+#include "io/support/own_files.hpp"
 #include "solver/simulation.hpp"
 
 namespace ostro {
@@ -18,7 +19,7 @@ std::vector<std::string> picture_names(const Job& job);
 /// Every rank makes the same calls. The first draws and writes, on a thread of its own.
 class Pictures {
  public:
-  Pictures(const Job& job, std::filesystem::path folder, double time_step);
+  Pictures(const Job& job, OwnFiles& files, double time_step);
   Pictures(const Pictures&) = delete;
   Pictures& operator=(const Pictures&) = delete;
   ~Pictures();
@@ -29,10 +30,11 @@ class Pictures {
   [[nodiscard]] std::int64_t next_pause(std::int64_t step) const;
   /// Copies the slices that are due, if any, and returns. Throws what the drawing thread threw.
   void write_due(Simulation& simulation);
-  /// Waits until the frames so far are on the disk, as a checkpoint needs.
+  /// Waits until the frames so far are staged, as a checkpoint needs.
   void wait();
   /// However the run ended: draws the last state, brings all frames to one colour range, and animates them.
-  void finish(Simulation& simulation);
+  /// Returns false if `gives_up` cut that short. Every rank must get the same answers from it.
+  bool finish(Simulation& simulation, const std::function<bool()>& gives_up = {});
 
  private:
   struct State;

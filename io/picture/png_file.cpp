@@ -1,13 +1,12 @@
 #include "io/picture/png_file.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <fstream>
 #include <new>
-
-#include "io/support/files.hpp"
 
 namespace ostro::picture {
 namespace {
@@ -51,6 +50,11 @@ std::string png_head(const Png& png) {
 }
 
 std::size_t row_bytes_of(const Png& png) { return std::size_t(png.width) * (png.palette.empty() ? 2 : 1); }
+
+/// The last two chunks of a sealed picture.
+std::string sealed_end(std::uint64_t digest) {
+  return png_chunk("tEXt", fmt::format("Ostro digest{}{:016x}", '\0', digest)) + png_chunk("IEND", "");
+}
 
 }  // namespace
 
@@ -136,24 +140,35 @@ std::optional<Png> read_png(const std::filesystem::path& file, bool with_pixels)
   return png;
 }
 
-void write_animation(const std::filesystem::path& file, int count, const std::function<Png(int)>& frame) {
+void write_animation(NewFile& file, int count, const std::function<Png(int)>& frame) {
   const Png last = frame(count - 1);
-  if (count == 1) return write_text_file(file, last.bytes());
+  if (count == 1) return file.write(last.bytes());
   const int milliseconds = std::clamp(5000 / count, 40, 400);
   constexpr int last_milliseconds = 1000;
-  write_atomically(file, [&](const std::filesystem::path& partial) {
-    File output(partial, O_WRONLY | O_CREAT | O_TRUNC);
-    output.write(png_head(last) + png_chunk("acTL", big_endian(count) + big_endian(0)) +
-                 png_chunk("IDAT", last.deflated_rows));
-    for (int number = 0; number < count; ++number) {
-      const std::string place = big_endian(last.width) + big_endian(last.height) + std::string(8, '\0');
-      const std::string delay =
-          big_endian(number == count - 1 ? last_milliseconds : milliseconds, 2) + big_endian(1000, 2);
-      output.write(png_chunk("fcTL", big_endian(2 * number) + place + delay + std::string(2, '\0')) +
-                   png_chunk("fdAT", big_endian(2 * number + 1) + frame(number).deflated_rows));
-    }
-    output.write(png_chunk("IEND", ""));
-  });
+  file.write(png_head(last) + png_chunk("acTL", big_endian(count) + big_endian(0)) +
+             png_chunk("IDAT", last.deflated_rows));
+  for (int number = 0; number < count; ++number) {
+    const std::string place = big_endian(last.width) + big_endian(last.height) + std::string(8, '\0');
+    const std::string delay =
+        big_endian(number == count - 1 ? last_milliseconds : milliseconds, 2) + big_endian(1000, 2);
+    file.write(png_chunk("fcTL", big_endian(2 * number) + place + delay + std::string(2, '\0')) +
+               png_chunk("fdAT", big_endian(2 * number + 1) + frame(number).deflated_rows));
+  }
+  file.write(png_chunk("IEND", ""));
+}
+
+std::string sealed_png(std::string bytes) {
+  bytes.resize(bytes.size() - png_chunk("IEND", "").size());
+  return bytes + sealed_end(digest_of_text(bytes));
+}
+
+bool is_sealed_png(const std::filesystem::path& file) {
+  std::string end = sealed_end(0);
+  const std::int64_t before_end = size_and_time_of(file).size - std::ssize(end);
+  if (before_end <= 0) return false;
+  const File picture(file, O_RDONLY);
+  picture.read(before_end, std::as_writable_bytes(std::span(end)));
+  return end == sealed_end(picture.digest(before_end));
 }
 
 }  // namespace ostro::picture

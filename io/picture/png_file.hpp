@@ -11,6 +11,8 @@
 #include <string>
 #include <vector>
 
+#include "io/support/files.hpp"
+
 namespace ostro::picture {
 
 struct Png {
@@ -34,6 +36,11 @@ std::optional<Png> read_png(const std::filesystem::path& file, bool with_pixels 
 
 /// An endless loop of `frame(0)` to `frame(count - 1)`, which share one size and palette. Programs that do
 /// not animate show the last.
-void write_animation(const std::filesystem::path& file, int count, const std::function<Png(int)>& frame);
+void write_animation(NewFile& file, int count, const std::function<Png(int)>& frame);
+
+/// Adds to the bytes of any PNG a note with their digest. It shows that Ostro drew the picture, and that
+/// nobody has changed it.
+std::string sealed_png(std::string bytes);
+bool is_sealed_png(const std::filesystem::path& file);
 
 }  // namespace ostro::picture

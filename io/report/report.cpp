@@ -33,7 +33,7 @@ Page run_page(const std::filesystem::path& folder) {
   const Tree &summary = run.summary, &about = summary.exists() ? summary : run.settings;
   const std::string status = summary.exists() ? summary["status"].text : "unfinished";
   Page page{"Flow simulation", about["name"].text, about["description"].text, summary["version"].text,
-            status_badge(status)};
+            status_badge(status) + trust_badge(summary["trust"]["verdict"].text)};
   if (const std::vector<Tree>& expected = summary["expect"].items; !expected.empty()) {
     const auto passed = std::count_if(expected.begin(), expected.end(),
                                       [](const Tree& entry) { return entry["passed"].is_true(); });
@@ -56,7 +56,8 @@ Page run_page(const std::filesystem::path& folder) {
     page.body += element(
         R"(p class="notice")",
         "The run has not come to its end, and this is how far it got. Go on with ostro run --resume.");
-  page.body += main_results(run) + warnings_section(summary["warnings"]) + pictures_section("Fields", run) +
+  page.body += main_results(run) + section("How far to trust the results", trust_notices(summary["trust"])) +
+               warnings_section(summary["warnings"]) + pictures_section("Fields", run) +
                results_section(run) + expectations_section(run) + history_section(run) + probes_section(run) +
                plane_profiles_section(run) + setup_section("Set-up", run);
   return page;
@@ -75,16 +76,25 @@ Page page_of(const std::filesystem::path& folder) {
                   folder.string(), path_exists(folder) ? "holds no results" : "does not exist"));
 }
 
+void write_page(const Page& page, OwnFiles& files) {
+  files.adopt_by_appearance({report_name});
+  if (files.is_foreign(report_name))
+    throw Error(ExitCode::bad_input,
+                (files.root() / report_name).string() + " is in the way, and is not Ostro's. Move it first");
+  files.write_text(report_name, page.text());
+}
+
 }  // namespace
 }  // namespace report
 
+void write_report(OwnFiles& files) { report::write_page(report::page_of(files.root()), files); }
+
 std::filesystem::path write_report(const std::filesystem::path& folder) {
-  const report::Page page = report::page_of(folder);
-  std::filesystem::path file = folder / report_name;
-  if (path_exists(file) && report::file_text(file).find(report::generator_tag) == std::string::npos)
-    throw Error(ExitCode::bad_input, file.string() + " is in the way, and is not Ostro's. Move it first");
-  write_text_file(file, page.text());
-  return file;
+  OwnFiles files(folder);
+  files.open();
+  write_report(files);
+  files.close();
+  return folder / report_name;
 }
 
 }  // namespace ostro

@@ -120,7 +120,7 @@ Study run_study(const StudyRequest& request, std::vector<PlannedRun> planned,
 
   if (batch.order.size() > 1) {
     const std::size_t largest =
-        std::ranges::max(batch.order, {}, [&](std::size_t run) { return sizes[run].resources.bytes_needed; });
+        std::ranges::max(batch.order, {}, [&](std::size_t run) { return sizes[run].resources.grid_bytes; });
     const Job job = runs[largest].load(request.machine);
     study.trials = try_sharings(job, sizes_to_do, request.machine, callbacks.should_stop);
     const bool is_timed = !study.trials.empty() && study.trials.front().mlups > 0;
@@ -145,11 +145,11 @@ Study run_study(const StudyRequest& request, std::vector<PlannedRun> planned,
   auto next_write = std::chrono::steady_clock::now();
   const auto write_tables = [&] {
     const auto start = std::chrono::steady_clock::now();
-    for (const StudyTable& table : tables) write_text_file(study.folder / table.name, table.text(study));
+    for (const StudyTable& table : tables) folder->files().write_text(table.name, table.text(study));
     next_write = start + std::chrono::seconds(1) + 20 * (std::chrono::steady_clock::now() - start);
   };
   write_tables();
-  remove_file(study.folder / report_name);
+  folder->files().remove(report_name);
   study.time = run_batch(batch, study.results, callbacks, [&] {
     if (std::chrono::steady_clock::now() >= next_write) write_tables();
   });
@@ -158,7 +158,12 @@ Study run_study(const StudyRequest& request, std::vector<PlannedRun> planned,
   });
   study.status = is_cut_short ? "interrupted" : "finished";
   write_tables();
-  if (wants_report) write_report(study.folder);
+  if (wants_report && folder->files().is_foreign(report_name)) {
+    callbacks.warning("no report was written, since report.html is not Ostro's");
+  } else if (wants_report) {
+    write_report(folder->files());
+  }
+  folder->files().close();
   return study;
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <fstream>
@@ -20,12 +19,6 @@ constexpr const char* run_list_name = ".runs";
 
 std::string run_list_heading(int format) {
   return fmt::format("# Ostro study, format {}. Each run's folder, and a digest of its flow:", format);
-}
-
-std::string digest_of_flow(const Job& job, const Scaling& scaling) {
-  std::string text;
-  for (const auto& [key, value] : physics_of(job, scaling)) text += key + "=" + value + "\n";
-  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
 /// The digests of format 1 are of other keys, and come back empty.
@@ -61,9 +54,11 @@ bool has_ended_as(const Job& job, const std::filesystem::path& folder) {
 
 /// Leaves what Ostro did not write, and the folders that hold it.
 void remove_run(const std::filesystem::path& folder) {
-  if (!path_exists(folder / ".ostro")) return;
-  OutputFolder(folder).clear();
-  remove_file(folder / ".ostro");
+  if (!path_exists(folder / own_list_name)) return;
+  OutputFolder output(folder);
+  output.clear();
+  output.close();
+  remove_file(folder / own_list_name);
   ::rmdir(folder.c_str());
   ::rmdir(folder.parent_path().c_str());
 }
@@ -93,14 +88,17 @@ StudyFolder::StudyFolder(const std::filesystem::path& root, std::vector<std::str
                               is_this_kind ? "an earlier study. Go on with --resume, replace"
                                            : "the results of another command. Replace"));
   }
-  names_.insert(names_.end(), {run_list_name, report_name});
+  names_.emplace_back(run_list_name);
   // The list of runs vouches for a study that was copied without the list of its files.
-  if (earlier != EarlierRun::resume || earlier_runs_.empty()) folder_.refuse_foreign_files(names_);
+  if (earlier == EarlierRun::resume && !earlier_runs_.empty() && !folder_.lists(run_list_name))
+    folder_.adopt_by_appearance(names_);
+  folder_.adopt_by_appearance({report_name});
+  folder_.refuse_foreign_files(names_);
 }
 
 bool StudyFolder::admit(const std::string& run_folder, const Job& job) {
   const Scaling scaling = derive_scaling(job.flow);
-  const std::string& digest = runs_[run_folder] = digest_of_flow(job, scaling);
+  const std::string& digest = runs_[run_folder] = physics_digest(job, scaling);
   if (job.initial_from && lies_within(*job.initial_from, root()))
     throw Error(ExitCode::bad_input,
                 fmt::format("lies in {}, which this study writes to; choose another --out", root().string()),
@@ -108,7 +106,7 @@ bool StudyFolder::admit(const std::string& run_folder, const Job& job) {
 
   const std::filesystem::path folder = root() / run_folder;
   const OutputFolder output(folder);
-  output.refuse_foreign_files({"case.yaml", summary_name});
+  output.refuse_foreign_files({resolved_case_name, summary_name});
   if (earlier_ == EarlierRun::overwrite || !output.holds_results()) return false;
   if (earlier_ == EarlierRun::refuse)
     throw Error(ExitCode::bad_input,
@@ -118,8 +116,8 @@ bool StudyFolder::admit(const std::string& run_folder, const Job& job) {
   const auto before = earlier_runs_.find(run_folder);
   const bool is_changed =
       before != earlier_runs_.end() && !before->second.empty() && before->second != digest;
-  if (!is_changed && has_ended_as(job, folder)) return true;
-  plan_resume(job, folder);  // It names the keys that differ, where it can.
+  if (!is_changed && !output.is_incomplete() && has_ended_as(job, folder)) return true;
+  plan_resume(job, output);  // It names the keys that differ, where it can.
   if (is_changed)
     throw Error(
         ExitCode::bad_input,
@@ -149,10 +147,9 @@ void StudyFolder::claim() {
     }
     folder_.clear();
   }
-  folder_.declare(names_);
   std::string list = run_list_heading(2) + "\n";
   for (const auto& [folder, digest] : runs_) list += folder + " " + digest + "\n";
-  write_text_file(root() / run_list_name, list);
+  folder_.write_text(run_list_name, list);
 }
 
 }  // namespace ostro

@@ -19,6 +19,8 @@ class StudyFolder {
 
   [[nodiscard]] const std::filesystem::path& root() const { return folder_.root(); }
 
+  OwnFiles& files() { return folder_; }
+
   /// Adds a run to the study, and writes nothing. Gives whether the run has ended already, as this very job.
   /// Throws Error (bad input) if its folder holds something else.
   bool admit(const std::string& run_folder, const Job& job);

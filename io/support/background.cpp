@@ -1,5 +1,6 @@
 #include "io/support/background.hpp"
 
+#include <chrono>
 #include <utility>
 
 namespace ostro {
@@ -30,6 +31,11 @@ void BackgroundWriter::submit(std::int64_t bytes, std::function<void()> task) {
   tasks_.push_back({bytes, std::move(task)});
   bytes_ += bytes;
   changed_.notify_all();
+}
+
+bool BackgroundWriter::is_idle_soon() {
+  std::unique_lock lock(mutex_);
+  return changed_.wait_for(lock, std::chrono::milliseconds(100), [&] { return tasks_.empty(); });
 }
 
 void BackgroundWriter::throw_if_failed() {

@@ -23,6 +23,8 @@ class BackgroundWriter {
   void wait_for_room(std::int64_t bytes);
   void submit(std::int64_t bytes, std::function<void()> task);
   void finish() { wait_for_room(queue_bytes + 1); }
+  /// Waits for a moment at most.
+  bool is_idle_soon();
   void throw_if_failed();
 
  private:

@@ -5,10 +5,13 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "core/error.hpp"
 
@@ -22,9 +25,20 @@ void fail_on_file(std::string_view action, const std::filesystem::path& file, in
   throw Error(ExitCode::machine_failure, message);
 }
 
-File::File(const std::filesystem::path& path, int flags)
-    : path_(path), descriptor_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
-  if (descriptor_ < 0) fail_on_file((flags & O_ACCMODE) == O_RDONLY ? "read" : "write", path, errno);
+Digest::Digest() : state_(XXH3_createState(), XXH3_freeState) {
+  if (!state_) throw std::bad_alloc();
+  XXH3_64bits_reset(state_.get());
+}
+
+void Digest::add(std::span<const std::byte> bytes) {
+  XXH3_64bits_update(state_.get(), bytes.data(), bytes.size());
+}
+std::uint64_t Digest::value() const { return XXH3_64bits_digest(state_.get()); }
+std::uint64_t digest_of_text(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
+
+File::File(const std::filesystem::path& path, int flags, const std::filesystem::path& known_as)
+    : path_(known_as.empty() ? path : known_as), descriptor_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) fail_on_file((flags & O_ACCMODE) == O_RDONLY ? "read" : "write", path_, errno);
 }
 
 File::File(File&& other) noexcept
@@ -65,6 +79,23 @@ void File::read(std::int64_t offset, std::span<std::byte> bytes) const {
   }
 }
 
+std::string File::head(std::int64_t count) const {
+  std::string text(std::min(count, size()), '\0');
+  read(0, std::as_writable_bytes(std::span(text)));
+  return text;
+}
+
+std::uint64_t File::digest(std::int64_t count) const {
+  Digest digest;
+  std::vector<std::byte> buffer(std::min<std::int64_t>(count, 4 << 20));
+  for (std::int64_t offset = 0; offset < count; offset += std::ssize(buffer)) {
+    const auto piece = std::span(buffer).first(std::min<std::int64_t>(std::ssize(buffer), count - offset));
+    read(offset, piece);
+    digest.add(piece);
+  }
+  return digest.value();
+}
+
 void File::truncate(std::int64_t size) {
   if (::ftruncate(descriptor_, size) != 0) fail_on_file("write", path_, errno);
 }
@@ -74,31 +105,90 @@ void File::sync() {
   if (::fsync(descriptor_) != 0 && errno != EINVAL) fail_on_file("write", path_, errno);
 }
 
+void File::close() {
+  // Linux frees the descriptor whatever close() returns, so it is never tried again.
+  if (::close(std::exchange(descriptor_, -1)) != 0 && errno != EINTR) fail_on_file("write", path_, errno);
+}
+
 // A file system without locks gives another error. Running unlocked there is better than not running.
 bool File::try_lock() { return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
 
-void write_atomically(const std::filesystem::path& file,
-                      const std::function<void(const std::filesystem::path&)>& write,
-                      const std::filesystem::path& keep_old_as) {
-  const std::filesystem::path partial = file.string() + std::string(partial_suffix);
-  make_directories(file.parent_path());
-  try {
-    write(partial);
-    File(partial, O_WRONLY).sync();
-    if (!keep_old_as.empty() && ::rename(file.c_str(), keep_old_as.c_str()) != 0 && errno != ENOENT)
-      fail_on_file("write", keep_old_as, errno);
-    if (::rename(partial.c_str(), file.c_str()) != 0) fail_on_file("write", file, errno);
-  } catch (...) {
-    ::unlink(partial.c_str());
-    throw;
-  }
-  File(nearest_existing(file.parent_path()), O_RDONLY | O_DIRECTORY).sync();
+FileStamp size_and_time_of(const std::filesystem::path& file) {
+  struct stat status {};
+  if (::stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
+  return {status.st_size, std::int64_t{status.st_mtim.tv_sec} * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
+NewFile::NewFile(std::filesystem::path file)
+    : path_(std::move(file)), partial_(path_.string() + std::string(partial_suffix)) {
+  make_directories(path_.parent_path());
+  ::unlink(partial_.c_str());
+  file_ = File(partial_, O_WRONLY | O_CREAT | O_EXCL, path_);
+}
+
+NewFile::~NewFile() {
+  if (!partial_.empty()) ::unlink(partial_.c_str());
+}
+
+void NewFile::write(std::span<const std::byte> bytes) {
+  digest_.add(bytes);
+  file_.write(bytes);
+}
+
+FileStamp NewFile::finish() {
+  file_.sync();
+  file_.close();
+  FileStamp stamp = size_and_time_of(partial_);
+  stamp.digest = digest();
+  return stamp;
+}
+
+void NewFile::publish() {
+  rename_file(partial_, path_);
+  partial_.clear();
+}
+
+FileStamp write_atomically(const std::filesystem::path& file, const FileContent& content) {
+  NewFile written(file);
+  content(written);
+  const FileStamp stamp = written.finish();
+  written.publish();
+  sync_folder(file.parent_path());
+  return stamp;
 }
 
 void write_text_file(const std::filesystem::path& file, std::string_view text) {
-  write_atomically(file, [&](const std::filesystem::path& partial) {
-    File(partial, O_WRONLY | O_CREAT | O_TRUNC).write(text);
-  });
+  if (create_text_file(file, text)) return;
+  if (size_and_time_of(file).size != std::ssize(text) || File(file, O_RDONLY).head(std::ssize(text)) != text)
+    throw Error(ExitCode::bad_input, "is in the way, and is left as it is. Move it, or choose another --out",
+                {file.string()});
+}
+
+bool create_text_file(const std::filesystem::path& file, std::string_view text) {
+  if (name_is_taken(file)) return false;
+  make_directories(file.parent_path());
+  File created(file, O_WRONLY | O_CREAT | O_EXCL);
+  try {
+    created.write(text);
+    created.sync();
+    created.close();
+  } catch (const Error&) {
+    ::unlink(file.c_str());
+    throw;
+  }
+  return true;
+}
+
+void rename_file(const std::filesystem::path& from, const std::filesystem::path& to) {
+  if (::rename(from.c_str(), to.c_str()) != 0) fail_on_file("write", to, errno);
+}
+
+void remove_file(const std::filesystem::path& file) {
+  if (::unlink(file.c_str()) != 0 && errno != ENOENT) fail_on_file("remove", file, errno);
+}
+
+void sync_folder(const std::filesystem::path& folder) {
+  File(nearest_existing(folder), O_RDONLY | O_DIRECTORY).sync();
 }
 
 void make_directories(const std::filesystem::path& folder) {
@@ -108,6 +198,11 @@ void make_directories(const std::filesystem::path& folder) {
 }
 
 bool path_exists(const std::filesystem::path& path) { return ::access(path.c_str(), F_OK) == 0; }
+
+bool name_is_taken(const std::filesystem::path& path) {
+  struct stat status {};
+  return ::lstat(path.c_str(), &status) == 0;
+}
 
 std::filesystem::path nearest_existing(const std::filesystem::path& path) {
   std::filesystem::path nearest = path;

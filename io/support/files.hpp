@@ -5,21 +5,37 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+
+struct XXH3_state_s;
 
 namespace ostro {
 
 /// Names the file, what could not be done to it, and the system's reason.
 [[noreturn]] void fail_on_file(std::string_view action, const std::filesystem::path& file, int error_number);
 
-/// An open file descriptor.
+/// XXH3, of 64 bits, of all the bytes that were added.
+class Digest {
+ public:
+  Digest();
+  void add(std::span<const std::byte> bytes);
+  [[nodiscard]] std::uint64_t value() const;
+
+ private:
+  std::shared_ptr<XXH3_state_s> state_;
+};
+
+std::uint64_t digest_of_text(std::string_view text);
+
+/// An open file descriptor. Whoever writes to it must call close(), since the destructor reports nothing.
 class File {
  public:
   File() = default;
-  /// `flags` are those of open(2).
-  File(const std::filesystem::path& path, int flags);
+  /// `flags` are those of open(2). Errors name the file as `known_as`, if that is given.
+  File(const std::filesystem::path& path, int flags, const std::filesystem::path& known_as = {});
   File(File&& other) noexcept;
   File& operator=(File&& other) noexcept;
   ~File();
@@ -30,9 +46,15 @@ class File {
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
   /// Fills `bytes` from `offset` on.
   void read(std::int64_t offset, std::span<std::byte> bytes) const;
+  /// The first `count` bytes, or all of a shorter file.
+  [[nodiscard]] std::string head(std::int64_t count) const;
+  /// The digest of the first `count` bytes.
+  [[nodiscard]] std::uint64_t digest(std::int64_t count) const;
   void truncate(std::int64_t size);
   /// Waits until the disk holds what was written.
   void sync();
+  /// Network file systems and quotas may report a lost write only here, and only once.
+  void close();
   /// False if another holds the lock. It ends with the file or the process.
   bool try_lock();
 
@@ -41,19 +63,62 @@ class File {
   int descriptor_ = -1;
 };
 
+/// What tells a file from one that has taken its place.
+struct FileStamp {
+  std::int64_t size = -1;     ///< Negative if there is no regular file.
+  std::int64_t modified = 0;  ///< In nanoseconds.
+  std::uint64_t digest = 0;
+};
+
+/// Leaves the digest at zero.
+FileStamp size_and_time_of(const std::filesystem::path& file);
+
 /// The ending of a file that is still being written.
-inline constexpr std::string_view partial_suffix = ".part";
+inline constexpr std::string_view partial_suffix = ".ostro.part";
 
-/// `write` makes the file under the temporary name it is given; it takes its true name once it is on the
-/// disk. With `keep_old_as`, the file it replaces moves there.
-void write_atomically(const std::filesystem::path& file,
-                      const std::function<void(const std::filesystem::path&)>& write,
-                      const std::filesystem::path& keep_old_as = {});
+/// A file that is written under a temporary name, and is removed unless it is published.
+class NewFile {
+ public:
+  explicit NewFile(std::filesystem::path file);
+  NewFile(const NewFile&) = delete;
+  NewFile& operator=(const NewFile&) = delete;
+  ~NewFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  void write(std::span<const std::byte> bytes);
+  void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+  /// The digest of the bytes so far.
+  [[nodiscard]] std::uint64_t digest() const { return digest_.value(); }
+  /// Puts the bytes on the disk, and closes the file.
+  FileStamp finish();
+  /// Gives a finished file its true name, in place of whatever had it.
+  void publish();
+
+ private:
+  std::filesystem::path path_, partial_;
+  File file_;
+  Digest digest_;
+};
+
+using FileContent = std::function<void(NewFile&)>;
+
+/// Replaces whatever has that name, so the caller must know it for Ostro's. OwnFiles keeps track of that.
+FileStamp write_atomically(const std::filesystem::path& file, const FileContent& content);
+/// Leaves alone a file that has that text already. Throws Error (bad input) if anything else has the name.
 void write_text_file(const std::filesystem::path& file, std::string_view text);
+/// False, with nothing written, if something has that name already.
+bool create_text_file(const std::filesystem::path& file, std::string_view text);
 
+void rename_file(const std::filesystem::path& from, const std::filesystem::path& to);
+/// A file that is absent is no failure.
+void remove_file(const std::filesystem::path& file);
 void make_directories(const std::filesystem::path& folder);
+/// Waits until the disk holds the names in the folder.
+void sync_folder(const std::filesystem::path& folder);
 /// False also where the system will not say.
 bool path_exists(const std::filesystem::path& path);
+/// True also for a link that leads nowhere.
+bool name_is_taken(const std::filesystem::path& path);
 /// `path` itself, or the closest folder above it that exists.
 std::filesystem::path nearest_existing(const std::filesystem::path& path);
 

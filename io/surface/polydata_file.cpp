@@ -6,9 +6,6 @@
 #include <vtkPolyData.h>
 #include <vtkXMLPolyDataWriter.h>
 
-#include <cerrno>
-#include <fstream>
-
 #include "io/shapes/vtk_messages.hpp"
 
 namespace ostro {
@@ -63,31 +60,18 @@ void fill_polydata(vtkPolyData& data, const BodySurface& surface, std::span<cons
 
 }  // namespace
 
-void write_polydata(const BodySurface& surface, std::span<const WallStress> stresses,
-                    const std::filesystem::path& file) {
+std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses) {
   const VtkMessages messages;
   const vtkNew<vtkPolyData> data;
   fill_polydata(*data, surface, stresses);
-  // Written from a string, because VTK's writer misses a disk that fills up as the file is closed.
   const vtkNew<vtkXMLPolyDataWriter> writer;
   writer->SetInputData(data);
   writer->SetDataModeToBinary();  // Inline: ParaView 5.11 and 5.12 with expat 2.6 fail on appended data.
   writer->SetCompressionLevel(1);
   writer->WriteToOutputStringOn();
-  std::string failure;
-  if (writer->Write() == 0) {
-    failure = messages.first_error();
-  } else {
-    std::ofstream stream(file, std::ios::binary);
-    const bool created = stream.is_open();
-    stream << writer->GetOutputString();
-    stream.close();
-    if (stream) return;
-    failure = std::generic_category().message(errno);
-    std::error_code ignored;
-    if (created && std::filesystem::is_regular_file(file, ignored)) std::filesystem::remove(file, ignored);
-  }
-  throw Error(ExitCode::machine_failure, "cannot write '" + file.string() + "': " + failure);
+  if (writer->Write() == 0)
+    throw Error(ExitCode::machine_failure, "cannot make a surface file: " + messages.first_error());
+  return writer->GetOutputString();
 }
 
 }  // namespace ostro

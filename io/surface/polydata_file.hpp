@@ -1,15 +1,14 @@
 // A surface and its stresses in VTK's XML PolyData format.
 #pragma once
 
-#include <filesystem>
 #include <span>
+#include <string>
 
 #include "geometry/wall_stress.hpp"
 
 namespace ostro {
 
-/// Throws Error (machine failure) if the file cannot be written, and leaves none behind.
-void write_polydata(const BodySurface& surface, std::span<const WallStress> stresses,
-                    const std::filesystem::path& file);
+/// The bytes of the file. VTK is not left to write it, since it misses the errors that closing reports.
+std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses);
 
 }  // namespace ostro

@@ -4,28 +4,71 @@
 #include "solver/simulation.hpp"
 
 namespace ostro {
+namespace {
 
-SurfaceData measure_body_surface(Simulation& simulation, std::size_t body) {
-  const Case& flow = simulation.flow();
-  BodySurface surface = make_body_surface(flow.domain, flow.bodies.at(body));
-  const auto sample = [&](std::span<const Int3> cells) {
+struct SurfacesGivenUp : std::exception {};
+
+WallStressMeter meter_for(Simulation& simulation, const std::function<void()>& before_sampling) {
+  const auto sample = [&simulation, before_sampling](std::span<const Int3> cells) {
+    before_sampling();
     std::vector<CellFlow> flows;
     flows.reserve(cells.size());
     for (const FlowSample& cell : simulation.sample_held(cells))
       flows.push_back({cell.velocity, cell.pressure});
     return flows;
   };
-  std::vector<WallStress> stresses =
-      measure_wall_stress({flow.domain, simulation.geometry(), flow.bodies[body], body}, surface,
-                          flow.density * flow.viscosity, sample);
-  mend_shear_at_ports(flow, surface, stresses);
-  return {std::move(surface), std::move(stresses)};
+  const Case& flow = simulation.flow();
+  return {flow.domain, simulation.geometry(), flow.density * flow.viscosity, sample};
 }
 
-bool write_body_surface(Simulation& simulation, std::size_t body, const std::filesystem::path& file) {
-  const SurfaceData data = measure_body_surface(simulation, body);
-  if (simulation.geometry().share.ranks->is_first()) write_polydata(data.surface, data.stresses, file);
-  return data.surface.complete;
+/// Of the bodies from `first` on. Sampling the flow has a fixed cost, which small bodies share.
+std::vector<SurfaceData> measure_next_bodies(const Case& flow, const WallStressMeter& meter,
+                                             std::size_t first, std::size_t least_points) {
+  std::vector<SurfaceData> group;
+  for (std::size_t points = 0; points < least_points && first + group.size() < flow.bodies.size();) {
+    group.push_back({make_body_surface(flow.domain, flow.bodies[first + group.size()])});
+    points += 1 + group.back().surface.points.size();
+  }
+  std::vector<SurfaceOfBody> surfaces;
+  surfaces.reserve(group.size());
+  for (std::size_t k = 0; k < group.size(); ++k)
+    surfaces.push_back({group[k].surface, flow.bodies[first + k], first + k});
+  std::vector<std::vector<WallStress>> stresses = meter.measure(surfaces);
+  for (std::size_t k = 0; k < group.size(); ++k) {
+    group[k].stresses = std::move(stresses[k]);
+    mend_shear_at_ports(flow, group[k].surface, group[k].stresses);
+  }
+  return group;
+}
+
+}  // namespace
+
+SurfaceData measure_body_surface(Simulation& simulation, std::size_t body) {
+  return std::move(measure_next_bodies(simulation.flow(), meter_for(simulation, [] {}), body, 1).at(0));
+}
+
+bool measure_body_surfaces(Simulation& simulation,
+                           const std::function<void(std::size_t, const SurfaceData&)>& take,
+                           const std::function<bool()>& gives_up) {
+  constexpr std::size_t points_in_group = 30'000;
+  const Case& flow = simulation.flow();
+  if (flow.bodies.empty()) return true;
+  const auto ask = [&] {
+    if (gives_up()) throw SurfacesGivenUp();
+  };
+  const WallStressMeter meter = meter_for(simulation, ask);
+  try {
+    for (std::size_t body = 0; body < flow.bodies.size();) {
+      ask();
+      for (const SurfaceData& data : measure_next_bodies(flow, meter, body, points_in_group)) {
+        ask();
+        take(body++, data);
+      }
+    }
+  } catch (const SurfacesGivenUp&) {
+    return false;
+  }
+  return true;
 }
 
 }  // namespace ostro

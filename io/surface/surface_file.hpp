@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
+#include <functional>
 #include <vector>
 
 #include "io/surface/polydata_file.hpp"
@@ -16,15 +16,15 @@ struct SurfaceData {
   std::vector<WallStress> stresses;  ///< For each point on the first rank; none on the others.
 };
 
-/// Collective: each rank measures the points that lie in its share. For write_polydata() on the first rank.
+/// Collective: each rank measures the points that lie in its share. The stresses are
+/// `pressure` (Pa), `wall_shear_stress` (Pa, on the body) and `wetted` (0 where no fluid touches the
+/// surface).
 SurfaceData measure_body_surface(Simulation& simulation, std::size_t body);
 
-/// Collective; the first rank writes body number `body` of the case as .vtp, in metres, with the point arrays
-/// `pressure` (Pa), `wall_shear_stress` (Pa, on the body), `normal` (into the fluid) and `wetted` (0 where no
-/// fluid touches the surface; the stresses are zero there). Writes straight to `file`, whatever its
-/// extension: a caller that needs an atomic write renames it afterwards. Throws Error (machine failure) if
-/// the file cannot be written. Returns false if the body is an image with so many faces that only those in
-/// its middle were written.
-bool write_body_surface(Simulation& simulation, std::size_t body, const std::filesystem::path& file);
+/// The same for every body, which `take` gets in turn. `gives_up` is asked often, and must answer alike on
+/// all ranks. Returns false if it cut the work short.
+bool measure_body_surfaces(Simulation& simulation,
+                           const std::function<void(std::size_t body, const SurfaceData&)>& take,
+                           const std::function<bool()>& gives_up);
 
 }  // namespace ostro

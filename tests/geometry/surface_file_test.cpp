@@ -16,10 +16,15 @@
 namespace ostro::testing {
 namespace {
 
+std::string surface_text(Simulation& simulation) {
+  const SurfaceData data = measure_body_surface(simulation, 0);
+  EXPECT_TRUE(data.surface.complete);
+  return data.stresses.empty() ? "" : polydata_text(data.surface, data.stresses);
+}
+
 vtkSmartPointer<vtkPolyData> read_back(Simulation& simulation, const ScratchFolder& folder) {
-  EXPECT_TRUE(write_body_surface(simulation, 0, folder / "body.part"));
   const vtkNew<vtkXMLPolyDataReader> reader;
-  reader->SetFileName((folder / "body.part").c_str());
+  reader->SetFileName(folder.write("body.vtp", surface_text(simulation)).c_str());
   reader->Update();
   return reader->GetOutput();
 }
@@ -45,13 +50,14 @@ forcing: {acceleration: [0.01, 0, 0.02]}
 run: {steps: 10}
 )");
   const auto bytes_from = [&](int count) {
+    std::string bytes;
     test::ThreadRanks::run(count, [&](Ranks& ranks) {
       Simulation simulation(load_job(case_file, {}, ranks).flow);
       simulation.advance(10);
-      write_body_surface(simulation, 0, folder / "rod.vtp");
+      const std::string text = surface_text(simulation);
+      if (ranks.is_first()) bytes = text;
     });
-    std::ifstream file(folder / "rod.vtp", std::ios::binary);
-    return std::string(std::istreambuf_iterator<char>(file), {});
+    return bytes;
   };
   const std::string alone = bytes_from(1);
   EXPECT_GT(alone.size(), 10'000);
@@ -85,13 +91,6 @@ run: {steps: 2000}
     EXPECT_NEAR(number_at(*surface, "pressure", point), 0.12 * normal.y, 1e-3 * 0.12);
   }
   EXPECT_EQ(wetted, 2 * 9);
-
-  try {
-    write_body_surface(simulation, 0, folder / "absent" / "body.vtp");
-    ADD_FAILURE() << "nothing was thrown";
-  } catch (const Error& error) {
-    EXPECT_EQ(error.code(), ExitCode::machine_failure);
-  }
 }
 
 // Hagen and Poiseuille: rho g R / 2. The pipe runs along a diagonal of a periodic box, 20 cells across.

@@ -3,7 +3,7 @@
 #include "io/output/checkpoint.hpp"
 #include "io/output/fields/warm_start.hpp"
 #include "io/output/loop/divergence.hpp"
-#include "io/output/run.hpp"
+#include "io/output/runner.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {
@@ -138,6 +138,115 @@ TEST_F(Restart, WithoutACheckpointOnlyTheSameFlowStartsAfresh) {
   run("out", {"run.steps=100", "checkpoint=false"});
   EXPECT_TRUE(has(refusal({"fluid.viscosity=6e-4"}), "fluid.viscosity"));
   expect_as_unbroken(run("out"));
+}
+
+TEST_F(Restart, WithoutACheckpointNoResultIsLost) {
+  run("out");
+  fs::remove_all(scratch / "out/checkpoint");
+  EXPECT_TRUE(has(refusal({"run.steps=400"}), "has taken 1000 steps"));
+  EXPECT_TRUE(has(refusal({"output.every_steps=500"}), "`output` changed"));
+  EXPECT_TRUE(has(refusal({"probes=null"}), "`probes` changed"));
+
+  // While the run is computed again, the finished one waits beside it.
+  const auto finished = results_in(scratch / "out");
+  const std::string summary = read_file(scratch / "out/summary.json");
+  run("out", {}, pulsing_channel, {.should_stop = [] { return true; }});
+  EXPECT_EQ(results_in(scratch / "out/before_resume"), finished);
+  run("out", {"run.steps=400"});
+  EXPECT_EQ(read_file(scratch / "out/before_resume/summary.json"), summary);
+  expect_as_unbroken(run("out"));
+  EXPECT_FALSE(fs::exists(scratch / "out/before_resume"));
+
+  fs::remove_all(scratch / "out/checkpoint");
+  fs::remove(scratch / "out/summary.json");
+  EXPECT_TRUE(has(refusal({"run.steps=400"}), "has taken 1000 steps"));
+  EXPECT_TRUE(has(refusal({"fluid.viscosity=6e-4"}), "fluid.viscosity"));
+}
+
+TEST_F(Restart, ARunThatWentPastItsCheckpointIsNotCutBack) {
+  run("out", {"run.steps=100"});
+  run("out", {"run.steps=600", "checkpoint=false"});
+  EXPECT_TRUE(has(refusal({"run.steps=200"}), "has taken 600 steps"));
+}
+
+TEST_F(Restart, AChangedStartIsRefusedAndAMovedOneIsNot) {
+  const auto from = [&](const char* folder) { return "initial.from=" + (scratch / folder).string(); };
+  run("early", {"run.steps=50"});
+  run("late", {"run.steps=100"});
+  for (const char* checkpoint : {"checkpoint=false", "checkpoint=true"}) {
+    run("out", {"run.steps=20", from("early"), checkpoint});
+    EXPECT_TRUE(has(refusal({from("late")}), "initial.from: was " + (scratch / "early").string()));
+    EXPECT_TRUE(has(refusal({}), "is now not set"));
+  }
+  fs::rename(scratch / "early", scratch / "moved");
+  EXPECT_EQ(run("out", {"run.steps=30", from("moved")}).steps, 30);
+  EXPECT_THROW(run("late", {from("moved")}), Error);
+}
+
+TEST_F(Restart, AnotherReferenceGivesTheCoefficientsOfAnUnbrokenRun) {
+  const std::string oblique = "reference.drag_direction=[0.8, 0.6]",
+                    across = "reference.lift_direction=[-0.6, 0.8]";
+  using Changes = std::vector<std::string>;
+  for (auto [before, after] : {std::pair{Changes{}, Changes{"reference.area=0.1"}},
+                               {{oblique, across}, {oblique, across, "reference.area=0.1"}},
+                               {{oblique, across}, {"reference.lift_direction=[0, -1]"}}}) {
+    for (const char* folder : {"out", "unbroken"}) fs::remove_all(scratch / folder);
+    before.emplace_back("run.steps=432");
+    for (Changes* changes : {&before, &after})
+      changes->insert(changes->end(), {"statistics.from=2",
+                                       "expect=[{quantity: bodies.rod.cd, at: 3, value: 1, tolerance: 1}]"});
+    run("out", before);
+    const auto resumed = result_numbers(run("out", after));
+    for (const auto& [path, value] : result_numbers(run("unbroken", after)))
+      if (std::isfinite(value)) {
+        EXPECT_NEAR(resumed.at(path), value, 1e-9 * std::abs(value)) << path;
+      }
+    auto history = read_columns(scratch / "out/history.csv");
+    auto unbroken = read_columns(scratch / "unbroken/history.csv");
+    ASSERT_EQ(history["step"], unbroken["step"]);
+    for (const char* column : {"bodies.rod.cd", "bodies.rod.cl"})
+      for (std::size_t row = 0; row < history["step"].size(); ++row)
+        EXPECT_NEAR(history[column].at(row), unbroken[column].at(row), 1e-8);
+  }
+  EXPECT_TRUE(has(refusal({oblique, across}), "another direction"));
+}
+
+TEST_F(Restart, BodiesKeepTheirStatisticsInAnyOrder) {
+  const std::string rod = "{name: rod, shape: circle, center: [0.15, 0.09], radius: 0.03}";
+  const auto pin = [](const std::string& more = "") {
+    return "{name: pin, shape: box, min: [0.22, 0.13], max: [0.25, 0.16]" + more + "}";
+  };
+  const std::string first = "bodies=[" + rod + ", " + pin() + "]",
+                    swapped = "bodies=[" + pin() + ", " + rod + "]";
+  run("out", {first, "run.steps=400"});
+  EXPECT_THROW(Runner(parse_job(pulsing_channel, "p.yaml", {swapped})).load_checkpoint(scratch / "out"),
+               Error);
+  EXPECT_TRUE(has(refusal({"bodies=[" + rod + ", " + pin(", center: [0, 0]") + "]"}), "bodies.pin.center"));
+  const Summary resumed = run("out", {swapped});
+  EXPECT_EQ(result_numbers(resumed), result_numbers(run("unbroken", {first})));
+  EXPECT_EQ(results_in(scratch / "out"), results_in(scratch / "unbroken"));
+}
+
+TEST_F(Restart, AnEditedTableIsKeptEachTime) {
+  run("out", {"run.steps=100"});
+  for (const std::string aside : {"history.before_100.csv", "history.before_100.2.csv"}) {
+    const std::string edited = read_file(scratch / "out/history.csv") + "# my remark\n";
+    write_file(scratch / "out/history.csv", edited);
+    run("out", {"run.steps=100"});
+    run_job(parse_job(pulsing_channel, "p.yaml", {"run.steps=100"}), scratch / "out", EarlierRun::overwrite);
+    EXPECT_EQ(read_file(scratch / "out" / aside), edited);
+  }
+}
+
+TEST_F(Restart, ASavedCheckpointReplacesOnlyACheckpoint) {
+  Runner runner(parse_job(pulsing_channel, "p.yaml"));
+  write_file(scratch / "case.yaml", pulsing_channel);
+  EXPECT_THROW(runner.save_checkpoint(scratch / "case.yaml"), Error);
+  EXPECT_EQ(read_file(scratch / "case.yaml"), pulsing_channel);
+  runner.save_checkpoint(scratch / "saved");
+  runner.step(3);
+  runner.save_checkpoint(scratch / "saved");
+  EXPECT_EQ(find_checkpoint(scratch / "saved").found.value_or(Checkpoint()).ledger.step, 3);
 }
 
 TEST_F(Restart, AFolderCopiedWithoutHiddenFilesGoesOn) {

@@ -155,9 +155,7 @@ TEST(Expectations, AWrongPathIsCaughtBeforeTheRun) {
 TEST(Names, StayTextInTablesAndInsideTheFolder) {
   EXPECT_EQ(file_name_for("../a/b"), "%2E.%2Fa%2Fb");
   EXPECT_EQ(file_name_for("крыло 2"), "крыло 2");
-  const Scratch scratch;
-  CsvTable(scratch / "table.csv", {"time", "a,\"b\""}).create();
-  EXPECT_EQ(read_file(scratch / "table.csv"), "time,\"a,\"\"b\"\"\"\n");
+  EXPECT_EQ(CsvTable("table.csv", {"time", "a,\"b\""}).header(), "time,\"a,\"\"b\"\"\"\n");
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ inline std::map<std::string, std::size_t> results_in(const fs::path& folder) {
   auto files = digests_in(folder);
   std::erase_if(files, [](const auto& file) {
     return file.first == "summary.json" || file.first == "case.yaml" || file.first == "report.html" ||
-           file.first.starts_with("checkpoint/");
+           file.first == ".ostro" || file.first.starts_with("checkpoint/");
   });
   return files;
 }

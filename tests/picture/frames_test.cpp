@@ -15,7 +15,7 @@ using test::ScratchFolder;
 
 /// The pressure step * (x + 2 y) / 30 on a unit square, with a frame every ten steps.
 struct RampSeries {
-  explicit RampSeries(const std::filesystem::path& folder, ImageSeries settings = {}) {
+  explicit RampSeries(OwnFiles& folder, ImageSeries settings = {}) : own(folder) {
     flow.domain = {2, {16, 16, 1}, {}, 1.0 / 16};
     settings.name = "ramp";
     settings.field = "pressure";
@@ -32,8 +32,10 @@ struct RampSeries {
       });
       files->add(step, step * 0.1, field);
     }
+    own.commit();
   }
 
+  OwnFiles& own;
   Case flow;
   std::unique_ptr<FrameSeries> files;
 };
@@ -41,14 +43,15 @@ struct RampSeries {
 std::map<std::string, std::string> files_under(const std::filesystem::path& folder) {
   std::map<std::string, std::string> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
-    if (entry.is_regular_file())
+    if (entry.is_regular_file() && entry.path().filename() != own_list_name)
       files[entry.path().lexically_relative(folder).string()] = file_text(entry.path());
   return files;
 }
 
 TEST(Frames, ShowEachValueInItsPlaceAndColor) {
   const ScratchFolder scratch;
-  const RampSeries ramp(scratch.path, {.range = {{1e7, 1e7 + 3}}, .width = 700});
+  OwnFiles own(scratch.path);
+  const RampSeries ramp(own, {.range = {{1e7, 1e7 + 3}}, .width = 700});
   ramp.add({30}, 1e7);  // Deep water: single precision would lose the ramp.
   const DecodedPicture picture(scratch.path / "images/ramp/frame_000000030.png");
   EXPECT_EQ(picture.width, 700);
@@ -65,7 +68,8 @@ TEST(Frames, ShowEachValueInItsPlaceAndColor) {
 
 TEST(Frames, ShareOneRangeAndFormAnAnimation) {
   const ScratchFolder scratch;
-  const RampSeries ramp(scratch.path);
+  OwnFiles own(scratch.path);
+  const RampSeries ramp(own);
   ramp.add({0, 10, 20, 30});
   ramp.files->finish();
   const auto still = read_png(scratch.path / "images/ramp.png");
@@ -92,7 +96,8 @@ TEST(Frames, ShareOneRangeAndFormAnAnimation) {
 
 TEST(Frames, AreThoseOfAnUnbrokenRunAfterAResume) {
   const ScratchFolder unbroken, resumed;
-  const RampSeries whole(unbroken.path), first(resumed.path), second(resumed.path);
+  OwnFiles unbroken_files(unbroken.path), resumed_files(resumed.path);
+  const RampSeries whole(unbroken_files), first(resumed_files), second(resumed_files);
   whole.add({0, 10, 20, 30, 40});
   whole.files->finish();
   first.add({0, 10, 20, 25, 50});
@@ -105,10 +110,12 @@ TEST(Frames, AreThoseOfAnUnbrokenRunAfterAResume) {
 
 TEST(Frames, SurviveDamagedFiles) {
   const ScratchFolder scratch;
-  const RampSeries first(scratch.path), second(scratch.path);
+  OwnFiles own(scratch.path);
+  const RampSeries first(own), second(own);
   first.add({0, 10, 20});
-  for (const char* name : {"frame_000000000.png", "frame_000000010.png", "values/values_000000010.png"})
+  for (const char* name : {"frame_000000010.png", "values/values_000000010.png"})
     std::filesystem::resize_file(scratch.path / "images/ramp" / name, 60);
+  std::filesystem::remove(scratch.path / "images/ramp/frame_000000000.png");
   EXPECT_TRUE(second.files->reopen(20));
   second.files->finish();
   EXPECT_EQ(read_png(scratch.path / "images/ramp.png").value_or(Png()).frames, 2);
@@ -140,7 +147,8 @@ execution: {backend: cpu, threads: 1, steps_per_pass: 1}
                       "rod.yaml");
   job.flow.execution.ranks = &ranks;
   Simulation simulation(job.flow);
-  Pictures pictures(job, folder, simulation.scaling().units.time_step);
+  OwnFiles own(folder);
+  Pictures pictures(job, own, simulation.scaling().units.time_step);
   while (simulation.step() < 25) {
     pictures.write_due(simulation);
     simulation.advance(std::min<std::int64_t>(pictures.next_pause(simulation.step()), 25) -

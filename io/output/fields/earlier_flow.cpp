@@ -45,6 +45,7 @@ std::string read_checkpoint_flow(const std::filesystem::path& folder, const Exec
   if (!fault.empty() || !search.found) return fault;
   job.flow.execution = {
       .backend = execution.backend, .threads = execution.threads, .steps_per_pass = 1, .ranks = &ranks};
+  job.flow.execution.gpu = execution.gpu;
   fault = fault_of(ranks, [&] { survey_resources(job.flow); });  // This build may lack the old case's scheme.
   if (!fault.empty()) return fault;
   const auto read = [&, &checkpoint = *search.found] {

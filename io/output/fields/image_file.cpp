@@ -2,10 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <vtkAOSDataArrayTemplate.h>
 #include <vtkCallbackCommand.h>
+#include <vtkDataArray.h>
 #include <vtkExecutive.h>
-#include <vtkFieldData.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkNew.h>
@@ -17,9 +16,9 @@
 #include <vtkXMLPImageDataReader.h>
 
 #include <algorithm>
-#include <cerrno>
 
 #include "core/error.hpp"
+#include "io/shapes/vtk_xml_reader.hpp"
 #include "io/support/files.hpp"
 
 namespace ostro {
@@ -32,24 +31,25 @@ void mute(vtkAlgorithm* algorithm) {
   algorithm->GetExecutive()->AddObserver(vtkCommand::ErrorEvent, listener);
 }
 
-/// An array over the same memory, which the writer only reads.
-template <class Value>
-vtkSmartPointer<vtkDataArray> borrowed_array(const char* name, const std::vector<Value>& values,
-                                             int components) {
-  auto array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(vtkTypeTraits<Value>::VTK_TYPE_ID));
-  array->SetName(name);
-  array->SetNumberOfComponents(components);
-  array->SetVoidArray(const_cast<Value*>(values.data()), vtkIdType(values.size()), /*save=*/1);
-  return array;
-}
-
-/// The writer does not notice a disk that fills during its last flush.
 bool has_closing_tag(const std::filesystem::path& path) {
   const File file(path, O_RDONLY);
   std::string tail(std::min<std::int64_t>(file.size(), 32), '\0');
   file.read(file.size() - std::ssize(tail), std::as_writable_bytes(std::span(tail)));
   return tail.ends_with("</VTKFile>\n");
 }
+
+/// Reads a .pvti, whose pieces hold appended data.
+class JoinedImageReader final : public vtkXMLPImageDataReader {
+ public:
+  static JoinedImageReader* New() {
+    auto* reader = new JoinedImageReader;
+    reader->InitializeObjectBase();
+    return reader;
+  }
+
+ protected:
+  vtkXMLDataReader* CreatePieceReader() override { return VtkXmlReader<vtkXMLImageDataReader>::New(); }
+};
 
 /// VTK leaves the points of a piece that it cannot read as they lie in memory.
 void require_whole_pieces(const std::filesystem::path& joined) {
@@ -63,33 +63,6 @@ void require_whole_pieces(const std::filesystem::path& joined) {
     if (!path_exists(piece) || !has_closing_tag(piece))
       throw Error(ExitCode::bad_input, piece.string() + " is missing or cut short");
   }
-}
-
-/// VTK's reader hands the XML to expat in blocks of this size.
-constexpr std::size_t xml_block_bytes = 4096;
-
-/// ParaView 5.11 and 5.12, linked to expat 2.6 or later as some distributions do, fail on appended data (VTK
-/// issue 19258): expat puts off an unfinished tag until its length has doubled, and VTK, seeing no
-/// AppendedData, parses the data as XML. The tag does double if a block ends 18 bytes into it, so it is moved
-/// there. The room comes from a component name of one block of blanks, which is removed; the data stay put.
-void move_appended_tag(const std::filesystem::path& path) {
-  constexpr std::string_view tag = R"(<AppendedData encoding="raw">)";
-  constexpr std::size_t tag_offset = xml_block_bytes - 18;
-  const std::string room = " ComponentName0=\"" + std::string(xml_block_bytes, ' ') + '"';
-  File file(path, O_RDWR);
-  std::string header(std::min<std::int64_t>(file.size(), 2 * xml_block_bytes), '\0');
-  file.read(0, std::as_writable_bytes(std::span(header)));
-  const std::size_t room_at = header.find(room);
-  const std::size_t tag_at = header.find(tag);
-  // A header of another layout is left alone: it is valid as it is.
-  if (room_at == std::string::npos || tag_at == std::string::npos || tag_at > tag_offset + room.size())
-    return;
-  header.resize(tag_at);
-  header.erase(room_at, room.size());
-  header.resize(tag_offset, ' ');
-  header += tag;
-  header.resize(tag_at + tag.size(), ' ');
-  file.write(header);
 }
 
 /// VTK sets up its registry of classes when the first is made, and not safely among threads.
@@ -146,45 +119,6 @@ std::string xml_text(const std::string& text) {
 }
 
 template <class Real>
-void write_image_file(const std::filesystem::path& file, const Domain& domain, const ImagePiece<Real>& piece,
-                      double time) {
-  start_vtk();
-  const Vec3 first = domain.center_of(piece.whole.box.begin);
-  const Vec3 spacing = domain.spacing * to_real(piece.whole.stride);
-  const vtkNew<vtkImageData> image;
-  image->SetExtent(extent_of(piece.points).data());
-  image->SetOrigin(first.x, first.y, first.z);
-  image->SetSpacing(spacing.x, spacing.y, spacing.z);
-
-  vtkPointData* arrays = image->GetPointData();
-  for (const NamedField<Real>& field : piece.fields)
-    arrays->AddArray(borrowed_array(field.name.c_str(), field.values, field.components));
-  arrays->AddArray(borrowed_array("solid", piece.solid, 1));
-  arrays->SetActiveVectors("velocity");
-  arrays->SetActiveScalars("pressure");
-  const std::vector<double> times{time};
-  const auto time_array = borrowed_array("TimeValue", times, 1);
-  time_array->SetComponentName(0, std::string(xml_block_bytes, ' ').c_str());  // For move_appended_tag.
-  image->GetFieldData()->AddArray(time_array);
-
-  const vtkNew<vtkXMLImageDataWriter> writer;
-  mute(writer);
-  writer->SetFileName(file.c_str());
-  writer->SetInputData(image);
-  writer->SetDataModeToAppended();
-  writer->EncodeAppendedDataOff();
-  writer->SetCompressorTypeToNone();
-  writer->SetHeaderTypeToUInt64();
-  writer->SetBlockSize(std::size_t{1} << 20);
-  File(file, O_WRONLY | O_CREAT).truncate(0);  // Gives the system's reason if the file cannot be made.
-  errno = 0;
-  const bool written = writer->Write() != 0 && writer->GetErrorCode() == 0;
-  const int reason = errno == EFBIG || errno == EDQUOT || errno == EIO ? errno : ENOSPC;
-  if (!written || !has_closing_tag(file)) fail_on_file("write", file, reason);
-  move_appended_tag(file);
-}
-
-template <class Real>
 std::string joined_image_text(const Domain& domain, const ImagePiece<Real>& piece,
                               const std::vector<PieceFile>& files) {
   const Vec3 first = domain.center_of(piece.whole.box.begin);
@@ -213,9 +147,6 @@ std::string joined_image_text(const Domain& domain, const ImagePiece<Real>& piec
                      spacing.y, spacing.z, active, arrays, pieces);
 }
 
-template void write_image_file(const std::filesystem::path&, const Domain&, const ImagePiece<float>&, double);
-template void write_image_file(const std::filesystem::path&, const Domain&, const ImagePiece<double>&,
-                               double);
 template std::string joined_image_text(const Domain&, const ImagePiece<float>&,
                                        const std::vector<PieceFile>&);
 template std::string joined_image_text(const Domain&, const ImagePiece<double>&,
@@ -226,10 +157,10 @@ PlacedField read_image_file(const std::filesystem::path& file, const std::functi
   start_vtk();
   vtkSmartPointer<vtkXMLReader> reader;
   if (file.extension() == ".pvti") {
-    reader = vtkSmartPointer<vtkXMLPImageDataReader>::New();
+    reader = vtkSmartPointer<JoinedImageReader>::New();
     require_whole_pieces(file);
   } else {
-    reader = vtkSmartPointer<vtkXMLImageDataReader>::New();
+    reader = vtkSmartPointer<VtkXmlReader<vtkXMLImageDataReader>>::New();
   }
   mute(reader);
   reader->SetFileName(file.c_str());

@@ -21,11 +21,6 @@ struct ImagePiece {
   std::vector<std::uint8_t> solid;
 };
 
-/// For float and double. Threads may call it at once. Throws Error (machine failure).
-template <class Real>
-void write_image_file(const std::filesystem::path& file, const Domain& domain, const ImagePiece<Real>& piece,
-                      double time);
-
 struct PieceFile {
   std::string name;  ///< Relative to the .pvti.
   CellBox points;

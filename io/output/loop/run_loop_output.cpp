@@ -2,8 +2,24 @@
 #include <fmt/format.h>
 
 #include "io/output/loop/run_loop.hpp"
+#include "io/output/restated_coefficients.hpp"
+#include "io/output/resume.hpp"
 
 namespace ostro {
+namespace {
+
+std::vector<std::string> start_warnings(const RunLedger::Start& start, const Job& job,
+                                        const std::filesystem::path& folder) {
+  const std::string hash = start_of(job).state_hash;
+  std::error_code unknown;
+  if (hash.empty() || start.state_hash.empty() || hash == start.state_hash ||
+      std::filesystem::equivalent(start.folder, folder, unknown))
+    return {};
+  return {fmt::format("initial.from: {} holds another flow now than the one that this run started from",
+                      start.folder)};
+}
+
+}  // namespace
 
 Summary RunLoop::run(RunDestination* destination, const RunCallbacks& callbacks,
                      std::vector<std::string> warnings) {
@@ -26,6 +42,7 @@ Summary RunLoop::run(RunDestination* destination, const RunCallbacks& callbacks,
     if (const std::optional<Checkpoint>& checkpoint = destination->search.found; checkpoint) {
       for (const std::string& fault : destination->search.faults)
         warn({fault + ". Going back to the previous checkpoint"});
+      if (ranks_.is_first()) warn(start_warnings(checkpoint->ledger.start, job_, destination->root));
       if (checkpoint->ledger.has_averages && simulation_.averaged_samples() == 0)
         warn({schedule_.averages_fields
                   ? "statistics.from: the checkpoint's time averages began before it, so they begin anew"
@@ -36,10 +53,7 @@ Summary RunLoop::run(RunDestination* destination, const RunCallbacks& callbacks,
   }
   const bool resumes = destination != nullptr && destination->search.found;
   const bool is_sound_at_first = !divergence_ && (resumes || look());
-  if (output_ && is_sound_at_first && !resumes) {
-    output_->tables().flush();
-    output_->write_due();
-  }
+  if (output_ && is_sound_at_first && !resumes) output_->write_due();
   setup_seconds_ += opening.seconds();
 
   first_step_ = simulation_.step();
@@ -52,20 +66,21 @@ Summary RunLoop::run(RunDestination* destination, const RunCallbacks& callbacks,
 
   Summary summary = conclude(status);
   warn(summary.warnings);
-  if (output_) {
-    if (has_ended(summary.status)) warn(output_->write_results(summary));
-    output_->finish();
-  }
   if (has_ended(summary.status)) judge(summary);
   summary.warnings = warnings;
-  if (output_) warn(output_->write_summary(summary));
-  summary.warnings = warnings;
+  if (output_) {
+    output_->write_summary(summary);
+    warn(output_->write_slow_outputs(summary, stopping_));
+    summary.warnings = warnings;
+  }
   return summary;
 }
 
 void RunLoop::open_output(RunDestination& destination) {
   checkpoint_step_ = -1;
-  if (const std::optional<Checkpoint>& checkpoint = destination.search.found; checkpoint) {
+  bool has_other_scales = false;
+  if (std::optional<Checkpoint>& checkpoint = destination.search.found; checkpoint) {
+    has_other_scales = restate_coefficients(checkpoint->ledger, job_.flow, statistics_.scales());
     restore(*checkpoint);
     checkpoint_step_ = simulation_.step();
     callbacks_.note(
@@ -74,6 +89,7 @@ void RunLoop::open_output(RunDestination& destination) {
     if (destination.earlier == EarlierRun::resume)
       callbacks_.note(fmt::format("{} holds no checkpoint yet: starting from step {}",
                                   destination.root.string(), simulation_.step()));
+    if (!ledger_.start.is_known) ledger_.start = start_of(job_);
     // A start from the flow in this very folder cannot be made again.
     std::error_code unknown;
     if (ranks_.any(job_.initial_from &&
@@ -82,11 +98,16 @@ void RunLoop::open_output(RunDestination& destination) {
   }
   callbacks_.started();
   output_.emplace(destination, job_, schedule_, simulation_, callbacks_);
+  if (!has_other_scales) return;
+  callbacks_.note("The reference has changed, so cd and cl so far were computed again from the forces");
+  output_->tables().restate_history();
+  checkpoint_step_ = -1;  // The history has another length now.
+  write_checkpoint_now();
 }
 
 Summary RunLoop::conclude(RunStatus status) {
   if (status == RunStatus::diverged || !check_totals()) {
-    if (output_) output_->tables().flush();
+    if (output_) output_->note_divergence();
     if (!divergence_) find_divergence();
     if (output_)
       callbacks_.note(fmt::format("The diverged flow is in {}", output_->write_diverged().string()));
@@ -96,7 +117,8 @@ Summary RunLoop::conclude(RunStatus status) {
     // What follows the checkpoint belongs to the end of the run, and is taken back if the run is extended.
     output_->write_due();
     write_checkpoint_now();
-    if (status != RunStatus::interrupted) output_->write_last_state(record_);
+    if (status != RunStatus::interrupted) output_->write_last_rows(record_);
+    output_->tables().flush();
   }
   return measure(status);
 }

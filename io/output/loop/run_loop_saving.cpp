@@ -2,7 +2,9 @@
 #include <algorithm>
 
 #include "io/output/loop/run_loop.hpp"
+#include "io/output/restated_coefficients.hpp"
 #include "io/output/resume.hpp"
+#include "io/support/file_patterns.hpp"
 
 namespace ostro {
 namespace {
@@ -34,7 +36,10 @@ void RunLoop::require_sound() {
 }
 
 void RunLoop::note_changes(const Job& changed, std::vector<std::string> settings) {
-  if (changed.physics != job_.physics) forget_rewind();
+  if (changed.physics != job_.physics) {
+    forget_rewind();
+    settling_.note_change(simulation_.step());
+  }
   const Execution execution = job_.flow.execution;
   job_.flow = changed.flow;
   job_.flow.execution = execution;
@@ -47,6 +52,9 @@ void RunLoop::note_changes(const Job& changed, std::vector<std::string> settings
 void RunLoop::fill_ledger() {
   ledger_.step = simulation_.step();
   ledger_.has_averages = schedule_.averages_fields && simulation_.averaged_samples() > 0;
+  note_parts(job_.flow, ledger_);
+  if (!ledger_.start.is_known) ledger_.start = start_of(job_);
+  settling_.save(ledger_);
   statistics_.save(ledger_);
   dissipation_.save(ledger_);
 }
@@ -55,6 +63,7 @@ void RunLoop::fill_ledger() {
 void RunLoop::adopt(const RunLedger& ledger) {
   ledger_ = ledger;
   statistics_.load(ledger);
+  settling_.load(ledger);
   dissipation_.load(ledger);
   const std::int64_t start = steps_for(job_.run.statistics_from.value_or(0), scaling_.units.time_step);
   if (schedule_.averages_fields && (!ledger.has_averages || ledger.averages_from < start))
@@ -77,27 +86,37 @@ std::shared_ptr<const SavedRun> RunLoop::snapshot() {
 
 void RunLoop::restore(const std::shared_ptr<const SavedRun>& saved) {
   if (!saved) throw Error(ExitCode::bad_input, "there is no saved run to restore");
-  refuse_other_flow(saved->ledger.physics, ledger_.physics, "the saved run");
+  refuse_other_flow(saved->ledger, ledger_.physics, job_.flow, "the saved run");
+  RunLedger ledger = saved->ledger;
+  restate_coefficients(ledger, job_.flow, statistics_.scales());
   rewind_ = rewind_to(saved);
   rewind_.restore(simulation_);
   if (saved->ledger.has_averages && schedule_.averages_fields)
     simulation_.load_averages(reader_of(saved->averages));
-  adopt(saved->ledger);
+  adopt(ledger);
 }
 
 void RunLoop::save_checkpoint(const std::filesystem::path& file) {
+  const bool is_in_the_way =
+      ranks_.is_first() && name_is_taken(file) && size_and_time_of(file).size != 0 && !is_checkpoint(file);
+  if (ranks_.any(is_in_the_way))
+    throw Error(ExitCode::bad_input, "is not a checkpoint, and is left as it is; name another file",
+                {file.string()});
   require_sound();
   fill_ledger();
   // Such a file belongs to no folder's tables and snapshots.
   ledger_.table_bytes.clear();
   ledger_.snapshots.clear();
-  write_checkpoint(file, ledger_, simulation_);
+  write_checkpoint(ledger_, simulation_,
+                   [&](const FileContent& content) { write_atomically(file, content); });
 }
 
 void RunLoop::restore(const Checkpoint& checkpoint) {
-  refuse_other_flow(checkpoint.ledger.physics, ledger_.physics, checkpoint.file.string());
+  refuse_other_flow(checkpoint.ledger, ledger_.physics, job_.flow, checkpoint.file.string());
+  RunLedger ledger = checkpoint.ledger;
+  restate_coefficients(ledger, job_.flow, statistics_.scales());
   checkpoint.restore(simulation_, schedule_.averages_fields);
-  adopt(checkpoint.ledger);
+  adopt(ledger);
   // The file may have been replaced or removed by the time that it is needed.
   const auto reread = [file = checkpoint.file, step = ledger_.step, this](Simulation& simulation) {
     const std::optional<Checkpoint> found = find_checkpoint(file, ranks_).found;

@@ -3,112 +3,34 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
-#include "io/output/resume.hpp"
 #include "io/report/report.hpp"
 #include "io/surface/surface_file.hpp"
 
 namespace ostro {
-namespace {
-
-constexpr const char* study_list_name = ".runs";
-
-std::string surface_name(const Body& body) { return "bodies/" + file_name_for(body.name) + ".vtp"; }
-
-std::vector<std::string> output_names(const Job& job, const Scaling& scaling) {
-  std::vector<std::string> names{resolved_case_name, summary_name, latest_checkpoint_name,
-                                 previous_checkpoint_name};
-  for (const std::string& table : table_names(job.flow))
-    names.insert(names.end(), {table, RunTables::set_aside_name(table, "*")});
-  for (const std::string& name : snapshot_names(job, scaling)) names.push_back(name);
-  for (const std::string& name : picture_names(job)) names.push_back(name);
-  for (const PlaneProfile& profile : job.averages.profiles) names.push_back(profile_table_name(profile.name));
-  if (job.output.surfaces)
-    for (const Body& body : job.flow.bodies) names.push_back(surface_name(body));
-  return names;
-}
-
-/// The report and the pictures of the last state show a run that is about to go on. A series of frames stays.
-void remove_last_pictures(const OutputFolder& folder, const std::vector<std::string>& names) {
-  for (const std::string& name : folder.owned()) {
-    const std::string frames = name.substr(0, name.rfind('.')) + "/";
-    const auto is_frame = [&](const std::string& other) { return other.starts_with(frames); };
-    const bool is_dropped_picture = name.starts_with("images/") && name.find('*') == std::string::npos &&
-                                    std::ranges::count(names, name) == 0 &&
-                                    std::ranges::none_of(folder.owned(), is_frame);
-    if (is_dropped_picture || name == report_name) remove_file(folder.root() / name);
-  }
-}
-
-/// Runs on the first rank. All throw its Error.
-void check_on_first(Ranks& ranks, const std::function<void()>& check) {
-  std::string message;
-  ExitCode code = ExitCode::done;
-  try {
-    if (ranks.is_first()) check();
-  } catch (const Error& error) {
-    message = error.what();
-    code = error.code();
-  }
-  code = ranks.each(code).front();
-  ranks.broadcast(message);
-  if (code != ExitCode::done) throw Error(code, message);
-}
-
-}  // namespace
-
-RunDestination::RunDestination(const Job& job, std::filesystem::path root_folder, EarlierRun earlier_run)
-    : root(std::move(root_folder)), earlier(earlier_run), names(output_names(job, derive_scaling(job.flow))) {
-  Ranks& ranks = *job.flow.execution.ranks;
-  check_on_first(ranks, [&] {
-    const OutputFolder& output = folder.emplace(root);
-    if (path_exists(root / study_list_name))
-      throw Error(
-          ExitCode::bad_input,
-          fmt::format("{} holds a sweep or a grid study, not a run. Choose another --out", root.string()));
-    if (earlier == EarlierRun::refuse && output.holds_results())
-      throw Error(ExitCode::bad_input,
-                  fmt::format("{} holds an earlier run. Go on with --resume, replace it with "
-                              "--overwrite, or choose another --out",
-                              root.string()));
-  });
-  if (earlier == EarlierRun::resume) search = find_checkpoint(root, ranks);
-}
-
-void RunDestination::admit(const Job& job) {
-  check_on_first(*job.flow.execution.ranks, [&] {
-    if (earlier == EarlierRun::resume) check_resume(job, derive_scaling(job.flow), search, root);
-    // A sound checkpoint vouches for a folder that was copied without its hidden list.
-    if (folder && (!search.found || folder->holds_results())) folder->refuse_foreign_files(names);
-  });
-}
 
 RunOutput::RunOutput(RunDestination& destination, const Job& job, const Schedule& schedule,
                      Simulation& simulation, const RunCallbacks& callbacks)
     : job_(job),
       simulation_(simulation),
+      callbacks_(callbacks),
       ranks_(*job.flow.execution.ranks),
-      root_(destination.root),
-      tables_(root_, job, schedule, simulation),
-      snapshots_(root_, job, simulation.scaling()),
       folder_(destination.folder ? &*destination.folder : nullptr),
-      pictures_(std::in_place, job, root_, simulation.scaling().units.time_step) {
+      unopened_(destination.root),
+      files_(folder_ != nullptr ? *folder_ : unopened_),
+      tables_(folder_, job, schedule, simulation),
+      snapshots_(files_, job, simulation.scaling()),
+      pictures_(std::in_place, job, files_, simulation.scaling().units.time_step) {
   const std::optional<Checkpoint>& checkpoint = destination.search.found;
-  if (folder_ != nullptr) {
-    folder_->claim();
-    if (!checkpoint) folder_->clear();
-    if (checkpoint) remove_last_pictures(*folder_, destination.names);
-    folder_->declare(destination.names);
-    // A damaged checkpoint must not become the previous one.
-    if (!destination.search.faults.empty()) remove_file(root_ / latest_checkpoint_name);
-    write_text_file(root_ / resolved_case_name, job.resolved_yaml);
-  }
+  for (const std::string& warning : destination.prepare(job, simulation.step())) callbacks.warning(warning);
   if (checkpoint) {
     snapshots_.reopen(checkpoint->ledger);
     for (const std::string& warning : tables_.reopen(checkpoint->ledger)) callbacks.warning(warning);
   } else {
     tables_.create();
   }
+  files_.commit();
   ranks_.barrier();  // No rank writes before the folder is ready.
   if (checkpoint) draw([&](Pictures& pictures) { pictures.resume(simulation_); });
 }
@@ -125,9 +47,12 @@ void RunOutput::write_due() {
 
 void RunOutput::keep_up() {
   snapshots_.publish();
-  if (since_flush_.seconds() < 1 && tables_.waiting_bytes() < (4 << 20)) return;
+  if (since_flush_.seconds() < seconds_between_flushes_ && tables_.waiting_bytes() < (4 << 20)) return;
+  const Stopwatch flushing;
   tables_.flush();
-  snapshots_.throw_if_failed();
+  snapshots_.keep_up();
+  // Each table waits for the disk. With many tables or a slow disk, that is held to a fiftieth of the time.
+  seconds_between_flushes_ = std::clamp(50 * flushing.seconds(), 1.0, 60.0);
   since_flush_ = {};
 }
 
@@ -135,44 +60,42 @@ void RunOutput::write_checkpoint(RunLedger& ledger) {
   tables_.save(ledger);
   snapshots_.save(ledger);
   draw(std::mem_fn(&Pictures::wait));
-  ostro::write_checkpoint(root_ / latest_checkpoint_name, ledger, simulation_,
-                          root_ / previous_checkpoint_name);
+  ledger.case_digest = digest_of_text(job_.resolved_yaml);
+  ostro::write_checkpoint(ledger, simulation_, [&](const FileContent& content) {
+    files_.commit();  // All that the checkpoint counts on comes before it.
+    files_.write(latest_checkpoint_name, content, previous_checkpoint_name);
+  });
 }
 
-void RunOutput::write_last_state(const FlowRecord& record) {
-  snapshots_.write_all(simulation_);
+void RunOutput::write_last_rows(const FlowRecord& record) {
   tables_.add_last_rows(simulation_, record);
   tables_.approve();
 }
 
-std::filesystem::path RunOutput::write_diverged() { return root_ / snapshots_.write_diverged(simulation_); }
-
-std::vector<std::string> RunOutput::write_results(const Summary& summary) {
-  if (ranks_.is_first())
-    for (const ProfileSummary& profile : summary.profiles)
-      write_profile_table(root_, profile, summary.domain.dimensions);
-  std::vector<std::string> warnings;
-  for (std::size_t body = 0; job_.output.surfaces && body < job_.flow.bodies.size(); ++body) {
-    const std::string name = surface_name(job_.flow.bodies[body]);
-    const auto write = [&](const std::filesystem::path& partial) {
-      if (!write_body_surface(simulation_, body, partial))
-        warnings.push_back(
-            fmt::format("output.surfaces: {} holds only the middle of the image, whose whole surface "
-                        "is too large. Set it to false to write none",
-                        name));
-    };
-    if (ranks_.is_first()) {
-      write_atomically(root_ / name, write);
-    } else {
-      write({});
-    }
-  }
-  return warnings;
+void RunOutput::note_divergence() {
+  tables_.finish();
+  snapshots_.finish();
+  unsaved_.reset();
 }
 
-void RunOutput::finish() {
-  tables_.flush();
-  snapshots_.finish();
+std::filesystem::path RunOutput::write_diverged() { return root() / snapshots_.write_diverged(simulation_); }
+
+void RunOutput::write_summary(const Summary& summary) {
+  tables_.finish();
+  if (folder_ != nullptr) {
+    if (has_ended(summary.status)) {
+      // Surfaces of an earlier end must not pass for this one's, should a stop leave some unwritten.
+      std::set<std::string> surfaces;
+      for (const Body& body : job_.flow.bodies) surfaces.insert(surface_name(body));
+      files_.remove_all([&](const std::string& name) { return surfaces.contains(name); });
+      for (const ProfileSummary& profile : summary.profiles)
+        files_.stage_text(profile_table_name(profile.name),
+                          profile_table(profile, summary.domain.dimensions));
+    }
+    files_.write_text(summary_name, summary_json(summary));
+  }
+  ranks_.barrier();
+  if (job_.checkpoint.enabled) unsaved_.reset();  // Otherwise only the snapshots hold the flow.
 }
 
 void RunOutput::draw(const std::function<void(Pictures&)>& action) {
@@ -180,29 +103,85 @@ void RunOutput::draw(const std::function<void(Pictures&)>& action) {
     if (pictures_) action(*pictures_);
   } catch (const std::exception& fault) {
     if (ranks_.count() > 1) throw;  // The others may be waiting for this rank within the action.
-    drawing_faults_.push_back(fmt::format("output.images: the pictures are incomplete: {}", fault.what()));
+    late_warnings_.push_back(fmt::format("output.images: the pictures are incomplete: {}", fault.what()));
     pictures_.reset();
   }
 }
 
-std::vector<std::string> RunOutput::write_summary(Summary summary) {
-  if (folder_ != nullptr) write_text_file(root_ / summary_name, summary_json(summary));
-  draw([&](Pictures& pictures) { pictures.finish(simulation_); });
-  if (folder_ != nullptr && job_.output.report) {
+double RunOutput::seconds_since_stop() {
+  if (!since_stop_ && ranks_.any(callbacks_.should_stop())) since_stop_.emplace();
+  return since_stop_ ? ranks_.each(since_stop_->seconds()).front() : -1;
+}
+
+bool RunOutput::write_surfaces() {
+  const std::vector<Body>& bodies = job_.flow.bodies;
+  const auto write = [&](std::size_t body, const SurfaceData& data) {
+    if (folder_ == nullptr) return;
+    const std::string name = surface_name(bodies[body]);
+    files_.stage_text(name, polydata_text(data.surface, data.stresses));
+    if (callbacks_.setup) callbacks_.setup("writing surfaces", double(body + 1) / double(bodies.size()));
+    if (!data.surface.complete)
+      late_warnings_.push_back(
+          fmt::format("output.surfaces: {} holds only the middle of the image, whose whole surface "
+                      "is too large. Set it to false to write none",
+                      name));
+  };
+  const bool is_whole = measure_body_surfaces(simulation_, write, [&] { return seconds_since_stop() >= 0; });
+  files_.commit();
+  if (!is_whole)
+    late_warnings_.emplace_back(
+        "output.surfaces: the run was stopped before all surface files were written. --resume writes them");
+  return is_whole;
+}
+
+bool RunOutput::finish_pictures() {
+  constexpr double seconds_allowed_after_stop = 1.5;
+  bool is_whole = true;
+  draw([&](Pictures& pictures) {
+    is_whole =
+        pictures.finish(simulation_, [&] { return seconds_since_stop() > seconds_allowed_after_stop; });
+  });
+  if (!is_whole)
+    late_warnings_.emplace_back(
+        "output.images: the run was stopped before its frames were animated. --resume does that");
+  return is_whole;
+}
+
+std::vector<std::string> RunOutput::write_slow_outputs(Summary summary, bool is_stopping) {
+  if (is_stopping) since_stop_.emplace();
+  const bool is_at_end = has_ended(summary.status);
+  if (is_at_end) snapshots_.write_all(simulation_);
+  snapshots_.finish();
+  ranks_.barrier();
+  unsaved_.reset();
+  const bool has_surfaces = !is_at_end || !job_.output.surfaces || write_surfaces();
+  const bool is_whole = finish_pictures() && has_surfaces;
+
+  std::size_t warnings_written = 0;
+  const auto add_late_warnings = [&] {
+    if (warnings_written == late_warnings_.size()) return;
+    for (; warnings_written < late_warnings_.size(); ++warnings_written)
+      summary.warnings.push_back(late_warnings_[warnings_written]);
+    files_.write_text(summary_name, summary_json(summary));
+  };
+  if (folder_ != nullptr) {
+    add_late_warnings();
     try {
-      write_report(root_);
-      // Listed only now, since a report.html of the user's own is left alone and stops no run.
-      folder_->declare({report_name});
+      if (job_.output.report) write_report(files_);
     } catch (const std::exception& fault) {
-      drawing_faults_.push_back(fmt::format("output.report: no report was written: {}", fault.what()));
+      late_warnings_.push_back(fmt::format("output.report: no report was written: {}", fault.what()));
     }
-  }
-  if (!drawing_faults_.empty()) {
-    summary.warnings.insert(summary.warnings.end(), drawing_faults_.begin(), drawing_faults_.end());
-    write_text_file(root_ / summary_name, summary_json(summary));
+    add_late_warnings();
+    const std::string earlier_steps = folder_->note(earlier_steps_note);
+    if (is_at_end && is_whole && !earlier_steps.empty() && summary.steps >= std::stoll(earlier_steps)) {
+      folder_->remove_all([](const std::string& name) { return name.starts_with(earlier_results_folder); });
+      folder_->set_note(earlier_steps_note, "");
+    }
+    folder_->set_incomplete(!is_whole);
+    folder_->close();
   }
   ranks_.barrier();
-  return drawing_faults_;
+  return late_warnings_;
 }
 
 }  // namespace ostro

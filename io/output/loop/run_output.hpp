@@ -6,27 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "io/output/folder.hpp"
+#include "io/output/loop/run_destination.hpp"
 #include "io/output/loop/stopwatch.hpp"
-#include "io/output/run.hpp"
 #include "io/output/snapshots.hpp"
 #include "io/output/tables/tables.hpp"
 #include "io/picture/pictures.hpp"
 
 namespace ostro {
-
-/// An output folder that a job may use. Nothing has been written to it.
-struct RunDestination {
-  /// Both throw Error, on every rank, for whatever refuses the job. The first looks for the checkpoint.
-  RunDestination(const Job& job, std::filesystem::path root, EarlierRun earlier);
-  void admit(const Job& job);
-
-  std::filesystem::path root;
-  EarlierRun earlier;
-  std::vector<std::string> names;      ///< Every file that the job may write.
-  std::optional<OutputFolder> folder;  ///< On the first rank.
-  CheckpointSearch search;
-};
 
 class RunOutput {
  public:
@@ -34,7 +20,7 @@ class RunOutput {
   RunOutput(RunDestination& destination, const Job& job, const Schedule& schedule, Simulation& simulation,
             const RunCallbacks& callbacks);
 
-  [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+  [[nodiscard]] const std::filesystem::path& root() const { return files_.root(); }
   RunTables& tables() { return tables_; }
 
   /// The next step at which something needs the simulation to pause.
@@ -45,30 +31,42 @@ class RunOutput {
   void keep_up();
   void write_checkpoint(RunLedger& ledger);
 
-  /// One of these follows the last checkpoint. The second returns the snapshot's path.
-  void write_last_state(const FlowRecord& record);
+  /// Ends the tables of a run that has come to its end. It follows the last checkpoint.
+  void write_last_rows(const FlowRecord& record);
+  /// A flow that has diverged is not saved, so its tables are all that there is to keep.
+  void note_divergence();
+  /// Returns the snapshot's path.
   std::filesystem::path write_diverged();
-  /// Surfaces and profiles of a run that came to its end. Returns warnings.
-  std::vector<std::string> write_results(const Summary& summary);
-  /// Waits until the tables and snapshots are on the disk.
-  void finish();
-  /// summary.json, then the last pictures and the report. Returns warnings about what could not be drawn.
-  std::vector<std::string> write_summary(Summary summary);
+  /// The profiles and summary.json, which are quick to write.
+  void write_summary(const Summary& summary);
+  /// The last snapshot and the surfaces of a run that has come to its end, and the pictures and the report of
+  /// any run. A request to stop cuts surfaces and pictures short. Returns warnings, which join summary.json.
+  std::vector<std::string> write_slow_outputs(Summary summary, bool is_stopping);
 
  private:
   /// A failure ends the drawing, and not the run.
   void draw(const std::function<void(Pictures&)>& action);
+  /// Collective. The seconds since a stop was first asked for; negative if none was.
+  double seconds_since_stop();
+  /// These two return false if a stop cut them short.
+  bool write_surfaces();
+  bool finish_pictures();
 
   const Job& job_;
   Simulation& simulation_;
+  const RunCallbacks& callbacks_;
   Ranks& ranks_;
-  std::filesystem::path root_;
+  OutputFolder* folder_;  ///< Null but on the first rank.
+  OwnFiles unopened_;
+  OwnFiles& files_;  ///< The folder; on the other ranks it only tells the path.
   RunTables tables_;
   Snapshots snapshots_;
-  OutputFolder* folder_;  ///< Null but on the first rank.
   std::optional<Pictures> pictures_;
-  std::vector<std::string> drawing_faults_;
+  std::vector<std::string> late_warnings_;
   Stopwatch since_flush_;
+  double seconds_between_flushes_ = 1;
+  std::optional<Stopwatch> since_stop_;
+  std::optional<UnsavedWork> unsaved_{std::in_place};
 };
 
 }  // namespace ostro

@@ -36,7 +36,7 @@ std::string profile_table_name(const std::string& profile) {
   return "profiles/" + file_name_for(profile) + ".csv";
 }
 
-void write_profile_table(const std::filesystem::path& folder, const ProfileSummary& profile, int dimensions) {
+std::string profile_table(const ProfileSummary& profile, int dimensions) {
   constexpr std::array parts{"xx", "yy", "zz", "xy", "yz", "xz"};
   std::string text;
   for (const PlaneAverage& plane : profile.planes) {
@@ -58,7 +58,7 @@ void write_profile_table(const std::filesystem::path& folder, const ProfileSumma
         add(std::string("reynolds_stress_") + parts[part], plane.reynolds_stress[part]);
     text += (text.empty() ? header + "\n" : "") + row + "\n";
   }
-  write_text_file(folder / profile_table_name(profile.name), text);
+  return text;
 }
 
 }  // namespace ostro

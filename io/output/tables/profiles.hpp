@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -27,6 +26,6 @@ Vec3 rms_velocity(const PlaneAverage& plane);
 ProfileFigures figures_of(const ProfileSummary& profile);
 
 std::string profile_table_name(const std::string& profile);
-void write_profile_table(const std::filesystem::path& folder, const ProfileSummary& profile, int dimensions);
+std::string profile_table(const ProfileSummary& profile, int dimensions);
 
 }  // namespace ostro

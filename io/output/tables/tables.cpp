@@ -1,10 +1,13 @@
 #include "io/output/tables/tables.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
+#include <charconv>
+#include <fstream>
+#include <sstream>
 
 namespace ostro {
 namespace {
@@ -39,6 +42,45 @@ std::vector<std::string> probe_columns(int dimensions) {
   return columns;
 }
 
+/// Gives a row of the history the coefficients that follow from its forces.
+class RowRestater {
+ public:
+  RowRestater(const Case& flow, const std::vector<std::string>& columns, std::vector<ForceScale> scales)
+      : dimensions_(flow.domain.dimensions), scales_(std::move(scales)) {
+    std::map<std::string, std::size_t> places;
+    for (const std::string& column : columns) places.emplace(column, places.size());
+    for (const Body& body : flow.bodies) {
+      const auto place = [&](const char* name) { return places.at("bodies." + body.name + "." + name); };
+      bodies_.push_back({place("force_x"), place("cd"), place("cl")});
+    }
+  }
+
+  std::string operator()(const std::string& row) const {
+    std::vector<std::string> cells;
+    std::istringstream stream(row);
+    for (std::string cell; std::getline(stream, cell, ',');) cells.push_back(cell);
+    for (std::size_t body = 0; body < bodies_.size(); ++body) {
+      Vec3 force;
+      for (int axis = 0; axis < dimensions_; ++axis) {
+        const std::string& cell = cells.at(bodies_[body].force + axis);
+        std::from_chars(cell.data(), cell.data() + cell.size(), force[axis]);
+      }
+      append_cell(cells.at(bodies_[body].cd) = "", scales_[body].cd(force));
+      append_cell(cells.at(bodies_[body].cl) = "", scales_[body].cl(force));
+    }
+    return fmt::to_string(fmt::join(cells, ","));
+  }
+
+ private:
+  struct Places {
+    std::size_t force, cd, cl;
+  };
+
+  int dimensions_;
+  std::vector<ForceScale> scales_;
+  std::vector<Places> bodies_;
+};
+
 }  // namespace
 
 std::vector<std::string> table_names(const Case& flow) {
@@ -47,7 +89,7 @@ std::vector<std::string> table_names(const Case& flow) {
   return names;
 }
 
-RunTables::RunTables(const std::filesystem::path& folder, const Job& job, const Schedule& schedule,
+RunTables::RunTables(OutputFolder* folder, const Job& job, const Schedule& schedule,
                      const Simulation& simulation)
     : folder_(folder),
       job_(job),
@@ -59,18 +101,21 @@ RunTables::RunTables(const std::filesystem::path& folder, const Job& job, const 
       next_force_row_(schedule.forces.next_after(simulation.step())) {
   for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe)
     if (flow_.probes[probe].every_step) observed_probes_.push_back(probe);
-  if (!flow_.execution.ranks->is_first()) return;
-  tables_.emplace_back(folder / history_name, history_columns(job, true));
+  if (folder == nullptr) return;
+  tables_.emplace_back(folder->root() / history_name, history_columns(job, true));
   for (std::size_t table = 1; table < names_.size(); ++table)
-    tables_.emplace_back(folder / names_[table], probe_columns(flow_.domain.dimensions));
+    tables_.emplace_back(folder->root() / names_[table], probe_columns(flow_.domain.dimensions));
+}
+
+void RunTables::start_anew(std::size_t table) {
+  const std::string& header = tables_[table].header();
+  folder_->write_text(names_[table], header);
+  folder_->let_grow(names_[table], std::ssize(header));
+  tables_[table].go_on_after(std::ssize(header));
 }
 
 void RunTables::create() {
-  for (CsvTable& table : tables_) table.create();
-}
-
-std::string RunTables::set_aside_name(const std::string& table, const std::string& step) {
-  return table.substr(0, table.rfind('.')) + ".before_" + step + ".csv";
+  for (std::size_t table = 0; table < tables_.size(); ++table) start_anew(table);
 }
 
 std::vector<std::string> RunTables::reopen(const RunLedger& ledger) {
@@ -79,31 +124,52 @@ std::vector<std::string> RunTables::reopen(const RunLedger& ledger) {
   waiting_row_ = ledger.waiting_row;
   has_dissipation_ = ledger.history_has_dissipation;
   if (!tables_.empty())
-    tables_[0] = CsvTable(folder_ / history_name, history_columns(job_, has_dissipation_));
+    tables_[0] = CsvTable(folder_->root() / history_name, history_columns(job_, has_dissipation_));
   for (std::size_t table = 0; table < tables_.size(); ++table) {
     const std::string& name = names_[table];
     const auto known = ledger.table_bytes.find(name);
-    if (known != ledger.table_bytes.end() && tables_[table].reopen(known->second)) continue;
+    if (known != ledger.table_bytes.end() && folder_->is_own(name) &&
+        tables_[table].can_go_on_after(known->second)) {
+      folder_->let_grow(name, known->second);
+      folder_->commit();
+      tables_[table].go_on_after(known->second);
+      continue;
+    }
     if (table == 0) {
       held_totals_.clear();
       waiting_row_.clear();
       has_dissipation_ = true;
-      tables_[0] = CsvTable(folder_ / history_name, history_columns(job_, true));
+      tables_[0] = CsvTable(folder_->root() / history_name, history_columns(job_, true));
     }
-    if (known != ledger.table_bytes.end()) {
-      std::string warning = fmt::format(
-          "{} is missing, was edited or has other columns now, so it starts anew "
-          "after step {}",
-          name, ledger.step);
-      const std::string aside = set_aside_name(name, std::to_string(ledger.step));
-      if (!path_exists(folder_ / aside) &&
-          std::rename((folder_ / name).c_str(), (folder_ / aside).c_str()) == 0)
-        warning += "; the earlier rows are in " + aside;
+    const std::string warning =
+        fmt::format("{} is missing, was edited or has other columns now, so it starts anew after step {}",
+                    name, ledger.step);
+    if (name_is_taken(folder_->root() / name)) {
+      const std::string stem = fmt::format("{}.before_{}", name.substr(0, name.rfind('.')), ledger.step);
+      warnings.push_back(warning + "; the earlier rows are in " + folder_->set_aside(name, stem, ".csv"));
+    } else if (known != ledger.table_bytes.end()) {
       warnings.push_back(warning);
     }
-    tables_[table].create();
+    start_anew(table);
   }
   return warnings;
+}
+
+void RunTables::restate_history() {
+  if (tables_.empty()) return;
+  const RowRestater restated(flow_, history_columns(job_, has_dissipation_), scales_);
+  if (!waiting_row_.empty()) waiting_row_ = restated(waiting_row_);
+  const std::filesystem::path path = folder_->root() / history_name;
+  folder_->write(history_name, [&](NewFile& file) {
+    std::ifstream rows(path, std::ios::binary);
+    rows.ignore(std::ssize(tables_[0].header()));
+    file.write(tables_[0].header());
+    for (std::string row; std::getline(rows, row);) file.write(restated(row) + "\n");
+    if (!rows.eof()) fail_on_file("read", path, EIO);
+  });
+  tables_[0].go_on_after(size_and_time_of(path).size);
+  folder_->let_grow(history_name, tables_[0].file_bytes());
+  folder_->commit();
 }
 
 std::int64_t RunTables::next_pause(std::int64_t step) const {
@@ -206,8 +272,17 @@ void RunTables::save(RunLedger& ledger) {
   ledger.held_totals = held_totals_;
   ledger.waiting_row = waiting_row_;
   for (std::size_t table = 0; table < tables_.size(); ++table) {
-    tables_[table].flush(true);
+    tables_[table].flush();
     ledger.table_bytes[names_[table]] = tables_[table].file_bytes();
+  }
+}
+
+void RunTables::finish() {
+  flush();
+  for (std::size_t table = 0; table < tables_.size(); ++table) {
+    const std::string& name = names_[table];
+    if (size_and_time_of(folder_->root() / name).size == tables_[table].file_bytes() && folder_->is_own(name))
+      folder_->adopt(name);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "io/output/checkpoint.hpp"
 #include "io/output/csv_table.hpp"
+#include "io/output/folder.hpp"
 #include "io/output/tables/history_row.hpp"
 #include "io/support/schedule.hpp"
 
@@ -20,14 +21,16 @@ std::vector<std::string> table_names(const Case& flow);
 /// Every rank makes the same calls, and only the first keeps the rows.
 class RunTables {
  public:
-  RunTables(const std::filesystem::path& folder, const Job& job, const Schedule& schedule,
-            const Simulation& simulation);
+  /// The folder is null but on the first rank.
+  RunTables(OutputFolder* folder, const Job& job, const Schedule& schedule, const Simulation& simulation);
 
+  /// Both take effect at the folder's next commit.
   void create();
-  /// Cuts each table back to the checkpoint. One that cannot go on is renamed as `set_aside_name` says and
+  /// Cuts each table back to the checkpoint. One that cannot go on is renamed to <name>.before_<step>.csv and
   /// started anew; returns a warning for each of those.
   std::vector<std::string> reopen(const RunLedger& ledger);
-  static std::string set_aside_name(const std::string& table, const std::string& step);
+  /// Computes cd and cl in the rows so far again from their forces, with the present scales.
+  void restate_history();
 
   /// The next step at which the probes need the simulation to pause.
   [[nodiscard]] std::int64_t next_pause(std::int64_t step) const;
@@ -45,14 +48,17 @@ class RunTables {
   [[nodiscard]] std::size_t waiting_bytes() const;
   /// Puts the approved rows on the disk, and notes how far each table has come.
   void save(RunLedger& ledger);
+  /// Flushes, and lists each table as it then is. No row may follow.
+  void finish();
 
  private:
+  void start_anew(std::size_t table);
   [[nodiscard]] std::string row_start(std::int64_t step) const;
   [[nodiscard]] std::string history_row(std::int64_t step, const std::vector<BodyLoad>& loads) const;
   void add_row(std::size_t table, std::string_view row);
   void add_probe_rows(std::size_t probe, std::int64_t step, const std::vector<FlowSample>& samples);
 
-  std::filesystem::path folder_;
+  OutputFolder* folder_;
   const Job& job_;
   const Case& flow_;
   const Schedule& schedule_;
