@@ -43,6 +43,8 @@ struct TriangleMesh {
 
 struct Mesh {
   std::shared_ptr<const TriangleMesh> surface;
+  bool is_thin_wall = false;  ///< Whether its open shells enclose nothing, and get no lids.
+  std::string digest;         ///< Tells it from other meshes when a run is resumed.
 };
 
 /// An image that is left in its file, so that each rank holds only what it needs. For one thread at a time.
@@ -57,6 +59,7 @@ struct ImageSource {
 struct Voxels {
   std::shared_ptr<const CellMask> solid;  ///< With a file it has the extents alone, and no rows.
   std::shared_ptr<ImageSource> file;
+  std::optional<double> picked_threshold;  ///< What `threshold: auto` came to.
 };
 
 using Shape = std::variant<Sphere, Box, Cylinder, Polygon, Mesh, Voxels>;

@@ -10,11 +10,8 @@ namespace ostro {
 namespace {
 
 std::string describe_box(const Box& box, int dimensions) {
-  const auto point = [dimensions](Vec3 p) {
-    return dimensions == 2 ? fmt::format("[{:.6g}, {:.6g}]", p.x, p.y)
-                           : fmt::format("[{:.6g}, {:.6g}, {:.6g}]", p.x, p.y, p.z);
-  };
-  return fmt::format("from {} to {} m", point(box.min), point(box.max));
+  return fmt::format("from {} to {} m", describe_point(box.min, dimensions),
+                     describe_point(box.max, dimensions));
 }
 
 Box domain_box(const Domain& domain) { return bounds_of(Voxels{}, domain); }
@@ -95,6 +92,14 @@ void check_body(const Body& body, const Domain& domain) {
 }
 
 }  // namespace
+
+std::string describe_point(Vec3 point, int dimensions) {
+  std::string text;
+  for (int axis = 0; axis < dimensions; ++axis)
+    text +=
+        fmt::format("{}{:.{}g}", axis == 0 ? "[" : ", ", point[axis], std::abs(point[axis]) < 1e4 ? 6 : 9);
+  return text + "]";
+}
 
 double relative_size(const Body& body, const Domain& domain) {
   return longest_side(bounds_of(body.shape, domain)) / longest_side(domain_box(domain));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "core/domain.hpp"
@@ -17,6 +18,9 @@ void check_bodies(const Domain& domain, std::span<const Body> bodies);
 
 /// Throws Error (bad input): the problem, where the body and the domain lie, and the likely slip of units.
 [[noreturn]] void refuse_body(const Body& body, const Domain& domain, std::string_view problem);
+
+/// "[1, 2, 3]", with enough digits for map coordinates.
+std::string describe_point(Vec3 point, int dimensions);
 
 /// The body's longest side over the domain's.
 double relative_size(const Body& body, const Domain& domain);

@@ -27,7 +27,9 @@ class FacetShape final : public GridShape {
     if (facets_.open_edges > 0) {
       traits.warning = fmt::format(
           "is not watertight: its mesh has {} open edges. Each hole was closed with a lid; check the solid "
-          "in the output, or repair the mesh",
+          "in the output, or repair the mesh. For terrain give `solid: below`, and for a wall of no "
+          "thickness "
+          "`solid: none`",
           facets_.open_edges);
     }
     set_traits(traits);
@@ -105,6 +107,7 @@ class FacetShape final : public GridShape {
     std::vector<Piercing> piercings;
     facets_.tree.for_each_touching(window, [&](int index) {
       const Facet& facet = facets_.facets[index];
+      if (facets_.shell_signs[facet.shell] == 0) return;
       ClippedTriangle(facets_.corners_of(facet), window).pierce_all(LineFrame({1, 0, 0}), piercings);
       for (const auto& [point, tries] : piercings) {
         const Int3 row{cells.begin.x, int(point.x), int(point.y)};

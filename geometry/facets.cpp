@@ -125,20 +125,25 @@ Facets section_of(const Facets& solid, const Domain& domain) {
   return section;
 }
 
-Facets mesh_facets(TriangleMesh mesh, const Domain& domain) {
+Facets mesh_facets(const Mesh& source, const Domain& domain) {
+  TriangleMesh mesh = *source.surface;
   for (Vec3& vertex : mesh.vertices) vertex = to_grid(domain, vertex);
-  const double crack = std::min(0.1, 1e-3 * longest_side(box_around(mesh.vertices)));
+  const double crack = widest_crack(mesh, 1);
   ClosedMesh closed = close_mesh(std::move(mesh), crack);
 
   Facets facets;
   facets.vertices = std::move(closed.mesh.vertices);
   for (Vec3& vertex : facets.vertices) vertex = snapped(vertex);
   facets.facets.reserve(closed.shell_of.size());
-  for (std::size_t index = 0; index < closed.shell_of.size(); ++index) {
+  const std::size_t kept = source.is_thin_wall ? closed.first_lid : closed.shell_of.size();
+  for (std::size_t index = 0; index < kept; ++index) {
     facets.facets.push_back({closed.mesh.triangles[index], closed.shell_of[index], index < closed.first_lid});
   }
   facets.shell_signs.assign(closed.watertight.size(), 1);
-  facets.open_edges = closed.open_edges;
+  facets.open_edges = source.is_thin_wall ? 0 : closed.open_edges;
+  for (std::size_t shell = 0; source.is_thin_wall && shell < closed.watertight.size(); ++shell) {
+    if (!closed.watertight[shell]) facets.shell_signs[shell] = 0;
+  }
   build_tree(facets);
   if (closed.watertight.size() > 1) find_cavities(facets, closed.watertight);
   return facets;
@@ -153,7 +158,8 @@ std::vector<int> Facets::shells_around(Vec3 point) const {
   tree.for_each_touching({point, {unbounded, point.y, point.z}}, [&](int index) {
     const auto [a, b, c] = corners_of(facets[index]);
     const auto piercing = pierce({frame.project(a), frame.project(b), frame.project(c)}, point.y, point.z);
-    if (piercing && (piercing->tries & 1U) != 0 && piercing->point.z > point.x) {
+    if (piercing && (piercing->tries & 1U) != 0 && piercing->point.z > point.x &&
+        shell_signs[facets[index].shell] != 0) {
       toggle_shell(shells, facets[index].shell);
     }
   });
@@ -163,7 +169,7 @@ std::vector<int> Facets::shells_around(Vec3 point) const {
 Facets make_facets(const Shape& shape, const Domain& domain) {
   Facets facets;
   if (const auto* mesh = std::get_if<Mesh>(&shape)) {
-    facets = mesh_facets(*mesh->surface, domain);
+    facets = mesh_facets(*mesh, domain);
     if (domain.dimensions == 3) return facets;
     facets = section_of(facets, domain);
   } else if (const auto* polygon = std::get_if<Polygon>(&shape)) {

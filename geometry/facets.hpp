@@ -21,7 +21,7 @@ struct Facet {
 struct Facets {
   std::vector<Vec3> vertices;  ///< Multiples of 1 / fixed_point_scale.
   std::vector<Facet> facets;
-  std::vector<int> shell_signs{1};  ///< 1 for a shell that adds solid, -1 for a cavity.
+  std::vector<int> shell_signs{1};  ///< 1 for a shell that adds solid, -1 for a cavity, 0 for a thin wall.
   std::int64_t open_edges = 0;
   BoxTree tree;  ///< Of the facets.
 

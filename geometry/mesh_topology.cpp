@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <unordered_map>
+
+#include "geometry/box_tree.hpp"
 
 namespace ostro {
 namespace {
@@ -69,9 +72,11 @@ void drop_repeated_triangles(TriangleMesh& mesh) {
   mesh.triangles.erase(std::unique(mesh.triangles.begin(), mesh.triangles.end()), mesh.triangles.end());
 }
 
-/// Moves each of the given vertices onto an earlier one within `crack`, if there is one.
-void pull_together(std::vector<Vec3>& vertices, std::span<const int> loose, double crack) {
+/// Moves each of the given vertices onto an earlier one within `crack`, if there is one. Returns whether
+/// any has moved.
+bool pull_together(std::vector<Vec3>& vertices, std::span<const int> loose, double crack) {
   std::unordered_map<std::uint64_t, Vec3> kept;  // At most one in each cube of side `crack`.
+  bool moved = false;
   for (const int vertex : loose) {
     Vec3& point = vertices[vertex];
     const Vec3 cube{std::floor(point.x / crack), std::floor(point.y / crack), std::floor(point.z / crack)};
@@ -85,8 +90,10 @@ void pull_together(std::vector<Vec3>& vertices, std::span<const int> loose, doub
       nearest = norm(target - point);
     }
     if (nearest == 2 * crack) kept.emplace(hash_of(cube), point);
+    moved = moved || point != target;
     point = target;
   }
+  return moved;
 }
 
 /// What joins the triangles: ordinary edges make patches, and the other edges are left for later.
@@ -105,6 +112,15 @@ Patches find_patches(const TriangleMesh& mesh) {
     }
   });
   return patches;
+}
+
+/// Both ends of each edge that has a single triangle.
+std::vector<int> loose_vertices(const Patches& patches) {
+  std::vector<int> loose;
+  for (const std::vector<EdgeUse>& uses : patches.seams) {
+    if (uses.size() == 1) loose.insert(loose.end(), {uses[0].low, uses[0].high});
+  }
+  return loose;
 }
 
 /// Joins the patches that end at a common seam into shells, leaving alone those that are closed there, such
@@ -180,23 +196,37 @@ void weld(TriangleMesh& mesh) {
   mesh.vertices = std::move(distinct);
 }
 
+bool may_have_holes(const TriangleMesh& mesh) {
+  std::uint64_t unpaired = 0;  // The hashes of an edge's two uses cancel.
+  for (const auto& corners : mesh.triangles) {
+    for (int corner = 0; corner < 3; ++corner) {
+      const auto [low, high] = std::minmax(corners[corner], corners[(corner + 1) % 3]);
+      unpaired ^= hash_of({double(low), double(high), 1});
+    }
+  }
+  return unpaired != 0;
+}
+
+double widest_crack(const TriangleMesh& mesh, double cell) {
+  return std::min(0.1 * cell, 1e-3 * longest_side(box_around(mesh.vertices)));
+}
+
 ClosedMesh close_mesh(TriangleMesh mesh, double crack) {
   ClosedMesh closed;
   weld(mesh);
   drop_repeated_triangles(mesh);
   Patches patches = find_patches(mesh);
 
-  std::vector<int> loose;
-  for (const std::vector<EdgeUse>& uses : patches.seams) {
-    if (uses.size() == 1) loose.insert(loose.end(), {uses[0].low, uses[0].high});
-  }
-  closed.open_edges = std::int64_t(loose.size() / 2);
-  if (!loose.empty() && crack > 0) {
-    pull_together(mesh.vertices, loose, crack / 2);
+  // The narrowest gaps close first, so that the copies of a vertex find each other before its neighbours do.
+  std::vector<int> loose = loose_vertices(patches);
+  for (const double share : {1e-3, 1e-2, 1e-1, 1.0}) {
+    if (!(crack > 0) || !pull_together(mesh.vertices, loose, share * crack / 2)) continue;
     weld(mesh);
     drop_repeated_triangles(mesh);
     patches = find_patches(mesh);
+    loose = loose_vertices(patches);
   }
+  closed.open_edges = std::int64_t(loose.size() / 2);
 
   const std::vector<EdgeUse> rims = join_patches(patches);
   closed.first_lid = mesh.triangles.size();

@@ -18,8 +18,15 @@ struct ClosedMesh {
   std::size_t first_lid = 0;  ///< Triangles from here on close holes. Their first two corners are on the rim.
   std::vector<int> shell_of;  ///< For each triangle.
   std::vector<bool> watertight;  ///< For each shell: whether it needed no lid.
-  std::int64_t open_edges = 0;   ///< Those that had a single triangle.
+  std::int64_t open_edges = 0;   ///< Those with a single triangle, once the cracks were closed.
 };
+
+/// A quick test, which sorts nothing. False if every edge of the welded mesh belongs to an even number of
+/// triangles.
+bool may_have_holes(const TriangleMesh& mesh);
+
+/// The widest gap that counts as a crack: a tenth of a cell, and a thousandth of the mesh's size.
+double widest_crack(const TriangleMesh& mesh, double cell);
 
 /// Drops repeated triangles, pulls cracks up to `crack` wide together and puts a fan over each remaining
 /// hole.

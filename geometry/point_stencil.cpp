@@ -38,6 +38,30 @@ PointStencil cubic_stencil(const FluidFinder& finder, std::span<const Int3> velo
   return stencil;
 }
 
+/// Whether fluid lies within half a cell of the point along each axis. The fluid of a cell reaches to its
+/// faces, or to where a wall cuts its links along the axes.
+bool is_near_fluid(const FluidFinder& finder, std::span<const Int3> velocities, Vec3 point) {
+  constexpr double reach = 0.5 + 10 * on_surface;
+  constexpr int far = 1 << 30;
+  bool is_near = false;
+  for_each_cell(cells_within(grown(Box{point, point}, 1 + reach), {{-far, -far, -far}, {far, far, far}}),
+                [&](Int3 cell) {
+                  const std::optional<Neighbour> neighbour =
+                      is_near ? std::nullopt : finder.fluid_at(cell, point);
+                  if (!neighbour) return;
+                  Box fluid = grown(Box{}, 0.5);
+                  for (const CutLink& link : neighbour->links) {
+                    const Vec3 step = to_real(velocities[link.direction]);
+                    for (int axis = 0; axis < 3 && dot(step, step) == 1; ++axis) {
+                      if (step[axis] != 0)
+                        (step[axis] > 0 ? fluid.max : fluid.min)[axis] = step[axis] * link.fraction;
+                    }
+                  }
+                  is_near = touch(grown(fluid, reach), {-neighbour->offset, -neighbour->offset});
+                });
+  return is_near;
+}
+
 }  // namespace
 
 PointStencil make_point_stencil(const Domain& domain, const Voxelization& geometry,
@@ -53,7 +77,7 @@ PointStencil make_point_stencil(const Domain& domain, const Voxelization& geomet
   if (!stencil.cells.empty()) return stencil;
 
   const std::optional<Int3> start = finder.nearest_fluid(point, {});
-  if (!start) return {};
+  if (!start || !is_near_fluid(finder, velocities, point)) return {};
   const std::vector<Neighbour> cells = finder.reach(*start, point, fit_radius);
   for (const Neighbour& neighbour : cells) stencil.cells.push_back(neighbour.cell);
   stencil.weights = value_weights(cells);

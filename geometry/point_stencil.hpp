@@ -9,7 +9,8 @@
 
 namespace ostro {
 
-/// value = sum of weight * (value in the cell). The weights add up to 1. Empty for a point deep in a solid.
+/// value = sum of weight * (value in the cell). The weights add up to 1. Empty for a point that lies over
+/// about half a cell inside a solid.
 struct PointStencil {
   std::vector<Int3> cells;  ///< Fluid cells inside the box.
   std::vector<double> weights;

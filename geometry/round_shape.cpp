@@ -91,8 +91,10 @@ class RoundShape final : public GridShape {
 
   /// A surface of revolution: rings about the axis, at the (height, radius) pairs of a profile.
   [[nodiscard]] Tessellation tessellate(double edge) const override {
-    const int sectors = 4 * int(std::clamp(std::ceil(std::numbers::pi / 2 * radius_ / edge), 8.0, 256.0));
     const bool rod = axis_ != Vec3{};
+    // A packing has thousands of small spheres, and each point of a surface file costs a fit.
+    const double least = rod || flat_ ? 8 : 4;
+    const int sectors = 4 * int(std::clamp(std::ceil(std::numbers::pi / 2 * radius_ / edge), least, 256.0));
     std::vector<std::array<double, 2>> profile;
     if (rod) {
       const int pieces = int(std::clamp(std::ceil(drawn_half_length_ / edge), 1.0, 512.0));

@@ -193,7 +193,19 @@ class Picker {
 
 }  // namespace
 
-void pick_numerics(Case& flow, int caution) { Picker(flow, caution).pick(); }
+void pick_numerics(Case& flow, int caution) {
+  Picker(flow, caution).pick();
+  for (std::size_t number = 0; number < flow.bodies.size(); ++number) {
+    const Body& body = flow.bodies[number];
+    const auto* image = std::get_if<Voxels>(&body.shape);
+    if (image == nullptr || !image->picked_threshold) continue;
+    const bool fits_a_path = body.name.find_first_of("[]=") == std::string::npos;
+    note_pick(
+        flow.numerics,
+        {fmt::format("bodies.{}.threshold", fits_a_path ? body.name : std::to_string(number)),
+         fmt::format("{}", *image->picked_threshold), "Otsu's, which best parts the image's grey values"});
+  }
+}
 
 void note_pick(Numerics& numerics, Pick pick) {
   std::erase_if(numerics.picks, [&](const Pick& other) { return other.key == pick.key; });

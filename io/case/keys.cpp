@@ -118,7 +118,7 @@ Row domain_rows() {
 
 Row fluid_rows() {
   return Row("fluid", section, "the fluid's viscosity and density").required()
-      .with(Row("viscosity", number, "kinematic, in m^2/s", {Dimension{2, -1}}).positive().required())
+      .with(Row("viscosity", number, "kinematic, in m^2/s; or dynamic with its unit, such as 3.5 cP", {Dimension{2, -1}}).positive().required())
       .with(Row("density", number, "in kg/m^3", {Dimension{-3, 0, 1}}).positive());
 }
 
@@ -168,8 +168,8 @@ Row body_rows() {
   return Row("bodies", section, "solids").list(10'000)
       .with(Row("name", name, "for results and --set").required())
       .with(Row("shape", word, "circle, sphere, box, cylinder or polygon").words("circle sphere box cylinder polygon").group("variant").required())
-      .with(Row("mesh", path, "an STL or OBJ file").group("variant").required())
-      .with(Row("voxels", path, "a segmented image").group("variant").required())
+      .with(Row("mesh", path, "an STL, OBJ, PLY or VTP file").group("variant").required())
+      .with(Row("voxels", path, "a raw, NumPy, TIFF, VTI or PNG image").group("variant").required())
       .with(Row("center", number, "of a circle or sphere; the pivot of spin and torque", metres).vector())
       .with(Row("radius", number, "in m", metres).positive().only_for("circle sphere cylinder").required())
       .with(Row("min", number, "the low corner", metres).vector().only_for("box").required())
@@ -186,10 +186,13 @@ Row body_rows() {
           .with(Row("center", number, "a point on the axis", metres).vector()))
       .with(Row("translate", number, "a shift, after turning", metres).as(Key::Form::vector_or_triple).only_for(placed))
       .with(Row("cells", count, "the image's extents").vector().within(1, 1e6).only_for("voxels"))
-      .with(Row("solid", number, "the value of solid voxels").only_for("voxels"))
+      .with(Row("solid", number, "the values of an image's solid voxels; for a mesh that is an open sheet, below, none or inside")
+          .list(1000).words("below none inside").only_for("voxels mesh").group("segmentation"))
+      .with(Row("threshold", number, "the grey value at and above which a voxel is solid").words("auto").only_for("voxels").group("segmentation"))
+      .with(Row("channel", count, "of a picture that has several, counted from 1").within(1, 1e6).only_for("voxels"))
       .with(Row("inside", word, "what fills the shape").words("solid fluid"))
       .with(Row("velocity", number, "of the sliding surface", speed).vector())
-      .with(Row("spin", number, "of the surface, in rad/s", {Dimension{0, -1, 0, 1}}).as(Key::Form::rotation));
+      .with(Row("spin", number, "of a round surface, in rad/s", {Dimension{0, -1, 0, 1}}).as(Key::Form::rotation));
 }
 
 Row opening_rows() {
@@ -221,7 +224,7 @@ Row run_rows() {
   return Row("run", section, "when to stop").required()
       .with(Row("until", number, "seconds of flow time", seconds).within(0, 1e30).group("length").required())
       .with(Row("steps", count, "the number of steps").within(0, most_steps).group("length").required())
-      .with(Row("steady", number, "the change per reference time at which to stop early").positive())
+      .with(Row("steady", number, "the distance from the steady state, as a share of the flow, at which to stop early").positive())
       .with(Row("confidence", tolerances, "the half-widths of 95 % intervals at which to stop early", any_unit).positive());
 }
 
@@ -275,6 +278,7 @@ Row checkpoint_rows() {
 Row execution_rows() {
   return Row("execution", section, "how to compute; nothing here changes a result")
       .with(Row("backend", word, "the processor").words("auto cpu cuda"))
+      .with(Row("gpu", count, "which GPU, counted from 0").within(0, 4095).words("auto"))
       .with(Row("threads", count, "on the CPU").within(1, 4096).words("auto"))
       .with(Row("blocks", count, "along each axis").vector().within(1, 1024).words("auto"))
       .with(Row("steps_per_pass", count, "the depth of the block windows").within(1, 8).words("auto"))

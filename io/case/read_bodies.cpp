@@ -4,29 +4,17 @@
 #include <cmath>
 
 #include "geometry/placement.hpp"
+#include "geometry/roundness.hpp"
+#include "io/case/body_files.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/table_file.hpp"
 #include "io/case/text_file.hpp"
-#include "io/shapes/mesh_file.hpp"
-#include "io/shapes/voxel_file.hpp"
 
 namespace ostro {
 namespace {
 
 Error body_fault(const CaseNode& node, const std::string& message) {
   return {ExitCode::bad_input, message, node.where};
-}
-
-void place_points(std::span<Vec3> points, const CaseNode& body, Reading& reading) {
-  const CaseNode& rotate = body["rotate"];
-  place(points, {.scale = body["unit"].number(1) * body["scale"].number(1),
-                 .axis = read_direction(rotate["axis"], {0, 0, 1}, reading),
-                 .degrees = rotate["degrees"].number(),
-                 .pivot = rotate["center"].vector(),
-                 .translation = body["translate"].vector()});
-  if (!std::ranges::all_of(points, [](Vec3 point) { return norm(point) < 1e30; })) {
-    throw body_fault(body, "its coordinates are too large; check 'unit' and 'scale'");
-  }
 }
 
 std::optional<Shape> read_polygon(const CaseNode& body, Reading& reading) {
@@ -36,7 +24,8 @@ std::optional<Shape> read_polygon(const CaseNode& body, Reading& reading) {
   for (const CaseNode& point : source.children) points.push_back(point.vector());
   try {
     if (source.key == "file")
-      points = parse_outline_table(read_small_file(source.text, table_limit_mebibytes, {}), source.text);
+      points = parse_outline_table(read_small_file(source.text, table_limit_mebibytes, {}), source.text,
+                                   {optional_number(body["unit"]), body["scale"].number(1) != 1});
   } catch (const Error& error) {
     throw body_fault(source, error.what());
   }
@@ -79,43 +68,11 @@ std::optional<Shape> read_cylinder(const CaseNode& body) {
   return rod;
 }
 
-std::optional<Shape> read_image(const CaseNode& body, const std::optional<Domain>& domain, Reading& reading) {
-  if (body["cells"].exists() != body["cells"].valid) return std::nullopt;
-  VoxelFile file{.path = body["voxels"].text, .solid = optional_number(body["solid"])};
-  if (body["cells"].valid) file.cells = read_counts(body["cells"], 1);
-  const Location& where = body["voxels"].where;
-  Voxels image = reading.several_ranks ? open_voxels(file, where)
-                                       : Voxels{std::make_shared<const CellMask>(read_voxels(file, where))};
-  const Int3 voxels = image.solid->extents();
-  if (reading.dimensions == 2 && voxels.z > 1) {
-    throw body_fault(
-        body["voxels"],
-        fmt::format("has {} slices, but the case is 2D; give domain.size three components", voxels.z));
-  }
-  for (int axis = 1; domain && axis < domain->dimensions; ++axis) {
-    const double stretch = double(domain->cells[axis]) * voxels.x / (double(domain->cells.x) * voxels[axis]);
-    if (voxels[axis] == 1 || std::abs(stretch - 1) < 0.01) continue;
-    reading.warnings.push_back(
-        locate(body["voxels"].where,
-               fmt::format("the image is stretched {:.3g} times along {} to fill the domain; if its voxels "
-                           "are cubes, set domain.size to {}",
-                           stretch, "xyz"[axis],
-                           format_list(domain->spacing * domain->cells.x / voxels.x * to_real(voxels),
-                                       domain->dimensions))));
-    break;
-  }
-  return image;
-}
-
 /// Nothing if a key that it needs is faulty. Throws Error (bad input) for other faults.
 std::optional<Shape> read_shape(const CaseNode& body, const std::optional<Domain>& domain, Reading& reading) {
   const int dimensions = reading.dimensions;
-  if (body["voxels"].valid) return read_image(body, domain, reading);
-  if (body["mesh"].valid) {
-    TriangleMesh mesh = read_mesh(body["mesh"].text, body["mesh"].where);
-    place_points(mesh.vertices, body, reading);
-    return Mesh{std::make_shared<const TriangleMesh>(std::move(mesh))};
-  }
+  if (body["voxels"].valid) return read_image_body(body, domain, reading);
+  if (body["mesh"].valid) return read_mesh_body(body, domain, reading);
   const std::string shape = body["shape"].word();
   if (shape == "circle" && dimensions == 3)
     throw body_fault(body["shape"], "a circle is 2D, but the case is 3D; use sphere or cylinder");
@@ -130,29 +87,33 @@ std::optional<Shape> read_shape(const CaseNode& body, const std::optional<Domain
   return Sphere{body["center"].vector(), body["radius"].number()};
 }
 
+Body make_body(Shape shape, const CaseNode& node, const Domain& domain) {
+  const Box bounds = bounds_of(shape, domain);
+  Body body{.name = node["name"].word(),
+            .shape = std::move(shape),
+            .fluid_inside = node["inside"].word() == "fluid",
+            .center = node["center"].vector(0.5 * (bounds.min + bounds.max)),
+            .velocity = node["velocity"].vector(),
+            .spin = domain.dimensions == 2 ? Vec3{0, 0, node["spin"].number()} : node["spin"].vector(),
+            .where = node.where};
+  if (node["center"].exists() == node["center"].valid)
+    require_round_if_spinning(body, domain, node["spin"].where);
+  return body;
+}
+
 }  // namespace
 
 std::vector<Body> read_bodies(const CaseNode& bodies, const std::optional<Domain>& domain, Reading& reading) {
   check_item_names(bodies, reading);
   std::vector<Body> result;
   for (const CaseNode& node : bodies.children) {
-    std::optional<Shape> shape;
     try {
-      if (node.valid) shape = read_shape(node, domain, reading);
+      std::optional<Shape> shape = node.valid ? read_shape(node, domain, reading) : std::nullopt;
+      if (shape && domain) result.push_back(make_body(std::move(*shape), node, *domain));
     } catch (const Error& error) {
       if (error.code() != ExitCode::bad_input) throw;
       reading.faults.add(node.where, error);
     }
-    if (!shape || !domain) continue;
-    const Box bounds = bounds_of(*shape, *domain);
-    result.push_back(
-        {.name = node["name"].word(),
-         .shape = std::move(*shape),
-         .fluid_inside = node["inside"].word() == "fluid",
-         .center = node["center"].vector(0.5 * (bounds.min + bounds.max)),
-         .velocity = node["velocity"].vector(),
-         .spin = domain->dimensions == 2 ? Vec3{0, 0, node["spin"].number()} : node["spin"].vector(),
-         .where = node.where});
   }
   return result;
 }

@@ -148,7 +148,8 @@ Schema schema_of_form(const Key& key) {
     case list_of_pairs:
       return schema_of_list(schema_of_list(value, 2, key.form == list_of_pairs ? 2 : 3), 1, key.most_items);
     case list:
-      if (key.type == Key::Type::word) return either_schema(schema_of_list(value, 0, key.most_items), value);
+      if (key.type != Key::Type::section)
+        return either_schema(schema_of_list(value, 0, key.most_items), value);
       return schema_of_list(value, 0, key.most_items);
   }
   return value;

@@ -1,4 +1,4 @@
-// Triangle meshes from STL and OBJ files.
+// Triangle meshes from STL, OBJ, PLY and VTP files.
 #pragma once
 
 #include <filesystem>
@@ -8,9 +8,14 @@
 
 namespace ostro {
 
-/// Reads .stl (ASCII or binary) or .obj, in the file's own units; geometry/placement.hpp moves the result.
-/// Polygons are split into triangles and equal vertices welded. Throws Error (bad input), at `where`, for a
-/// file that is missing, empty, truncated or of another kind.
-TriangleMesh read_mesh(const std::filesystem::path& file, const Location& where = {});
+struct StoredMesh {
+  TriangleMesh mesh;              ///< With all the digits that the file has.
+  bool single_precision = false;  ///< Whether the file holds its coordinates as 32-bit numbers.
+};
+
+/// The mesh is in the file's own units; geometry/placement.hpp moves it. Polygons are split into triangles
+/// and equal vertices welded. Throws Error (bad input), at `where`, for a file that is missing, empty,
+/// truncated or of another kind.
+StoredMesh read_mesh(const std::filesystem::path& file, const Location& where = {});
 
 }  // namespace ostro

@@ -1,6 +1,7 @@
 // Through libpng itself, because VTK's reader lets it print to the terminal.
 #include <png.h>
 
+#include <cmath>
 #include <csetjmp>
 #include <cstdio>
 #include <memory>
@@ -27,12 +28,13 @@ class PngReader {
     guarded([&] {
       png_init_io(png_, stream_.get());
       png_read_info(png_, info_);
-      if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) png_set_expand(png_);
       white_ = png_get_bit_depth(png_, info_) < 16 ? 255 : 65535;
       png_set_packing(png_);
       passes_ = png_set_interlace_handling(png_);
       png_read_update_info(png_, info_);
     });
+    if (png_get_color_type(png_, info_) == PNG_COLOR_TYPE_PALETTE) read_palette(rows);
+    if (rows.channel) channel_ = chosen_channel(file_, rows, png_get_channels(png_, info_));
     const int height = int(png_get_image_height(png_, info_));
     const int width = int(png_get_image_width(png_, info_));
     rows.begin({width, height, 1});
@@ -67,6 +69,22 @@ class PngReader {
     calls();
   }
 
+  /// A transparent entry counts as white.
+  void read_palette(const ImageRows& rows) {
+    png_colorp entries = nullptr;
+    int count = 0;
+    png_get_PLTE(png_, info_, &entries, &count);
+    png_bytep opacities = nullptr;
+    int opacity_count = 0;
+    png_get_tRNS(png_, info_, &opacities, &opacity_count, nullptr);
+    std::vector<std::array<int, 3>> colors(count, {255, 255, 255});
+    for (int entry = 0; entry < count; ++entry) {
+      if (entry < opacity_count && opacities[entry] < 128) continue;
+      colors[entry] = {entries[entry].red, entries[entry].green, entries[entry].blue};
+    }
+    palette_ = palette_values(colors, rows);
+  }
+
   /// A colour counts as the mean of red, green and blue, and what is transparent as white.
   void decode(const png_byte* row, std::span<double> values) const {
     const std::size_t channels = png_get_channels(png_, info_);
@@ -75,7 +93,13 @@ class PngReader {
     };
     for (std::size_t x = 0; x < values.size(); ++x) {
       const std::size_t first = x * channels;
-      values[x] = sample(first);
+      values[x] = sample(first + channel_.value_or(0));
+      if (!palette_.empty()) {
+        if (row[x] >= palette_.size())
+          file_.refuse("is damaged: a pixel has a colour that its palette lacks");
+        values[x] = palette_[row[x]];
+      }
+      if (channel_) continue;
       if (channels >= 3) values[x] = std::round((values[x] + sample(first + 1) + sample(first + 2)) / 3);
       if (channels % 2 == 0 && sample(first + channels - 1) < white_ / 2) values[x] = white_;
     }
@@ -88,6 +112,8 @@ class PngReader {
   png_infop info_;
   int passes_ = 1;
   double white_ = 255;
+  std::vector<double> palette_;
+  std::optional<int> channel_;
 };
 
 }  // namespace

@@ -5,128 +5,13 @@
 
 #include <algorithm>
 #include <charconv>
-#include <fstream>
 #include <map>
 
 #include "io/shapes/image_rows.hpp"
+#include "io/shapes/segmenter.hpp"
 
 namespace ostro {
 namespace {
-
-std::string size_text(Int3 size) {
-  return size.z == 1 ? fmt::format("{} x {}", size.x, size.y)
-                     : fmt::format("{} x {} x {}", size.x, size.y, size.z);
-}
-
-void check_extents(const InputFile& file, Int3 extents) {
-  constexpr int longest = 1 << 20;
-  constexpr double most_voxels = 64e9;  // 8 GB of bits
-  if (std::min({extents.x, extents.y, extents.z}) < 1 ||
-      std::max({extents.x, extents.y, extents.z}) > longest ||
-      double(std::max(extents.x, CellMask::word_bits)) * extents.y * extents.z > most_voxels) {
-    file.refuse(fmt::format("cannot have {} voxels: the limits are {} a side and {:g} in all",
-                            size_text(extents), longest, most_voxels));
-  }
-}
-
-/// Turns values into bits, and remembers a few of them for the error that a wrong `solid` deserves.
-class Segmenter {
- public:
-  /// Keeps the given rows, or all. It skips the other planes unless it is to see all values.
-  Segmenter(const VoxelFile& request, const Location& where, const std::optional<CellBox>& rows = {},
-            bool sees_all = false)
-      : request_(request), file_{request.path, where}, rows_(rows), sees_all_(sees_all) {}
-
-  [[nodiscard]] const VoxelFile& request() const { return request_; }
-  [[nodiscard]] const InputFile& file() const { return file_; }
-  [[nodiscard]] bool wants_plane(int z) const {
-    return sees_all_ || mask_.holds({0, mask_.held().begin.y, z});
-  }
-
-  void begin(Int3 extents) {
-    check_extents(file_, extents);
-    if (request_.cells && *request_.cells != extents) {
-      file_.refuse(
-          fmt::format("has {} voxels, but `cells` says {}", size_text(extents), size_text(*request_.cells)));
-    }
-    mask_ = CellMask(extents, rows_.value_or(CellBox{{}, extents}));
-  }
-
-  [[nodiscard]] Int3 extents() const { return mask_.extents(); }
-
-  void add_row(int y, int z, std::span<const double> values) {
-    const bool is_kept = mask_.holds({0, y, z});
-    if (!is_kept && !sees_all_) return;
-    const auto row = is_kept ? mask_.row(y, z) : std::span<CellMask::Word>();
-    const bool named = request_.solid.has_value();
-    const double mark = request_.solid.value_or(0);
-    for (std::size_t x = 0; x < values.size(); ++x) {
-      const bool solid = (values[x] == mark) == named;
-      if (is_kept) row[x / CellMask::word_bits] |= CellMask::Word{solid} << (x % CellMask::word_bits);
-      if (seen_.size() <= most_seen && (x == 0 || values[x] != values[x - 1]) &&
-          std::find(seen_.begin(), seen_.end(), values[x]) == seen_.end()) {
-        seen_.push_back(values[x]);
-      }
-    }
-  }
-
-  CellMask take() { return std::move(mask_); }
-
-  /// For an image that is all solid or all fluid.
-  [[noreturn]] void refuse_uniform(std::int64_t solid) const {
-    std::string values;
-    for (std::size_t index = 0; index < seen_.size(); ++index) {
-      values += index == most_seen ? " and more" : fmt::format("{}{}", index == 0 ? "" : ", ", seen_[index]);
-    }
-    file_.refuse(
-        fmt::format("has no {} voxel when {} is solid. Its values are {}. {}", solid == 0 ? "solid" : "fluid",
-                    request_.solid ? fmt::format("{}", *request_.solid) : "every value but 0", values,
-                    seen_.size() > most_seen ? "Segment the image first, and set `solid`"
-                                             : "Set `solid` to one of them"));
-  }
-
- private:
-  static constexpr std::size_t most_seen = 8;
-
-  const VoxelFile& request_;
-  InputFile file_;
-  std::optional<CellBox> rows_;
-  bool sees_all_;
-  CellMask mask_;
-  std::vector<double> seen_;
-};
-
-void read_raw_rows(const InputFile& file, const std::optional<Int3>& cells, const ImageRows& rows) {
-  const std::uint64_t size = file.checked_size();
-  if (!cells) file.refuse("is raw data, which does not say how large it is. Give `cells: [nx, ny, nz]`");
-  check_extents(file, *cells);
-  const auto count = std::uint64_t(volume(*cells));
-  if (size != count && size != 2 * count) {
-    const auto side = std::uint64_t(std::llround(std::cbrt(double(size))));
-    file.refuse(fmt::format(
-        "has the wrong length: {} bytes, but {} voxels take {} bytes at 8 bits each, or {} at 16. {}", size,
-        size_text(*cells), count, 2 * count,
-        side * side * side == size ? fmt::format("It would fit `cells: [{0}, {0}, {0}]`", side)
-                                   : "Check `cells`, and that the file is whole and has no header"));
-  }
-  rows.begin(*cells);
-  const bool wide = size != count;
-  std::ifstream stream(file.path, std::ios::binary);
-  std::vector<char> bytes(size / count * cells->x);
-  std::vector<double> values(cells->x);
-  for (int z = 0; z < cells->z; ++z) {
-    if (!rows.wants_plane(z)) continue;
-    stream.seekg(std::streamoff(size / cells->z * z));
-    for (int y = 0; y < cells->y; ++y) {
-      if (!stream.read(bytes.data(), std::streamsize(bytes.size()))) file.refuse("cannot be read to its end");
-      for (std::size_t x = 0; x < values.size(); ++x) {
-        values[x] =
-            wide ? std::uint8_t(bytes[2 * x]) + 256 * std::uint8_t(bytes[2 * x + 1]) : std::uint8_t(bytes[x]);
-      }
-      rows.row(y, z, values);
-    }
-  }
-}
 
 bool is_picture(const InputFile& file) {
   const std::string extension = file.extension();
@@ -179,71 +64,118 @@ std::vector<InputFile> find_slices(const InputFile& stack, bool is_folder) {
   return slices;
 }
 
-void read_stack(std::span<const InputFile> slices, Segmenter& segmenter) {
+void read_stack(std::span<const InputFile> slices, const ImageRows& rows) {
+  Int3 first_size;
   for (int z = 0; z < int(slices.size()); ++z) {
-    if (z > 0 && !segmenter.wants_plane(z)) continue;
-    const auto begin = [&](Int3 size) {
-      if (z == 0) segmenter.begin({size.x, size.y, int(slices.size())});
-      const Int3 expected{segmenter.extents().x, segmenter.extents().y, 1};
-      if (size == expected) return;
+    if (z > 0 && !rows.wants_plane(z)) continue;
+    ImageRows slice = rows;
+    slice.begin = [&](Int3 size) {
+      if (z == 0) {
+        first_size = {size.x, size.y, 1};
+        rows.begin({size.x, size.y, int(slices.size())});
+      }
+      if (size == first_size) return;
       slices[z].refuse(fmt::format("has {} voxels, but a slice of this stack has {}", size_text(size),
-                                   size_text(expected)));
+                                   size_text(first_size)));
     };
-    read_picture_rows(slices[z], {begin, [&](int y, int /*z*/, std::span<const double> values) {
-                                    segmenter.add_row(y, z, values);
-                                  }});
+    slice.row = [&](int y, int /*z*/, std::span<const double> values) { rows.row(y, z, values); };
+    slice.wants_plane = [&](int /*z*/) { return rows.wants_plane(z); };
+    read_picture_rows(slices[z], slice);
   }
 }
 
-void read_image_file(Segmenter& segmenter) {
-  const VoxelFile& file = segmenter.request();
-  const InputFile& input = segmenter.file();
-  const bool picture = is_picture(input);
-  const ImageRows rows{[&](Int3 extents) { segmenter.begin(extents); },
-                       [&](int y, int z, std::span<const double> values) {
-                         const Int3 size = segmenter.extents();
-                         segmenter.add_row(picture && size.z == 1 ? size.y - 1 - y : y, z, values);
-                       },
-                       [&](int z) { return segmenter.wants_plane(z); }};
+/// Hands over the rows of any kind of image, numbered as the domain has them.
+void read_image_rows(const VoxelFile& file, const Location& where, const ImageRows& wanted) {
+  const InputFile input{file.path, where};
   std::error_code failure;
   const bool is_folder = std::filesystem::is_directory(file.path, failure);
-  if (is_folder || file.path.filename().string().find('*') != std::string::npos) {
-    read_stack(find_slices(input, is_folder), segmenter);
-  } else if (picture) {
-    read_picture_rows(input, rows);
-  } else if (input.extension() == ".raw") {
-    read_raw_rows(input, file.cells, rows);
-  } else if (input.checked_size() > 0 && input.extension() == ".vti") {
-    read_vti_rows(input, rows);
-  } else {
-    input.refuse("is not an image that Ostro reads: use .raw, .tif, .vti or .png");
+  const bool is_stack = is_folder || file.path.filename().string().find('*') != std::string::npos;
+  std::optional<int> top_row;  // Of a picture that stands upright.
+  ImageRows rows = wanted;
+  rows.channel = file.channel;
+  rows.begin = [&](Int3 extents) {
+    check_extents(input, extents);
+    if (file.cells && *file.cells != extents) {
+      input.refuse(
+          fmt::format("has {} voxels, but `cells` says {}", size_text(extents), size_text(*file.cells)));
+    }
+    if (!is_stack && is_picture(input) && extents.z == 1) top_row = extents.y - 1;
+    wanted.begin(extents);
+  };
+  rows.row = [&](int y, int z, std::span<const double> values) {
+    wanted.row(top_row ? *top_row - y : y, z, values);
+  };
+
+  const std::string extension = input.extension();
+  if (is_stack) return read_stack(find_slices(input, is_folder), rows);
+  if (is_picture(input)) return read_picture_rows(input, rows);
+  if (extension == ".raw") return read_raw_rows(input, file.cells, rows);
+  if (extension == ".npy") return read_npy_rows(input, rows);
+  if (input.checked_size() > 0 && extension == ".vti") return read_vti_rows(input, rows);
+  input.refuse(extension == ".npz" ? "is an archive of arrays. Write the image alone with numpy.save, as .npy"
+                                   : "is not an image that Ostro reads: use .raw, .npy, .tif, .vti or .png");
+}
+
+/// Reads some rows of an image at a time, and remembers what it has met in all of them.
+class MaskReader {
+ public:
+  MaskReader(const VoxelFile& file, const Location& where)
+      : file_(file), where_(where), segmenter_(file, where) {}
+
+  /// The given rows, or all.
+  CellMask read(const std::optional<CellBox>& kept) {
+    CellMask mask;
+    read_image_rows(file_, where_,
+                    {.begin =
+                         [&](Int3 extents) {
+                           mask = CellMask(extents, kept.value_or(CellBox{{}, extents}));
+                         },
+                     .row =
+                         [&](int y, int z, std::span<const double> values) {
+                           if (mask.holds({0, y, z})) segmenter_.segment(values, mask.row(y, z));
+                         },
+                     .wants_plane =
+                         [&](int z) {
+                           return mask.holds({0, mask.held().begin.y, z});
+                         },
+                     .palette_is_reordered = [&] { palette_is_reordered_ = true; }});
+    return mask;
   }
+
+  /// As Segmenter::review, after each row has been read once.
+  [[nodiscard]] std::vector<std::string> review(std::int64_t solid_voxels) const {
+    std::vector<std::string> warnings = segmenter_.review(solid_voxels);
+    if (palette_is_reordered_ && file_.solid.empty() && !file_.threshold) {
+      warnings.emplace_back(
+          "the image's palette is grey, so its values are the grey levels, and all but black is taken as "
+          "solid; "
+          "if black is the solid, set `solid: 0`");
+    }
+    return warnings;
+  }
+
+ private:
+  const VoxelFile& file_;
+  const Location& where_;
+  Segmenter segmenter_;
+  bool palette_is_reordered_ = false;
+};
+
+SegmentedImage read_whole_image(const VoxelFile& file, const Location& where) {
+  MaskReader reader(file, where);
+  const auto mask = std::make_shared<const CellMask>(reader.read(std::nullopt));
+  return {{mask}, reader.review(mask->count())};
 }
 
-CellMask read_some_rows(const VoxelFile& file, const Location& where, const CellBox& rows) {
-  Segmenter segmenter(file, where, rows);
-  read_image_file(segmenter);
-  return segmenter.take();
-}
-
-}  // namespace
-
-CellMask read_voxels(const VoxelFile& file, const Location& where) {
-  Segmenter segmenter(file, where);
-  read_image_file(segmenter);
-  CellMask mask = segmenter.take();
-  const std::int64_t solid = mask.count();
-  if (solid == 0 || solid == volume(mask.extents())) segmenter.refuse_uniform(solid);
-  return mask;
-}
-
-Voxels open_voxels(const VoxelFile& file, const Location& where, std::int64_t most_voxels) {
-  Voxels image{std::make_shared<const CellMask>(read_some_rows(file, where, {}))};
+SegmentedImage leave_in_file_if_large(const VoxelFile& file, const Location& where,
+                                      std::int64_t most_voxels) {
+  MaskReader reader(file, where);
+  Voxels image{std::make_shared<const CellMask>(reader.read(CellBox{}))};
   const Int3 extents = image.solid->extents();
-  if (volume(extents) <= most_voxels) return {std::make_shared<const CellMask>(read_voxels(file, where))};
+  if (volume(extents) <= most_voxels) return read_whole_image(file, where);
 
   const auto read = [file, where, extents](const CellBox& rows) {
-    CellMask mask = read_some_rows(file, where, rows);
+    CellMask mask = MaskReader(file, where).read(rows);
     if (mask.extents() != extents) InputFile{file.path, where}.refuse("has changed since the case was read");
     return mask;
   };
@@ -254,15 +186,41 @@ Voxels open_voxels(const VoxelFile& file, const Location& where, std::int64_t mo
   std::int64_t solid = 0;
   for (CellBox slab; slab.end != extents;) {
     slab = slab_from(image, extents, slab.end);
-    const CellMask mask = read(slab);
+    const CellMask mask = reader.read(slab);
     solid += mask.count();
     XXH3_64bits_update(hash.get(), mask.words().data(), mask.words().size_bytes());
   }
   image.file->digest = XXH3_64bits_digest(hash.get());
-  if (solid > 0 && solid < volume(extents)) return image;
-  Segmenter segmenter(file, where, CellBox{}, true);
-  read_image_file(segmenter);
-  segmenter.refuse_uniform(solid);
+  return {image, reader.review(solid)};
+}
+
+PickedThreshold pick_threshold(const VoxelFile& file, const Location& where) {
+  const RowWalk walk = [&](const auto& visit) {
+    read_image_rows(file, where,
+                    {[](Int3 /*extents*/) {},
+                     [&](int /*y*/, int /*z*/, std::span<const double> values) { visit(values); }});
+  };
+  return otsu_threshold(walk, {file.path, where});
+}
+
+}  // namespace
+
+SegmentedImage read_voxels(VoxelFile file, const Location& where, std::optional<std::int64_t> most_voxels) {
+  const PickedThreshold picked = file.picks_threshold ? pick_threshold(file, where) : PickedThreshold{};
+  if (file.picks_threshold) file.threshold = picked.value;
+  SegmentedImage image =
+      most_voxels ? leave_in_file_if_large(file, where, *most_voxels) : read_whole_image(file, where);
+  if (!file.picks_threshold) return image;
+  image.voxels.picked_threshold = picked.value;
+  constexpr double separation_of_even_spread = 0.75;
+  if (picked.separation <= separation_of_even_spread) {
+    image.warnings.push_back(
+        fmt::format("the image's values do not fall into two clear groups, so the porosity rests on the "
+                    "picked threshold of "
+                    "{}; check it against the picture of the geometry, or give `threshold` a value",
+                    picked.value));
+  }
+  return image;
 }
 
 }  // namespace ostro

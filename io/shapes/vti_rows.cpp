@@ -12,6 +12,7 @@
 
 #include "io/shapes/image_rows.hpp"
 #include "io/shapes/vtk_messages.hpp"
+#include "io/shapes/vtk_xml_reader.hpp"
 
 namespace ostro {
 namespace {
@@ -34,6 +35,7 @@ vtkDataArray* voxel_array(vtkImageData& image) {
 class VtiReader {
  public:
   explicit VtiReader(const InputFile& file) : file_(file) {
+    require_whole_vtk_file(file);
     reader_->SetFileName(file.path.c_str());
     reader_->UpdateInformation();
     check();
@@ -46,6 +48,7 @@ class VtiReader {
   }
 
   void read(const ImageRows& rows) {
+    chosen_channel(file_, rows, 1);
     rows.begin(extents_);
     const std::int64_t plane = std::int64_t{extents_.x} * extents_.y;
     const auto most_planes = int(std::max<std::int64_t>((1 << 23) / plane, 1));
@@ -85,7 +88,7 @@ class VtiReader {
 
   const InputFile& file_;
   VtkMessages messages_;
-  vtkNew<vtkXMLImageDataReader> reader_;
+  vtkNew<VtkXmlReader<vtkXMLImageDataReader>> reader_;
   std::array<int, 6> whole_{};
   Int3 extents_;
 };

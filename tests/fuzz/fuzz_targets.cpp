@@ -94,8 +94,9 @@ void fuzz_shape(std::string_view bytes) {
   std::string extension;
   Int3 cells;
   header >> extension >> cells.x >> cells.y >> cells.z;
-  const bool is_mesh = extension == "stl" || extension == "obj";
-  if (!is_mesh && extension != "raw" && extension != "png" && extension != "tif") return;
+  const bool is_mesh = extension == "stl" || extension == "obj" || extension == "ply";
+  if (!is_mesh && extension != "raw" && extension != "npy" && extension != "png" && extension != "tif")
+    return;
 
   VoxelFile file{std::filesystem::temp_directory_path() /
                  ("ostro_fuzz_" + std::to_string(getpid()) + "." + extension)};
@@ -103,8 +104,9 @@ void fuzz_shape(std::string_view bytes) {
     file.cells = cells;
   std::ofstream(file.path, std::ios::binary) << bytes.substr(line_end + 1);
   accepts([&] {
-    require(is_mesh ? !read_mesh(file.path).triangles.empty() : read_voxels(file).count() > 0,
-            "the shape is empty");
+    require(
+        is_mesh ? !read_mesh(file.path).mesh.triangles.empty() : read_voxels(file).voxels.solid->count() > 0,
+        "the shape is empty");
   });
   std::filesystem::remove(file.path);
 }

@@ -144,6 +144,27 @@ TEST(Meshes, HolesAndCracksAreClosedWithAWarning) {
   EXPECT_TRUE(same_grid(whole, checked_voxelize(domain, {body_of(soup)}), 1e-3));
 }
 
+TEST(Meshes, RoundOffIsNoHole) {
+  const Domain domain = unit_domain({12, 12, 12});
+  std::mt19937 random(5);
+  for (const auto& [radius, pieces] : {std::pair{5.0, 6}, {0.9, 40}}) {
+    const TriangleMesh sphere = sphere_mesh({6.1, 6.2, 6.3}, radius, pieces);
+    TriangleMesh soup;
+    for (const auto& corners : sphere.triangles) {
+      const auto first = std::int32_t(soup.vertices.size());
+      for (const int corner : corners) {
+        const Int3 last_digits{int(random() % 3), int(random() % 3), int(random() % 3)};
+        soup.vertices.push_back(sphere.vertices[corner] + 1e-5 * to_real(last_digits));
+      }
+      soup.triangles.push_back({first, first + 1, first + 2});
+    }
+    const Voxelization geometry = checked_voxelize(domain, {body_of(soup)});
+    EXPECT_TRUE(geometry.warnings.empty());
+    EXPECT_NEAR(geometry.bodies[0].volume / checked_voxelize(domain, {body_of(sphere)}).bodies[0].volume, 1,
+                1e-3);
+  }
+}
+
 TEST(Meshes, TwoDimensionalCaseTakesTheSectionAtZero) {
   const Domain domain = unit_domain({16, 16, 1});
   const Voxelization box = checked_voxelize(domain, {body_of(Box{{3.2, 4.1}, {11.7, 9}})});
@@ -195,7 +216,7 @@ TEST(Meshes, ExportedFilesGiveTheirVolumes) {
                                     {"assimp_sphere_with_hole.stl", 13.46, 9}};
   for (const Sample& sample : samples) {
     SCOPED_TRACE(sample.file);
-    const Body body = body_of(read_mesh(folder / sample.file));
+    const Body body = body_of(read_mesh(folder / sample.file).mesh);
     const Voxelization geometry = voxelize_sample(body, 128);
     const double error = geometry.bodies[0].volume / sample.volume - 1;
     std::printf("%-46s %+6.2f %% at 128 cells\n", sample.file, 100 * error);

@@ -53,6 +53,27 @@ TEST(PointStencil, IsQuadraticOnSurfacesFacesAndCorners) {
   }
 }
 
+TEST(PointStencil, IsEmptyInsideASolidButNotOnItsCorners) {
+  const Domain domain = unit_domain({16, 16, 16});
+  std::mt19937 random(7);
+  std::uniform_real_distribution<double> offset(0, 1);
+  for (int trial = 0; trial < 12; ++trial) {
+    const Vec3 low{3 + offset(random), 3 + offset(random), 3 + offset(random)};
+    for (const bool fluid_inside : {false, true}) {
+      const Voxelization geometry =
+          checked_voxelize(domain, {body_of(Box{low, low + Vec3{8, 8, 8}}, fluid_inside)});
+      const auto has_value = [&](Vec3 point) {
+        return !make_point_stencil(domain, geometry, geometry.velocities, low + point).cells.empty();
+      };
+      for_each_cell({3, 3, 3}, [&](Int3 place) {
+        EXPECT_TRUE(has_value(4.0 * to_real(place)) || place == (Int3{1, 1, 1})) << trial;
+      });
+      EXPECT_TRUE(has_value({4, 4, fluid_inside ? -0.4 : 0.4}));
+      EXPECT_FALSE(has_value({4, 4, fluid_inside ? -0.6 : 0.6}));
+    }
+  }
+}
+
 TEST(PointStencil, WrapsAtPeriodicFaces) {
   const Domain domain = unit_domain({64, 8, 1}, {true, false, false});
   const auto wave = [](Vec3 p) { return std::sin(std::numbers::pi * p.x / 32 + 1); };
