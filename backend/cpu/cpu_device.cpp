@@ -12,6 +12,7 @@
 
 #include "backend/cpu/machine.hpp"
 #include "backend/device.hpp"
+#include "backend/host/cores.hpp"
 #include "core/error.hpp"
 #include "core/portable.hpp"
 
@@ -143,7 +144,7 @@ std::unique_ptr<Device> open_cpu(int threads, const std::string& target) {
                 fmt::format("this processor cannot run the '{}' kernels; its best are '{}'", target,
                             targets.front()));
   }
-  return std::make_unique<CpuDevice>(threads > 0 ? threads : omp_get_max_threads(),
+  return std::make_unique<CpuDevice>(threads > 0 ? threads : host::default_threads(),
                                      target.empty() ? targets.front() : target);
 }
 

@@ -5,21 +5,10 @@
 #include <algorithm>
 #include <fstream>
 
+#include "backend/host/control_groups.hpp"
+#include "backend/host/text_files.hpp"
+
 namespace ostro::cpu {
-namespace {
-
-/// The text after the colon on the line of a /proc file that starts with `key`.
-std::string entry_of(const char* path, const std::string& key) {
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    if (!line.starts_with(key)) continue;
-    const std::size_t start = line.find_first_not_of(": \t", key.size());
-    if (start != std::string::npos) return line.substr(start);
-  }
-  return {};
-}
-
-}  // namespace
 
 std::vector<std::string> supported_targets() {
   std::vector<std::string> targets;
@@ -37,7 +26,7 @@ std::vector<std::string> supported_targets() {
 }
 
 std::string processor_name() {
-  const std::string name = entry_of("/proc/cpuinfo", "model name");
+  const std::string name = host::entry_in_file("/proc/cpuinfo", "model name");
   return name.empty() ? "CPU" : name;
 }
 
@@ -49,15 +38,17 @@ std::int64_t cache_bytes() {
 }
 
 std::int64_t available_memory() {
-  const std::string kibibytes = entry_of("/proc/meminfo", "MemAvailable");
-  std::int64_t bytes =
-      kibibytes.empty() ? sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) : std::stoll(kibibytes) << 10;
-  // A scheduler or a container may set a limit on the process's control group, or on any above it.
-  for (std::string group = entry_of("/proc/self/cgroup", "0:");; group.erase(group.rfind('/'))) {
-    std::int64_t limit = 0;
-    if (std::ifstream("/sys/fs/cgroup" + group + "/memory.max") >> limit) bytes = std::min(bytes, limit);
-    if (group.find('/') == std::string::npos) return bytes;
-  }
+  const std::optional<std::int64_t> kibibytes = host::number_in_file("/proc/meminfo", "MemAvailable");
+  const std::int64_t bytes = kibibytes ? *kibibytes << 10 : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  return std::min(bytes, host::ControlGroups::own().free_bytes().value_or(bytes));
+}
+
+std::int64_t resident_memory() {
+  return host::number_in_file("/proc/self/status", "VmRSS").value_or(0) << 10;
+}
+
+std::int64_t peak_resident_memory() {
+  return host::number_in_file("/proc/self/status", "VmHWM").value_or(0) << 10;
 }
 
 }  // namespace ostro::cpu

@@ -14,5 +14,8 @@ std::string processor_name();
 std::int64_t cache_bytes();
 /// What can be allocated without swapping, within the limits of the process's container.
 std::int64_t available_memory();
+/// What this process holds now, and the most that it has held.
+std::int64_t resident_memory();
+std::int64_t peak_resident_memory();
 
 }  // namespace ostro::cpu

@@ -3,8 +3,6 @@
 #include "backend/mpi/world.hpp"
 
 #include <mpi.h>
-#include <omp.h>
-#include <sched.h>
 #include <unistd.h>
 #if __has_include(<mpi-ext.h>)
 #include <mpi-ext.h>
@@ -17,6 +15,7 @@
 #include <thread>
 
 #include "backend/mpi/launcher.hpp"
+#include "backend/mpi/placement.hpp"
 
 namespace ostro {
 namespace {
@@ -25,6 +24,13 @@ namespace {
 constexpr std::size_t piece_bytes = std::size_t{1} << 30;
 /// How long a rank that has failed waits to see whether all have.
 constexpr std::chrono::seconds patience(3);
+
+/// Under a plain srun, Open MPI 4 aborts as it starts. Other libraries may ask Slurm for their ranks.
+#if defined(OPEN_MPI)
+constexpr bool starts_under_plain_srun = false;
+#else
+constexpr bool starts_under_plain_srun = true;
+#endif
 
 class MpiRanks final : public Ranks {
  public:
@@ -38,7 +44,11 @@ class MpiRanks final : public Ranks {
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
     MPI_Comm_rank(node, &rank_on_node_);
     MPI_Comm_size(node, &count_on_node_);
-    share_cores(node);
+    take_share_of_cores(rank_on_node_, [&](const host::CoreClaim& own) {
+      std::vector<host::CoreClaim> all(count_on_node_);
+      MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, node);
+      return all;
+    });
     MPI_Comm_free(&node);
   }
 
@@ -134,20 +144,6 @@ class MpiRanks final : public Ranks {
     return done != 0;
   }
 
-  /// Ranks that may run on the same cores divide them, unless the user has named a number of threads.
-  void share_cores(MPI_Comm node) const {
-    cpu_set_t own{};
-    sched_getaffinity(0, sizeof own, &own);
-    std::vector<cpu_set_t> all(count_on_node_);
-    MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, node);
-    const auto sharers = std::ranges::count_if(all, [&](cpu_set_t other) {
-      CPU_AND(&other, &other, &own);
-      return CPU_COUNT(&other) > 0;
-    });
-    if (std::getenv("OMP_NUM_THREADS") == nullptr && sharers > 0)
-      omp_set_num_threads(std::max(1, CPU_COUNT(&own) / int(sharers)));
-  }
-
   int rank_ = 0, count_ = 1, rank_on_node_ = 0, count_on_node_ = 1;
   MPI_Comm failures_ = MPI_COMM_NULL;
   std::vector<MPI_Request> requests_;
@@ -156,13 +152,17 @@ class MpiRanks final : public Ranks {
 }  // namespace
 
 World::World() {
-  if (launched_processes() <= 1) return;
+  const bool is_one_of_several = launched_processes() > 1;
+  if (!is_one_of_several || (launched_by_plain_srun() && !starts_under_plain_srun)) {
+    if (is_one_of_several) note_lone_task();
+    take_all_cores();
+    return;
+  }
   joined_ = std::make_unique<MpiRanks>();
   if (joined_->count() > 1) return;
   // As in a shell or a task farm under srun. The lock on an output folder keeps such processes apart.
   if (std::getenv("SLURM_STEP_NUM_TASKS") != nullptr) {
-    std::fputs("note: MPI sees this process alone. To share one run among tasks, use srun --mpi=pmix\n",
-               stderr);
+    note_lone_task();
     return;
   }
   throw Error(ExitCode::bad_input,

@@ -11,7 +11,8 @@ namespace ostro {
 
 class World {
  public:
-  /// Joins the other ranks if a launcher such as mpirun started this process, and touches nothing otherwise.
+  /// Joins the other ranks if a launcher such as mpirun started this process, and does not touch MPI
+  /// otherwise. Either way it sets the number of threads that the process starts.
   /// Throws Error (bad input) if one of several processes finds that this build lacks MPI.
   World();
   World(const World&) = delete;

@@ -8,9 +8,11 @@
 #include <future>
 #include <vector>
 
+#include "backend/host/cores.hpp"
+
 namespace ostro {
 
-int available_cores() { return omp_get_max_threads(); }
+int available_cores() { return host::default_threads(); }
 
 void work_in_threads(std::size_t count, int workers, int cores_each,
                      const std::function<void(std::size_t)>& work, const std::function<void()>& watch) {

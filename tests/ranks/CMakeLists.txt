@@ -10,7 +10,7 @@ add_executable(world_checks world_checks.cpp)
 target_link_libraries(world_checks PRIVATE ostro_world)
 set_target_properties(world_checks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-foreach(suite Agreement Restart Failures Memory Messages)
+foreach(suite Agreement Restart Failures Memory Messages Launchers)
   add_test(NAME Mpi.${suite} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/mpi_test.py ${suite})
   set_tests_properties(Mpi.${suite} PROPERTIES LABELS ranks PROCESSORS 2 ENVIRONMENT
     "OSTRO=$<TARGET_FILE:ostro>;WORLD_CHECKS=$<TARGET_FILE:world_checks>;MPIEXEC=${launcher}")

@@ -42,12 +42,12 @@ class Launched(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def start(self, ranks, command):
+    def start(self, ranks, command, environment=ENVIRONMENT):
         launcher = [os.environ["MPIEXEC"], "-n", str(ranks)] if ranks else []
         process = subprocess.Popen(
             [*launcher, *map(str, command)],
             cwd=self.folder,
-            env=ENVIRONMENT,
+            env=environment,
             text=True,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -178,6 +178,43 @@ class Memory(Launched):
     def test_a_ranks_peak_falls_with_the_number_of_ranks(self):
         of_grid = {ranks: self.peak_bytes(ranks, 128) - self.peak_bytes(ranks, 16) for ranks in (1, 4)}
         self.assertLess(of_grid[4], 0.32 * of_grid[1], of_grid)
+
+
+class Launchers(Launched):
+    def threads_under(self, ranks, *options):
+        """With Open MPI's own binding, and no number of threads given."""
+        unset = ("OMP_NUM_THREADS", "OMPI_MCA_hwloc_base_binding_policy")
+        environment = {name: value for name, value in ENVIRONMENT.items() if name not in unset}
+        command = self.command(CHANNEL, "out", "--overwrite", "--backend", "cpu", "--set", "run.steps=2")
+        self.finish(self.start(ranks, [*options, *command], environment))
+        return self.summary("out")["performance"]["threads"]
+
+    def test_the_default_binding_is_widened_and_one_that_is_asked_for_is_kept(self):
+        version = self.finish(self.start(0, [os.environ["MPIEXEC"], "--version"]))
+        if "(Open MPI) 4." not in version and "(OpenRTE) 4." not in version:
+            self.skipTest("only Open MPI 4 tells a rank whether its binding was asked for")
+        alone = self.threads_under(0)
+        self.assertEqual(self.threads_under(1), alone)
+        self.assertEqual(self.threads_under(2), max(alone // 2, 1))
+        self.assertEqual(self.threads_under(1, "--bind-to", "hwthread"), 1)
+
+    def test_a_task_of_plain_srun_runs_by_itself(self):
+        slurm = {"NODELIST": "localhost", "JOBID": "1", "STEP_ID": "0", "STEP_NUM_TASKS": "2", "PROCID": "1"}
+        environment = {**ENVIRONMENT, **{f"SLURM_{name}": value for name, value in slurm.items()}}
+        text = self.finish(self.start(0, self.command(CHANNEL, "out"), environment))
+        self.assertIn("srun --mpi=pmix", text)
+        self.assertEqual(self.summary("out")["performance"]["ranks"], 1)
+
+    def test_ctrl_c_and_sigusr1_to_the_launcher_leave_a_checkpoint(self):
+        for stop in (signal.SIGINT, signal.SIGUSR1):
+            with self.subTest(stop.name):
+                command = self.command(CHANNEL, stop.name, "--set", "run.steps=100000000")
+                process = self.start(2, command, {**ENVIRONMENT, "OMPI_MCA_odls_base_sigkill_timeout": "2"})
+                while process.poll() is None and not (self.folder / stop.name / "history.csv").exists():
+                    time.sleep(0.02)
+                process.send_signal(stop)
+                process.communicate(timeout=PATIENCE)
+                self.assertTrue((self.folder / stop.name / "checkpoint" / "latest.ckpt").exists())
 
 
 class Messages(Launched):
