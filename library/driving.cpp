@@ -79,7 +79,7 @@ std::string Simulation::run(const Output& output, const ShouldStop& should_stop)
     std::optional<Job> safer = safer_job(state_->loaded, summary.time);
     if (!safer) break;
     state_ = std::make_unique<State>(std::move(*safer));
-    summary = run_on(*state_, EarlierRun::overwrite);
+    summary = run_on(*state_, EarlierRun::retry);
   }
   if (summary.divergence) throw Error(ExitCode::diverged, summary.divergence->message);
   return summary_json(summary);

@@ -86,7 +86,9 @@ Field<Real> Simulation::device_field(const std::string& name) {
   const std::shared_ptr<Real> values = solver.device_field<Real>(name);  // It refuses an unknown name.
   const auto kinds = field_kinds();
   const int components = std::ranges::find(kinds, name, &FieldKind::name)->components(domain.dimensions);
-  return {values, as_array(domain.cells), components, backend() == "cuda"};
+  const bool on_gpu = backend() == "cuda";
+  return {values, as_array(domain.cells), components, on_gpu,
+          on_gpu ? solver.flow().execution.gpu.value_or(0) : 0};
 }
 
 template Field<float> Simulation::field(const std::string&);

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "backend/cpu/machine.hpp"
 #include "config_grid.h"
-#include "geometry/split.hpp"
 #include "solver/capabilities.hpp"
-#include "solver/resources.hpp"
 
 namespace ostro {
 namespace {
@@ -24,18 +23,6 @@ constexpr double sparse_porosity = 0.5;
                   "cmake --build --preset release",
                   made_for.empty() ? "" : ", made for the case " + made_for + ",", need),
       where);
-}
-
-std::string cells_text(Int3 cells, int dimensions) {
-  return dimensions == 2 ? fmt::format("[{}, {}]", cells.x, cells.y)
-                         : fmt::format("[{}, {}, {}]", cells.x, cells.y, cells.z);
-}
-
-bool fits_one_index(const StoragePlan& plan) {
-  return std::ranges::all_of(plan.extents, [](const BlockExtent& block) {
-    const Int3 cells = block.layout.cells;
-    return volume({round_up(cells.x, 32), cells.y, cells.z}) < most_cells_in_a_block;
-  });
 }
 
 void split_into_blocks(const Case& flow, std::span<const CellBox> shares, StoragePlan& plan) {
@@ -54,36 +41,55 @@ void split_into_blocks(const Case& flow, std::span<const CellBox> shares, Storag
     plan.blocks[last] = std::min(2 * plan.blocks[last], domain.cells[last]);
     plan.extents = plan_blocks(domain, shares, plan.blocks, plan.halo_width);
   }
+}
 
-  const Int3 fixed{config::cells_x, config::cells_y, config::cells_z};
-  for (const BlockExtent& block : plan.extents) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (fixed[axis] == 0 || fixed[axis] == block.layout.cells[axis]) continue;
-      refuse_in_this_build(
-          "kernels for blocks of " + cells_text(block.layout.cells, domain.dimensions) + " cells",
-          flow.domain_where);
-    }
+/// The ranks of a machine count on from the GPU that the user names, and round again after the last.
+std::unique_ptr<Device> open_rank_gpu(const Execution& execution) {
+  const int count = count_gpus(), first = execution.gpu.value_or(0);
+  if (first >= count) {
+    throw Error(
+        ExitCode::bad_input,
+        fmt::format("there is no GPU {}: this process sees {}, and they are counted from 0", first, count),
+        {execution.where.file, 0, "execution.gpu"});
   }
+  return open_gpu((first + execution.ranks->rank_on_node()) % count);
+}
+
+/// The best instruction set that both this processor and this build have.
+std::string best_cpu_target() {
+  if (const char* named = std::getenv("OSTRO_CPU_TARGET")) return named;
+  for (const std::string& target : cpu::supported_targets()) {
+    if (std::ranges::count(kernel_sets(), target, &KernelSet::target) > 0) return target;
+  }
+  return {};
 }
 
 }  // namespace
 
 std::unique_ptr<Device> open_device(const Execution& execution, std::string& note) {
-  if (execution.backend == Backend::cuda) return open_gpu(execution.ranks->rank_on_node());
-  if (execution.backend == Backend::automatic && built_with_cuda()) {
+  const bool is_automatic = execution.backend == Backend::automatic;
+  if (execution.backend == Backend::cuda || (is_automatic && execution.gpu)) return open_rank_gpu(execution);
+  if (is_automatic && built_with_cuda()) {
     try {
-      return open_gpu(execution.ranks->rank_on_node());
+      return open_rank_gpu(execution);
     } catch (const Error& error) {
       note = fmt::format("running on the CPU: {}", error.what());
     }
   }
-  const char* target = std::getenv("OSTRO_CPU_TARGET");
-  return open_cpu(execution.threads, target != nullptr ? target : "");
+  return open_cpu(execution.threads, best_cpu_target());
+}
+
+// A scheduler may show each rank one GPU, which every rank then calls number 0.
+int count_sharers(Ranks& ranks, const std::optional<GpuIdentity>& gpu) {
+  const auto own = gpu.value_or(GpuIdentity{}).uuid;
+  const auto all = ranks.each(own);
+  return gpu ? int(std::ranges::count(all, own)) : ranks.count_on_node();
 }
 
 Machine open_machine(const Case& flow) {
   Machine machine;
   machine.device = open_device(flow.execution, machine.note);
+  machine.sharers = count_sharers(*flow.execution.ranks, identify_gpu(*machine.device));
   const Numerics& numerics = flow.numerics;
   const auto sets = kernel_sets();
   const auto set = std::ranges::find_if(sets, [&](const KernelSet& candidate) {
@@ -111,7 +117,7 @@ void require_fuller_kernels(const Machine& machine, const Location& where) {
 }
 
 StoragePlan plan_storage(const Case& flow, const Machine& machine, std::span<const CellBox> shares,
-                         double porosity, double own_porosity) {
+                         double porosity) {
   const Execution& execution = flow.execution;
   StoragePlan plan;
   // Only the listed kernel reads a force for each cell.
@@ -122,70 +128,31 @@ StoragePlan plan_storage(const Case& flow, const Machine& machine, std::span<con
                     : execution.steps_per_pass > 0 ? std::min(execution.steps_per_pass, most_steps_per_pass)
                                                    : machine.stepper->promising_depths().back();
   split_into_blocks(flow, shares, plan);
-
-  const double two_buffers = bytes_per_update(flow.numerics);
-  const double list_entry = sizeof(CellKey) + sizeof(RestingLinks) +
-                            (force_field ? flow.domain.dimensions * machine.real_bytes : 0);
-  const double masks = 0.75;
-  double bytes = 0;
-  for (const BlockExtent& block : plan.extents) {
-    if (block.rank != execution.ranks->rank()) continue;
-    const GridLayout& layout = block.layout;
-    bytes += plan.sparse
-                 ? double(volume(layout.cells)) * (own_porosity * (two_buffers + list_entry) + masks)
-                 : double(volume({layout.pitch(), layout.cells.y, layout.cells.z})) * (two_buffers + masks);
-  }
-  plan.bytes = std::int64_t(std::min(bytes, 9e18));
   return plan;
 }
 
-StoragePlan estimate_storage(const Case& flow, const Machine& machine, double porosity) {
-  return plan_storage(flow, machine, split_domain(flow.domain, flow.execution.ranks->count()), porosity,
-                      porosity);
+bool fits_one_index(const StoragePlan& plan) {
+  return std::ranges::all_of(plan.extents, [](const BlockExtent& block) {
+    const Int3 cells = block.layout.cells;
+    return volume({round_up(cells.x, 32), cells.y, cells.z}) < most_cells_in_a_block;
+  });
 }
 
-std::int64_t free_bytes_of_rank(const Case& flow, const Machine& machine) {
-  return machine.device->free_bytes() / machine.device->sharers(flow.execution.ranks->count_on_node());
+void require_built_extents(const Case& flow, const StoragePlan& plan) {
+  const Int3 fixed{config::cells_x, config::cells_y, config::cells_z};
+  for (const BlockExtent& block : plan.extents) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (fixed[axis] == 0 || fixed[axis] == block.layout.cells[axis]) continue;
+      refuse_in_this_build(
+          "kernels for blocks of " + cells_text(block.layout.cells, flow.domain.dimensions) + " cells",
+          flow.domain_where);
+    }
+  }
 }
 
-void require_memory(const Case& flow, const Machine& machine, const StoragePlan& plan) {
-  const auto free = double(free_bytes_of_rank(flow, machine)), needed = double(plan.bytes);
-  if (needed < 0.97 * free && fits_one_index(plan)) return;
-  const Domain& domain = flow.domain;
-  const double shrink = std::pow(std::min(1.0, 0.9 * free / needed), 1.0 / domain.dimensions);
-  const bool is_shared = flow.execution.ranks->count() > 1;
-  Int3 fitting;
-  for (int axis = 0; axis < 3; ++axis) fitting[axis] = std::max(1, int(shrink * domain.cells[axis]));
-  throw Error(
-      ExitCode::machine_failure,
-      fmt::format(
-          "a grid of {} cells needs {:.1f} GB of memory{}, and {} has {:.1f} GB free{}; the largest of "
-          "this shape that fits is about {} cells{}",
-          cells_text(domain.cells, domain.dimensions), needed / 1e9, is_shared ? " a rank" : "",
-          machine.device->name(), free / 1e9, is_shared ? " for each" : "",
-          cells_text(fitting, domain.dimensions),
-          machine.stored_bytes > 2 ? ", or set numerics.precision: fp16" : ""),
-      flow.domain_where);
-}
-
-Resources survey_resources(const Case& flow, double porosity) {
-  const Machine machine = open_machine(flow);
-  return {machine.device->backend(),
-          machine.device->name(),
-          machine.note,
-          estimate_storage(flow, machine, porosity).bytes,
-          free_bytes_of_rank(flow, machine),
-          machine.device->cache_bytes()};
-}
-
-void require_resources(const Case& flow, double porosity) {
-  const Machine machine = open_machine(flow);
-  require_memory(flow, machine, estimate_storage(flow, machine, porosity));
-}
-
-double measure_copy_bandwidth(const Execution& execution) {
-  std::string note;
-  return open_device(execution, note)->copy_bandwidth();
+std::string cells_text(Int3 cells, int dimensions) {
+  return dimensions == 2 ? fmt::format("[{}, {}]", cells.x, cells.y)
+                         : fmt::format("[{}, {}, {}]", cells.x, cells.y, cells.z);
 }
 
 }  // namespace ostro

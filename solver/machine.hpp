@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "backend/gpus.hpp"
 #include "backend/registry.hpp"
 #include "solver/case.hpp"
 #include "streaming/halo_plan.hpp"
@@ -18,12 +19,15 @@ struct Machine {
   int directions = 0, stored_bytes = 0, real_bytes = 0;
   std::vector<Int3> velocities;
   bool has_fuller_kernels = true;  ///< As in KernelSet.
+  int sharers = 1;                 ///< The ranks that use this device's memory, this one included.
 };
 
 /// The environment variable OSTRO_CPU_TARGET may name the CPU's instruction set.
 std::unique_ptr<Device> open_device(const Execution& execution, std::string& note);
-/// Throws Error: bad input if this build lacks the case's kernels, machine failure if its back end is
-/// missing.
+/// Collective. How many ranks use the same GPU, or without one the same machine.
+int count_sharers(Ranks& ranks, const std::optional<GpuIdentity>& gpu);
+/// Collective. Throws Error: bad input if this build lacks the case's kernels, machine failure if its back
+/// end is missing.
 Machine open_machine(const Case& flow);
 
 /// Throws Error (bad input) unless this build has the kernels for a force, an eddy viscosity and sponges.
@@ -35,17 +39,20 @@ struct StoragePlan {
   Int3 blocks{1, 1, 1};  ///< Of each rank's share.
   int halo_width = 1;
   std::vector<BlockExtent> extents;  ///< Of all ranks' blocks.
-  std::int64_t bytes = 0;            ///< An estimate, for this rank.
 };
 
-/// `shares` has a box for each rank. The porosities are those of the domain, and of this rank's share.
+/// A listed cell costs several dense ones, so windows cannot pay with a larger shell than this.
+inline constexpr double most_listed_share = 0.4;
+
+/// `shares` has a box for each rank. The porosity is that of the whole domain.
 StoragePlan plan_storage(const Case& flow, const Machine& machine, std::span<const CellBox> shares,
-                         double porosity, double own_porosity);
-/// The same before the geometry is known.
-StoragePlan estimate_storage(const Case& flow, const Machine& machine, double porosity);
-/// This rank's part of the device's free memory.
-std::int64_t free_bytes_of_rank(const Case& flow, const Machine& machine);
-/// Throws Error (machine failure), naming the largest grid that would fit, unless the plan fits the device.
-void require_memory(const Case& flow, const Machine& machine, const StoragePlan& plan);
+                         double porosity);
+/// Whether the kernels can count every block's cells.
+bool fits_one_index(const StoragePlan& plan);
+/// Throws Error (bad input) if this build was made for blocks of other extents.
+void require_built_extents(const Case& flow, const StoragePlan& plan);
+
+/// "[64, 32]"
+std::string cells_text(Int3 cells, int dimensions);
 
 }  // namespace ostro

@@ -94,8 +94,8 @@ struct LentMemory {
   std::unique_ptr<Device> device;
   DeviceArray<std::byte> bytes;
 
-  LentMemory(const Device& like, std::size_t size)
-      : device(like.backend() == "cpu" ? open_cpu(1) : open_gpu()), bytes(*device, size) {
+  LentMemory(const std::optional<GpuIdentity>& gpu, std::size_t size)
+      : device(gpu ? open_gpu(gpu->number) : open_cpu(1)), bytes(*device, size) {
     device->wait();
   }
   ~LentMemory() {
@@ -177,7 +177,7 @@ std::shared_ptr<Real> Simulation::device_field(const std::string& name) {
   const std::size_t count = components_of_field(name, domain.dimensions) * volume(domain.cells);
 
   Device& device = *engine_->machine.device;
-  const auto owner = std::make_shared<LentMemory>(device, count * sizeof(Real));
+  const auto owner = std::make_shared<LentMemory>(identify_gpu(device), count * sizeof(Real));
   const auto values = reinterpret_cast<Real*>(owner->bytes.data());
 
   Analysis& analysis = analysis_of(*engine_);

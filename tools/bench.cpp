@@ -13,7 +13,8 @@ int bench_command(const BenchOptions& options) {
     throw Error(ExitCode::bad_input,
                 "--precision goes with --operators; the usual table has its own precisions");
   const std::string precision = options.precision.empty() ? Numerics{}.precision : options.precision;
-  const Execution execution{.backend = backend_named(options.backend), .threads = options.threads};
+  const Execution execution{
+      .backend = backend_named(options.backend), .threads = options.threads, .gpu = options.gpu};
   Terminal terminal;
   const std::vector<BenchCase> cases =
       options.operators ? operator_bench_cases(execution, precision) : bench_cases(execution);

@@ -13,6 +13,7 @@ std::vector<CommandOption> StudyOptions::around(const std::vector<CommandOption>
       set_option(overrides),
       {"--out", &out, "The output folder; by default out/<name>", "DIR"},
       backend_option(backend),
+      gpu_option(gpu),
       threads_option(threads),
       {"--resume", &resume, "Keep the runs that have ended, and go on with the others"},
       {.name = "--overwrite",
@@ -29,7 +30,7 @@ CommandOption StudyOptions::jobs_option() {
 }
 
 MachineChoice StudyOptions::machine() const {
-  MachineChoice choice{.threads = threads, .jobs = jobs};
+  MachineChoice choice{.threads = threads, .jobs = jobs, .gpu = gpu};
   if (!backend.empty()) choice.backend = backend_named(backend);
   return choice;
 }

@@ -14,6 +14,7 @@ struct StudyOptions {
   std::string case_file, out, backend;
   std::vector<std::string> overrides;
   int threads = 0, jobs = 0;
+  std::optional<int> gpu;
   bool resume = false, overwrite = false, quiet = false;
 
   /// The case, then the command's own options, then those of every study.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -12,8 +13,9 @@ namespace ostro {
 
 struct CommandOption {
   std::string name;  ///< "--out", or "CASE" for a positional argument.
-  /// Where the value goes: a flag, a count from 1 to 4096, a word, or a word each time it is given.
-  std::variant<bool*, int*, std::string*, std::vector<std::string>*> target;
+  /// Where the value goes: a flag, a count from 1 to 4096, an index from 0 to 4095, a word, or a word each
+  /// time it is given.
+  std::variant<bool*, int*, std::optional<int>*, std::string*, std::vector<std::string>*> target;
   std::string help;
   std::string value_name;  ///< "DIR". Words between bars, as in "auto|cpu|cuda", are the only values allowed.
   bool required = false;
@@ -33,6 +35,7 @@ struct Command {
 CommandOption case_option(std::string& case_file);
 CommandOption set_option(std::vector<std::string>& overrides);
 CommandOption backend_option(std::string& backend);
+CommandOption gpu_option(std::optional<int>& gpu);
 CommandOption threads_option(int& threads);
 CommandOption quiet_option(bool& quiet);
 CommandOption json_option(bool& json);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "backend/cuda/current_gpu.hpp"
 #include "backend/cuda/kernels.hpp"
 #include "backend/cuda/runtime.hpp"
 
@@ -13,6 +14,11 @@ class GpuStepper final : public Stepper {
  public:
   GpuStepper(Gpu& gpu, Kernels kernels)
       : gpu_(gpu), march_axis_(kernels.dimensions - 1), kernels_(std::move(kernels)) {}
+
+  ~GpuStepper() override {
+    const CurrentGpu current(gpu_.number());
+    shell_stream_.reset();
+  }
 
   [[nodiscard]] std::vector<int> promising_depths() const override {
     return march_axis_ == 1 ? std::vector{2, 4, 6, 8} : std::vector{2, 3};
@@ -62,6 +68,7 @@ class GpuStepper final : public Stepper {
 
   /// Short passes are timed as a graph, since that is how they will run.
   double time(const Pass& pass) override {
+    const CurrentGpu current(gpu_.number());
     const auto once = [&] { run(pass); };
     const double first = gpu_.time(once);  // This may have loaded the kernels.
     const double second = std::min(first, gpu_.time(once));
@@ -116,6 +123,7 @@ class GpuStepper final : public Stepper {
   /// The windows that the whole GPU holds at once. None if the kernel needs more shared memory than it has.
   [[nodiscard]] int resident_windows(const WindowKernel& kernel) const {
     if (kernel.shared_bytes > gpu_.properties().sharedMemPerBlockOptin) return 0;
+    const CurrentGpu current(gpu_.number());
     check(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                int(kernel.shared_bytes)),
           "asking for shared memory");
@@ -164,7 +172,9 @@ class GpuStepper final : public Stepper {
 }  // namespace
 
 std::unique_ptr<Stepper> make_stepper(Device& device, Kernels kernels) {
-  return std::make_unique<GpuStepper>(static_cast<Gpu&>(device), std::move(kernels));
+  auto& gpu = static_cast<Gpu&>(device);
+  const CurrentGpu current(gpu.number());
+  return std::make_unique<GpuStepper>(gpu, std::move(kernels));
 }
 
 }  // namespace ostro::cuda

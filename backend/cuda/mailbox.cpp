@@ -1,4 +1,5 @@
 // Messages leave and reach a GPU on a stream of their own, beside its kernels.
+#include "backend/cuda/current_gpu.hpp"
 #include "backend/cuda/runtime.hpp"
 
 namespace ostro::cuda {
@@ -15,6 +16,13 @@ class GpuMailbox final : public Mailbox {
     if (!direct) staged_ = make_pinned(bytes);
   }
 
+  ~GpuMailbox() override {
+    const CurrentGpu current(gpu_.number());
+    stream_.reset();
+    staged_.reset();
+    on_gpu_.reset();
+  }
+
   [[nodiscard]] std::byte* for_kernels() const override { return static_cast<std::byte*>(on_gpu_.get()); }
   [[nodiscard]] std::byte* for_messages() const override {
     return staged_ ? static_cast<std::byte*>(staged_.get()) : for_kernels();
@@ -25,7 +33,10 @@ class GpuMailbox final : public Mailbox {
     if (staged_) copy(for_messages(), for_kernels());
   }
 
-  void await_posted() override { check(cudaStreamSynchronize(stream_.get()), "packing messages"); }
+  void await_posted() override {
+    const CurrentGpu current(gpu_.number());
+    check(cudaStreamSynchronize(stream_.get()), "packing messages");
+  }
 
   void collect() override {
     if (!staged_) return;
@@ -35,6 +46,7 @@ class GpuMailbox final : public Mailbox {
 
  private:
   void copy(void* to, const void* from) const {
+    const CurrentGpu current(gpu_.number());
     check(cudaMemcpyAsync(to, from, bytes_, cudaMemcpyDefault, stream_.get()), "staging messages");
   }
 
@@ -48,6 +60,7 @@ class GpuMailbox final : public Mailbox {
 }  // namespace
 
 std::unique_ptr<Mailbox> Gpu::make_mailbox(std::size_t bytes, bool direct) {
+  const CurrentGpu current(number_);
   return std::make_unique<GpuMailbox>(*this, bytes, direct);
 }
 

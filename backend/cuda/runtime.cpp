@@ -6,6 +6,8 @@
 #include <cstring>
 #include <mutex>
 
+#include "backend/cuda/current_gpu.hpp"
+#include "backend/gpus.hpp"
 #include "core/error.hpp"
 
 namespace ostro {
@@ -79,18 +81,30 @@ const Card& card_of(int number) {
   return cards[number] = card;
 }
 
+/// Pinned memory for one thread's small downloads.
+class Relay {
+ public:
+  explicit Relay(int gpu) : gpu_(gpu), memory_(make_pinned(largest_relayed_bytes)) {}
+  Relay(const Relay&) = delete;
+  Relay& operator=(const Relay&) = delete;
+  ~Relay() {
+    const CurrentGpu current(gpu_);
+    memory_.reset();
+  }
+
+  [[nodiscard]] void* data() const { return memory_.get(); }
+
+ private:
+  int gpu_;
+  PinnedMemory memory_;
+};
+
 }  // namespace
 
-Gpu::Gpu(int number) {
-  if (const cudaError_t found = cudaGetDeviceCount(&count_); found != cudaSuccess || count_ == 0) {
-    cudaGetLastError();
-    throw Error(ExitCode::machine_failure,
-                found == cudaErrorInsufficientDriver
-                    ? "no NVIDIA driver was found that is new enough for this build"
-                    : fmt::format("no GPU was found ({})", cudaGetErrorString(found)));
-  }
-  check(cudaSetDevice(number % count_), "opening the GPU");
-  const Card& card = card_of(number % count_);
+Gpu::Gpu(int number) : number_(number) {
+  const CurrentGpu current(number_);
+  check(cudaSetDevice(number_), "opening the GPU");
+  const Card& card = card_of(number_);
   properties_ = card.properties;
   pool_ = card.pool;
   cudaFuncAttributes attributes{};
@@ -108,13 +122,22 @@ Gpu::Gpu(int number) {
   event_ = make_event();
 }
 
+Gpu::~Gpu() {
+  const CurrentGpu current(number_);
+  graphs_.clear();
+  event_.reset();
+  stream_.reset();
+}
+
 std::int64_t Gpu::free_bytes() const {
+  const CurrentGpu current(number_);
   std::size_t free = 0, total = 0;
   check(cudaMemGetInfo(&free, &total), "asking for the free memory");
   return std::int64_t(free);
 }
 
 void* Gpu::allocate(std::size_t bytes) {
+  const CurrentGpu current(number_);
   void* memory = nullptr;
   const bool pooled = pool_ != nullptr && bytes <= largest_pooled_bytes;
   check(pooled ? cudaMallocFromPoolAsync(&memory, bytes, pool_, stream()) : cudaMalloc(&memory, bytes),
@@ -124,6 +147,7 @@ void* Gpu::allocate(std::size_t bytes) {
 }
 
 void Gpu::release(void* memory, std::size_t bytes) noexcept {
+  const CurrentGpu current(number_);
   if (pool_ != nullptr && bytes <= largest_pooled_bytes) {
     cudaFreeAsync(memory, stream());
   } else {
@@ -132,38 +156,50 @@ void Gpu::release(void* memory, std::size_t bytes) noexcept {
 }
 
 void Gpu::upload(void* to, const void* from, std::size_t bytes) {
+  const CurrentGpu current(number_);
   // The source is pageable, so it has been read by the time that this returns.
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream()), "copying to the GPU");
 }
 
 void Gpu::download(void* to, const void* from, std::size_t bytes) {
-  thread_local const PinnedMemory relay = make_pinned(largest_relayed_bytes);
-  void* const landing = bytes <= largest_relayed_bytes ? relay.get() : to;
+  const CurrentGpu current(number_);
+  thread_local const Relay relay(number_);
+  void* const landing = bytes <= largest_relayed_bytes ? relay.data() : to;
   check(cudaMemcpyAsync(landing, from, bytes, cudaMemcpyDeviceToHost, stream()), "copying from the GPU");
   wait();
   if (landing != to) std::memcpy(to, landing, bytes);
 }
 
 void Gpu::zero(void* memory, std::size_t bytes) {
+  const CurrentGpu current(number_);
   check(cudaMemsetAsync(memory, 0, bytes, stream()), "clearing memory");
 }
 
-void Gpu::wait() { check(cudaStreamSynchronize(stream()), "running kernels"); }
+void Gpu::wait() {
+  const CurrentGpu current(number_);
+  check(cudaStreamSynchronize(stream()), "running kernels");
+}
 
-void Gpu::wait_for_all() { check(cudaDeviceSynchronize(), "waiting for the GPU"); }
+void Gpu::wait_for_all() {
+  const CurrentGpu current(number_);
+  check(cudaDeviceSynchronize(), "waiting for the GPU");
+}
 
 bool Gpu::is_idle() const {
+  const CurrentGpu current(number_);
   const cudaError_t state = cudaStreamQuery(stream());
   if (state != cudaErrorNotReady) check(state, "running kernels");
   return state == cudaSuccess;
 }
 
 void Gpu::order(cudaStream_t earlier, cudaStream_t later) {
+  const CurrentGpu current(number_);
   check(cudaEventRecord(event_.get(), earlier), "marking a stream");
   check(cudaStreamWaitEvent(later, event_.get()), "ordering two streams");
 }
 
 void Gpu::launch(const void* kernel, const LaunchShape& shape, const void* argument, cudaStream_t stream) {
+  const CurrentGpu current(number_);
   if (shape.blocks == 0) return;
   cudaLaunchAttribute early{};
   early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
@@ -179,6 +215,11 @@ void Gpu::launch(const void* kernel, const LaunchShape& shape, const void* argum
   check(cudaLaunchKernelExC(&config, kernel, arguments), "launching a kernel");
 }
 
+void Gpu::forget_repeats() {
+  const CurrentGpu current(number_);
+  graphs_.clear();
+}
+
 void Gpu::repeat(std::int64_t key, const std::function<void()>& work) {
   constexpr std::size_t most_graphs = 64;
   if (graphs_.size() >= most_graphs && !graphs_.contains(key)) return work();
@@ -189,6 +230,7 @@ void Gpu::repeat(std::int64_t key, const std::function<void()>& work) {
 }
 
 Graph Gpu::record(const std::function<void()>& work) {
+  const CurrentGpu current(number_);
   cudaGraph_t captured = nullptr;
   check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeThreadLocal), "starting a graph");
   work();
@@ -200,9 +242,13 @@ Graph Gpu::record(const std::function<void()>& work) {
   return Graph(graph);
 }
 
-void Gpu::replay(const Graph& graph) { check(cudaGraphLaunch(graph.get(), stream()), "launching a graph"); }
+void Gpu::replay(const Graph& graph) {
+  const CurrentGpu current(number_);
+  check(cudaGraphLaunch(graph.get(), stream()), "launching a graph");
+}
 
 double Gpu::time(const std::function<void()>& work) {
+  const CurrentGpu current(number_);
   const Event start = make_event(true), stop = make_event(true);
   check(cudaEventRecord(start.get(), stream()), "starting a timer");
   work();
@@ -214,6 +260,7 @@ double Gpu::time(const std::function<void()>& work) {
 }
 
 double Gpu::copy_bandwidth() {
+  const CurrentGpu current(number_);
   const std::size_t bytes = std::min<std::int64_t>(std::int64_t{4} << 30, free_bytes() / 4);
   const DeviceArray<std::byte> from(*this, bytes), to(*this, bytes);
   check(cudaMemsetAsync(from.data(), 0x5a, bytes, stream()), "filling memory");
@@ -230,7 +277,25 @@ double Gpu::copy_bandwidth() {
 
 }  // namespace cuda
 
-std::unique_ptr<Device> open_gpu(int number) { return std::make_unique<cuda::Gpu>(number); }
+int count_gpus() {
+  int count = 0;
+  const cudaError_t found = cudaGetDeviceCount(&count);
+  if (found == cudaSuccess && count > 0) return count;
+  cudaGetLastError();
+  throw Error(ExitCode::machine_failure,
+              found == cudaErrorInsufficientDriver
+                  ? "no NVIDIA driver was found that is new enough for this build"
+                  : fmt::format("no GPU was found ({})", cudaGetErrorString(found)));
+}
+
+std::unique_ptr<Device> open_gpu(int number) { return std::make_unique<cuda::Gpu>(number % count_gpus()); }
+
+std::optional<GpuIdentity> identify_gpu(const Device& device) {
+  const auto* gpu = dynamic_cast<const cuda::Gpu*>(&device);
+  if (gpu == nullptr) return std::nullopt;
+  return GpuIdentity{gpu->number(), std::to_array(gpu->properties().uuid.bytes)};
+}
+
 bool built_with_cuda() { return true; }
 
 }  // namespace ostro

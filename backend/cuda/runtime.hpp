@@ -39,9 +39,12 @@ struct LaunchShape {
   bool starts_early = false;
 };
 
+/// Each of its calls makes it the current device, and restores the one before: see current_gpu.hpp.
 class Gpu final : public Device {
  public:
+  /// `number` is below count_gpus().
   explicit Gpu(int number);
+  ~Gpu() override;
 
   [[nodiscard]] std::string backend() const override { return "cuda"; }
   [[nodiscard]] std::string name() const override { return properties_.name; }
@@ -49,7 +52,6 @@ class Gpu final : public Device {
   [[nodiscard]] int threads() const override { return 1; }
   [[nodiscard]] std::int64_t free_bytes() const override;
   [[nodiscard]] std::int64_t cache_bytes() const override { return properties_.l2CacheSize; }
-  [[nodiscard]] int sharers(int processes) const override { return (processes + count_ - 1) / count_; }
 
   void upload(void* to, const void* from, std::size_t bytes) override;
   void download(void* to, const void* from, std::size_t bytes) override;
@@ -58,10 +60,11 @@ class Gpu final : public Device {
   void wait_for_all() override;
   [[nodiscard]] bool is_idle() const override;
   std::unique_ptr<Mailbox> make_mailbox(std::size_t bytes, bool direct) override;
-  void forget_repeats() override { graphs_.clear(); }
+  void forget_repeats() override;
   void repeat(std::int64_t key, const std::function<void()>& work) override;
   double copy_bandwidth() override;
 
+  [[nodiscard]] int number() const { return number_; }
   [[nodiscard]] const cudaDeviceProp& properties() const { return properties_; }
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   /// Launches a kernel of one argument, by default on the device's own stream.
@@ -79,7 +82,7 @@ class Gpu final : public Device {
   void release(void* memory, std::size_t bytes) noexcept override;
 
   cudaDeviceProp properties_{};
-  int count_ = 0;  ///< Of the machine's GPUs.
+  int number_ = 0;
   bool can_start_early_ = false;
   cudaMemPool_t pool_ = nullptr;  ///< For small arrays; null if the driver has no pools.
   Stream stream_;

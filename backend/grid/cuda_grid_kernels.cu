@@ -1,4 +1,5 @@
 // Stencils on a GPU: each block of threads takes tiles in turn, through shared memory.
+#include "backend/cuda/current_gpu.hpp"
 #include "backend/cuda/field_loops.cuh"
 #include "backend/grid/grid_kernels.hpp"
 
@@ -58,6 +59,7 @@ class StencilLoops : public FieldLoops {
  private:
   /// Returns the number of blocks.
   unsigned launch(const void* kernel, const StencilTiles& tiles, const void* job) const {
+    const CurrentGpu current(gpu_.number());
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                int(StencilTiles::most_bytes)),
           "asking for shared memory");

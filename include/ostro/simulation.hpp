@@ -51,6 +51,7 @@ struct OSTRO_EXPORT Field {
   std::array<int, 3> cells{};
   int components = 1;
   bool on_gpu = false;
+  int gpu = 0;  ///< The number of that GPU, as cudaSetDevice takes it.
 };
 
 /// Where a run writes, as the options of `ostro run` with these names.

@@ -167,6 +167,7 @@ Job PlannedRun::load(const MachineChoice& machine) const {
   const std::lock_guard lock(readers);
   Job job = make();
   if (machine.backend) job.flow.execution.backend = *machine.backend;
+  if (machine.gpu) job.flow.execution.gpu = machine.gpu;
   if (machine.threads > 0) job.flow.execution.threads = 0;
   return job;
 }

@@ -18,6 +18,7 @@ struct MachineChoice {
   std::optional<Backend> backend;  ///< By default each case's own.
   int threads = 0;                 ///< For all runs together.
   int jobs = 0;                    ///< Runs that step at the same time.
+  std::optional<int> gpu;          ///< By default each case's own.
 };
 
 struct RunSize {

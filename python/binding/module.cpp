@@ -110,7 +110,7 @@ nb::object as_array(const ostro::Field<Real>& field, int dimensions) {
                           [](void* share) noexcept { delete static_cast<Share*>(share); });
   const int device = field.on_gpu ? nb::device::cuda::value : nb::device::cpu::value;
   return nb::cast(nb::ndarray<Framework, Real>(field.values.get(), shape.size(), shape.data(), owner,
-                                               strides.data(), nb::dtype<Real>(), device));
+                                               strides.data(), nb::dtype<Real>(), device, field.gpu));
 }
 
 template <class Real>
