@@ -3,9 +3,11 @@
 
 #include <algorithm>
 
+#include "backend/host/cores.hpp"
 #include "geometry/split.hpp"
 #include "solver/capabilities.hpp"
 #include "solver/engine.hpp"
+#include "solver/memory_check.hpp"
 #include "solver/port_gauges.hpp"
 #include "solver/scaling_stability.hpp"
 
@@ -13,6 +15,7 @@ namespace ostro {
 
 Simulation::Engine::Engine(Case given, const Progress& progress)
     : flow(std::move(given)), scaling(derive_scaling(flow)), machine(open_machine(flow)) {
+  const host::ThreadCount threads(flow.execution.threads);
   const Device& device = *machine.device;
   if (const std::int64_t on_cpus = ranks().total(device.backend() == "cpu" ? 1 : 0);
       on_cpus % ranks().count() != 0) {
@@ -20,10 +23,7 @@ Simulation::Engine::Engine(Case given, const Progress& progress)
                                                        "--backend cuda to see why, or with --backend cpu",
                                                        on_cpus, ranks().count()));
   }
-  // A grid far too large is refused before its geometry is tried, and with bodies it may turn out mostly
-  // solid.
-  if (estimate_storage(flow, machine, flow.bodies.empty() ? 1 : 0).bytes > free_bytes_of_rank(flow, machine))
-    require_memory(flow, machine, estimate_storage(flow, machine, 1));
+  refuse_hopeless_grid(flow, machine);  // Even its geometry might not fit.
 
   shares = split_domain(flow.domain, flow.bodies, ranks());
   geometry = voxelize(flow.domain, flow.bodies, lattice_velocities(flow.numerics.lattice),
@@ -49,16 +49,11 @@ Simulation::Engine::Engine(Case given, const Progress& progress)
 }
 
 void Simulation::Engine::plan_memory() {
-  const auto porosity = [](std::int64_t solid, Int3 cells) {
-    return double(volume(cells) - solid) / double(volume(cells));
-  };
-  storage = plan_storage(flow, machine, shares, porosity(geometry.solid_cells, flow.domain.cells),
-                         porosity(geometry.solid.count(share()), share().extents()));
-  // On a CPU the tables that the links are made from share the grid's memory.
-  const std::size_t link_bytes =
-      sizeof(float) + (machine.device->backend() == "cpu" ? sizeof(Crossing) + sizeof(RestingLinks) : 0);
-  storage.bytes += std::int64_t(geometry.links.size() * link_bytes);
-  require_memory(flow, machine, storage);
+  GeometryCounts counts = count_geometry(flow, geometry);
+  storage = plan_storage(flow, machine, shares, counts.porosity);
+  require_built_extents(flow, storage);
+  counts.porosity = 1 - double(geometry.solid.count(share())) / double(volume(share().extents()));
+  require_memory(flow, machine, storage, counts);
   ranks().barrier();  // No rank takes its memory while another is looking at what is free.
 }
 

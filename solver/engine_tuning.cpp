@@ -12,8 +12,6 @@ namespace {
 
 /// Windows must beat one step a pass by this factor, which is more than the noise of the trials.
 constexpr double needed_gain = 1.04;
-/// A listed cell costs several dense ones, so windows cannot pay with a larger shell than this.
-constexpr double most_listed_share = 0.4;
 
 std::string shape_of(const Window& window, int dimensions) {
   const Int3 tile = window.tile;

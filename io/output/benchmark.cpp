@@ -53,7 +53,7 @@ std::vector<BenchCase> shrunk_to_fit(std::vector<BenchCase> cases, const Executi
     int& length = what.cells.z > 1 ? what.cells.z : what.cells.y;
     const auto fits = [&] {
       const Resources resources = survey_resources(bench_cavity(what, execution));
-      return double(resources.bytes_needed) < 0.7 * double(resources.bytes_free);
+      return resources.needed.device < 0.7 * resources.free.device;
     };
     while (length > 16 && !fits()) length /= 2;
   }

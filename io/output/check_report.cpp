@@ -72,8 +72,10 @@ std::string check_json(const Job& job, const CheckReport& report) {
   json["bodies"] = nlohmann::ordered_json::object();
   for (std::size_t body = 0; body < flow.bodies.size(); ++body)
     json["bodies"][flow.bodies[body].name]["volume"] = report.body_volumes[body];
-  json["memory"]["needed"] = report.resources.bytes_needed;
-  json["memory"]["free"] = report.resources.bytes_free;
+  json["memory"]["needed"] = device_memory(report.resources).needed;
+  json["memory"]["free"] = device_memory(report.resources).free;
+  json["memory"]["host"]["needed"] = host_memory(report.resources).needed;
+  json["memory"]["host"]["free"] = host_memory(report.resources).free;
   json["disk"]["needed"] = estimate_disk_bytes(job, scaling);
   if (report.disk_free >= 0) json["disk"]["free"] = report.disk_free;
   json["performance"]["backend"] = report.resources.backend;

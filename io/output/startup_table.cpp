@@ -17,6 +17,13 @@ std::string share_of_free(std::int64_t needed, std::int64_t free) {
   return "about " + format_bytes(needed) + (free < 0 ? "" : ", of " + format_bytes(free) + " free");
 }
 
+std::string describe_memory(const Resources& resources) {
+  const MemoryFigures host = host_memory(resources), device = device_memory(resources);
+  if (resources.backend == "cpu") return share_of_free(host.needed, host.free);
+  return fmt::format("on the GPU {}; on the host {}", share_of_free(device.needed, device.free),
+                     share_of_free(host.needed, host.free));
+}
+
 /// Counts UTF-8 sequences, not bytes.
 std::size_t printed_width(const std::string& text) {
   return std::count_if(text.begin(), text.end(), [](char letter) { return (letter & 0xC0) != 0x80; });
@@ -85,7 +92,7 @@ std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, cons
       {"ranks", ranks == 1
                     ? ""
                     : fmt::format("{}, with {} on this node", ranks, flow.execution.ranks->count_on_node())},
-      {"memory", share_of_free(resources.bytes_needed, resources.bytes_free)},
+      {"memory", describe_memory(resources)},
       {"disk", share_of_free(estimate_disk_bytes(job, scaling), free_disk_bytes)},
   };
   std::vector<TableRow> picks;
@@ -95,6 +102,20 @@ std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, cons
   rows.insert(std::ranges::find(rows, "run", &TableRow::label), picks.begin(), picks.end());
   std::erase_if(rows, [](const TableRow& row) { return row.value.empty(); });
   return rows;
+}
+
+MemoryFigures host_memory(const Resources& resources) {
+  const bool is_cpu = resources.backend == "cpu";
+  const double more = is_cpu ? resources.needed.device : resources.needed.host;
+  const double free = is_cpu ? resources.free.device : resources.free.host;
+  return {
+      std::max(resources.peak_resident_bytes, resources.resident_bytes + std::int64_t(std::min(more, 9e18))),
+      resources.resident_bytes + std::int64_t(free)};
+}
+
+MemoryFigures device_memory(const Resources& resources) {
+  if (resources.backend == "cpu") return host_memory(resources);
+  return {std::int64_t(std::min(resources.needed.device, 9e18)), std::int64_t(resources.free.device)};
 }
 
 std::string format_table(const std::vector<TableRow>& rows) {

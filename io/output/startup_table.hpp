@@ -20,6 +20,16 @@ struct TableRow {
 std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, const Resources& resources,
                                     std::int64_t free_disk_bytes = -1);
 
+/// In bytes, for one rank.
+struct MemoryFigures {
+  std::int64_t needed = 0, free = 0;
+};
+
+/// The whole process's peak, as the system reports it, and what the process could hold.
+MemoryFigures host_memory(const Resources& resources);
+/// What the run allocates on a GPU. On a CPU these are the host's figures.
+MemoryFigures device_memory(const Resources& resources);
+
 /// One line a row, with the values aligned.
 std::string format_table(const std::vector<TableRow>& rows);
 

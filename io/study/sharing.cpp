@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "io/output/run_resources.hpp"
 #include "io/output/startup_table.hpp"
 #include "io/study/workers.hpp"
 #include "solver/simulation.hpp"
@@ -28,16 +29,28 @@ std::string scheme_of(const Case& flow) {
 }
 
 const RunSize& largest_of(std::span<const RunSize> runs) {
-  return *std::ranges::max_element(runs, {}, [](const RunSize& run) { return run.resources.bytes_needed; });
+  return *std::ranges::max_element(runs, {}, [](const RunSize& run) { return run.resources.grid_bytes; });
 }
 
-int fitting_in(std::int64_t bytes, const RunSize& run) {
-  return int(
-      std::clamp<std::int64_t>(bytes / std::max<std::int64_t>(run.resources.bytes_needed, 1), 1, 4096));
+int fitting_in(double room, double bytes) {
+  return int(std::clamp(room / std::max(bytes, 1.0), 1.0, 4096.0));
 }
 
 /// A large GPU's cache has two halves, which keep copies of each other's lines, so not all of it counts.
-int fitting_in_cache(const RunSize& run) { return fitting_in(run.resources.cache_bytes * 6 / 10, run); }
+int fitting_in_cache(const RunSize& run) {
+  return fitting_in(0.6 * double(run.resources.cache_bytes), double(run.resources.grid_bytes));
+}
+
+/// In half of the free memory, of both the device and the host.
+int fitting_in_memory(std::span<const RunSize> runs) {
+  int count = int(runs.size());
+  for (const RunSize& run : runs) {
+    const MemoryUse &needed = run.resources.needed, &free = run.resources.free;
+    count =
+        std::min({count, fitting_in(free.device / 2, needed.device), fitting_in(free.host / 2, needed.host)});
+  }
+  return count;
+}
 
 /// Every run is set up before any is timed, and has recorded its launches.
 double joint_mlups(const Job& job, const Sharing& sharing) {
@@ -62,7 +75,7 @@ double joint_mlups(const Job& job, const Sharing& sharing) {
 }  // namespace
 
 RunSize size_of(const Job& job) {
-  return {survey_resources(job.flow), volume(job.flow.domain.cells),
+  return {survey_run_resources(job), volume(job.flow.domain.cells),
           planned_steps(job, derive_scaling(job.flow)), job.flow.execution.threads, scheme_of(job.flow)};
 }
 
@@ -81,7 +94,7 @@ Sharing choose_sharing(std::span<const RunSize> runs, const MachineChoice& machi
   if (runs.empty()) return {.threads = cores};
   const RunSize& largest = largest_of(runs);
   const bool on_gpu = largest.resources.backend != "cpu";
-  const int room = std::min(fitting_in(largest.resources.bytes_free / 2, largest), int(runs.size()));
+  const int room = fitting_in_memory(runs);
 
   int jobs = machine.jobs;
   if (jobs == 0 && largest.cells > most_shared_cells) jobs = 1;
