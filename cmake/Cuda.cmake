@@ -35,22 +35,44 @@ function(ostro_choose_architecture nvcc result)
   set(${result} "${chosen}" PARENT_SCOPE)
 endfunction()
 
-# Why `nvcc` cannot compile C++20 with `host_compiler`; empty if it can.
+# Why `nvcc` cannot compile C++20 with `host_compiler`, or with its own choice if that is "default"; empty if it can.
 function(ostro_find_cuda_fault nvcc host_compiler result)
   set(probe ${PROJECT_BINARY_DIR}/CMakeFiles/cuda_probe.cu)
   file(WRITE ${probe} "#include <concepts>\n#include <span>\n"
        "template <std::floating_point T> __global__ void clear(T* value) { *value = 0; }\n"
        "void launch(std::span<float> values) { clear<<<1, 1>>>(values.data()); }\n")
-  execute_process(COMMAND ${nvcc} -std=c++20 -ccbin ${host_compiler} -ptx ${probe} -o ${probe}.ptx
+  set(host_option -ccbin ${host_compiler})
+  if(host_compiler STREQUAL default)
+    set(host_option "")
+  endif()
+  execute_process(COMMAND ${nvcc} -std=c++20 ${host_option} -ptx ${probe} -o ${probe}.ptx
                   RESULT_VARIABLE status OUTPUT_VARIABLE log ERROR_VARIABLE log)
   if(status EQUAL 0)
     set(${result} "" PARENT_SCOPE)
   else()
     string(SUBSTRING "${log}" 0 600 log)
-    string(CONCAT fault "${nvcc} cannot compile C++20 with ${host_compiler}. Install CUDA 12 or later, or name "
-           "a compiler that it accepts with -DCMAKE_CUDA_HOST_COMPILER=g++-12. It said:\n ${log}")
-    set(${result} "${fault}" PARENT_SCOPE)
+    set(${result} "With ${host_compiler} it said:\n ${log}" PARENT_SCOPE)
   endif()
+endfunction()
+
+# The host compilers to try, best first. A distribution's toolkit often refuses the distribution's g++, and then
+# comes with an older one, which its nvcc takes by default.
+function(ostro_list_host_compilers result)
+  if(DEFINED ENV{CUDAHOSTCXX})
+    set(compilers $ENV{CUDAHOSTCXX})
+  elseif(CMAKE_CUDA_HOST_COMPILER)
+    set(compilers ${CMAKE_CUDA_HOST_COMPILER})
+  else()
+    set(versioned "")
+    foreach(version RANGE 11 20)
+      find_program(compiler_${version} g++-${version} NO_CACHE)
+      if(compiler_${version})
+        list(PREPEND versioned ${compiler_${version}})
+      endif()
+    endforeach()
+    set(compilers ${CMAKE_CXX_COMPILER} default ${versioned})
+  endif()
+  set(${result} ${compilers} PARENT_SCOPE)
 endfunction()
 
 set(OSTRO_HAS_CUDA OFF)
@@ -72,15 +94,26 @@ if(NOT nvcc)
   return()
 endif()
 
-if(DEFINED ENV{CUDAHOSTCXX})
-  set(CMAKE_CUDA_HOST_COMPILER $ENV{CUDAHOSTCXX})
-elseif(NOT CMAKE_CUDA_HOST_COMPILER)
-  set(CMAKE_CUDA_HOST_COMPILER ${CMAKE_CXX_COMPILER})
-endif()
-ostro_find_cuda_fault(${nvcc} ${CMAKE_CUDA_HOST_COMPILER} fault)
+ostro_list_host_compilers(host_compilers)
+set(first_fault "")
+foreach(candidate ${host_compilers})
+  ostro_find_cuda_fault(${nvcc} ${candidate} fault)
+  if(NOT fault)
+    set(host_compiler ${candidate})
+    break()
+  elseif(NOT first_fault)
+    set(first_fault "${fault}")
+  endif()
+endforeach()
 if(fault)
-  message(WARNING "Building for the CPU only: ${fault}")
+  list(JOIN host_compilers ", " host_compilers)
+  message(WARNING "Building for the CPU only: ${nvcc} cannot compile C++20 with any of these host compilers: "
+                  "${host_compilers}. Install CUDA 12 or later and a g++ that it accepts, or name one with "
+                  "-DCMAKE_CUDA_HOST_COMPILER=g++-12. ${first_fault}")
   return()
+endif()
+if(NOT host_compiler STREQUAL default)
+  set(CMAKE_CUDA_HOST_COMPILER ${host_compiler})
 endif()
 
 # An architecture that is chosen here stays out of the cache, so that it follows a change of card.
@@ -105,4 +138,5 @@ endif()
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 set(OSTRO_HAS_CUDA ON)
-message(STATUS "Ostro: building with CUDA ${CMAKE_CUDA_COMPILER_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
+message(STATUS "Ostro: building with CUDA ${CMAKE_CUDA_COMPILER_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}, "
+               "with the host compiler ${host_compiler}")

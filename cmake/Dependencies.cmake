@@ -14,7 +14,7 @@ macro(ostro_find library package)
 endmacro()
 
 ostro_find(OpenMP libomp-dev COMPONENTS CXX)
-ostro_find(VTK libvtk9-dev COMPONENTS CommonCore CommonDataModel CommonExecutionModel IOGeometry IOXML)
+ostro_find(VTK libvtk9-dev COMPONENTS CommonCore CommonDataModel CommonExecutionModel IOXML)
 ostro_find(yaml-cpp libyaml-cpp-dev)
 ostro_find(nlohmann_json nlohmann-json3-dev)
 ostro_find(CLI11 libcli11-dev)

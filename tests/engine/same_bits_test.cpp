@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
 #include "backend/cpu/machine.hpp"
+#include "backend/registry.hpp"
 #include "tests/engine/outcome.hpp"
 
 namespace ostro::testing {
@@ -57,6 +59,7 @@ TEST(SameBits, ForEveryInstructionSet) {
     Dice dice(seed);
     const Outcome expected = outcome_of(flow, plainest(), dice, false);
     for (const std::string& target : cpu::supported_targets()) {
+      if (std::ranges::count(kernel_sets(), target, &KernelSet::target) == 0) continue;
       const Execution execution = random_execution(dice, flow.domain, Backend::cpu);
       SCOPED_TRACE(fmt::format("seed {} on {}: {}", seed, target, describe(flow, execution)));
       setenv("OSTRO_CPU_TARGET", target.c_str(), 1);
