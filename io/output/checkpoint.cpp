@@ -55,6 +55,7 @@ void for_each_optional_field(Ledger& ledger, Visit visit) {
   visit("knows_start", ledger.start.is_known);
   visit("start_folder", ledger.start.folder);
   visit("start_state_hash", ledger.start.state_hash);
+  visit("sample_period", ledger.sample_period);
   visit("case_digest", ledger.case_digest);
   visit("steadiness", ledger.steadiness);
 }

@@ -53,6 +53,7 @@ struct RunLedger {
     bool is_known = false;
     std::string folder, state_hash;  ///< Of initial.from; empty if the run has none.
   } start;
+  double sample_period = 0;        ///< The steps between the samples of the averages.
   std::uint64_t case_digest = 0;   ///< Of the case.yaml that the run wrote.
   std::vector<double> steadiness;  ///< Steadiness::save(). Empty in the checkpoints that have none.
 };

@@ -10,7 +10,7 @@
 namespace ostro {
 
 inline constexpr const char* resolved_case_name = "case.yaml";
-/// Holds the results of a run without a checkpoint, while --resume computes them again.
+/// Holds the earlier results while --resume computes them again.
 inline constexpr const char* earlier_results_folder = "before_resume/";
 
 class OutputFolder : public OwnFiles {

@@ -18,7 +18,7 @@ enum class EarlierRun {
   refuse,
   resume,
   overwrite,
-  retry  ///< Replaces a run that has just diverged, but not the results that it was to compute again.
+  retry  ///< Replaces a run that has just diverged, and keeps for now what earlier runs had computed.
 };
 
 struct RunProgress {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <memory>
 #include <set>
 #include <utility>
@@ -24,6 +25,19 @@ std::string padded_step(std::int64_t step) { return fmt::format("{:09}", step); 
 
 bool is_plain_field(const std::string& name) {
   return name == "velocity" || name == "pressure" || name == "solid";
+}
+
+/// Of the snapshots on the disk, for a checkpoint that does not know the series.
+std::vector<std::int64_t> steps_before(std::int64_t end, const SnapshotSeries& series,
+                                       const std::filesystem::path& folder) {
+  std::set<std::int64_t> steps;
+  for (const char* ending : {".vti", ".pvti"})
+    for (const std::string& name : files_matching(folder, series.stem("*") + ending)) {
+      std::int64_t step = end;
+      std::from_chars(name.data() + series.stem("").size(), name.data() + name.size(), step);
+      if (step < end) steps.insert(step);
+    }
+  return {steps.begin(), steps.end()};
 }
 
 template <class Real>
@@ -139,7 +153,8 @@ void Snapshots::reopen(const RunLedger& ledger) {
   for (SnapshotSeries& series : series_) {
     const auto known = ledger.snapshots.find(series.name);
     if (ranks_.is_first())
-      reopen_series(series, known == ledger.snapshots.end() ? std::vector<std::int64_t>() : known->second);
+      reopen_series(series, known == ledger.snapshots.end() ? steps_before(ledger.step, series, files_.root())
+                                                            : known->second);
     ranks_.broadcast(series.steps);
   }
 }

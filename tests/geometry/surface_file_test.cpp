@@ -6,7 +6,7 @@
 #include <vtkPolyData.h>
 #include <vtkXMLPolyDataReader.h>
 
-#include <fstream>
+#include <numbers>
 
 #include "io/job.hpp"
 #include "solver/simulation.hpp"
@@ -62,6 +62,55 @@ run: {steps: 10}
   const std::string alone = bytes_from(1);
   EXPECT_GT(alone.size(), 10'000);
   EXPECT_TRUE(bytes_from(3) == alone);
+}
+
+// Stokes's flow past a sphere of radius a has the shear 3 mu U sin(theta) / (2 a) on it, and the pressure
+// -3 mu U cos(theta) / (2 a).
+TEST(SurfaceFile, ASurfaceMuchFinerThanTheGridIsAsAccurateWithFewFits) {
+  constexpr double radius = 12;
+  constexpr int points = 120'000;
+  const Domain domain = unit_domain({36, 36, 36});
+  const Vec3 center{18.2, 17.9, 18.4}, stream{1, 0, 0};
+  const Body body = body_of(Sphere{center, radius});
+  const Voxelization geometry = checked_voxelize(domain, {body});
+  int batches = 0;
+  const auto sample = [&](std::span<const Int3> cells) {
+    ++batches;
+    std::vector<CellFlow> flows;
+    for (const Int3 cell : cells) {
+      const Vec3 offset = domain.center_of(cell) - center, away = offset / norm(offset);
+      const double s = radius / norm(offset);
+      flows.push_back({(1 - 0.75 * s - 0.25 * s * s * s) * stream - 0.75 * (s - s * s * s) * away.x * away,
+                       -1.5 / radius * s * s * away.x});
+    }
+    return flows;
+  };
+  // The largest error on every `stride`th point of a Fibonacci spiral, over the largest stress.
+  const auto error_on = [&](int stride) {
+    BodySurface surface;
+    for (int point = 0; point < points; point += stride) {
+      const double z = 1 - (2.0 * point + 1) / points,
+                   angle = std::numbers::pi * (3 - std::sqrt(5.0)) * point;
+      const double ring = std::sqrt(1 - z * z);
+      const Vec3 normal =
+          surface.normals.emplace_back(Vec3{ring * std::cos(angle), ring * std::sin(angle), z});
+      surface.points.push_back(center + radius * normal);
+    }
+    const std::vector<WallStress> stresses =
+        measure_wall_stress({domain, geometry, body}, surface, 1, sample);
+    double error = 0;
+    for (std::size_t point = 0; point < stresses.size(); ++point) {
+      const Vec3 normal = surface.normals[point];
+      error = std::max({error, norm(radius / 1.5 * stresses[point].shear - (stream - normal.x * normal)),
+                        std::abs(stresses[point].pressure * (radius / 1.5) + normal.x)});
+    }
+    return error;
+  };
+  const double interpolated = error_on(1);
+  EXPECT_LE(batches, 2);  // A fit for each point would take 15.
+  const double fitted = error_on(37);
+  EXPECT_LT(fitted, 0.1);
+  EXPECT_LT(interpolated, fitted + 0.005);
 }
 
 // The walls carry the force on the fluid: rho g h / 2 along them, and a hydrostatic pressure across.

@@ -211,6 +211,26 @@ TEST_F(Restart, AnotherReferenceGivesTheCoefficientsOfAnUnbrokenRun) {
   EXPECT_TRUE(has(refusal({oblique, across}), "another direction"));
 }
 
+TEST_F(Restart, AnAverageNeverMixesSamplesOfTwoIntervals) {
+  const auto sampled = [](const std::string& statistics) {
+    return std::vector<std::string>{"output={fields: [mean_velocity], report: false}",
+                                    "statistics=" + statistics};
+  };
+  auto first = sampled("{from: 0, every_steps: 10}");
+  first.emplace_back("run.steps=200");
+  run("out", first);
+  EXPECT_TRUE(has(refusal(sampled("{from: 0, every_steps: 50}")), "a sample every 10 steps"));
+  EXPECT_EQ(summary_numbers(run("out", sampled("{from: 2.25, every_steps: 50}"))).at("averages.samples"), 16);
+}
+
+TEST_F(Restart, ARetryAfterADivergenceKeepsTheRunThatWasExtended) {
+  run("out", {"run.steps=50"}, unstable_cavity);
+  ASSERT_EQ(run("out", {}, unstable_cavity).status, RunStatus::diverged);
+  const auto checkpoints = digests_in(scratch / "out/checkpoint");
+  run_job(parse_job(unstable_cavity, "u.yaml", {"run.steps=10"}), scratch / "out", EarlierRun::retry);
+  EXPECT_EQ(digests_in(scratch / "out/before_resume/checkpoint"), checkpoints);
+}
+
 TEST_F(Restart, BodiesKeepTheirStatisticsInAnyOrder) {
   const std::string rod = "{name: rod, shape: circle, center: [0.15, 0.09], radius: 0.03}";
   const auto pin = [](const std::string& more = "") {

@@ -18,6 +18,8 @@ namespace ostro {
 namespace {
 
 constexpr const char* study_list_name = ".runs";
+/// The note in a folder's list with the step of the checkpoint that its run went on from.
+constexpr const char* resumed_note = "resumed_at";
 constexpr std::array checkpoint_names{latest_checkpoint_name, previous_checkpoint_name};
 
 std::vector<std::string> output_names(const Job& job, const Scaling& scaling) {
@@ -85,15 +87,13 @@ void remove_last_pictures(OutputFolder& folder, const std::vector<std::string>& 
   folder.remove(report_name);
 }
 
-/// Computing a run again may be stopped or may fail, so its results wait until the new ones have come as far.
-/// A run that does not start from step 0 never replaces them.
-void keep_earlier_results(OutputFolder& folder, std::int64_t first_step) {
-  const std::optional<StoredSummary> summary = read_stored_summary(folder.root());
-  if (!summary || summary->has_diverged || path_exists(folder.root() / earlier_results_folder / summary_name))
-    return;
+/// Computing a run again may be stopped or may fail, so its results wait until a run has ended at `last_step`
+/// or later. If that is empty, they stay.
+void keep_earlier_results(OutputFolder& folder, const std::string& last_step) {
+  if (path_exists(folder.root() / earlier_results_folder / summary_name)) return;
   for (const std::string& name : folder.names())
     if (!name.starts_with(earlier_results_folder)) folder.move(name, earlier_results_folder + name);
-  folder.set_note(earlier_steps_note, first_step == 0 ? std::to_string(summary->steps) : "");
+  folder.set_note(earlier_steps_note, last_step);
   folder.commit();
 }
 
@@ -157,10 +157,15 @@ std::vector<std::string> RunDestination::prepare(const Job& job, std::int64_t st
     // A damaged checkpoint must not become the previous one.
     if (!search.faults.empty()) folder->remove(latest_checkpoint_name);
   } else {
-    if (earlier == EarlierRun::resume) keep_earlier_results(*folder, step);
+    const std::optional<StoredSummary> summary = read_stored_summary(root);
+    if (earlier == EarlierRun::resume && summary && !summary->has_diverged)
+      keep_earlier_results(*folder, step == 0 ? std::to_string(summary->steps) : "");
+    if (earlier == EarlierRun::retry && !folder->note(resumed_note).empty())
+      keep_earlier_results(*folder, folder->note(resumed_note));
     folder->clear(earlier == EarlierRun::overwrite ? "" : earlier_results_folder);
   }
   folder->set_incomplete(true);
+  folder->set_note(resumed_note, search.found ? std::to_string(step) : "");
   folder->set_note(physics_note, physics_digest(job, derive_scaling(job.flow)));
   if (!keeps_case_file) folder->stage_text(resolved_case_name, job.resolved_yaml);
   return warnings;

@@ -1,6 +1,8 @@
 // A run from the opening of its folder to its last file.
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "io/output/loop/run_loop.hpp"
 #include "io/output/restated_coefficients.hpp"
 #include "io/output/resume.hpp"
@@ -17,6 +19,17 @@ std::vector<std::string> start_warnings(const RunLedger::Start& start, const Job
     return {};
   return {fmt::format("initial.from: {} holds another flow now than the one that this run started from",
                       start.folder)};
+}
+
+/// Every sample of a field has the same weight, so they must all stand for the same time.
+void refuse_other_sampling(double saved_period, double period, double time, double time_step) {
+  if (saved_period == 0 || std::abs(period - saved_period) <= 1e-9 * period) return;
+  throw Error(
+      ExitCode::bad_input,
+      fmt::format("cannot resume: the time averages have a sample every {:g} steps, and would now get one "
+                  "every {:g}. Set statistics.every to {:.12g}, or begin them anew with statistics.from at "
+                  "{:.6g} or later",
+                  saved_period, period, saved_period * time_step, time));
 }
 
 }  // namespace
@@ -82,6 +95,9 @@ void RunLoop::open_output(RunDestination& destination) {
   if (std::optional<Checkpoint>& checkpoint = destination.search.found; checkpoint) {
     has_other_scales = restate_coefficients(checkpoint->ledger, job_.flow, statistics_.scales());
     restore(*checkpoint);
+    if (schedule_.averages_fields && simulation_.averaged_samples() > 0)
+      refuse_other_sampling(checkpoint->ledger.sample_period, schedule_.samples.period(), simulation_.time(),
+                            scaling_.units.time_step);
     checkpoint_step_ = simulation_.step();
     callbacks_.note(
         fmt::format("Resuming at step {} (t = {:.6g} s)", simulation_.step(), simulation_.time()));

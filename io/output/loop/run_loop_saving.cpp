@@ -52,6 +52,7 @@ void RunLoop::note_changes(const Job& changed, std::vector<std::string> settings
 void RunLoop::fill_ledger() {
   ledger_.step = simulation_.step();
   ledger_.has_averages = schedule_.averages_fields && simulation_.averaged_samples() > 0;
+  ledger_.sample_period = schedule_.samples.period();
   note_parts(job_.flow, ledger_);
   if (!ledger_.start.is_known) ledger_.start = start_of(job_);
   settling_.save(ledger_);
