@@ -219,14 +219,19 @@ ClosedMesh close_mesh(TriangleMesh mesh, double crack) {
 
   // The narrowest gaps close first, so that the copies of a vertex find each other before its neighbours do.
   std::vector<int> loose = loose_vertices(patches);
-  for (const double share : {1e-3, 1e-2, 1e-1, 1.0}) {
-    if (!(crack > 0) || !pull_together(mesh.vertices, loose, share * crack / 2)) continue;
+  const auto close_gaps = [&](double width) {
+    if (!(width > 0) || !pull_together(mesh.vertices, loose, width / 2)) return;
     weld(mesh);
     drop_repeated_triangles(mesh);
     patches = find_patches(mesh);
     loose = loose_vertices(patches);
-  }
-  closed.open_edges = std::int64_t(loose.size() / 2);
+  };
+  close_gaps(crack / 1000);
+  close_gaps(crack / 100);
+  const std::int64_t beyond_round_off = std::ssize(loose) / 2;
+  close_gaps(crack / 10);
+  close_gaps(crack);
+  closed.open_edges = loose.empty() ? 0 : beyond_round_off;
 
   const std::vector<EdgeUse> rims = join_patches(patches);
   closed.first_lid = mesh.triangles.size();

@@ -18,7 +18,7 @@ struct ClosedMesh {
   std::size_t first_lid = 0;  ///< Triangles from here on close holes. Their first two corners are on the rim.
   std::vector<int> shell_of;  ///< For each triangle.
   std::vector<bool> watertight;  ///< For each shell: whether it needed no lid.
-  std::int64_t open_edges = 0;   ///< Those with a single triangle, once the cracks were closed.
+  std::int64_t open_edges = 0;  ///< Those with a single triangle, round-off apart; 0 if all were mere cracks.
 };
 
 /// A quick test, which sorts nothing. False if every edge of the welded mesh belongs to an even number of

@@ -122,8 +122,8 @@ std::optional<Shape> read_mesh_body(const CaseNode& body, const std::optional<Do
             "export it as text or in double precision",
             step, step / domain->spacing)));
   }
-  Mesh mesh{.is_thin_wall = solid.word() == "none",
-            .digest = digest_of_mesh(stored.mesh, step > 0.01 * domain->spacing, body, reading)};
+  Mesh mesh{.is_thin_wall = solid.word() == "none"};
+  mesh.digest = digest_of_mesh(stored.mesh, step > 0.01 * domain->spacing, body, reading);
   place_points(stored.mesh.vertices, body, reading);
   if (solid.word() == "below") stored.mesh = close_below(stored.mesh, solid, *domain, reading);
   if (solid.valid && solid.text != "inside") mesh.digest += ", solid " + solid.text;

@@ -164,7 +164,9 @@ class MaskReader {
 SegmentedImage read_whole_image(const VoxelFile& file, const Location& where) {
   MaskReader reader(file, where);
   const auto mask = std::make_shared<const CellMask>(reader.read(std::nullopt));
-  return {{mask}, reader.review(mask->count())};
+  // GCC 12 destroys a nested aggregate twice if a later initialiser throws.
+  std::vector<std::string> warnings = reader.review(mask->count());
+  return {{mask}, std::move(warnings)};
 }
 
 SegmentedImage leave_in_file_if_large(const VoxelFile& file, const Location& where,
@@ -191,7 +193,8 @@ SegmentedImage leave_in_file_if_large(const VoxelFile& file, const Location& whe
     XXH3_64bits_update(hash.get(), mask.words().data(), mask.words().size_bytes());
   }
   image.file->digest = XXH3_64bits_digest(hash.get());
-  return {image, reader.review(solid)};
+  std::vector<std::string> warnings = reader.review(solid);
+  return {std::move(image), std::move(warnings)};
 }
 
 PickedThreshold pick_threshold(const VoxelFile& file, const Location& where) {

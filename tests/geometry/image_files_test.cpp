@@ -289,7 +289,6 @@ TEST(VoxelFile, TiffWithTilesThatHaveDepth) {
   TiffHandle tiff = create_tiff(folder / "a.tif");
   describe_page(tiff, 8);
   TIFFSetField(tiff.get(), TIFFTAG_IMAGEDEPTH, scan_size.z);
-  TIFFSetField(tiff.get(), TIFFTAG_COMPRESSION, COMPRESSION_LZW);
   TIFFSetField(tiff.get(), TIFFTAG_TILEWIDTH, 16);
   TIFFSetField(tiff.get(), TIFFTAG_TILELENGTH, 16);
   TIFFSetField(tiff.get(), TIFFTAG_TILEDEPTH, 5);
@@ -297,7 +296,7 @@ TEST(VoxelFile, TiffWithTilesThatHaveDepth) {
     const Int3 corner{16 * tile.x, 0, 5 * tile.z};
     std::string bytes;
     for_each_cell({16, 16, 5}, [&](Int3 voxel) { bytes += char(scan_is_solid(corner + voxel)); });
-    TIFFWriteTile(tiff.get(), bytes.data(), corner.x, 0, corner.z, 0);
+    TIFFWriteRawTile(tiff.get(), 3 * tile.z + tile.x, bytes.data(), std::ssize(bytes));
   });
   tiff.reset();
   expect_scan({folder / "a.tif"});
