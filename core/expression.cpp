@@ -112,6 +112,10 @@ struct Expression::Formula {
         "pow", +[](double a, double b) { return std::pow(a, b); });
     parser->DefineFun(
         "mod", +[](double a, double b) { return a - b * std::floor(a / b); });
+    // muParser's optimiser cuts constant operands of && and || to whole numbers, which makes 0.5 false.
+    parser->EnableOptimizer(std::ranges::none_of(source->tokens, [](const ExpressionToken& token) {
+      return token.text == "&&" || token.text == "||";
+    }));
     parser->DefineConst("pi", std::numbers::pi);
     for (const auto& [name, value] : source->parameters) parser->DefineConst(name, value);
     parser->DefineVar("x", &position.x);

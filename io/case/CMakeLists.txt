@@ -1,3 +1,4 @@
+find_package(VTK REQUIRED QUIET COMPONENTS CommonCore utf8)
 find_package(yaml-cpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
@@ -11,7 +12,7 @@ else()
   set(yaml_target yaml-cpp)
 endif()
 target_link_libraries(ostro_io_case PUBLIC ostro_setup
-                      PRIVATE ostro_io_shapes fmt::fmt PkgConfig::xxhash
+                      PRIVATE ostro_io_shapes fmt::fmt PkgConfig::xxhash VTK::CommonCore VTK::utf8
                               ${yaml_target})
 
 # The templates become string literals.

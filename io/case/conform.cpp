@@ -45,7 +45,7 @@ std::string describe_unknown_key(const CaseNode& node, const Key& section, const
     return "unknown key; did you mean 'parameters." + node.key + "'?";
   const std::string written = plain_key(node.key);
   if (written == "dynamic_viscosity" || written == "mu")
-    return "unknown key; divide by the density and give 'viscosity'";
+    return "unknown key; give it as 'viscosity' with its unit, such as 3.5 cP";
   if (written == "diameter" && section.find("radius") != nullptr)
     return "unknown key; give half of it as 'radius'";
   std::vector<std::string> names;
@@ -222,7 +222,7 @@ void conform_vector(CaseNode& node, const Key& key, int count, Reading& reading)
 }
 
 void conform_list(CaseNode& node, const Key& key, Reading& reading) {
-  if (node.kind == CaseNode::Kind::scalar && key.type == Key::Type::word) {
+  if (node.kind == CaseNode::Kind::scalar && key.form == Key::Form::list && key.type != Key::Type::section) {
     node = {.kind = CaseNode::Kind::list, .key = node.key, .children = {node}, .where = node.where};
   }
   if (node.kind != CaseNode::Kind::list || node.children.size() > key.most_items) {

@@ -37,8 +37,8 @@ void expand_shorthand(CaseNode& node, const Key& key);
 /// Whether the text names one of the key's words, which it then becomes.
 bool conform_word(CaseNode& node, const Key& key);
 
-/// Whether a `scale` is a table's path rather than an expression.
-bool names_a_table(const std::string& text);
+/// Whether a conformed `scale` is a table's path rather than an expression.
+bool names_a_table(const CaseNode& scale);
 
 /// What keeps the text from being a name; empty if nothing does.
 std::string fault_of_name(const std::string& text);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "core/expression_tokens.hpp"
 #include "core/spelling.hpp"
 #include "io/case/conform.hpp"
 #include "io/case/text_file.hpp"
@@ -32,16 +33,29 @@ void check_variables(const CaseNode& node, const Key& key, const Quantity& quant
 
 void check_dimension(const CaseNode& node, const Key::Measure& measure, const Quantity& quantity,
                      int dimensions) {
-  if (!measure.dimension || !quantity.dimension || (measure.per_span_in_2d && dimensions == 0)) return;
+  if (!measure.dimension || !quantity.unit || (measure.per_span_in_2d && dimensions == 0)) return;
   Dimension wanted = *measure.dimension;
   const bool is_per_span = measure.per_span_in_2d && dimensions == 2;
   if (is_per_span) --wanted.length;
-  if (*quantity.dimension == wanted) return;
+  const Dimension given = quantity.unit->dimension;
+  if (given == wanted || (node.key == "viscosity" && given == dynamic_viscosity)) return;
   std::string message = fmt::format("{} is {}, but this key takes {}", in_quotes(node.text),
-                                    describe_dimension(*quantity.dimension), describe_dimension(wanted));
+                                    describe_dimension(given), describe_dimension(wanted));
   if (is_per_span) message += ": in 2D it is per metre of span";
-  if (node.key == "viscosity" && quantity.dimension->mass == 1) message += "; divide it by the density";
+  if (node.key == "viscosity") message += " or " + describe_dimension(dynamic_viscosity);
   throw fault_at(node, message);
+}
+
+/// A formula is taken as kinematic, which one such as 2 * mu is not.
+void check_viscosity_formula(const CaseNode& node, const Quantity& quantity, const Scope& scope) {
+  if (quantity.unit || node.text.find_first_of("/^") != std::string::npos) return;
+  for (const std::string& name : quantity.names) {
+    if (!scope.units.contains(name) || scope.units.at(name).dimension != dynamic_viscosity) continue;
+    throw fault_at(node,
+                   fmt::format("{} is a formula, so it must be kinematic, but {} is a dynamic viscosity; "
+                               "divide it by the density",
+                               in_quotes(node.text), name));
+  }
 }
 
 void check_range(const CaseNode& node, const Key::Range& range, double value) {
@@ -73,13 +87,15 @@ void conform_number(CaseNode& node, const Key& key, Reading& reading) {
   if (!quantity) return;
   check_variables(node, key, *quantity, reading.dimensions);
   check_dimension(node, key.measure, *quantity, reading.dimensions);
+  if (node.key == "viscosity") check_viscosity_formula(node, *quantity, reading.scope);
   node.value = quantity->value;
+  node.unit = quantity->unit;
   if (node.value.is_constant()) {
     // Degrees and minutes: what comes through a unit is in SI, and a bare number is not.
     const bool is_in_si =
-        quantity->dimension || std::ranges::any_of(quantity->names, [&](const auto& name) {
-          const auto found = reading.scope.dimensions.find(name);
-          return found != reading.scope.dimensions.end() && found->second == key.measure.dimension;
+        quantity->unit || std::ranges::any_of(quantity->names, [&](const auto& name) {
+          const auto found = reading.scope.units.find(name);
+          return found != reading.scope.units.end() && found->second.dimension == key.measure.dimension;
         });
     if (is_in_si && key.measure.bare_unit != 1)
       node.value = without_rounding_error(node.value() / key.measure.bare_unit);
@@ -121,15 +137,46 @@ std::string absolute_path(const CaseNode& node, const std::filesystem::path& fol
   return places[1].string();
 }
 
-}  // namespace
-
-bool names_a_table(const std::string& text) {
+/// No expression ends in a point and a word.
+bool has_extension(const std::string& text) {
   const std::string lower = lower_case(trimmed(text));
   const std::size_t point = lower.rfind('.');
-  // No expression ends in a point and three or four letters.
-  return point != std::string::npos && point > 0 && lower.size() - point >= 4 && lower.size() - point <= 5 &&
+  return point != std::string::npos && point > 0 && lower.size() - point >= 4 &&
          lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz", point + 1) == std::string::npos;
 }
+
+/// A factor is a table if a file has its name, and an expression otherwise.
+void conform_factor(CaseNode& node, const Key& key, Reading& reading) {
+  const bool may_be_path = !node.text.empty() && node.text.size() <= 4096;
+  const std::string path = may_be_path ? absolute_path(node, reading.folder) : "";
+  std::error_code ignored;
+  const bool is_file = std::filesystem::is_regular_file(path, ignored);
+  try {
+    conform_number(node, key, reading);
+  } catch (const Error&) {
+    const std::string word(trimmed(node.text));
+    const bool is_unknown_word = !word.empty() && word.find_first_of(" +*^()<>?") == std::string::npos &&
+                                 !reading.scope.values.contains(word) && word.size() > 2 &&
+                                 number_length(word) == 0;
+    if (!may_be_path ||
+        !(is_file || has_extension(word) || word.starts_with('/') || word.starts_with("./"))) {
+      if (!is_unknown_word) throw;
+      throw fault_at(node, in_quotes(word) +
+                               " is neither a file beside the case, nor a parameter or an expression of t");
+    }
+    node.text = path;
+    node.valid = true;
+    return;
+  }
+  if (!is_file || parse_plain_number(node.text)) return;
+  node.valid = false;
+  throw fault_at(node, fmt::format("{0} is both a file and an expression; write './{1}' or '({1})'",
+                                   in_quotes(node.text), node.text));
+}
+
+}  // namespace
+
+bool names_a_table(const CaseNode& scale) { return scale.valid && scale.text.starts_with('/'); }
 
 std::string fault_of_name(const std::string& text) {
   if (trimmed(text).size() != text.size() || text.empty())
@@ -173,8 +220,7 @@ void conform_scalar(CaseNode& node, const Key& key, Reading& reading) {
     case Key::Type::text:
       break;
     case Key::Type::factor:
-      if (!names_a_table(node.text)) return conform_number(node, key, reading);
-      [[fallthrough]];
+      return conform_factor(node, key, reading);
     case Key::Type::path:
       node.text = absolute_path(node, reading.folder);
       break;

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/error.hpp"
 #include "core/expression.hpp"
+#include "io/case/unit.hpp"
 
 namespace ostro {
 
@@ -28,6 +30,7 @@ struct CaseNode {
   // Filled in by conform().
   bool valid = false;  ///< Whether the node is there and fits its key. A section may still hold faulty keys.
   Expression value;    ///< Of a number or a flag, in the key's unit.
+  std::optional<Unit> unit;  ///< In which a number is written, if it has one.
 
   [[nodiscard]] bool exists() const { return kind != Kind::absent; }
   /// An absent node if there is none.

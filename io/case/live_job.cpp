@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "core/spelling.hpp"
+#include "geometry/roundness.hpp"
 #include "io/case/sections.hpp"
-#include "io/case/table_file.hpp"
 #include "io/case/text_file.hpp"
 #include "solver/scaling.hpp"
 
@@ -158,6 +158,16 @@ void LiveJob::exchange(const Setting& setting, Value& value, Case& flow) {
   value.components = {setting.components == 1 ? old.z : old.x, old.y, old.z};
 }
 
+void LiveJob::check_spin(const Setting& setting) {
+  const Body& body = flow().bodies[setting.part.number];
+  Vec3& known = round_axes_[setting.part.number];
+  const bool is_known =
+      known != Vec3{} && norm(cross(known, body.spin)) <= 1e-9 * norm(known) * norm(body.spin);
+  if (is_known) return;
+  require_round_if_spinning(body, flow().domain, {.key = setting.path});
+  known = body.spin;
+}
+
 void LiveJob::apply(const Setting& setting, Value value, const Listener& listener) {
   const ChangedPart part = setting.part;
   if (part.kind == ChangedPart::Kind::face && setting.member == LiveMember::velocity &&
@@ -168,6 +178,7 @@ void LiveJob::apply(const Setting& setting, Value value, const Listener& listene
   Value swapped = value;
   exchange(setting, swapped, job_.flow);
   try {
+    if (setting.member == LiveMember::spin) check_spin(setting);
     listener(job_.flow, part);
   } catch (...) {
     exchange(setting, swapped, job_.flow);
@@ -193,6 +204,32 @@ void LiveJob::set(std::string_view path, std::span<const double> numbers, const 
   apply(setting, std::move(value), listener);
 }
 
+void LiveJob::write_changes(CaseNode& root) const {
+  for (const auto& [path, setting] : origin_->settings) {
+    const auto change = changes_.find(&setting);
+    if (change == changes_.end()) continue;
+    const Value& value = change->second;
+    CaseNode& section = section_of_part(root, setting.part);
+    put_entry(section, setting.key->name,
+              value.written ? *value.written
+                            : node_of_numbers(std::span(value.components).first(setting.components)));
+    if (setting.member == LiveMember::scale && !value.repeat) drop_entry(section, "repeat");
+  }
+}
+
+CaseNode LiveJob::conformed_port(const Setting& setting, Reading& reading) const {
+  CaseNode root = origin_->root;
+  write_changes(root);
+  CaseNode port = section_of_part(root, setting.part);
+  for (const auto& [path, other] : origin_->settings) {
+    const bool is_same_part =
+        other.part.kind == setting.part.kind && other.part.number == setting.part.number;
+    if (is_same_part && &other != &setting && port[other.key->name].exists())
+      conform_entry(entry_of(port, other.key->name), *other.key, reading);
+  }
+  return port;
+}
+
 void LiveJob::set(std::string_view path, std::string_view yaml, const Listener& listener) {
   const Setting& setting = origin_->find(path);
   const Location where{.key = setting.path};
@@ -205,8 +242,12 @@ void LiveJob::set(std::string_view path, std::string_view yaml, const Listener& 
   reading.faults.throw_if_any();
 
   Value value{.components = node->expressions(), .written = node};
-  if (setting.member == LiveMember::scale && names_a_table(node->text)) {
-    value.table = parse_waveform_table(read_small_file(node->text, table_limit_mebibytes, where), node->text);
+  if (setting.member == LiveMember::scale && names_a_table(*node)) {
+    try {
+      value.table = read_scale_table(node->text, conformed_port(setting, reading), reading);
+    } catch (const Error& error) {
+      throw setting.fault(error.what());
+    }
     value.components[0] = 1;
     const Case& first = origin_->job.flow;
     const std::size_t number = setting.part.number;
@@ -267,16 +308,7 @@ const Job& LiveJob::job() {
     job_.resolved_yaml = origin_->job.resolved_yaml;
   } else {
     CaseNode root = origin_->root;
-    for (const auto& [path, setting] : origin_->settings) {
-      const auto change = changes_.find(&setting);
-      if (change == changes_.end()) continue;
-      const Value& value = change->second;
-      CaseNode& section = section_of_part(root, setting.part);
-      put_entry(section, setting.key->name,
-                value.written ? *value.written
-                              : node_of_numbers(std::span(value.components).first(setting.components)));
-      if (setting.member == LiveMember::scale && !value.repeat) drop_entry(section, "repeat");
-    }
+    write_changes(root);
     pin_first_scaling(root);
     job_.resolved_yaml = "# Values were changed between steps. These are the last.\n" + write_document(root);
   }

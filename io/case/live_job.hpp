@@ -16,6 +16,7 @@
 namespace ostro {
 
 struct CaseNode;
+struct Reading;
 
 /// What a Simulation must be told of: Case::faces[number], openings[number], bodies[number] or acceleration.
 struct ChangedPart {
@@ -58,11 +59,16 @@ class LiveJob {
   /// Swaps the value with the case's.
   static void exchange(const Setting& setting, Value& value, Case& flow);
   void apply(const Setting& setting, Value value, const Listener& listener);
+  void check_spin(const Setting& setting);
+  void write_changes(CaseNode& root) const;
+  /// The face or opening of a setting, with its other values as they stand now.
+  CaseNode conformed_port(const Setting& setting, Reading& reading) const;
   void pin_first_scaling(CaseNode& root);
 
   Job job_;
   std::shared_ptr<const Origin> origin_;
   std::map<const Setting*, Value> changes_;  ///< The keys lie in *origin_.
+  std::map<std::size_t, Vec3> round_axes_;   ///< For each body, the last spin about which it was found round.
   bool is_stale_ = false;
 };
 

@@ -10,6 +10,7 @@
 #include "io/case/text_file.hpp"
 #include "io/job.hpp"
 #include "solver/picks.hpp"
+#include "solver/reference_directions.hpp"
 #include "solver/scaling.hpp"
 
 namespace ostro {
@@ -87,7 +88,7 @@ void name_after_file(CaseNode& root, const std::filesystem::path& file) {
   if (!fault_of_name(stem).empty()) stem = "case";
   CaseNode name{.kind = CaseNode::Kind::scalar,
                 .key = "name",
-                .text = decode_text(stem, {file.string()}),
+                .text = replaced(text_of_bytes(stem), unreadable_letter, "_"),
                 .valid = true};
   if (!fault_of_name(name.text).empty()) name.text = "case";
   root.children.insert(root.children.begin(), name);
@@ -127,6 +128,11 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
   check_added_parameters(root["parameters"], reading);
   reading.faults.throw_if_any();
 
+  Reference& reference = job.flow.reference;
+  if (!root["reference"]["drag_direction"].exists())
+    reference.drag_direction = usual_drag_direction(job.flow);
+  if (!root["reference"]["lift_direction"].exists())
+    reference.lift_direction = usual_lift_direction(job.flow);
   pick_numerics(job.flow);
   mark_frequent_probes(job);
   job.warnings = std::move(reading.warnings);

@@ -59,7 +59,7 @@ void refuse_doubtful_unit(const ValueAndUnit& parts, const Scope& scope) {
         fmt::format("{0} is a parameter; write *{0} for a product, or spell the unit out", first_word));
   }
   for (const std::string& name : names_in(parts.value)) {
-    if (scope.dimensions.contains(name)) {
+    if (scope.units.contains(name)) {
       throw std::invalid_argument("the parameter " + name +
                                   " has a unit already; give each part with a unit to a parameter");
     }
@@ -81,7 +81,7 @@ void refuse_doubtful_unit(const ValueAndUnit& parts, const Scope& scope) {
 void apply_unit(const ValueAndUnit& parts, const Scope& scope, const Location& where, Quantity& quantity) {
   refuse_doubtful_unit(parts, scope);
   const Unit unit = parse_unit(parts.unit);
-  quantity.dimension = unit.dimension;
+  quantity.unit = unit;
   if (!quantity.value.is_constant()) {
     quantity.value =
         Expression(fmt::format("({})*{}", join_tokens(parts.value), unit.to_si(1)), scope.values, where);
@@ -150,7 +150,7 @@ class ParameterResolver {
     if (!quantity->value.is_constant())
       throw fault("a parameter is a constant, so it cannot use x, y, z or t");
     scope_.values[node.key] = quantity->value();
-    if (quantity->dimension) scope_.dimensions[node.key] = *quantity->dimension;
+    if (quantity->unit) scope_.units[node.key] = *quantity->unit;
     return true;
   }
 
@@ -188,8 +188,8 @@ std::optional<Quantity> parse_quantity(std::string_view text, Scope& scope, cons
         parts.value.size() == 1 || (parts.value.size() == 2 && parts.value[0].text == "-");
     if (!parts.unit.empty()) {
       apply_unit(parts, scope, where, quantity);
-    } else if (is_one_word && scope.dimensions.contains(parts.value.back().text)) {
-      quantity.dimension = scope.dimensions[parts.value.back().text];
+    } else if (is_one_word && scope.units.contains(parts.value.back().text)) {
+      quantity.unit = scope.units[parts.value.back().text];
     }
     return quantity;
   } catch (const std::invalid_argument& error) {

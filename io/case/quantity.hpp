@@ -15,16 +15,16 @@
 namespace ostro {
 
 struct Quantity {
-  Expression value;                    ///< In SI, if any unit is involved.
-  std::optional<Dimension> dimension;  ///< Known if it has a unit, or is just a parameter that has one.
-  std::vector<std::string> names;      ///< Of all that it uses: parameters, coordinates, functions.
+  Expression value;                ///< In SI, if any unit is involved.
+  std::optional<Unit> unit;        ///< Known if it has a unit, or is just a parameter that has one.
+  std::vector<std::string> names;  ///< Of all that it uses: parameters, coordinates, functions.
 };
 
 /// A case's parameters.
 struct Scope {
   Expression::Parameters values;
-  std::map<std::string, Dimension> dimensions;  ///< Of those with a unit.
-  std::set<std::string> faulty;                 ///< Already reported; they stand as 1.
+  std::map<std::string, Unit> units;  ///< Of those that have one.
+  std::set<std::string> faulty;       ///< Already reported; they stand as 1.
   std::set<std::string> used;
 };
 

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <span>
 
 #include "io/case/sections.hpp"
 #include "io/case/table_file.hpp"
@@ -12,14 +14,13 @@ namespace {
 Waveform read_waveform(const CaseNode& section, Reading& reading) {
   Waveform waveform{.ramp = section["ramp"].number(), .repeat = section["repeat"].number() != 0};
   const CaseNode& scale = section["scale"];
-  if (!names_a_table(scale.text)) {
+  if (!names_a_table(scale)) {
     if (scale.valid) waveform.scale = scale.value;
-    if (waveform.repeat)
+    if (waveform.repeat && (scale.valid || !scale.exists()))
       reading.faults.add(section["repeat"].where, "needs a CSV file as 'scale'; remove it");
-  } else if (scale.valid) {
+  } else {
     try {
-      waveform.table =
-          parse_waveform_table(read_small_file(scale.text, table_limit_mebibytes, {}), scale.text);
+      waveform.table = read_scale_table(scale.text, section, reading);
     } catch (const Error& error) {
       reading.faults.add(scale.where, error.what());
     }
@@ -93,7 +94,31 @@ Opening read_opening(const CaseNode& node, const std::optional<Domain>& domain, 
   return opening;
 }
 
+/// The port's velocity, flow rate or pressure, as it is written.
+ScaledValue scaled_value_of(const CaseNode& port, int dimensions) {
+  const std::string& type = port["type"].text;
+  ScaledValue scaled{"velocity", {1, {1, -1}}};
+  if (type == "flow_rate") scaled = {type, {1, {dimensions == 2 ? 2 : 3, -1}}};
+  if (type == "pressure" || type == "outflow") scaled = {"pressure", {1, {-1, -2, 1}}};
+  const CaseNode& value = port[scaled.key];
+  double squares = 0;
+  bool is_constant = true;
+  for (const CaseNode& part : value.children.empty() ? std::span(&value, 1) : std::span(value.children)) {
+    if (part.unit && !part.value.is_zero()) scaled.unit = *part.unit;
+    is_constant = is_constant && part.value.is_constant();
+    if (is_constant) squares += part.value() * part.value();
+  }
+  if (is_constant) scaled.size = std::sqrt(squares);
+  return scaled;
+}
+
 }  // namespace
+
+std::vector<std::pair<double, double>> read_scale_table(const std::string& file, const CaseNode& port,
+                                                        Reading& reading) {
+  return parse_waveform_table(read_small_file(file, table_limit_mebibytes, {}), file,
+                              scaled_value_of(port, reading.dimensions), &reading.warnings);
+}
 
 std::string fault_of_wall_velocity(const VectorExpression& velocity, int axis) {
   if (velocity.at(axis).is_zero()) return {};

@@ -71,8 +71,9 @@ Expectation read_expectation(const CaseNode& node, Reading& reading) {
 
 bool is_percentage(const CaseNode& tolerance, const Scope& scope) {
   const std::string text(trimmed(tolerance.text));
-  const auto parameter = scope.dimensions.find(text);
-  return text.ends_with('%') || (parameter != scope.dimensions.end() && parameter->second == Dimension{});
+  const auto parameter = scope.units.find(text);
+  return text.ends_with('%') ||
+         (parameter != scope.units.end() && parameter->second.dimension == Dimension{});
 }
 
 void read_plan(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Job& job) {

@@ -89,12 +89,8 @@ void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
 Reference read_reference(const CaseNode& section, Reading& reading) {
   Reference reference{optional_number(section["velocity"]), optional_number(section["length"]),
                       optional_number(section["area"])};
-  const Vec3 drag = read_direction(section["drag_direction"], reference.drag_direction, reading);
-  // By default lift is drag turned a quarter about z; along z itself, it stays y.
-  const Vec3 turned = cross(Vec3{0, 0, 1}, drag);
-  const Vec3 usual_lift = norm(turned) > 1e-6 ? turned / norm(turned) + Vec3{} : reference.lift_direction;
-  reference.drag_direction = drag;
-  reference.lift_direction = read_direction(section["lift_direction"], usual_lift, reading);
+  reference.drag_direction = read_direction(section["drag_direction"], reference.drag_direction, reading);
+  reference.lift_direction = read_direction(section["lift_direction"], reference.lift_direction, reading);
   return reference;
 }
 
@@ -106,6 +102,7 @@ void read_start(const CaseNode& section, const std::optional<Domain>& domain, Re
     flow.initial_pressure = section["pressure"].value;
 
   const CaseNode& eddies = section["perturbation"];
+  flow.may_nudge = !eddies["amplitude"].exists();
   if (eddies["amplitude"].number() == 0) return;
   flow.perturbation = {eddies["amplitude"].number(), optional_number(eddies["length"]),
                        std::uint64_t(eddies["seed"].number(1))};
@@ -127,6 +124,7 @@ Execution read_execution(const CaseNode& section, const std::optional<Domain>& d
                                  : storage == "sparse" ? Storage::sparse
                                                        : Storage::automatic,
                       .where = section.where};
+  if (const std::optional<double> gpu = optional_number(section["gpu"])) execution.gpu = int(*gpu);
   const CaseNode& blocks = section["blocks"];
   if (!blocks.valid || blocks.children.empty()) return execution;
   execution.blocks = read_counts(blocks, 1);
@@ -138,6 +136,17 @@ Execution read_execution(const CaseNode& section, const std::optional<Domain>& d
                                                  execution.blocks[axis], domain->cells[axis], "xyz"[axis]));
   }
   return execution;
+}
+
+/// A viscosity is kinematic, unless its unit is that of a dynamic one.
+void read_fluid(const CaseNode& fluid, Reading& reading, Case& flow) {
+  const CaseNode& viscosity = fluid["viscosity"];
+  flow.viscosity = viscosity.number();
+  flow.density = fluid["density"].number(flow.density);
+  if (!viscosity.valid || !viscosity.unit || viscosity.unit->dimension != dynamic_viscosity) return;
+  flow.viscosity = without_rounding_error(flow.viscosity / flow.density);
+  if (fluid["density"].exists()) return;
+  reading.faults.add(viscosity.where, "is a dynamic viscosity, so the fluid needs its 'density' too");
 }
 
 }  // namespace
@@ -186,8 +195,7 @@ std::optional<Domain> read_domain(const CaseNode& root, Reading& reading) {
 void read_settings(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Case& flow) {
   flow.domain = domain.value_or(Domain{});
   flow.domain_where = root["domain"][root["domain"]["cells"].exists() ? "cells" : "spacing"].where;
-  flow.viscosity = root["fluid"]["viscosity"].number();
-  flow.density = root["fluid"]["density"].number(flow.density);
+  read_fluid(root["fluid"], reading, flow);
   flow.reference = read_reference(root["reference"], reading);
   read_numerics(root, reading, flow.numerics);
   read_start(root["initial"], domain, reading, flow);

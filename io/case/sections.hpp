@@ -41,6 +41,9 @@ Vec3 read_direction(const CaseNode& node, Vec3 otherwise, Reading& reading);
 void check_item_names(const CaseNode& list, Reading& reading);
 /// Whether the point lies in the domain or within `margin` cells of it. If not, that is a fault at the node.
 bool check_inside(const CaseNode& node, Vec3 point, const Domain& domain, double margin, Reading& reading);
+/// The table in `file` as factors on the value of a conformed face or opening. Throws Error (bad input).
+std::vector<std::pair<double, double>> read_scale_table(const std::string& file, const CaseNode& port,
+                                                        Reading& reading);
 /// What is wrong with the velocity of a wall across the axis; empty if nothing is.
 std::string fault_of_wall_velocity(const VectorExpression& velocity, int axis);
 /// Whether a tolerance is a share of its quantity: a percentage, or a parameter that is one.

@@ -3,213 +3,94 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <optional>
 #include <span>
-#include <stdexcept>
-#include <tuple>
 
 #include "core/spelling.hpp"
-#include "io/case/quantity.hpp"
-#include "io/case/text_file.hpp"
+#include "io/case/number_table.hpp"
+#include "io/case/table_header.hpp"
 
 namespace ostro {
 namespace {
 
-struct TableLine {
-  int number = 0;
-  std::string_view text;
-};
-
-struct NumberRow {
-  int line = 0;
-  std::vector<double> values;
-};
-
-struct NumberTable {
-  std::array<std::string, 2> titles;  ///< Of the first two columns; empty without a header.
-  std::vector<NumberRow> rows;
-};
-
-Error table_fault(const std::string& file, int line, const std::string& message) {
-  return {ExitCode::bad_input, message, {file, line}};
-}
-
-/// Without quotes, and without the empty cells at either end.
-std::vector<std::string> split_cells(std::string_view line, char separator) {
-  std::vector<std::string> cells(1);
-  bool is_quoted = false;
-  for (const char letter : line) {
-    if (letter == '"') {
-      is_quoted = !is_quoted;
-    } else if (is_quoted || (letter != separator && (separator != ' ' || letter != '\t'))) {
-      cells.back() += letter;
-    } else if (!cells.back().empty() || (separator != ' ' && cells.size() > 1)) {
-      cells.emplace_back();
-    }
-  }
-  for (std::string& cell : cells) cell = std::string(trimmed(cell));
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
-}
-
-std::optional<double> read_cell(const std::string& cell) {
-  if (const std::optional<double> number = parse_plain_number(cell)) return number;
-  if (cell.starts_with(',') || cell.ends_with(',')) return std::nullopt;
-  return parse_plain_number(replaced(replaced(cell, ",", "."), "\u2212", "-"));
-}
-
-/// Empty unless the line is a row of two or more numbers. Columns of remarks after them are left out.
-std::vector<std::string> number_cells(std::string_view line, char separator) {
-  std::vector<std::string> cells = split_cells(line, separator);
-  while (separator != ' ' && cells.size() > 2 && !read_cell(cells.back())) cells.pop_back();
-  if (cells.size() < 2 ||
-      !std::ranges::all_of(cells, [](const auto& cell) { return read_cell(cell).has_value(); }))
-    return {};
-  return cells;
-}
-
-/// The one that makes numbers of the most lines. Commas come last, since they may be decimal commas.
-char choose_separator(const std::vector<TableLine>& lines) {
-  const auto sample = std::span(lines).first(std::min<std::size_t>(lines.size(), 200));
-  char best = ',';
-  std::ptrdiff_t most = 0;
-  for (const char separator : {';', '\t', ' ', ','}) {
-    const auto count = std::ranges::count_if(
-        sample, [&](const TableLine& line) { return !number_cells(line.text, separator).empty(); });
-    if (count > most) best = separator;
-    most = std::max(most, count);
-  }
-  return best;
-}
-
-/// Commas in numbers are decimal commas, unless each could part thousands or other numbers have points.
-class DecimalMarks {
- public:
-  void see(const std::string& cell, int line) {
-    has_point_ = has_point_ || cell.find('.') != std::string::npos;
-    const std::size_t comma = cell.find(',');
-    if (comma == std::string::npos) return;
-    if (example_.empty()) std::tie(example_, line_) = std::pair{cell, line};
-    const std::size_t first = cell.find_first_of("0123456789");
-    is_decimal_ = is_decimal_ || cell.size() - comma != 4 || comma - first > 3 || cell[first] == '0';
-  }
-
-  void check(const std::string& file) const {
-    if (example_.empty() || (is_decimal_ && !has_point_)) return;
-    throw table_fault(
-        file, line_,
-        "the comma in " + in_quotes(example_) +
-            " may be a decimal comma or part thousands; write decimal points and no separators in thousands");
-  }
-
- private:
-  std::string example_;
-  int line_ = 0;
-  bool has_point_ = false, is_decimal_ = false;
-};
-
-std::vector<TableLine> lines_with_content(std::string_view text) {
-  constexpr std::array spreadsheet_errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
-  std::vector<TableLine> lines;
-  int number = 0;
-  for (std::string_view line : split_text(text, '\n')) {
-    ++number;
-    const auto is_in_line = [&](std::string_view error) {
-      return line.find(error) != std::string_view::npos;
-    };
-    if (std::ranges::none_of(spreadsheet_errors, is_in_line)) line = line.substr(0, line.find('#'));
-    line = trimmed(line);
-    if (line.starts_with("```")) continue;
-    // Aerofoil plotters append the camber line to the outline.
-    if (line.starts_with("Camber line")) break;
-    if (line.find_first_not_of(",;\t\" ") != std::string_view::npos) lines.push_back({number, line});
-  }
-  return lines;
-}
-
-Error damaged_row(const std::string& file, const TableLine& line) {
-  return table_fault(file, line.number,
-                     in_quotes(line.text) + " is not a row of two numbers; mend it, or start it with #");
-}
-
-/// The line above the numbers may be a damaged row, which must not be lost unnoticed. But a first line that
-/// only spaces part is a title, even with a number in it, as "NACA 4412" is.
-std::array<std::string, 2> read_header(const TableLine& line, bool is_first, char separator,
-                                       const std::string& file) {
-  std::vector<std::string> cells = split_cells(line.text, separator);
-  const auto is_number = [](const std::string& cell) { return read_cell(cell).has_value(); };
-  const auto is_gap = [](const std::string& cell) {
-    return lower_case(cell) == "nan" || lower_case(cell) == "inf";
-  };
-  const bool is_title = is_first && separator == ' ' && std::ranges::none_of(cells, is_gap);
-  if (!is_title && std::ranges::any_of(cells, is_number)) throw damaged_row(file, line);
-  if (separator == ' ' && cells.size() > 2) return {std::string(line.text), ""};
-  cells.resize(2);
-  return {cells[0], cells[1]};
-}
-
-NumberTable parse_number_table(std::string_view bytes, const std::string& file) {
-  const std::string text = decode_text(bytes, {file});
-  const std::vector<TableLine> lines = lines_with_content(text);
-  const char separator = choose_separator(lines);
-  NumberTable table;
-  DecimalMarks marks;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    const std::vector<std::string> cells = number_cells(lines[i].text, separator);
-    if (cells.empty() && !table.rows.empty()) throw damaged_row(file, lines[i]);
-    if (cells.empty()) continue;
-    if (table.rows.empty() && i > 0) table.titles = read_header(lines[i - 1], i == 1, separator, file);
-    NumberRow& row = table.rows.emplace_back(NumberRow{lines[i].number});
-    for (const std::string& cell : cells) {
-      marks.see(cell, row.line);
-      row.values.push_back(read_cell(cell).value_or(0));
-    }
-  }
-  marks.check(file);
-  if (table.rows.size() < 2) throw table_fault(file, 0, "this table needs at least two rows of two numbers");
-  return table;
-}
-
-/// Swaps the first two columns if the header puts this one second.
-void put_first(NumberTable& table, std::string_view title) {
-  const auto has_title = [&](const std::string& text) {
-    return lower_case(text.substr(0, text.find_first_of(" ([_/"))) == title;
-  };
-  if (has_title(table.titles[0]) || !has_title(table.titles[1])) return;
-  std::swap(table.titles[0], table.titles[1]);
-  for (NumberRow& row : table.rows) std::swap(row.values[0], row.values[1]);
-}
-
-void require_two_columns(const NumberRow& row, const std::string& file, std::string_view columns) {
+void require_two_columns(const NumberTable& table, const NumberRow& row, std::string_view columns) {
   if (row.values.size() == 2) return;
-  throw table_fault(
-      file, row.line,
-      fmt::format("this row has {} numbers, but the table takes {}; remove other columns, and use "
-                  "semicolons between numbers with decimal commas",
-                  row.values.size(), columns));
+  throw table.fault(
+      row.line, fmt::format("this row has {} numbers, but the table takes {}; remove other columns, and use "
+                            "semicolons between numbers with decimal commas",
+                            row.values.size(), columns));
 }
 
-/// From a title such as "t (ms)", "time [min]", "t/ms" or "time_ms".
-Unit time_unit_of(std::string header) {
-  std::ranges::replace_if(
-      header, [](char letter) { return std::string_view("()[]_/\t").find(letter) != std::string_view::npos; },
-      ' ');
-  std::vector<std::string> words = split_cells(header, ' ');
-  if (words.size() > 2 && words[1] == "in") words.erase(words.begin() + 1);
-  if (words.size() < 2 || (lower_case(words[0]) != "t" && lower_case(words[0]) != "time" && words.size() > 2))
-    return {};
-  try {
-    const Unit unit = parse_unit(words[1]);
-    return unit.dimension == Dimension{0, 1} ? unit : Unit{};
-  } catch (const std::invalid_argument&) {
-    return {};
+bool holds_counts(const NumberRow& row) {
+  return row.values[0] >= 2 && std::ranges::all_of(row.values, [](double value) {
+           return value >= 0 && value == std::floor(value);
+         });
+}
+
+/// Vascular solvers start a waveform with the numbers of its rows and of its Fourier modes. Such a line is no
+/// row, since the time falls after it.
+void drop_waveform_counts(NumberTable& table, std::size_t time_column) {
+  const NumberRow& first = table.rows[0];
+  const std::size_t rows = table.rows.size() - 1;
+  if (rows < 2 || !holds_counts(first) || table.rows[1].values[time_column] > first.values[time_column])
+    return;
+  if (first.values[0] != double(rows)) {
+    throw table.fault(first.line,
+                      fmt::format("times must rise; if this line counts the rows, it announces {:g}, "
+                                  "but {} follow, so the file may be cut short",
+                                  first.values[0], rows));
   }
+  table.rows.erase(table.rows.begin());
+}
+
+/// What turns the second column into a factor on the value that the case gives.
+Unit factor_unit(const NumberTable& table, const ColumnUnit& column, const ScaledValue& scaled,
+                 std::vector<std::string>* warnings) {
+  if (column.unit.dimension == Dimension{}) return column.unit;
+  const auto has_size = [&](const Unit& unit) {
+    return scaled.size && std::abs(*scaled.size / unit.si_factor - 1) < 1e-9;
+  };
+  const bool fits = column.unit.dimension == scaled.unit.dimension;
+  // A value of one unit, whichever, says that the table holds the values themselves.
+  if (fits && has_size(column.unit)) return {};
+  if (fits && has_size(scaled.unit)) return {column.unit.si_factor / scaled.unit.si_factor};
+  const std::string states = fmt::format("the second column is in {}", column.text);
+  if (!fits && has_size(scaled.unit)) {
+    throw table.fault(column.line,
+                      fmt::format("{}, but '{}' takes {}; convert the column, or remove its unit to use "
+                                  "it as a plain factor",
+                                  states, scaled.key, describe_dimension(scaled.unit.dimension)));
+  }
+  if (fits && !is_same_unit(column.unit, scaled.unit)) {
+    throw table.fault(column.line,
+                      fmt::format("{}, but '{}' has a size of its own; write it as 1 {}, or remove the "
+                                  "column's unit to use it as a plain factor",
+                                  states, scaled.key, column.text));
+  }
+  if (warnings != nullptr && (!fits || scaled.size)) {
+    warnings->push_back(
+        locate({table.file, column.line},
+               fmt::format("{}, but '{}' has a size of its own, which the column's bare numbers "
+                           "multiply; remove the column's unit if that is meant",
+                           states, scaled.key)));
+  }
+  return {};
+}
+
+/// Some programs start an outline with the number of its points, or with the four bounds of their grid.
+void drop_outline_preamble(NumberTable& table) {
+  const std::vector<double>& first = table.rows[0].values;
+  const auto points = std::span(table.rows).subspan(1);
+  const auto is_far_left = [&](const NumberRow& row) { return 2 * std::abs(row.values[0]) < first[0]; };
+  const bool is_count = holds_counts(table.rows[0]) && first[0] == double(points.size()) && first[1] <= 3 &&
+                        std::ranges::all_of(points, is_far_left);
+  const bool is_bounds =
+      first.size() == 4 && points[0].values.size() == 2 && first[0] < first[1] && first[2] < first[3];
+  if (points.size() > 2 && (is_count || is_bounds)) table.rows.erase(table.rows.begin());
 }
 
 /// Puts Lednicer's two sides, each from the leading edge, into one loop.
-void close_lednicer_order(std::vector<Vec3>& points, const std::string& file, int line) {
+void close_lednicer_order(std::vector<Vec3>& points, const NumberTable& table) {
   const Vec3 counts = points[0];
   if (counts.x < 2 || counts.y < 2 || counts.x != std::floor(counts.x) || counts.y != std::floor(counts.y))
     return;
@@ -221,47 +102,79 @@ void close_lednicer_order(std::vector<Vec3>& points, const std::string& file, in
       points.erase(points.begin());
     }
   } else if (sides.size() > 8 && std::ranges::all_of(sides, [](Vec3 point) { return norm(point) < 1.5; })) {
-    throw table_fault(
-        file, line,
+    throw table.fault(
+        table.rows[0].line,
         fmt::format("this line announces {:g} + {:g} points, but {} follow; the file may be cut short",
                     counts.x, counts.y, sides.size()));
   }
 }
 
+/// What turns a column of coordinates into the body's unit.
+Unit coordinate_unit(const NumberTable& table, const std::optional<ColumnUnit>& column,
+                     const OutlineScale& scale) {
+  if (!column || column->unit.dimension == Dimension{}) return column ? column->unit : Unit{};
+  if (scale.unit) {
+    if (is_same_unit(column->unit, {*scale.unit, Dimension{1}})) return {};
+    throw table.fault(column->line,
+                      fmt::format("the coordinates are in {}, but the body's 'unit' is another; remove "
+                                  "one of the two",
+                                  column->text));
+  }
+  if (scale.has_factor && column->unit.si_factor != 1) {
+    throw table.fault(column->line,
+                      fmt::format("the coordinates are in {0}, and the body's 'scale' may be meant to "
+                                  "convert them; remove it, or add 'unit: {0}' to have both apply",
+                                  column->text));
+  }
+  return column->unit;
+}
+
 }  // namespace
 
-std::vector<std::pair<double, double>> parse_waveform_table(std::string_view bytes, const std::string& file) {
-  NumberTable table = parse_number_table(bytes, file);
-  put_first(table, "t");
-  put_first(table, "time");
-  const Unit unit = time_unit_of(table.titles[0]);
+std::vector<std::pair<double, double>> parse_waveform_table(std::string_view bytes, const std::string& file,
+                                                            const ScaledValue& scaled,
+                                                            std::vector<std::string>* warnings) {
+  NumberTable table = parse_number_table(bytes, file, TableKind::waveform);
+  for (const NumberRow& row : table.rows) require_two_columns(table, row, "t and a factor");
+  const TableHeader header = read_table_header(table, TableKind::waveform, scaled.unit.dimension);
+  const std::size_t time_column = header.is_swapped ? 1 : 0;
+  drop_waveform_counts(table, time_column);
+  const auto& [times, values] = header.units;
+  const Unit time_unit = times ? times->unit : Unit{};
+  const Unit value_unit = values ? factor_unit(table, *values, scaled, warnings) : Unit{};
   std::vector<std::pair<double, double>> samples;
   for (const NumberRow& row : table.rows) {
-    require_two_columns(row, file, "t and a factor");
-    const double time = unit.to_si(row.values[0]);
-    if (std::max(std::abs(time), std::abs(row.values[1])) > 1e30)
-      throw table_fault(file, row.line, "this number is too large");
+    const double time = time_unit.to_si(row.values[time_column]);
+    const double factor = value_unit.to_si(row.values[1 - time_column]);
+    if (!(std::abs(time) <= 1e30 && std::abs(factor) <= 1e30))
+      throw table.fault(row.line, "this number is too large");
     if (!samples.empty() && time <= samples.back().first) {
-      throw table_fault(
-          file, row.line,
-          fmt::format("times must rise, but {:g} s follows {:g} s", time, samples.back().first));
+      throw table.fault(
+          row.line, fmt::format("times must rise, but {:g} s follows {:g} s", time, samples.back().first));
     }
-    samples.emplace_back(time, row.values[1]);
+    samples.emplace_back(time, factor);
   }
   return samples;
 }
 
-std::vector<Vec3> parse_outline_table(std::string_view bytes, const std::string& file) {
-  NumberTable table = parse_number_table(bytes, file);
-  put_first(table, "x");
+std::vector<Vec3> parse_outline_table(std::string_view bytes, const std::string& file,
+                                      const OutlineScale& scale) {
+  NumberTable table = parse_number_table(bytes, file, TableKind::outline);
+  drop_outline_preamble(table);
+  const TableHeader header = read_table_header(table, TableKind::outline);
   const bool has_zero_z = std::ranges::all_of(
       table.rows, [](const NumberRow& row) { return row.values.size() == 3 && row.values[2] == 0; });
   std::vector<Vec3> points;
   for (const NumberRow& row : table.rows) {
-    if (!has_zero_z) require_two_columns(row, file, "x and y");
-    points.push_back({row.values[0], row.values[1], 0});
+    if (!has_zero_z) require_two_columns(table, row, "x and y");
+    points.push_back({row.values[header.is_swapped ? 1 : 0], row.values[header.is_swapped ? 0 : 1], 0});
   }
-  close_lednicer_order(points, file, table.rows[0].line);
+  close_lednicer_order(points, table);
+  // A unit that is written once, as in "x y (mm)", is that of both columns.
+  const auto& [x, y] = header.units;
+  const Unit x_unit = coordinate_unit(table, x ? x : y, scale);
+  const Unit y_unit = coordinate_unit(table, y ? y : x, scale);
+  for (Vec3& point : points) point = {x_unit.to_si(point.x), y_unit.to_si(point.y), 0};
   return points;
 }
 

@@ -1,46 +1,16 @@
 #include "io/case/text_file.hpp"
 
 #include <fmt/format.h>
-#include <iconv.h>
+#include <vtk_utf8.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdint>
 #include <fstream>
-#include <optional>
+#include <iterator>
 #include <system_error>
 
 namespace ostro {
-namespace {
-
-std::optional<std::string> convert_to_utf8(std::string bytes, const char* encoding) {
-  // UTF-16 comes between, since it cannot hold the code points beyond Unicode that iconv lets through in
-  // UTF-8.
-  for (const auto& [from, to] : {std::pair{encoding, "UTF-16LE"}, std::pair{"UTF-16LE", "UTF-8"}}) {
-    iconv_t converter = iconv_open(to, from);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-    std::string converted(2 * bytes.size(), '\0');
-    char* input = bytes.data();
-    char* output = converted.data();
-    std::size_t input_left = bytes.size();
-    std::size_t output_left = converted.size();
-    iconv(converter, &input, &input_left, &output, &output_left);
-    iconv_close(converter);
-    if (input_left > 0) return std::nullopt;
-    converted.resize(converted.size() - output_left);
-    bytes = std::move(converted);
-  }
-  return bytes;
-}
-
-const char* encoding_of(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == '\0')) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == '\0')) return "UTF-16BE";
-  return "UTF-8";
-}
-
-}  // namespace
 
 std::string read_small_file(const std::filesystem::path& file, int limit_mebibytes, const Location& where) {
   const auto fault = [&](const std::string& what) {
@@ -70,19 +40,43 @@ const std::vector<OddSpace>& odd_spaces() {
   return spaces;
 }
 
-std::string decode_text(std::string_view bytes, const Location& where) {
-  const std::string_view encoding = encoding_of(bytes);
-  std::optional<std::string> decoded = convert_to_utf8(std::string(bytes), encoding_of(bytes));
-  if (!decoded && encoding == "UTF-8") decoded = convert_to_utf8(std::string(bytes), "WINDOWS-1252");
-  const auto is_control = [](char letter) {
-    return static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\r' && letter != '\t';
-  };
-  if (!decoded || std::ranges::any_of(*decoded, is_control)) {
-    throw Error(ExitCode::bad_input, "this is not a text file; save it as plain text in UTF-8", where);
-  }
-  std::string text = replaced(replaced(*decoded, "\r\n", "\n"), "\r", "\n");
+std::string text_of_bytes(std::string_view bytes) {
+  std::string text;
+  utf8::replace_invalid(bytes.begin(), bytes.end(), std::back_inserter(text));
+  text = replaced(replaced(text, "\r\n", "\n"), "\r", "\n");
   for (const OddSpace& space : odd_spaces()) text = replaced(text, space.character, space.plain);
   return text;
+}
+
+void refuse_binary_text(std::string_view text, const Location& where) {
+  if (text.find('\0') == std::string_view::npos) return;
+  throw Error(
+      ExitCode::bad_input,
+      "this is not a text file in UTF-8: it has zero bytes, as UTF-16 (\"Unicode\") text and workbooks do; "
+      "save it as plain text in UTF-8",
+      where);
+}
+
+std::string decode_text(std::string_view bytes, const Location& where) {
+  std::string text = text_of_bytes(bytes);
+  refuse_binary_text(text, where);
+  const auto control = std::ranges::find_if(text, [](char letter) {
+    return static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\t';
+  });
+  if (control == text.end()) return text;
+  const int line = 1 + int(std::count(text.begin(), control, '\n'));
+  throw Error(ExitCode::bad_input,
+              "this is not a text file: it has a control character; save it as plain text in UTF-8",
+              {where.file, text.find('\n') == std::string::npos ? where.line : line, where.key});
+}
+
+bool is_among(char letter, std::string_view letters) {
+  return letters.find(letter) != std::string_view::npos;
+}
+
+bool is_listed(std::string_view word, std::string_view words) {
+  const std::vector<std::string_view> list = split_text(words, ' ');
+  return std::ranges::find(list, word) != list.end();
 }
 
 std::vector<std::string_view> split_text(std::string_view text, char separator) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <stdexcept>
 #include <vector>
@@ -36,12 +37,12 @@ const std::vector<UnitName>& unit_names() {
       {"nm", {1e-9L, length}},
       {"in inch inches", {0.0254L, length}},
       {"ft foot feet", {0.3048L, length}},
-      {"s sec second seconds", {1, duration}},
-      {"ms", {1e-3L, duration}},
-      {"us", {1e-6L, duration}},
-      {"ns", {1e-9L, duration}},
-      {"min minute minutes", {60, duration}},
-      {"h hr hour hours", {3600, duration}},
+      {"s sec secs second seconds sek Sekunden", {1, duration}},
+      {"ms msec msecs msek millis millisec millisecond milliseconds Millisekunden", {1e-3L, duration}},
+      {"us usec micros microsec microsecond microseconds", {1e-6L, duration}},
+      {"ns nsec nanosecond nanoseconds", {1e-9L, duration}},
+      {"min mins minute minutes", {60, duration}},
+      {"h hr hrs hour hours", {3600, duration}},
       {"day days", {86400, duration}},
       {"Hz", {1, {0, -1}}},
       {"kHz", {1e3L, {0, -1}}},
@@ -50,14 +51,17 @@ const std::vector<UnitName>& unit_names() {
       {"g", {1e-3L, {0, 0, 1}}},
       {"lb", {0.45359237L, {0, 0, 1}}},
       {"L l liter liters litre litres", {1e-3L, {3}}},
-      {"mL ml cc", {1e-6L, {3}}},
+      {"mL ml cc milliliter milliliters millilitre millilitres", {1e-6L, {3}}},
       {"uL ul", {1e-9L, {3}}},
       {"nL nl", {1e-12L, {3}}},
+      {"lpm", {1e-3L / 60, {3, -1}}},
+      {"mlps", {1e-6L, {3, -1}}},
+      {"mps", {1, {1, -1}}},
       {"mph", {0.44704L, {1, -1}}},
       {"kph kmh", {1 / 3.6L, {1, -1}}},
       {"kt knot knots", {1852 / 3600.0L, {1, -1}}},
       {"N", {1, {1, -2, 1}}},
-      {"Pa", {1, stress}},
+      {"Pa pascal", {1, stress}},
       {"mPa", {1e-3L, stress}},
       {"hPa mbar", {1e2L, stress}},
       {"kPa", {1e3L, stress}},
@@ -70,34 +74,47 @@ const std::vector<UnitName>& unit_names() {
       {"cmH2O", {98.0665L, stress}},
       {"St", {1e-4L, {2, -1}}},
       {"cSt", {1e-6L, {2, -1}}},
-      {"cP", {1e-3L, {-1, -1, 1}}},
+      {"cP centipoise mPas", {1e-3L, {-1, -1, 1}}},
+      {"P poise", {1e-1L, {-1, -1, 1}}},
+      {"Pas", {1, {-1, -1, 1}}},
       {"darcy", {9.869233e-13L, {2}}},
       {"mD", {9.869233e-16L, {2}}},
       {"rad", {1, angle}},
       {"deg degree degrees", {pi / 180, angle}},
       {"rev", {2 * pi, angle}},
       {"rpm", {pi / 30, {0, -1, 0, 1}}},
-      {"%", {1e-2L, {}}}};
+      {"% percent pct", {1e-2L, {}}}};
   return names;
 }
 
 /// Letter case is free where it leaves no doubt, as it does in a single letter and between mPa and MPa.
-Unit look_up_unit(std::string_view name) {
-  std::vector<std::string> all;
-  std::vector<const Unit*> alike;
-  for (const auto& [spellings, unit] : unit_names()) {
-    for (const std::string_view spelling : split_text(spellings, ' ')) {
-      if (spelling == name) return unit;
-      const bool is_new = alike.empty() || alike.back() != &unit;
-      if (is_new && name.size() > 1 && lower_case(spelling) == lower_case(name)) alike.push_back(&unit);
-      all.emplace_back(spelling);
+const Unit* look_up_unit(std::string_view name) {
+  using Index = std::map<std::string, const Unit*, std::less<>>;
+  static const std::pair<Index, Index> both = [] {
+    std::pair<Index, Index> indices;
+    for (const UnitName& entry : unit_names()) {
+      for (const std::string_view spelling : split_text(entry.spellings, ' ')) {
+        indices.first.emplace(spelling, &entry.unit);
+        const auto place = indices.second.emplace(lower_case(spelling), &entry.unit).first;
+        if (place->second != &entry.unit || spelling.size() == 1) place->second = nullptr;
+      }
     }
+    return indices;
+  }();
+  const auto& [exact, caseless] = both;
+  if (const auto found = exact.find(name); found != exact.end()) return found->second;
+  const auto found = caseless.find(lower_case(name));
+  return found == caseless.end() ? nullptr : found->second;
+}
+
+std::string describe_unknown_unit(std::string_view name) {
+  std::vector<std::string> all;
+  for (const UnitName& entry : unit_names()) {
+    for (const std::string_view spelling : split_text(entry.spellings, ' ')) all.emplace_back(spelling);
   }
-  if (alike.size() == 1) return *alike[0];
   const std::string nearest = name.size() > 2 ? nearest_word(name, all) : "";
-  throw std::invalid_argument(
-      in_quotes(name) + " is no known unit" +
-      (nearest.empty() ? "; write products with *" : "; did you mean '" + nearest + "'?"));
+  return in_quotes(name) + " is no known unit" +
+         (nearest.empty() ? "; write products with *" : "; did you mean '" + nearest + "'?");
 }
 
 std::string with_plain_symbols(std::string_view text) {
@@ -124,6 +141,39 @@ std::string with_plain_symbols(std::string_view text) {
   return plain.starts_with("1 /") ? plain.substr(1) : plain;
 }
 
+/// Nothing if the text is no unit; `unknown` then has the word at fault, if there is one.
+std::optional<Unit> multiply_units(std::string_view text, std::string& unknown) {
+  const std::string plain = with_plain_symbols(text);
+  Unit product;
+  int sign = 1;
+  bool is_complete = false;
+  for (std::string_view word : split_text(plain, ' ')) {
+    if (word.empty()) continue;
+    is_complete = word != "/";
+    if (!is_complete) {
+      sign = -1;
+      continue;
+    }
+    unknown = word;
+    int power = sign;
+    if (word.back() >= '1' && word.back() <= '4') {
+      power *= word.back() - '0';
+      word.remove_suffix(1);
+      if (word.ends_with('-')) power = -power;
+      if (word.ends_with('-')) word.remove_suffix(1);
+    }
+    const Unit* found = look_up_unit(word);
+    if (found == nullptr) return std::nullopt;
+    unknown.clear();
+    const Unit& unit = *found;
+    product.si_factor *= std::pow(unit.si_factor, power);
+    Dimension& total = product.dimension;
+    total = {total.length + power * unit.dimension.length, total.time + power * unit.dimension.time,
+             total.mass + power * unit.dimension.mass, total.angle + power * unit.dimension.angle};
+  }
+  return is_complete ? std::optional(product) : std::nullopt;
+}
+
 }  // namespace
 
 double without_rounding_error(double value) {
@@ -137,36 +187,18 @@ double Unit::to_si(double value) const {
   return si_factor == 1 ? value : without_rounding_error(double(value * si_factor));
 }
 
+std::optional<Unit> find_unit(std::string_view text) {
+  std::string unknown;
+  return multiply_units(text, unknown);
+}
+
 Unit parse_unit(std::string_view text) {
-  const std::string plain = with_plain_symbols(text);
-  Unit product;
-  int sign = 1;
-  bool is_complete = false;
-  for (std::string_view word : split_text(plain, ' ')) {
-    if (word.empty()) continue;
-    is_complete = word != "/";
-    if (!is_complete) {
-      sign = -1;
-      continue;
-    }
-    if (word.find_first_not_of("0123456789+-,") == std::string_view::npos) {
-      throw std::invalid_argument("a unit comes once, at the end; give each part with a unit to a parameter");
-    }
-    int power = sign;
-    if (word.back() >= '1' && word.back() <= '4') {
-      power *= word.back() - '0';
-      word.remove_suffix(1);
-      if (word.ends_with('-')) power = -power;
-      if (word.ends_with('-')) word.remove_suffix(1);
-    }
-    const Unit unit = look_up_unit(word);
-    product.si_factor *= std::pow(unit.si_factor, power);
-    Dimension& total = product.dimension;
-    total = {total.length + power * unit.dimension.length, total.time + power * unit.dimension.time,
-             total.mass + power * unit.dimension.mass, total.angle + power * unit.dimension.angle};
-  }
-  if (!is_complete) throw std::invalid_argument(in_quotes(text) + " is no complete unit");
-  return product;
+  std::string unknown;
+  if (const std::optional<Unit> unit = multiply_units(text, unknown)) return *unit;
+  if (unknown.empty()) throw std::invalid_argument(in_quotes(text) + " is no complete unit");
+  if (unknown.find_first_not_of("0123456789+-,") == std::string::npos)
+    throw std::invalid_argument("a unit comes once, at the end; give each part with a unit to a parameter");
+  throw std::invalid_argument(describe_unknown_unit(unknown));
 }
 
 std::string describe_dimension(Dimension dimension) {

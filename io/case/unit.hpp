@@ -1,6 +1,7 @@
 // Units of measurement, such as mm, km/h and L/min.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,8 @@ struct Dimension {
   friend bool operator==(const Dimension&, const Dimension&) = default;
 };
 
+inline constexpr Dimension dynamic_viscosity{-1, -1, 1};
+
 struct Unit {
   long double si_factor = 1;
   Dimension dimension;
@@ -23,6 +26,8 @@ struct Unit {
 
 /// Reads products, quotients and powers of units. Throws std::invalid_argument with what is wrong.
 Unit parse_unit(std::string_view text);
+/// The same, but gives nothing for what is no unit.
+std::optional<Unit> find_unit(std::string_view text);
 
 /// "a length (m, mm, ...)"
 std::string describe_dimension(Dimension dimension);

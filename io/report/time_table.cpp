@@ -2,25 +2,21 @@
 
 #include <algorithm>
 
+#include "io/case/csv.hpp"
 #include "io/report/tree.hpp"
 
 namespace ostro::report {
 
 CsvReader::CsvReader(const std::filesystem::path& file) : stream_(file, std::ios::binary) {
-  std::string name;
-  bool quoted = false;
-  for (char letter = 0; stream_.get(letter);) {  // RFC 4180
-    if (letter == '"' && !(quoted && stream_.peek() == '"')) {
-      quoted = !quoted;
-    } else if (quoted || (letter != ',' && letter != '\n')) {
-      name += letter;
-      if (letter == '"') stream_.ignore();
-    } else {
-      names_.push_back(name);
-      name.clear();
-      if (letter == '\n') break;
-    }
-  }
+  if (read_row()) names_ = cells_;
+}
+
+bool CsvReader::read_row() {
+  // A line without its end is still being written.
+  if (!std::getline(stream_, line_) || stream_.eof()) return false;
+  std::string_view text = line_;
+  cells_ = take_csv_row(text).cells;
+  return true;
 }
 
 std::size_t CsvReader::column(const std::string& name) const {
@@ -28,12 +24,7 @@ std::size_t CsvReader::column(const std::string& name) const {
 }
 
 bool CsvReader::next() {
-  while (std::getline(stream_, line_) && !stream_.eof()) {
-    cells_.clear();
-    for (std::size_t begin = 0, end = 0; end < line_.size(); begin = end + 1) {
-      end = std::min(line_.find(',', begin), line_.size());
-      cells_.push_back(std::string_view(line_).substr(begin, end - begin));
-    }
+  while (read_row()) {
     if (cells_.size() == names_.size()) return true;
   }
   return false;

@@ -23,10 +23,12 @@ class CsvReader {
   [[nodiscard]] double operator[](std::size_t index) const;
 
  private:
+  bool read_row();
+
   std::ifstream stream_;
   std::vector<std::string> names_;
   std::string line_;
-  std::vector<std::string_view> cells_;
+  std::vector<std::string> cells_;
 };
 
 /// Keeps the lowest and the highest point of each of a few hundred stretches, and the two ends.

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "io/case/csv.hpp"
 #include "io/case/text_file.hpp"
 
 namespace ostro {
@@ -28,8 +29,7 @@ bool is_signed_number(std::string_view text) {
 
 std::string safe_csv_cell(std::string text) {
   if (text.find_first_of("=+-@\t\r") == 0 && !is_signed_number(text)) text.insert(0, "'");
-  if (text.find_first_of(",;\"\n\r\t") == std::string::npos) return text;
-  return '"' + replaced(text, "\"", "\"\"") + '"';
+  return csv_cell(text);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/spelling.hpp"
+#include "io/case/csv.hpp"
 #include "io/case/text_file.hpp"
 
 namespace ostro {
@@ -12,54 +13,11 @@ namespace {
 
 constexpr std::size_t most_variants = 100'000;
 
-enum class Quotes { yaml, csv };
-
-/// Takes one value off the front of `text`, up to a separator or line end outside brackets and quotes. YAML's
-/// quotes stay in the value; those of CSV (RFC 4180) do not.
-std::string take_value(std::string_view& text, char separator, Quotes quotes, const Location& where) {
-  std::string value;
-  int depth = 0;
-  char quote = 0;
-  bool is_wrapped = false;
-  for (; !text.empty(); text.remove_prefix(1)) {
-    const char letter = text.front();
-    if (quote == 0 && (letter == '\n' || (depth == 0 && letter == separator))) break;
-    if (quotes == Quotes::csv && letter == '"' && (is_wrapped || trimmed(value).empty())) {
-      if (is_wrapped && quote == 0) value += letter;  // The second of two.
-      is_wrapped = true;
-      quote = quote == 0 ? letter : '\0';
-      continue;
-    }
-    if (quote != 0) {
-      if (letter == quote) quote = 0;
-    } else if (letter == '"' || letter == '\'') {
-      // An apostrophe inside a word opens nothing.
-      if (value.empty() || std::string_view(" [{,:").find(value.back()) != std::string_view::npos)
-        quote = letter;
-    } else if (std::string_view("([{").find(letter) != std::string_view::npos) {
-      ++depth;
-    } else if (std::string_view(")]}").find(letter) != std::string_view::npos) {
-      --depth;
-    }
-    value += letter;
-  }
-  if (depth != 0 || quote != 0)
-    throw Error(
-        ExitCode::bad_input,
-        fmt::format("the {} of {} do not pair up", quote != 0 ? "quotes" : "brackets", in_quotes(value)),
-        where);
-  return std::string(trimmed(value));
-}
-
-std::vector<std::string> take_values(std::string_view& text, char separator, Quotes quotes,
+std::vector<std::string> take_values(std::string_view& text, const CsvDialect& dialect,
                                      const Location& where) {
-  std::vector<std::string> values;
-  for (bool has_more = true; has_more;) {
-    values.push_back(take_value(text, separator, quotes, where));
-    has_more = text.starts_with(separator);
-    if (!text.empty()) text.remove_prefix(1);
-  }
-  return values;
+  CsvRow row = take_csv_row(text, dialect);
+  if (!row.fault.empty()) throw Error(ExitCode::bad_input, row.fault, where);
+  return std::move(row.cells);
 }
 
 void refuse_repeated_keys(std::vector<std::string> keys, const Location& where) {
@@ -89,7 +47,7 @@ VariantTable parse_vary_list(std::string_view text) {
   const std::string line = replaced(text.substr(equals + 1), "\n", " ");
   std::string_view rest = line;
   VariantTable variants{{key}, {}};
-  for (std::string& value : take_values(rest, ',', Quotes::yaml, where)) {
+  for (std::string& value : take_values(rest, {.holds_yaml = true, .keeps_quotes = true}, where)) {
     if (value.empty())
       throw Error(ExitCode::bad_input,
                   "has an empty value; remove the spare comma, or write null to remove the key", where);
@@ -101,7 +59,7 @@ VariantTable parse_vary_list(std::string_view text) {
 VariantTable parse_variant_table(std::string_view bytes, const std::string& file) {
   const std::string text = decode_text(bytes, {file});
   VariantTable variants{{}, {}};
-  char separator = ',';
+  CsvDialect dialect{.holds_yaml = true};
   Location where{file, 1};
   for (std::string_view rest = text, before = rest; !rest.empty(); before = rest) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
@@ -109,8 +67,8 @@ VariantTable parse_variant_table(std::string_view bytes, const std::string& file
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     } else if (variants.keys.empty()) {
       if (const std::size_t first = line.find_first_of(",;\t"); first != std::string_view::npos)
-        separator = line[first];
-      variants.keys = take_values(rest, separator, Quotes::csv, where);
+        dialect.separator = line[first];
+      variants.keys = take_values(rest, dialect, where);
       while (variants.keys.size() > 1 && variants.keys.back().empty()) variants.keys.pop_back();
       const auto is_no_key = [](const std::string& key) {
         return key.empty() || key.front() < 'A' || key.find('=') != std::string::npos;
@@ -120,8 +78,7 @@ VariantTable parse_variant_table(std::string_view bytes, const std::string& file
                     "the first row must name a key for each column, such as fluid.viscosity", where);
       refuse_repeated_keys(variants.keys, where);
     } else {
-      std::vector<std::string>& row =
-          variants.rows.emplace_back(take_values(rest, separator, Quotes::csv, where));
+      std::vector<std::string>& row = variants.rows.emplace_back(take_values(rest, dialect, where));
       while (row.size() > variants.keys.size() && row.back().empty()) row.pop_back();
       if (row.size() != variants.keys.size())
         throw Error(

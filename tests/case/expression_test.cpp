@@ -20,6 +20,22 @@ TEST(Expression, FollowsTheRulesOfArithmetic) {
   for (const char* pi : {"pi", "_pi", "PI", "\u03c0"}) EXPECT_EQ(Expression(pi, {})(), std::numbers::pi);
 }
 
+TEST(Expression, TakesEveryNumberButZeroAsTrue) {
+  for (const double a : {0.0, 0.5, -0.25, 1e-300, 1e20}) {
+    for (const double b : {0.0, 0.5, 3.0}) {
+      const Vec3 at{a, b, 0};
+      const auto value = [&](const char* text) { return Expression(text, {{"a", a}, {"b", b}})(at); };
+      for (const char* text : {"a && b", "x && b", "x && y"})
+        EXPECT_EQ(value(text), a != 0 && b != 0) << text << a;
+      for (const char* text : {"a || b", "a || y", "x || y"})
+        EXPECT_EQ(value(text), a != 0 || b != 0) << text << a;
+      EXPECT_EQ(value("a ? 2 : 3"), a != 0 ? 2 : 3);
+    }
+  }
+  EXPECT_EQ(Expression("0.5 && 1", {})(), 1);
+  EXPECT_EQ(Expression("0.5 || 0 && 0", {})(), 1);
+}
+
 TEST(Expression, RefusesWhatMuParserWouldMisread) {
   const std::vector<std::pair<std::string, std::string>> slips{
       {"0,01", "decimal comma"},

@@ -39,6 +39,16 @@ TEST_F(Live, ChangesTheCaseAndSaysWhichPart) {
               told[2].kind == opening && told[3].kind == forcing);
 }
 
+TEST_F(Live, ATablesUnitIsHeldAgainstTheValueAsItStandsNow) {
+  ScratchFolder scratch;
+  const std::string table = scratch.write("speeds", "t [ms],u [cm/s]\n0,10\n1000,30\n");
+  set("boundaries.x_min.velocity", {0.3, 0});
+  EXPECT_TRUE(mentions(refusal_of([&] { set_text("boundaries.x_min.scale", table); }), "write it as 1 cm/s"));
+  set("boundaries.x_min.velocity", {1, 0});
+  set_text("boundaries.x_min.scale", table);
+  EXPECT_EQ(live.flow().faces[0].waveform.table.back(), std::pair(1.0, 0.3));
+}
+
 TEST_F(Live, ItsYamlLoadsToTheSamePhysicsAndTheFirstScaling) {
   ScratchFolder scratch;
   EXPECT_EQ(live.job().physics, first.physics);

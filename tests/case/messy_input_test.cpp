@@ -24,9 +24,6 @@ TEST(MessyInput, GivesTheCleanResult) {
         edited("\n", "\r\n"),
         edited("\n", "\r"),
         edited("\n", " \t\n"),
-        "\xFF\xFE" + as_utf16(channel_case, false),
-        "\xFE\xFF" + as_utf16(channel_case, true),
-        as_utf16(channel_case, false),
         "# 5 \xB5m\n" + channel_case,
         "```yaml\n" + channel_case + "```\n",
         "---\n" + channel_case + "...\n",
@@ -41,7 +38,6 @@ TEST(MessyInput, GivesTheCleanResult) {
         edited("0.005", "5 mm"),
         edited("0.005", "5mm"),
         edited("0.005", "5000 \u00b5m"),
-        edited("0.005", "5000 \xB5m"),
         edited("0.005", "+.005"),
         edited("0.005", "!!float 5E-3"),
         edited("0.005", "H/82"),
@@ -87,6 +83,19 @@ TEST(MessyInput, UnitsHaveTheirDefinedValues) {
   EXPECT_DOUBLE_EQ(flow_with("bodies.cylinder.spin=600 rpm").bodies[0].spin.z, 20 * std::numbers::pi);
 }
 
+TEST(MessyInput, ADynamicViscosityIsDividedByTheDensity) {
+  for (const char* viscosity :
+       {"3.5 cP", "3.5 mPa s", "3.5 mPa.s", "0.0035 Pa*s", "0.035 P", "mu", "mu / 1060"}) {
+    const Job job = load_text(edited("Um: 0.3", "Um: 0.3, mu: 3.5 cP"),
+                              {std::string("fluid.viscosity=") + viscosity, "fluid.density=1.06 g/cm3"});
+    EXPECT_DOUBLE_EQ(job.flow.viscosity, 3.5e-3 / 1060) << viscosity;
+    EXPECT_EQ(load_text(job.resolved_yaml).physics, job.physics);
+  }
+  EXPECT_TRUE(
+      mentions(refusal_of(channel_case, {"parameters.mu=1 cP", "fluid={viscosity: 2 * mu, density: 998}"}),
+               "divide it by the density"));
+}
+
 TEST(MessyInput, MessagesNameFileLineKeyAndCause) {
   const std::vector<std::pair<std::string, std::string>> slips{
       {edited("1.0e-3", "0,001"), "case.yaml:7: fluid.viscosity: '0,001' has a comma; write a decimal point"},
@@ -119,6 +128,10 @@ TEST(MessyInput, MessagesNameFileLineKeyAndCause) {
       {channel_case + "---\n" + channel_case, "second YAML document"},
       {edited("bodies:", "bodys: &unused"), "did you mean 'bodies'?"},
       {"format: 2\n" + channel_case, "update Ostro"},
+      {"\xFF\xFE" + as_utf16(channel_case, false), "UTF-16"},
+      {as_utf16(channel_case, true), "UTF-16"},
+      {edited("0.005", "5000 \xB5m"), "case.yaml:5: '5000 \ufffdm' has a letter that is not in UTF-8"},
+      {edited("0.005", "0.005\x1b"), "case.yaml:5: this is not a text file"},
       {"", "empty"},
       {"\x89PNG\r\n\x1a\n", "not a text file"}};
   for (const auto& [text, message] : slips) EXPECT_TRUE(mentions(refusal_of(text), message));
@@ -129,7 +142,8 @@ TEST(MessyInput, ImpossibleValuesAreRefused) {
       {"fluid.viscosity=-1", "--set: fluid.viscosity: must be above 0"},
       {"fluid.viscosity=.nan", "fluid.viscosity"},
       {"fluid.viscosity=1e999", "fluid.viscosity"},
-      {"fluid.viscosity=1 mPa s", "divide it by the density"},
+      {"fluid={viscosity: 1 mPa s}", "needs its 'density'"},
+      {"fluid.viscosity=1 Pa", "or a dynamic viscosity"},
       {"fluid.viscosity=x", "must be a constant"},
       {"domain.spacing=5 s", "is a time (s, ms, min), but this key takes a length"},
       {"domain.spacing=5 furlongs", "no known unit"},

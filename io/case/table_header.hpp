@@ -1,0 +1,25 @@
+// What the text of a table says of its two columns: which is which, and in what units.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "io/case/column_title.hpp"
+#include "io/case/number_table.hpp"
+
+namespace ostro {
+
+struct ColumnUnit : WrittenUnit {
+  int line = 0;
+};
+
+struct TableHeader {
+  bool is_swapped = false;                         ///< Whether t or x is the second column.
+  std::array<std::optional<ColumnUnit>, 2> units;  ///< Of t and the value, or of x and y.
+};
+
+/// `value` is the dimension that a waveform's second column should have, if any. Throws Error (bad input) for
+/// a unit that is unknown, that does not fit its column, or that another line contradicts.
+TableHeader read_table_header(const NumberTable& table, TableKind kind, std::optional<Dimension> value = {});
+
+}  // namespace ostro
