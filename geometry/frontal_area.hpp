@@ -1,4 +1,4 @@
-// The shadow of a body along x.
+// The shadow of a body.
 #pragma once
 
 #include "geometry/grid_shape.hpp"
@@ -6,7 +6,9 @@
 namespace ostro {
 
 /// In square cells (cells in 2D), from the true surface, so a plate thinner than a cell has one too. Parts
-/// beyond the domain's faces along y and z are left out, unless they come back as periodic images.
-double frontal_area(const Shape& shape, const GridShape& on_grid, const Domain& domain);
+/// beyond the faces beside the stream are left out, unless they come back as periodic images. `stream` is of
+/// unit length.
+double frontal_area(const Shape& shape, const GridShape& on_grid, const Domain& domain,
+                    Vec3 stream = {1, 0, 0});
 
 }  // namespace ostro

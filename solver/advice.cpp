@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "geometry/placement.hpp"
+#include "geometry/point_stencil.hpp"
 #include "solver/advice_geometry.hpp"
 #include "solver/capabilities.hpp"
 #include "solver/scaling_drivers.hpp"
@@ -31,21 +32,24 @@ class Adviser {
         scaling_(scaling),
         geometry_(geometry) {}
 
-  std::vector<std::string> advise() {
+  CaseReview review() {
     check_compressibility();
     check_tau();
     check_boundary_layer();
-    std::ranges::move(advise_on_turbulence(flow_, scaling_), std::back_inserter(warnings_));
+    std::ranges::move(advise_on_turbulence(flow_, scaling_), std::back_inserter(review_.warnings));
     check_precision();
     check_ports();
     check_blockage();
     check_gaps();
+    check_probes();
     if (!flow_.bodies.empty()) check_connectivity();
-    return std::move(warnings_);
+    return std::move(review_);
   }
 
  private:
-  void warn(const std::string& key, const std::string& message) { warnings_.push_back(key + ": " + message); }
+  void warn(const std::string& key, const std::string& message) {
+    review_.warnings.push_back(key + ": " + message);
+  }
 
   [[nodiscard]] std::string time_step_key() const {
     return flow_.numerics.tau         ? "numerics.tau"
@@ -59,13 +63,7 @@ class Adviser {
   [[nodiscard]] std::string grid_key() const {
     return flow_.domain_where.key == "domain.cells" ? "domain.cells" : "domain.spacing";
   }
-  /// By a whole factor, so that the cells still fit the size.
-  [[nodiscard]] std::string refine(double at_least) const {
-    const double factor = std::max(2.0, std::ceil(at_least));
-    if (grid_key() == "domain.spacing")
-      return fmt::format("set domain.spacing to {:.9g}", domain_.spacing / factor);
-    return "set domain.cells to " + list(factor * to_real(domain_.cells), 12);
-  }
+  [[nodiscard]] std::string refine(double at_least) const { return grid_remedy(flow_, at_least); }
 
   [[nodiscard]] std::string list(Vec3 vector, int digits = 4) const {
     const std::string z = domain_.dimensions == 3 ? fmt::format(", {:.{}g}", vector.z, digits) : "";
@@ -147,7 +145,7 @@ class Adviser {
     const double cells = scaling_.reference_length / std::sqrt(scaling_.reynolds) / domain_.spacing;
     if (cells >= 1) return;
     warn(grid_key(), fmt::format("at Re {:.4g} the boundary layer, L / sqrt(Re), is {:.2g} cells thick, so "
-                                 "forces and wall shear cannot be trusted; {}",
+                                 "wall shear and all that depends on it is not resolved; {}",
                                  scaling_.reynolds, cells, refine(2 / cells)));
   }
 
@@ -159,6 +157,7 @@ class Adviser {
     // A push must change the stored value by some ten of its last places each step.
     const double gain = scaling_.push * scaling_.units.time_step / scaling_.reference_velocity;
     const char* remedy = is_half && (gain == 0 || gain >= 0x1p-24 * 10) ? "fp32" : "fp64";
+    const std::size_t earlier = review_.warnings.size();
     if (gain > 0 && gain < (is_half ? 0x1p-11 : 0x1p-24) * 10) {
       warn("numerics.precision", fmt::format("the flow is driven too weakly for {}: a step adds {:.1g} of "
                                              "its speed, which is lost in rounding; "
@@ -170,6 +169,7 @@ class Adviser {
                                              "set numerics.precision to {}",
                                              lattice_velocity, remedy));
     }
+    review_.lacks_precision = review_.warnings.size() > earlier;
   }
 
   void check_scaled_pressure(const std::string& key, const Waveform& waveform) {
@@ -237,6 +237,7 @@ class Adviser {
         section *= box.max[across] - box.min[across];
       }
       const double blockage = (axis == 0 ? geometry_.bodies[index].frontal_area : area) / section;
+      if (blockage > allowed * 1.001) review_.blockages[index] = blockage;
       if (blockage > worst) name = body.name;
       worst = std::max(worst, blockage);
     }
@@ -258,12 +259,27 @@ class Adviser {
       if (is_walled && domain_.cells[int(low / 2)] < 3) narrow.cells = fluid_cells_;
     }
     // Every scan has some narrow places. They matter when they are many.
-    const double share = double(narrow.cells) / double(std::max<std::int64_t>(fluid_cells_, 1));
+    const double share = review_.narrow_share =
+        double(narrow.cells) / double(std::max<std::int64_t>(fluid_cells_, 1));
     if (share <= (std::ranges::any_of(flow_.bodies, is_image) ? 0.02 : 0)) return;
     warn(grid_key(), fmt::format("{} fluid cells ({:g} %) lie in gaps under 3 cells wide, the first at {} m, "
                                  "so the flow there is not resolved; {}",
                                  narrow.cells, round_to_digits(100 * share, 2),
                                  list(domain_.center_of(narrow.example)), refine(2)));
+  }
+
+  void check_probes() {
+    for (const Probe& probe : flow_.probes) {
+      const auto is_buried = [&](Vec3 point) {
+        return geometry_.share.owned.contains(cell_at(domain_, point)) &&
+               make_point_stencil(domain_, geometry_, geometry_.velocities, point).cells.empty();
+      };
+      const std::int64_t buried = geometry_.share.ranks->total(
+          flow_.bodies.empty() ? 0 : std::ranges::count_if(probe.points, is_buried));
+      // A line may well pass through a body.
+      if (buried < std::ssize(probe.points)) continue;
+      warn("probes." + probe.name, "lies inside a solid, where it has no reading; move it into the fluid");
+    }
   }
 
   void check_connectivity() {
@@ -278,7 +294,9 @@ class Adviser {
     for (int axis = 0; axis < domain_.dimensions; ++axis) {
       is_driven = is_driven || (domain_.periodic[axis] && !flow_.acceleration[axis].is_zero());
     }
-    if (is_driven && !connectivity.has_open_path) {
+    review_.has_open_path = connectivity.has_open_path;
+    review_.is_sealed = is_driven && !connectivity.has_open_path;
+    if (review_.is_sealed) {
       warn(key, fmt::format("no open path leads through the domain, so nothing can flow; if solid and fluid "
                             "are swapped, {}; "
                             "if the passages are too narrow, {}",
@@ -303,13 +321,13 @@ class Adviser {
   const Scaling& scaling_;
   const Voxelization& geometry_;
   std::int64_t fluid_cells_ = volume(domain_.cells) - geometry_.solid_cells;
-  std::vector<std::string> warnings_;
+  CaseReview review_;
 };
 
 }  // namespace
 
-std::vector<std::string> advise(const Case& flow, const Scaling& scaling, const Voxelization& geometry) {
-  return Adviser(flow, scaling, geometry).advise();
+CaseReview review_case(const Case& flow, const Scaling& scaling, const Voxelization& geometry) {
+  return Adviser(flow, scaling, geometry).review();
 }
 
 }  // namespace ostro

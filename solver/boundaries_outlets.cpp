@@ -27,10 +27,10 @@ void Boundaries::prepare_absorption() {
     Surface& surface = surfaces_[sides_[port.side].surface];
     surface.relaxation = 1 / (outlet_memory_crossings * crossing);
     const double share = port.opening != nullptr ? absorption_at_opening : 1;
-    // In a plain duct only the start makes sound, and to go on yielding would hold the profile back.
-    const bool is_quiet =
-        flow_.numerics.outlets == Outlets::quiet_start &&
-        (!is_outflow || (scaling_.is_duct && std::ranges::none_of(flow_.bodies, &Body::is_obstacle)));
+    // In a duct or behind a steady wake only the start makes sound, and to go on yielding would hold the
+    // profile back.
+    const bool is_quiet = flow_.numerics.outlets == Outlets::quiet_start &&
+                          (!is_outflow || scaling_.is_duct || !flow_.bodies.empty());
     if (!is_quiet) {
       if (share < 1) surface.absorption_signal = signals_.add([=](double) { return share; }, 0);
       continue;

@@ -119,6 +119,8 @@ struct Execution {
   Ranks* ranks = &Ranks::alone();  ///< The processes that share the run. They must outlive it.
   /// The layers of a window along its march, in place of those that fill the device. For a shared GPU.
   int window_length = 0;
+  /// Which of the visible GPUs to use, counted from 0. The further ranks of a machine count on from it.
+  std::optional<int> gpu;
 };
 
 /// Random eddies added to the initial velocity. They are free of divergence, and depend on the seed alone.
@@ -149,6 +151,7 @@ struct Case {
   std::optional<Perturbation> perturbation;
   /// Kept so that derive_scaling need not survey the passages again. May be null.
   std::shared_ptr<const std::optional<Survey>> survey;
+  bool may_nudge = false;  ///< Whether a symmetric flow that may be unstable is disturbed. See nudge.hpp.
 };
 
 }  // namespace ostro

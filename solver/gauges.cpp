@@ -1,6 +1,7 @@
 #include "solver/gauges.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "geometry/point_stencil.hpp"
 #include "solver/capabilities.hpp"
@@ -18,6 +19,7 @@ void Gauges::add(std::span<const Int3> cells, std::span<const double> weights) {
 }
 
 FlowSample Gauges::read(std::size_t gauge, std::span<const FlowSample> flow) const {
+  if (terms_[gauge].empty()) return {{NAN, NAN, NAN}, NAN};
   FlowSample sum;
   for (const auto& [slot, weight] : terms_[gauge]) {
     sum.velocity += weight * flow[slot].velocity;

@@ -16,7 +16,7 @@ class Gauges {
 
   /// Each cell once.
   [[nodiscard]] const std::vector<Int3>& cells() const { return cells_; }
-  /// `flow` is in SI units, by cell. A gauge with no cells reads zero.
+  /// `flow` is in SI units, by cell. A gauge with no cells, such as a probe in a solid, reads NaN.
   [[nodiscard]] FlowSample read(std::size_t gauge, std::span<const FlowSample> flow) const;
   [[nodiscard]] double density(std::size_t gauge, std::span<const Moments<double>> cells) const;
 

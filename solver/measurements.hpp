@@ -26,6 +26,11 @@ struct FlowTotals {
   double porosity = 1;
 };
 
+/// Root mean squares over an even spread of the fluid cells.
+struct VelocityChange {
+  double change = 0, speed = 0;
+};
+
 struct BodyLoad {
   Vec3 force;
   Vec3 torque;  ///< About Body::center.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "collision/operators.hpp"
+#include "geometry/placement.hpp"
 #include "solver/capabilities.hpp"
 #include "solver/scaling.hpp"
 #include "solver/scaling_drivers.hpp"
@@ -17,13 +18,13 @@ namespace {
 // The cell Reynolds numbers up to which TRT is picked. It is stable further, but the errors that grow with
 // the cell Reynolds number show first at a duct's ports, then at curved walls, and last in a plain box.
 constexpr double trt_limit_in_duct = 2, trt_limit_at_moving_body = 2, trt_limit_at_body = 8,
-                 trt_limit_in_box = 16;
+                 trt_limit_at_body_in_3d = 4, trt_limit_in_box = 16;
 // Under the first tau TRT hardly damps sound, and under the others it lets noise grow at such a port.
 constexpr double lowest_tau_for_trt = 0.502, lowest_tau_at_face = 0.51, lowest_tau_at_opening = 0.53;
 /// Under this cell Reynolds number cumulants resolve enough of a turbulent flow without a model.
 constexpr double les_cell_reynolds = 100;
-/// Under this a body's wake is steady.
-constexpr double shedding_reynolds = 45;
+/// Under these the wake of a rod is steady, and that of a body which the flow passes on all sides.
+constexpr double shedding_reynolds = 45, shedding_reynolds_of_compact_body = 110;
 /// A push must add this share of the flow's speed in a step, which is a hundred last places of fp32.
 constexpr double least_gain_for_fp32 = 100 * 0x1p-24;
 
@@ -59,6 +60,14 @@ class Picker {
   /// A wake turns turbulent sooner than a duct.
   [[nodiscard]] bool is_turbulent() const {
     return scaling_.passage_reynolds > (has_obstacle() ? laminar_reynolds : turbulent_reynolds);
+  }
+  [[nodiscard]] bool may_shed(const Body& body) const {
+    if (!body.is_obstacle() || scaling_.reynolds <= shedding_reynolds) return false;
+    const Box bounds = bounds_of(body.shape, flow_.domain);
+    const Vec3 size = bounds.max - bounds.min;
+    const bool is_compact = std::max({size.x, size.y, size.z}) <= 1.5 * scaling_.reference_length;
+    return flow_.domain.dimensions == 2 || !is_compact ||
+           scaling_.reynolds > shedding_reynolds_of_compact_body;
   }
   [[nodiscard]] bool has_inflow(double time) const {
     return std::ranges::any_of(ports_,
@@ -103,6 +112,7 @@ class Picker {
     if (!ports_.empty() && scaling_.is_duct && !has_obstacle()) return trt_limit_in_duct;
     const auto moves = [](const Body& body) { return body.velocity != Vec3{} || body.spin != Vec3{}; };
     if (std::ranges::any_of(flow_.bodies, moves)) return trt_limit_at_moving_body;
+    if (flow_.domain.dimensions == 3 && !ports_.empty() && has_obstacle()) return trt_limit_at_body_in_3d;
     return ports_.empty() && flow_.bodies.empty() ? trt_limit_in_box : trt_limit_at_body;
   }
 
@@ -159,7 +169,8 @@ class Picker {
     if (has_one_outlet && has_corner)
       return take(Outlets::absorbing, "the pulse's corners keep making sound, which the outlet lets out");
     if (has_one_outlet && !keeps_profile &&
-        (is_turbulent() || (has_obstacle() && scaling_.reynolds > shedding_reynolds)))
+        (is_turbulent() ||
+         std::ranges::any_of(flow_.bodies, [&](const Body& body) { return may_shed(body); })))
       return take(Outlets::absorbing, "eddies keep making sound, which the outlet lets out");
     take(Outlets::quiet_start, "the outlets let the start's sound out, and then hold their pressure");
   }

@@ -44,7 +44,9 @@ double size_of_body(const Body& body, const Case& flow) {
   double across = longest_side(domain);
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     const double end = domain.origin[axis] + domain.cells[axis] * domain.spacing;
-    const double extent = std::min(bounds.max[axis], end) - std::max(bounds.min[axis], domain.origin[axis]);
+    const double extent =
+        (std::min(bounds.max[axis], end) - std::max(bounds.min[axis], domain.origin[axis])) *
+        (is_mirrored(body, flow, axis) ? 2 : 1);
     if (std::abs(flow.reference.drag_direction[axis]) > std::numbers::sqrt2 / 2) {
       along = extent;
     } else if (extent > 0) {
@@ -125,6 +127,26 @@ void refuse_impossible(const Case& flow, const Scaling& scaling, double known_sp
 }
 
 }  // namespace
+
+bool is_mirrored(const Body& body, const Case& flow, int axis) {
+  const Domain& domain = flow.domain;
+  const Box bounds = bounds_of(body.shape, domain), box = bounds_of(Voxels{}, domain);
+  const double margin = 1e-3 * domain.spacing;
+  const bool low = bounds.min[axis] <= box.min[axis] + margin,
+             high = bounds.max[axis] >= box.max[axis] - margin;
+  return low != high && flow.faces[2 * axis + (high ? 1 : 0)].type == FaceType::slip;
+}
+
+std::string grid_remedy(const Case& flow, double at_least) {
+  const Domain& domain = flow.domain;
+  // A whole factor keeps the cells fitting the size.
+  const double factor = std::max(2.0, std::ceil(at_least));
+  if (flow.domain_where.key != "domain.cells")
+    return fmt::format("set domain.spacing to {:.9g}", domain.spacing / factor);
+  const Vec3 cells = factor * to_real(domain.cells);
+  return fmt::format("set domain.cells to [{:.12g}, {:.12g}{}]", cells.x, cells.y,
+                     domain.dimensions == 3 ? fmt::format(", {:.12g}", cells.z) : "");
+}
 
 std::string time_step_remedy(const Case& flow, const Scaling& scaling, double time_step) {
   const double spacing = flow.domain.spacing;

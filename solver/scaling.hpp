@@ -58,6 +58,12 @@ inline double peak_cell_reynolds(const Case& flow, const Scaling& scaling) {
   return scaling.peak_velocity * flow.domain.spacing / flow.viscosity;
 }
 
+/// Whether a slip face across the axis cuts the body, which then stands for itself and its mirror image.
+bool is_mirrored(const Body& body, const Case& flow, int axis);
+
+/// "set KEY to VALUE": how to make the grid at least so many times finer.
+std::string grid_remedy(const Case& flow, double at_least);
+
 /// "set KEY to VALUE": how to reach `time_step` by the key that this case sets its time step with.
 std::string time_step_remedy(const Case& flow, const Scaling& scaling, double time_step);
 

@@ -75,22 +75,6 @@ Port opening_port(const Case& flow, std::size_t number, const Units& units) {
   return port;
 }
 
-/// The first few times at which a value turns back by more than `least`.
-std::vector<double> turning_times(const std::function<double(double)>& value, double least) {
-  std::vector<double> times;
-  double extreme = 0, extreme_time = -1, heading = 0;
-  scan_times([&](double time) {
-    const double now = value(time), change = now - extreme;
-    if (std::abs(change) > least && extreme_time >= 0 && change * heading <= 0) {
-      if (heading != 0) times.push_back(extreme_time);
-      heading = change;
-    }
-    if (extreme_time < 0 || change * heading > 0) std::tie(extreme, extreme_time) = std::pair(now, time);
-    return times.size() < 4;
-  });
-  return times;
-}
-
 /// Slopes are taken over a lag, so that a step or a measured table's noise does not count as infinitely
 /// steep.
 void measure_pulse(const std::function<double(double)>& value, double from, double to, double lag,
@@ -111,6 +95,21 @@ void measure_pulse(const std::function<double(double)>& value, double from, doub
 }
 
 }  // namespace
+
+std::vector<double> turning_times(const std::function<double(double)>& value, double least) {
+  std::vector<double> times;
+  double extreme = 0, extreme_time = -1, heading = 0;
+  scan_times([&](double time) {
+    const double now = value(time), change = now - extreme;
+    if (std::abs(change) > least && extreme_time >= 0 && change * heading <= 0) {
+      if (heading != 0) times.push_back(extreme_time);
+      heading = change;
+    }
+    if (extreme_time < 0 || change * heading > 0) std::tie(extreme, extreme_time) = std::pair(now, time);
+    return times.size() < 4;
+  });
+  return times;
+}
 
 std::vector<Port> ports_of(const Case& flow, const Units& units) {
   std::vector<Port> ports;

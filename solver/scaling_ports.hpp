@@ -30,6 +30,9 @@ struct Port {
 
 std::vector<Port> ports_of(const Case& flow, const Units& units);
 
+/// The first four times at which a value turns back by more than `least`, or as many as there are.
+std::vector<double> turning_times(const std::function<double(double)>& value, double least);
+
 /// How a port's value goes in time. The length of the run plays no part.
 struct Drive {
   double peak = 0;  ///< The value that lies farthest from zero.

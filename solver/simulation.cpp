@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "solver/engine.hpp"
+#include "solver/nudge.hpp"
 
 namespace ostro {
 
@@ -15,7 +16,9 @@ void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
                              ? 1
                              : engine.row_count - engine.row_count % engine.info.steps_per_pass;
   while (steps > 0) {
-    const int batch = int(std::min<std::int64_t>(steps, most_steps));
+    if (engine.step == nudge_step_) nudge();
+    const std::int64_t to_nudge = nudge_step_.value_or(0) - engine.step;
+    const int batch = int(std::min<std::int64_t>({steps, most_steps, to_nudge > 0 ? to_nudge : steps}));
     if (batch > engine.uploaded_rows) engine.upload_inputs(batch);
     engine.take_batch(batch);
     steps -= batch;
@@ -115,7 +118,8 @@ void Simulation::Engine::report_batch(int steps, const StepObserver& observer) {
 }
 
 Simulation::Simulation(Case flow, const Progress& progress)
-    : engine_(std::make_unique<Engine>(std::move(flow), progress)) {}
+    : engine_(std::make_unique<Engine>(std::move(flow), progress)),
+      nudge_step_(ostro::nudge_step(engine_->flow, engine_->scaling)) {}
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;

@@ -37,6 +37,8 @@ class Simulation {
   /// most, and must not call the simulation. Multiples of preferred_steps() run fastest.
   void advance(std::int64_t steps, const StepObserver& observer = {});
   [[nodiscard]] int preferred_steps() const;
+  /// The step after which advance() breaks the flow's symmetry, if it does. See nudge.hpp.
+  [[nodiscard]] std::optional<std::int64_t> nudge_step() const { return nudge_step_; }
 
   [[nodiscard]] std::int64_t step() const;
   [[nodiscard]] double time() const;
@@ -50,12 +52,12 @@ class Simulation {
   FlowTotals totals();
   /// Whether speeds are finite and below one cell a step on a sparse grid of cells. Far cheaper than a step.
   bool is_bounded();
-  /// The velocity field's L2 change since the last call (or step 0), over its L2 norm.
-  double velocity_change();
+  /// Since the last call, or step 0.
+  VelocityChange velocity_change();
   /// Those of the last step; zero before the first.
   [[nodiscard]] std::vector<BodyLoad> loads() const;
   std::vector<PortFlow> ports();
-  /// The samples of each probe of the case.
+  /// The samples of each probe of the case. A point in a solid reads NaN.
   std::vector<std::vector<FlowSample>> probes();
   /// The flow in the given fluid cells.
   std::vector<FlowSample> sample(std::span<const Int3> cells);
@@ -105,7 +107,11 @@ class Simulation {
 
  private:
   struct Engine;
+
+  void nudge();
+
   std::unique_ptr<Engine> engine_;
+  std::optional<std::int64_t> nudge_step_;
 };
 
 }  // namespace ostro

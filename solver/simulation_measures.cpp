@@ -103,9 +103,10 @@ FlowTotals Simulation::totals() {
 
 bool Simulation::is_bounded() { return engine_->compare_monitored(false).unbounded_cells == 0; }
 
-double Simulation::velocity_change() {
+VelocityChange Simulation::velocity_change() {
   const ChangeSums sums = engine_->compare_monitored(true);
-  return sums.change_squared == 0 ? 0 : std::sqrt(sums.change_squared / sums.speed_squared);
+  const double unit = scaling().units.velocity() / std::sqrt(double(engine_->monitored.size()));
+  return {unit * std::sqrt(sums.change_squared), unit * std::sqrt(sums.speed_squared)};
 }
 
 std::vector<BodyLoad> Simulation::loads() const {

@@ -121,11 +121,15 @@ void LoadSeries::add(double drag, double lift, Vec3 force) {
   recent_.add(values);
 }
 
-LoadStatistics LoadSeries::statistics(std::optional<double> from) const {
+LoadStatistics LoadSeries::statistics(std::optional<double> from, const std::optional<Rhythm>& rhythm) const {
   LoadStatistics result;
   const double end = whole_.end();
   if (end == 0) return result;
-  result.from = from ? std::clamp(*from, 0.0, end - 1) : end_of_load_transient(whole_, recent_);
+  const std::optional<double> first_period =
+      rhythm && !from ? settled_period(whole_, *rhythm, coefficient_channels) : std::nullopt;
+  result.from = from           ? std::clamp(*from, 0.0, end - 1)
+                : first_period ? *first_period
+                               : end_of_load_transient(whole_, recent_);
 
   // An automatic start lies on a rise, which counts only if the dip before it is seen.
   const double range_from = std::max(result.from, recent_.begin());
@@ -153,12 +157,34 @@ LoadStatistics LoadSeries::statistics(std::optional<double> from) const {
       result.periods = batches * periods_per_batch;
     }
   }
-  result.drag = summarize_signal(series, drag_channel, result.from, edges);
-  result.lift = summarize_signal(series, lift_channel, result.from, edges);
+  const int driven_periods = rhythm ? rhythm->periods_between(result.from, end) : 0;
+  if (driven_periods > 0) result.periods = driven_periods;
+  const auto summarize = [&](int channel) {
+    return rhythm && driven_periods > 0 ? summarize_periods(series, channel, result.from, *rhythm)
+                                        : summarize_signal(series, channel, result.from, edges);
+  };
+  result.drag = summarize(drag_channel);
+  result.lift = summarize(lift_channel);
   for (int channel = 2; channel < series.channels(); ++channel)
-    result.force[channel - 2] = summarize_signal(series, channel, result.from, edges);
+    result.force[channel - 2] = summarize(channel);
   result.is_growing = is_growing(series, result.from, result.drag.mean);
   return result;
+}
+
+bool LoadSeries::grows_after(double from) const {
+  const double end = whole_.end(), quarter = (end - from) / 4;
+  if (quarter < 4 * whole_.width()) return false;
+  double size = 0;
+  for (int channel = 2; channel < whole_.channels(); ++channel)
+    size = std::max(size, std::abs(whole_.mean(channel, end - quarter, end)));
+  for (int channel = 2; channel < whole_.channels(); ++channel) {
+    const double late = swing(whole_, channel, end - quarter, end);
+    // A swing that is no longer faint shows in the intervals.
+    if (late > 1e-5 * size && late < 0.1 * size &&
+        late > 1.05 * swing(whole_, channel, end - 2 * quarter, end - quarter))
+      return true;
+  }
+  return false;
 }
 
 std::vector<double> LoadSeries::save() const {

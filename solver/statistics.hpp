@@ -29,8 +29,12 @@ class LoadSeries {
   /// Takes the forces of steps 1, 2, 3, ...
   void add(double drag, double lift, Vec3 force = {});
 
-  /// Over the steps after `from`, or, without it, after the start-up transient.
-  [[nodiscard]] LoadStatistics statistics(std::optional<double> from = {}) const;
+  /// Over the steps after `from`, or, without it, after the start-up transient. The means cover whole periods
+  /// of the rhythm, or else of the forces' own oscillation.
+  [[nodiscard]] LoadStatistics statistics(std::optional<double> from = {},
+                                          const std::optional<Rhythm>& rhythm = {}) const;
+  /// Whether a faint swing or drift of the force has grown through the second half of the steps after `from`.
+  [[nodiscard]] bool grows_after(double from) const;
 
   [[nodiscard]] std::vector<double> save() const;
   /// Throws std::invalid_argument if `saved` is not what save() gives. Without `has_forces` it is of drag

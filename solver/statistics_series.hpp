@@ -48,6 +48,9 @@ class BinnedSeries {
     return tally(channel, from, to).sum / (to - from);
   }
 
+  /// Forgets all, and begins again at a step.
+  void restart(double begin) { *this = BinnedSeries(channels_, capacity_, widest_bin_, begin); }
+
   void save(std::vector<double>& out) const;
   /// Returns what is left of `saved`. The channels past `saved_channels` have no mean over the saved steps.
   std::span<const double> load(std::span<const double> saved, std::size_t saved_channels);

@@ -1,45 +1,69 @@
 #include "io/output/coefficients.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "geometry/frontal_area.hpp"
+#include "geometry/placement.hpp"
 
 namespace ostro {
+namespace {
+
+/// In 2D it is the reference length, of which a body that a face cuts has its share, as it has in 3D.
+double length_in_domain(const Body& body, const Case& flow, double length) {
+  const int across = std::abs(flow.reference.drag_direction.x) > 0.7 ? 1 : 0;
+  if (!std::holds_alternative<Sphere>(body.shape) || flow.domain.periodic[across])
+    return is_mirrored(body, flow, across) ? length / 2 : length;
+  const Box circle = bounds_of(body.shape, flow.domain), box = bounds_of(Voxels{}, flow.domain);
+  const double beyond = std::max(box.min[across] - circle.min[across], 0.0) +
+                        std::max(circle.max[across] - box.max[across], 0.0);
+  return length * (1 - beyond / (circle.max[across] - circle.min[across]));
+}
+
+double reference_area(const Simulation& simulation, std::size_t number) {
+  const Case& flow = simulation.flow();
+  const Domain& domain = flow.domain;
+  const Body& body = flow.bodies[number];
+  if (flow.reference.area) return *flow.reference.area;
+  if (domain.dimensions == 2) return length_in_domain(body, flow, simulation.scaling().reference_length);
+  const Vec3 stream = flow.reference.drag_direction;
+  if (std::abs(stream.x) == 1 || !body.is_obstacle())
+    return simulation.geometry().bodies[number].frontal_area;
+  return frontal_area(body.shape, *make_grid_shape(body, domain, {}), domain, stream) * domain.spacing *
+         domain.spacing;
+}
+
+}  // namespace
 
 std::vector<ForceScale> force_scales(const Simulation& simulation) {
   const Case& flow = simulation.flow();
   const Scaling& scaling = simulation.scaling();
   const double dynamic_pressure = flow.density * scaling.reference_velocity * scaling.reference_velocity / 2;
   std::vector<ForceScale> scales;
-  for (const BodyMeasures& body : simulation.geometry().bodies) {
-    const double area = flow.reference.area.value_or(flow.domain.dimensions == 2 ? scaling.reference_length
-                                                                                 : body.frontal_area);
-    const double factor = dynamic_pressure * area > 0 ? 1 / (dynamic_pressure * area) : 0;
+  for (std::size_t body = 0; body < flow.bodies.size(); ++body) {
+    const double force = dynamic_pressure * reference_area(simulation, body),
+                 factor = force > 0 ? 1 / force : 0;
     scales.push_back({factor * flow.reference.drag_direction, factor * flow.reference.lift_direction});
   }
   return scales;
 }
 
-std::optional<double> darcy_permeability(const Case& flow, double time, const FlowTotals& totals,
-                                         const std::vector<PortFlow>& ports) {
-  if (flow.bodies.empty()) return std::nullopt;
-  for (const Expression& component : flow.acceleration)
-    if (component.uses_position()) return std::nullopt;
-
-  // Darcy: u = (k / nu) (a - grad p / rho), with u superficial.
-  Vec3 drive = evaluate(flow.acceleration, {}, time);
+bool has_coefficients(const Body& body, const Case& flow) {
+  if (!body.is_obstacle()) return false;
+  if (flow.reference.area && flow.reference.velocity) return true;
+  const Box bounds = bounds_of(body.shape, flow.domain), box = bounds_of(Voxels{}, flow.domain);
   for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
-    const auto port = [&](int side) {
-      return std::find_if(ports.begin(), ports.end(),
-                          [&](const PortFlow& found) { return found.name == face_names[2 * axis + side]; });
-    };
-    if (port(0) == ports.end() || port(1) == ports.end()) continue;
-    // A stream blown past a body or two is a wind tunnel, not a porous sample.
-    const auto blows = [&](int side) { return flow.faces[2 * axis + side].type == FaceType::velocity; };
-    if ((blows(0) || blows(1)) && totals.porosity > 0.9) continue;
-    const double length = flow.domain.cells[axis] * flow.domain.spacing;
-    drive[axis] += (port(0)->pressure - port(1)->pressure) / (flow.density * length);
+    const bool low = bounds.min[axis] <= box.min[axis], high = bounds.max[axis] >= box.max[axis];
+    const bool shapes_channel = flow.domain.periodic[axis] ? low && high : low || high;
+    if (std::abs(flow.reference.drag_direction[axis]) > 0.7 && shapes_channel) return false;
   }
-  if (dot(drive, drive) == 0) return std::nullopt;
-  return flow.viscosity * dot(totals.mean_velocity, drive) / dot(drive, drive);
+  const auto is_inlet = [](const Opening& opening) { return opening.type != OpeningType::pressure; };
+  const auto is_stream = [](const Expression& velocity) {
+    return velocity.is_constant() && !velocity.is_zero();
+  };
+  return flow.reference.velocity || std::ranges::count(flow.faces, FaceType::velocity, &Face::type) > 0 ||
+         std::ranges::any_of(flow.openings, is_inlet) ||
+         std::ranges::any_of(flow.initial_velocity, is_stream);
 }
 
 std::vector<std::string> port_names(const Case& flow) {
@@ -65,15 +89,27 @@ std::vector<PortFlow> measure_ports(Simulation& simulation) {
   return ports;
 }
 
-ThroughFlow through_flow(const std::vector<PortFlow>& ports) {
+std::vector<double> drop_weights(std::span<const double> flow_rates) {
   double inflow = 0, outflow = 0;
-  for (const PortFlow& port : ports) (port.flow_rate > 0 ? inflow : outflow) += std::abs(port.flow_rate);
-  if (inflow == 0) return {};
-  ThroughFlow through{(inflow - outflow) / inflow};
+  for (const double rate : flow_rates) (rate > 0 ? inflow : outflow) += std::abs(rate);
+  std::vector<double> weights;
+  for (const double rate : flow_rates)
+    weights.push_back(inflow * outflow > 0 ? rate / (rate > 0 ? inflow : outflow) : 0);
+  return weights;
+}
+
+ThroughFlow through_flow(const std::vector<PortFlow>& ports) {
+  std::vector<double> rates;
+  double inflow = 0, net = 0;
   for (const PortFlow& port : ports) {
-    if (outflow > 0)
-      through.pressure_drop += port.pressure * port.flow_rate / (port.flow_rate > 0 ? inflow : outflow);
+    net += rates.emplace_back(port.flow_rate);
+    inflow += std::max(port.flow_rate, 0.0);
   }
+  if (inflow == 0) return {};
+  ThroughFlow through{net / inflow};
+  const std::vector<double> weights = drop_weights(rates);
+  for (std::size_t port = 0; port < ports.size(); ++port)
+    through.pressure_drop += weights[port] * ports[port].pressure;
   return through;
 }
 

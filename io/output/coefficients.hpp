@@ -1,7 +1,7 @@
 // From forces and flow totals to the numbers that engineers compare.
 #pragma once
 
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "solver/simulation.hpp"
@@ -19,10 +19,9 @@ struct ForceScale {
 /// One for each body.
 std::vector<ForceScale> force_scales(const Simulation& simulation);
 
-/// Darcy's, in m^2, along the driving direction. Nothing unless a uniform force or a pressure difference
-/// between opposite faces drives the flow through bodies.
-std::optional<double> darcy_permeability(const Case& flow, double time, const FlowTotals& totals,
-                                         const std::vector<PortFlow>& ports);
+/// Whether the body stands in a stream of known speed. A vessel, a rock, the wall of a channel and a rotor in
+/// a tank do not, and their cd and cl mean nothing.
+bool has_coefficients(const Body& body, const Case& flow);
 
 /// The velocity, pressure and outflow faces, then the openings.
 std::vector<std::string> port_names(const Case& flow);
@@ -37,5 +36,8 @@ struct ThroughFlow {
 };
 
 ThroughFlow through_flow(const std::vector<PortFlow>& ports);
+
+/// What each port's pressure counts for in the pressure drop.
+std::vector<double> drop_weights(std::span<const double> flow_rates);
 
 }  // namespace ostro

@@ -92,6 +92,7 @@ Summary outline_summary(const Job& job) {
   Summary summary;
   summary.domain = job.flow.domain;
   if (!job.flow.bodies.empty()) summary.permeability = 0;
+  summary.distance_to_steady = 0;
   if (job.run.steady) summary.velocity_change = 0;
   for (const std::string& name : port_names(job.flow)) summary.ports.push_back({name});
   for (const Body& body : job.flow.bodies)
@@ -127,13 +128,15 @@ void check_confidence(const Confidence& target, const Case& flow) {
   paths.reserve(sources.size());
   for (const auto& source : sources) paths.push_back(source.first);
   const std::string nearest = nearest_word(target.quantity, paths);
-  throw Error(ExitCode::bad_input,
-              fmt::format("{} has no error bar; {}", in_quotes(target.quantity),
-                          nearest.empty()
-                              ? "name a body's cd, cl or force[0], a boundary's flow_rate or pressure, or "
-                                "the flow's mean_velocity[0], kinetic_energy, enstrophy or permeability"
-                              : "did you mean '" + nearest + "'?"),
-              target.where);
+  throw Error(
+      ExitCode::bad_input,
+      fmt::format(
+          "{} has no error bar; {}", in_quotes(target.quantity),
+          nearest.empty()
+              ? "name a body's cd, cl or force[0], a boundary's flow_rate or pressure, or "
+                "the flow's mean_velocity[0], kinetic_energy, enstrophy, pressure_drop or permeability"
+              : "did you mean '" + nearest + "'?"),
+      target.where);
 }
 
 }  // namespace

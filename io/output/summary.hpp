@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "io/job.hpp"
+#include "io/output/permeability.hpp"
 #include "io/output/tables/profiles.hpp"
+#include "io/output/trust.hpp"
 #include "solver/scaling.hpp"
 #include "solver/statistics.hpp"
 
@@ -37,7 +39,7 @@ struct PortStatistics {
 struct FlowStatistics {
   double from = 0;  ///< s
   Triple<SignalStatistics> mean_velocity;
-  SignalStatistics kinetic_energy, enstrophy, permeability;
+  SignalStatistics kinetic_energy, enstrophy, permeability, pressure_drop;
   std::vector<PortStatistics> ports;  ///< One for each of Summary::ports.
 };
 
@@ -70,7 +72,7 @@ struct BodySummary {
   BodyLoad load;
   double cd = 0, cl = 0;
   std::optional<BodyStatistics> statistics;
-  bool has_coefficients = true;  ///< Whether cd and cl mean something: not for a vessel or a rock.
+  bool has_coefficients = true;  ///< Whether cd and cl mean something: see has_coefficients().
 };
 
 struct ProbeSummary {
@@ -120,7 +122,16 @@ struct Summary {
   std::vector<RankUsage> ranks = {RankUsage()};
   /// For expect[].at: the history's values by time and column. They are not in summary.json.
   std::map<double, std::map<std::string, double>> marked_rows;
+  PorousSample sample;  ///< With a permeability.
+  /// Whether the drive is constant and not zero, so that the answer is the state that the flow tends to.
+  bool is_to_settle = false;
+  std::optional<double> distance_to_steady;  ///< Set if the flow is closing in on a steady state.
+  double peak_density_variation = 0;
+  Trust trust;
 };
+
+/// More bodies than this are neither printed nor judged one by one.
+inline constexpr std::size_t most_listed_bodies = 12;
 
 inline constexpr const char* summary_name = "summary.json";
 

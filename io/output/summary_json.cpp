@@ -3,6 +3,7 @@
 #include "config_grid.h"
 #include "io/output/coefficients.hpp"
 #include "io/output/summary.hpp"
+#include "io/output/trust_json.hpp"
 #include "solver/picks.hpp"
 
 namespace ostro {
@@ -56,13 +57,20 @@ Json flow_json(const Summary& summary) {
   flow["max_speed"] = totals.max_speed;
   flow["mass_drift"] = totals.mass_drift;
   flow["density_variation"] = totals.density_variation;
+  flow["peak_density_variation"] = summary.peak_density_variation;
   flow["porosity"] = totals.porosity;
   if (summary.ports.size() > 1) {
     const ThroughFlow through = through_flow(summary.ports);
     flow["imbalance"] = through.imbalance;
     flow["pressure_drop"] = through.pressure_drop;
   }
-  if (summary.permeability) flow["permeability"] = *summary.permeability;
+  if (summary.permeability) {
+    flow["permeability"] = *summary.permeability;
+    flow["sample_length"] = summary.sample.length;
+    flow["sample_porosity"] = summary.sample.porosity;
+  }
+  flow["has_constant_drive"] = summary.is_to_settle;
+  if (summary.distance_to_steady) flow["distance_to_steady"] = *summary.distance_to_steady;
   if (summary.velocity_change) flow["velocity_change"] = *summary.velocity_change;
   for (const auto& [name, dissipation] :
        {std::pair<std::string, Dissipation>("dissipation", summary.dissipation),
@@ -78,6 +86,8 @@ Json flow_json(const Summary& summary) {
     statistics["kinetic_energy"] = signal_json(summary.statistics->kinetic_energy);
     statistics["enstrophy"] = signal_json(summary.statistics->enstrophy);
     if (summary.permeability) statistics["permeability"] = signal_json(summary.statistics->permeability);
+    if (summary.ports.size() > 1)
+      statistics["pressure_drop"] = signal_json(summary.statistics->pressure_drop);
   }
   return flow;
 }
@@ -218,6 +228,7 @@ Json whole_json(const Summary& summary) {
   json["name"] = summary.name;
   json["description"] = summary.description;
   json["status"] = name_of(summary.status);
+  json["trust"] = trust_json(summary.trust);
   json["steps"] = summary.steps;
   json["time"] = summary.time;
   json["cells"] = components(summary.domain.cells, dimensions);

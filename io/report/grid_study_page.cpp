@@ -65,16 +65,17 @@ std::vector<Html> quantity_row(const Tree& quantity) {
 }
 
 Html level_table(const Tree& levels) {
-  Table table{{"Level", "Status", "Cells", "Spacing (m)", "Time step (s)", "τ", "Mach", "Steps", "Seconds"},
-              "rlrrrrrrr"};
+  Table table{
+      {"Level", "Status", "Trust", "Cells", "Spacing (m)", "Time step (s)", "τ", "Mach", "Steps", "Seconds"},
+      "rllrrrrrrr"};
   for (const Tree& level : levels.items) {
     std::vector<std::string> cells;
     for (const Tree& count : level["cells"].items) cells.push_back(count.text);
     table.rows.push_back({std::to_string(table.rows.size() + 1), status_badge(level["status"].text),
-                          joined(cells, " × "), number_text(level["spacing"].number, 4),
-                          number_text(level["time_step"].number, 4), number_text(level["tau"].number, 4),
-                          number_text(level["mach"].number, 3), count_text(level["steps"].number),
-                          number_text(level["seconds"].number, 3)});
+                          trust_badge(level["trust"]["verdict"].text), joined(cells, " × "),
+                          number_text(level["spacing"].number, 4), number_text(level["time_step"].number, 4),
+                          number_text(level["tau"].number, 4), number_text(level["mach"].number, 3),
+                          count_text(level["steps"].number), number_text(level["seconds"].number, 3)});
   }
   return table.html();
 }
@@ -85,6 +86,8 @@ Page grid_study_page(const std::filesystem::path& folder, const Tree& study) {
   const Tree& levels = study["levels"];
   Page page{"Grid study", study["name"].text, study["description"].text, study["version"].text,
             status_badge(study["status"].text)};
+  const Tree& trust = levels.at(levels.items.size() - 1)["trust"];
+  page.badges += trust_badge(trust["verdict"].text);
   page.badges +=
       badge(fmt::format("{} levels, {} scaling", levels.items.size(), study["scaling"].text), Tone::plain);
 
@@ -105,7 +108,8 @@ Page grid_study_page(const std::filesystem::path& folder, const Tree& study) {
     charts.push_back(convergence_chart(levels, quantity));
     if (charts.size() <= most_tiles && std::isfinite(band_of(quantity).y))
       tiles += tile(quantity.key, with_interval(band_of(quantity).y, band_of(quantity).error),
-                    quantity["asymptotic"].is_true() ? "asymptotic" : "not shown to be asymptotic");
+                    quantity["asymptotic"].is_true() ? "asymptotic" : "not shown to be asymptotic",
+                    trust_badge(verdict_on(trust, quantity.key)));
   }
   const Html folded =
       others.rows.empty()
@@ -118,7 +122,9 @@ Page grid_study_page(const std::filesystem::path& folder, const Tree& study) {
       "Richardson. The grid-convergence index (GCI) is the half-width of the error band, over the finest "
       "value. It is "
       "a rough guide only, unless the verdict is asymptotic.";
-  page.body = element_if_any(R"(div class="tiles")", tiles) + warnings_section(study["warnings"]) +
+  page.body = element_if_any(R"(div class="tiles")", tiles) +
+              section("How far to trust the finest grid", trust_notices(trust)) +
+              warnings_section(study["warnings"]) +
               section("Results", table.rows.empty() ? Html() : table.html() + remark(method) + folded) +
               section("Convergence", chart_grid(charts)) + section("Levels", level_table(levels));
   if (!levels.items.empty()) {

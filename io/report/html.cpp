@@ -50,9 +50,9 @@ Html badge(const std::string& text, Tone tone) {
 }
 
 Html status_badge(const std::string& status) {
-  const bool ended =
-      status == "finished" || status == "steady" || status == "converged" || status == "passed";
-  return badge(status, ended                                        ? Tone::good
+  // That a run has ended says nothing of its results, so only their verdict is green.
+  if (status == "finished" || status == "steady" || status == "converged") return badge(status, Tone::plain);
+  return badge(status, status == "passed"                           ? Tone::good
                        : status == "diverged" || status == "failed" ? Tone::bad
                                                                     : Tone::doubtful);
 }
@@ -130,10 +130,12 @@ Html fact_list(const std::string& heading, const std::vector<std::pair<std::stri
   return list.empty() ? list : element_if_any("div", element("h3", heading) + element("dl", list));
 }
 
-Html tile(const std::string& label, const std::string& value, const std::string& remark) {
+Html tile(const std::string& label, const std::string& value, const std::string& remark,
+          const Html& verdict) {
   const std::size_t split = std::min(value.find(" ± "), value.size());
   return element_if_any("div", element("span", label) + element("b", value.substr(0, split)) +
-                                   element_if_any("span", value.substr(split)) + element("small", remark));
+                                   element_if_any("span", value.substr(split)) +
+                                   element("small", verdict + remark));
 }
 
 Html section(const std::string& heading, const Html& content) {

@@ -57,7 +57,8 @@ struct Table {
 /// Names and values under a heading. Those without a value are left out.
 Html fact_list(const std::string& heading, const std::vector<std::pair<std::string, std::string>>& facts);
 /// A main result, in large type, with its interval on the next line.
-Html tile(const std::string& label, const std::string& value, const std::string& remark);
+Html tile(const std::string& label, const std::string& value, const std::string& remark,
+          const Html& verdict = {});
 Html section(const std::string& heading, const Html& content);
 Html remark(const std::string& text);
 

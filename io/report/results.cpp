@@ -15,27 +15,44 @@ struct Result {
   std::string owner, label, unit;
   double last = NAN, mean = NAN, interval = NAN, least = NAN, most = NAN;
   int rank = 0;  ///< Above 0 for the candidates to head the page, the highest first.
+  std::string verdict;
 
   [[nodiscard]] std::string name() const { return unit.empty() ? label : label + " (" + unit + ")"; }
 };
 
+bool spins(const RunFolder& run, const std::string& name) {
+  return std::ranges::any_of(run.settings["bodies"].items, [&](const Tree& body) {
+    return body["name"].text == name && body["spin"].exists();
+  });
+}
+
 class ResultList {
  public:
-  explicit ResultList(const RunFolder& run) {
+  explicit ResultList(const RunFolder& run) : trust_(run.summary["trust"]) {
     const Tree& summary = run.summary;
     for (const Tree& body : summary["bodies"].items) {
+      group_ = "bodies.";
       const int rank = has_coefficients(body) && summary["bodies"].items.size() <= 2 ? 3 : 0;
       if (has_coefficients(body)) {
         add(body, "cd", "Drag coefficient", "", rank);
         add(body, "cl", "Lift coefficient", "", rank);
         if (const double strouhal = body["statistics"]["strouhal"].number; strouhal > 0)
-          results.push_back({.owner = body.key, .label = "Strouhal number", .mean = strouhal, .rank = rank});
+          results.push_back({.owner = body.key,
+                             .label = "Strouhal number",
+                             .mean = strouhal,
+                             .rank = rank,
+                             .verdict = verdict_on(trust_, group_ + body.key + ".strouhal")});
       }
       add(body, "force", "Force", run.per_span("N", "N/m"));
-      add(body, "torque", "Torque", run.per_span("N m", "N"));
+      add(body, "torque", "Torque", run.per_span("N m", "N"),
+          summary["bodies"].items.size() <= 2 && spins(run, body.key) ? 3 : 0);
     }
     const std::vector<Tree>& ports = summary["boundaries"].items;
-    if (ports.size() == 2) {
+    const Tree& flow = summary["flow"];
+    group_.clear();
+    add(flow, "pressure_drop", "Pressure drop", "Pa", 2);
+    group_ = "boundaries.";
+    if (ports.size() == 2 && !flow["pressure_drop"].exists()) {  // A summary need not have it.
       const bool first_is_inlet = ports[0]["flow_rate"].number >= ports[1]["flow_rate"].number;
       const Tree &inlet = ports[first_is_inlet ? 0 : 1], &outlet = ports[first_is_inlet ? 1 : 0];
       const Tree &high = inlet["statistics"]["pressure"], &low = outlet["statistics"]["pressure"];
@@ -52,10 +69,11 @@ class ResultList {
       add(port, "flow_rate", "Flow rate", run.per_span("m³/s", "m²/s"), port["flow_rate"].number > 0 ? 2 : 0);
       add(port, "pressure", "Pressure", "Pa");
     }
-    const Tree& flow = summary["flow"];
+    group_.clear();
     add(flow, "permeability", "Permeability", "m²", 4);
     if (flow["porosity"].number < 1)
-      add(flow, "porosity", "Porosity", "", flow["permeability"].exists() ? 4 : 0);
+      add(flow, flow["sample_porosity"].exists() ? "sample_porosity" : "porosity", "Porosity", "",
+          flow["permeability"].exists() ? 4 : 0);
     add(flow, "mean_velocity", "Mean velocity", "m/s");
     add(flow, "max_speed", "Highest speed", "m/s", 1);
     add(flow, "kinetic_energy", "Kinetic energy", "m²/s²", 1);
@@ -65,6 +83,7 @@ class ResultList {
       add(flow, "peak_dissipation_time", "Time of peak dissipation", "s");
     }
     add(flow, "velocity_change", "Residual", "");
+    add(flow, "distance_to_steady", "Distance to the steady state, at most", "");
     add(flow, "mass_drift", "Mass drift", "");
     add(flow, "density_variation", "Density variation", "");
   }
@@ -82,9 +101,12 @@ class ResultList {
       const auto part = [&](const Tree& tree) { return (is_vector ? tree.at(axis) : tree).number; };
       results.push_back({owner.key, is_vector ? label + ' ' + "xyz"[axis] : label, unit, part(value),
                          part(statistics["mean"]), part(statistics["interval"]), part(statistics["min"]),
-                         part(statistics["max"]), rank});
+                         part(statistics["max"]), rank, verdict_on(trust_, group_ + owner.key + "." + key)});
     }
   }
+
+  const Tree& trust_;
+  std::string group_;  ///< What stands before the owner's name in the paths of the results being added.
 };
 
 std::string number_if_any(double value, int digits = 6) {
@@ -120,13 +142,14 @@ Html main_results(const RunFolder& run) {
                                     ? with_interval(result.mean, result.interval)
                                     : number_text(as_mean ? result.mean : result.last, 5);
       const char* basis = !as_mean ? "last step" : result.interval > 0 ? "mean, 95\u00A0%" : "mean";
-      tiles += tile(result.name(), value, joined({result.owner == "flow" ? "" : result.owner, basis}, " · "));
+      tiles += tile(result.name(), value, joined({result.owner == "flow" ? "" : result.owner, basis}, " · "),
+                    trust_badge(result.verdict));
     }
   return element_if_any(R"(div class="tiles")", tiles);
 }
 
 Html results_section(const RunFolder& run) {
-  Table table{{"", "Last step", "Mean ± interval", "Lowest", "Highest"}, "lrrrr"};
+  Table table{{"", "Last step", "Mean ± interval", "Lowest", "Highest", "Trust"}, "lrrrrl"};
   const ResultList list(run);
   const std::string* owner = nullptr;
   bool has_means = false;
@@ -135,16 +158,17 @@ Html results_section(const RunFolder& run) {
     if (owner == nullptr || *owner != result.owner) table.rows.push_back({element("b", result.owner)});
     table.rows.push_back({result.name(), number_if_any(result.last),
                           std::isnan(result.mean) ? "" : with_interval(result.mean, result.interval),
-                          number_if_any(result.least, 5), number_if_any(result.most, 5)});
+                          number_if_any(result.least, 5), number_if_any(result.most, 5),
+                          trust_badge(result.verdict)});
     owner = &result.owner;
   }
   if (list.results.empty()) return {};
-  const bool has_loads = list.results.front().owner != "flow";
+  const bool has_loads =
+      std::ranges::any_of(list.results, [](const Result& result) { return result.owner != "flow"; });
   const char* means =
-      "Means cover the settled part of the run, shaded in the histories. Their 95 % intervals measure the "
-      "scatter "
-      "in "
-      "time, not the error of the grid: ostro converge estimates that.";
+      "Means cover the settled part of the run, shaded in the histories. Their 95 % intervals hold the "
+      "scatter in "
+      "time and what is left of the transient, not the error of the grid: ostro converge estimates that.";
   return section(
       "Results",
       table.html() +

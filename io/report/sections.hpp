@@ -37,6 +37,12 @@ Html pictures_section(const std::string& heading, const RunFolder& run);
 Html setup_section(const std::string& heading, const RunFolder& run);
 Html warnings_section(const Tree& warnings);
 
+// `trust` is that of a summary. These give nothing where it says nothing.
+Html trust_badge(const std::string& verdict);
+std::string verdict_on(const Tree& trust, const std::string& path);
+/// Each of its reasons, after the name of their `owner`, which may be empty.
+Html trust_notices(const Tree& trust, const std::string& owner = {});
+
 Page run_page(const std::filesystem::path& folder);
 Page sweep_page(const std::filesystem::path& folder, const Tree& sweep);
 Page grid_study_page(const std::filesystem::path& folder, const Tree& study);

@@ -88,7 +88,7 @@ Chart sweep_chart(const Tree& sweep, const SweepAxis& axis, const std::string& p
 }
 
 Html variant_table(const Tree& sweep) {
-  Table table{{"Variant", "Status", "Expectations"}, "rll"};
+  Table table{{"Variant", "Status", "Trust", "Expectations"}, "rlll"};
   for (const Tree* group : {&sweep["keys"], &sweep["headline"]})
     for (const Tree& name : group->items) {
       table.heads.push_back(breakable(name.text));
@@ -96,16 +96,42 @@ Html variant_table(const Tree& sweep) {
     }
   for (const Tree& variant : sweep["variants"].items) {
     std::vector<Html> row{variant["number"].text, status_badge(variant["status"].text),
+                          trust_badge(variant["trust"]["verdict"].text),
                           status_badge(variant["expect"].text)};
     for (std::size_t key = 0; key < sweep["keys"].items.size(); ++key)
       row.emplace_back(variant["values"].at(key).text);
     for (const Tree& path : sweep["headline"].items) {
       const ChartPoint result = variant_result(variant, path.text);
+      const std::string verdict = verdict_on(variant["trust"], path.text);
       row.emplace_back(has_result(variant) ? with_interval(result.y, result.error) : "");
+      if (has_result(variant) && !verdict.empty() && verdict != "sound")
+        row.back() += " " + trust_badge(verdict);
     }
     table.rows.push_back(row);
   }
   return table.html();
+}
+
+/// Each warning once, after the numbers of the variants that have it.
+Html variant_warnings(const Tree& sweep) {
+  std::vector<std::string> order;
+  std::map<std::string, std::vector<std::string>> owners;
+  for (const Tree& variant : sweep["variants"].items) {
+    for (const Tree& warning : variant["warnings"].items) {
+      if (!owners.contains(warning.text)) order.push_back(warning.text);
+      owners[warning.text].push_back(variant["number"].text);
+    }
+  }
+  Html notices;
+  for (const std::string& warning : order) {
+    const std::vector<std::string>& numbers = owners[warning];
+    const std::string who = numbers.size() == 1 ? "Variant " + numbers.front()
+                            : numbers.size() == sweep["variants"].items.size()
+                                ? "All variants"
+                                : "Variants " + joined(numbers, ", ");
+    notices += element_if_any(R"(p class="notice")", element("b", who + ": ") + warning);
+  }
+  return notices;
 }
 
 }  // namespace
@@ -116,8 +142,12 @@ Page sweep_page(const std::filesystem::path& folder, const Tree& sweep) {
   const std::vector<Tree>& variants = sweep["variants"].items;
   page.badges += badge(fmt::format("{} variants", variants.size()), Tone::plain);
   std::map<std::string, int> troubles;
-  Html notices;
+  Html notices, doubts;
   for (const Tree& variant : variants) {
+    if (const Tree& trust = variant["trust"]; has_result(variant) && !trust["reasons"].items.empty()) {
+      ++troubles[trust["verdict"].text];
+      doubts += trust_notices(trust, "Variant " + variant["number"].text + ":");
+    }
     if (!has_result(variant)) ++troubles[variant["status"].text];
     if (variant["expect"].text == "failed") ++troubles["missed an expectation"];
     if (!variant["message"].text.empty())
@@ -126,8 +156,10 @@ Page sweep_page(const std::filesystem::path& folder, const Tree& sweep) {
                          element("b", "Variant " + variant["number"].text + ": ") + variant["message"].text);
   }
   for (const auto& [trouble, count] : troubles)
-    page.badges += badge(fmt::format("{} {}", count, trouble),
-                         trouble == "pending" || trouble == "interrupted" ? Tone::doubtful : Tone::bad);
+    page.badges +=
+        badge(fmt::format("{} {}", count, trouble),
+              trouble == "pending" || trouble == "doubtful" || trouble == "interrupted" ? Tone::doubtful
+                                                                                        : Tone::bad);
 
   const SweepAxis axis = sweep_axis(sweep);
   std::vector<Chart> charts;
@@ -144,6 +176,7 @@ Page sweep_page(const std::filesystem::path& folder, const Tree& sweep) {
               variant_table(sweep) +
                   remark(joined({"Means carry their 95 % intervals. sweep.csv holds every quantity.", cost},
                                 " "))) +
+      section("How far to trust the results", doubts) + section("Warnings", variant_warnings(sweep)) +
       section("Messages", notices);
   if (const auto first = std::find_if(variants.begin(), variants.end(), has_result);
       first != variants.end()) {

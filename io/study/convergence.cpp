@@ -44,9 +44,9 @@ std::optional<double> keep_unpicked_levels(const std::filesystem::path& level, C
 bool is_flow_result(const std::string& path) {
   if (path == "steps" || path == "time" || path.starts_with("units.")) return false;
   const std::string plain = without_indices(path);
-  return std::ranges::none_of(
-      std::array{".from", ".periods", ".interval", ".mass_drift", ".density_variation", ".velocity_change"},
-      [&](const char* ending) { return plain.ends_with(ending); });
+  return std::ranges::none_of(std::array{".from", ".periods", ".interval", ".mass_drift", "density_variation",
+                                         ".velocity_change", ".distance_to_steady"},
+                              [&](const char* ending) { return plain.ends_with(ending); });
 }
 
 /// Rounding errors go with the largest of a family, so a lift that is zero by symmetry has those of the drag.
@@ -77,7 +77,7 @@ std::vector<ConvergedQuantity> analyse_levels(const GridLevels& plan, std::span<
     std::vector<double>& values = quantity.sequence.values;
     for (const RunResult& result : results) {
       values.push_back(result.find(found.path).value_or(std::nan("")));
-      quantity.sequence.intervals.push_back(result.interval_of(found.path).value_or(0));
+      quantity.sequence.intervals.push_back(result.unsettled_part(found.path, scales[family_of(found.path)]));
     }
     if (std::any_of(values.end() - 3, values.end(), [](double value) { return std::isnan(value); })) continue;
     quantity.error = estimate_grid_error(quantity.sequence);

@@ -27,6 +27,7 @@ StudyJson level_json(const Convergence& convergence, std::size_t number) {
   json["mach"] = level.scaling.mach;
   json["steps"] = result.steps;
   json["status"] = result.status;
+  if (result.trust) json["trust"] = trust_json(*result.trust);
   json["message"] = result.message;
   json["seconds"] = result.seconds;
   return json;
@@ -115,11 +116,11 @@ std::optional<double> read_fitted_time(const std::filesystem::path& folder) {
 }
 
 std::string convergence_text(const Convergence& convergence) {
-  TextRows rows{{"level", "cells", "status", "steps"}};
+  TextRows rows{{"level", "cells", "status", "steps", "trust"}};
   for (std::size_t level = 0; level < convergence.plan.levels.size(); ++level) {
     const RunResult& result = convergence.study.results[level];
     rows.push_back({std::to_string(level + 1), cells_of(convergence.plan.levels[level].domain), result.status,
-                    std::to_string(result.steps)});
+                    std::to_string(result.steps), result.trust ? name_of(result.trust->verdict) : ""});
   }
   std::string text = aligned_table(rows) + "\n";
   const auto& quantities = convergence.quantities;
@@ -134,6 +135,8 @@ std::string convergence_text(const Convergence& convergence) {
   const auto is_asymptotic = [](const ConvergedQuantity& quantity) { return quantity.error.is_asymptotic(); };
   text += fmt::format("\nconvergence.json has {} quantities, of which {} are asymptotic or unchanged.\n",
                       quantities.size(), std::ranges::count_if(quantities, is_asymptotic));
+  if (const std::optional<Trust>& trust = convergence.study.results.back().trust)
+    for (const std::string& reason : trust->reasons) text += "The finest level is " + reason + "\n";
   if (!convergence.study.results.back().met_expectations())
     text += "An `expect` entry FAILS on the finest level.\n";
   return text;

@@ -49,10 +49,10 @@ GridError estimate_grid_error(const GridSequence& sequence) {
     // A small last change may be luck, so the one before it counts too, scaled to this grid.
     const double gain = std::pow(sequence.ratio, scheme_order);
     error = std::max(std::abs(last), std::abs(earlier) / gain) / (gain - 1);
-    estimate.message =
-        interval(finest) > sequence.rounding
-            ? "the finest grids differ by less than their error bars, so no order shows; run longer"
-            : "the finest grids differ by no more than rounding, so no order shows";
+    estimate.message = interval(finest) > sequence.rounding
+                           ? "the finest grids differ by less than their error bars, so no order shows; run "
+                             "longer, or lower run.steady"
+                           : "the finest grids differ by no more than rounding, so no order shows";
   } else if (last * earlier < 0 && !is_noise(finest - 1)) {
     estimate.trend = Trend::oscillating;
     estimate.message = "it rises on one refinement and falls on the other; add a finer level";

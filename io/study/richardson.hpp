@@ -13,8 +13,8 @@ inline constexpr double scheme_order = 2;
 
 struct GridSequence {
   std::vector<double> values;  ///< Three or more, from coarse to fine.
-  std::vector<double>
-      intervals;        ///< The half-width of each one's 95 % interval; empty or 0 if it is no mean.
+  /// How far each may lie from what an endless run on its grid would give. It may be empty.
+  std::vector<double> intervals;
   double ratio = 2;     ///< Of each spacing to the next.
   double rounding = 0;  ///< A difference up to this is none.
 };

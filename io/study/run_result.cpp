@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <fstream>
 #include <set>
@@ -49,12 +50,29 @@ void choose_headline(const StudyJson& summary, RunResult& result) {
     if (result.find(owner + ".statistics.strouhal").value_or(0) > 0) add(owner + ".statistics", "strouhal");
   }
   add("flow", "permeability");
+  if (result.headline.empty()) add("flow", "pressure_drop");
   const StudyJson& ports = summary.at("boundaries");
   for (auto port = ports.begin(); port != ports.end() && result.headline.size() < 2; ++port) {
     add("boundaries." + port.key(), "pressure");
     add("boundaries." + port.key(), "flow_rate");
   }
   if (result.headline.empty()) result.headline = {"flow.kinetic_energy", "flow.max_speed"};
+}
+
+Trust trust_of(const StudyJson& json) {
+  Trust trust{verdict_named(json.at("verdict").get<std::string>()),
+              json.at("reasons").get<std::vector<std::string>>()};
+  for (const auto& result : json.at("results").items())
+    trust.results[result.key()] = verdict_named(result.value().get<std::string>());
+  return trust;
+}
+
+/// "flow.statistics.mean_velocity.mean[0]" for "flow.mean_velocity[0]".
+std::string path_of_mean(const std::string& path) {
+  const std::size_t name = std::min(path.rfind('.'), path.size()),
+                    index = std::min(path.find('[', name), path.size());
+  return path.substr(0, name) + ".statistics" + path.substr(name, index - name) + ".mean" +
+         path.substr(index);
 }
 
 RunResult result_of(const StudyJson& summary) {
@@ -64,7 +82,9 @@ RunResult result_of(const StudyJson& summary) {
                    .seconds = number_or_nan(summary.at("performance").at("seconds")),
                    .warnings = summary.at("warnings").get<std::vector<std::string>>()};
   if (summary.contains("divergence")) result.message = summary.at("divergence").value("message", "");
+  if (summary.contains("trust")) result.trust = trust_of(summary.at("trust"));
   if (!result.is_complete()) return result;
+  result.has_constant_drive = summary.at("flow").value("has_constant_drive", false);
 
   for (const char* key : {"bodies", "flow", "boundaries", "probes", "profiles", "steps", "time", "units"}) {
     if (summary.contains(key)) collect_quantities(summary.at(key), key, result.quantities);
@@ -97,6 +117,28 @@ std::optional<double> RunResult::interval_of(std::string_view path) const {
   constexpr std::string_view mean = ".mean";
   if (!without_indices(path).ends_with(mean)) return std::nullopt;
   return find(std::string(path).replace(path.rfind(mean), mean.size(), ".interval"));
+}
+
+double RunResult::unsettled_part(const std::string& path, double size) const {
+  const std::string plain = without_indices(path);
+  if (plain.ends_with(".mean")) return interval_of(path).value_or(size);
+  const auto ends_plain = [&](const char* ending) { return plain.ends_with(ending); };
+  // These are fixed by the geometry, or belong to an instant that the case names.
+  if (!has_constant_drive ||
+      std::ranges::any_of(std::array{".volume", "porosity", ".sample_length", " s", "_time"}, ends_plain))
+    return 0;
+
+  const auto from_mean = [&](const std::string& last) {
+    const std::string mean = path_of_mean(last);
+    return std::abs(find(last).value_or(0) - find(mean).value_or(0)) + interval_of(mean).value_or(HUGE_VAL);
+  };
+  const bool is_square = std::ranges::any_of(std::array{"energy", "enstrophy", "dissipation"}, ends_plain);
+  const double left = std::min(
+      from_mean(path), find("flow.distance_to_steady").value_or(HUGE_VAL) * size * (is_square ? 2 : 1));
+  if (std::isfinite(left) || plain.find(".statistics.") != std::string::npos ||
+      plain.starts_with("profiles."))
+    return std::isfinite(left) ? left : 0;
+  return size * std::fmin(from_mean("flow.kinetic_energy") / find("flow.kinetic_energy").value_or(0), 1);
 }
 
 RunResult read_run_result(const std::filesystem::path& folder) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "io/output/trust.hpp"
 
 namespace ostro {
 
@@ -37,6 +38,8 @@ struct RunResult {
   std::vector<std::string> headline;    ///< The few of them that a person asks for first.
   std::vector<Comparison> comparisons;
   std::vector<std::string> warnings;
+  std::optional<Trust> trust;  ///< Not set if the summary has none.
+  bool has_constant_drive = false;
 
   [[nodiscard]] bool is_complete() const {
     return status == "finished" || status == "steady" || status == "converged";
@@ -46,6 +49,9 @@ struct RunResult {
   [[nodiscard]] std::optional<double> find(std::string_view path) const;
   /// The half-width of the 95 % interval, if the quantity is a mean.
   [[nodiscard]] std::optional<double> interval_of(std::string_view path) const;
+  /// How far the quantity may lie from what an endless run would give: a mean's interval, or for a last value
+  /// under a constant drive, what is left of the transient. `size` is that of the quantity's kind.
+  [[nodiscard]] double unsettled_part(const std::string& path, double size) const;
 };
 
 /// Pending if the folder holds no summary that can be read.

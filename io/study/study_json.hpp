@@ -6,6 +6,7 @@
 #include <string>
 
 #include "config_grid.h"
+#include "io/output/trust_json.hpp"
 
 namespace ostro {
 

@@ -19,6 +19,17 @@ std::string verdict_on_expectations(const RunResult& result) {
   return result.comparisons.empty() ? "" : result.met_expectations() ? "passed" : "failed";
 }
 
+std::string verdict_on_results(const RunResult& result) {
+  return result.trust ? name_of(result.trust->verdict) : "";
+}
+
+std::string reasons_of(const RunResult& result) {
+  std::string text;
+  for (const std::string& reason : result.trust.value_or(Trust()).reasons)
+    text += (text.empty() ? "" : " | ") + reason;
+  return text;
+}
+
 /// The variant's number, status and values; or their header.
 TextRows leading_columns(const Study& sweep, const VariantTable& variants) {
   TextRows rows{{"variant", "status"}};
@@ -35,7 +46,7 @@ std::string sweep_csv(const Study& sweep, const VariantTable& variants) {
   std::map<std::string, std::size_t> columns;
   const std::size_t first = 2 + variants.keys.size();
   for (std::size_t column = 0; column < names.size(); ++column) columns[names[column]] = first + column;
-  names.insert(names.end(), {"expect", "state_hash", "message"});
+  names.insert(names.end(), {"expect", "state_hash", "message", "trust", "trust_reasons"});
 
   TextRows rows = leading_columns(sweep, variants);
   // A key such as boundaries.x_min.pressure is a result too.
@@ -51,7 +62,7 @@ std::string sweep_csv(const Study& sweep, const VariantTable& variants) {
       if (std::isfinite(quantity.value)) row[columns.at(quantity.path)] = fmt::format("{}", quantity.value);
     }
     row.insert(row.end(), {verdict_on_expectations(result), result.is_complete() ? result.state_hash : "",
-                           result.message});
+                           result.message, verdict_on_results(result), reasons_of(result)});
   }
   return csv_table(rows);
 }
@@ -92,6 +103,7 @@ std::string sweep_json(const Study& sweep, const VariantTable& variants) {
     variant["folder"] = sweep.runs[run].folder;
     variant["values"] = variants.rows[run];
     variant["status"] = result.status;
+    if (result.trust) variant["trust"] = trust_json(*result.trust);
     variant["expect"] = verdict_on_expectations(result);
     variant["state_hash"] = result.is_complete() ? result.state_hash : "";
     variant["message"] = result.message;
@@ -107,7 +119,9 @@ std::string sweep_json(const Study& sweep, const VariantTable& variants) {
 std::string value_with_error_bar(const RunResult& result, const std::string& path) {
   const std::optional<double> value = result.find(path), interval = result.interval_of(path);
   if (!value) return {};
-  return fmt::format("{:.6g}", *value) + (interval ? fmt::format(" ± {:.2g}", *interval) : "");
+  const Verdict verdict = result.trust.value_or(Trust()).of(path);
+  return fmt::format("{:.6g}", *value) + (interval ? fmt::format(" ± {:.2g}", *interval) : "") +
+         (verdict == Verdict::sound ? "" : fmt::format(" [{}]", name_of(verdict)));
 }
 
 }  // namespace
@@ -139,13 +153,19 @@ std::string sweep_text(const Study& sweep, const VariantTable& variants) {
 
   TextRows rows = leading_columns(sweep, variants);
   rows.front().insert(rows.front().end(), paths.begin(), paths.end());
+  rows.front().emplace_back("trust");
   if (expects) rows.front().emplace_back("expect");
   for (std::size_t run = 0; run < sweep.runs.size(); ++run) {
     for (const std::string& path : paths)
       rows[run + 1].push_back(value_with_error_bar(sweep.results[run], path));
+    rows[run + 1].push_back(verdict_on_results(sweep.results[run]));
     rows[run + 1].push_back(verdict_on_expectations(sweep.results[run]));
   }
   std::string text = aligned_table(rows);
+  const auto is_doubted = [](const RunResult& result) { return !reasons_of(result).empty(); };
+  if (const auto first = std::ranges::find_if(sweep.results, is_doubted); first != sweep.results.end())
+    text += fmt::format("Variant {} is {}\nsweep.csv and report.html give the reasons for every verdict.\n",
+                        first - sweep.results.begin() + 1, first->trust.value_or(Trust()).reasons.at(0));
   if (sweep.time.updates > 0)
     text += fmt::format("{:.0f} MLUPS together, {} at a time, in {} with set-up and output\n",
                         sweep.time.mlups(), sweep.sharing.jobs, format_duration(sweep.time.seconds));

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
+#include "solver/drive_timing.hpp"
 #include "solver/field_kinds.hpp"
 
 namespace ostro {
@@ -25,6 +27,25 @@ bool needs_averages(const Job& job) {
   });
 }
 
+/// From 100 to 400 samples a period. Not set if nothing pulses.
+Cadence samples_of_pulse(const Job& job, const Scaling& scaling, bool averages_fields) {
+  const std::optional<double> period = DriveTiming(job.flow).period();
+  if (!period && scaling.pulse_frequency == 0) return {};
+  const double steps =
+      period.value_or(2 * std::numbers::pi / scaling.pulse_frequency) / scaling.units.time_step;
+  const double count = std::min(std::clamp(std::floor(steps / 240), 100.0, 400.0), std::ceil(steps / 2));
+  // The fields' sums weigh all samples alike, so a period must hold a whole number of them.
+  if (averages_fields) return Cadence(steps / count);
+  // Otherwise each period is sampled at other phases, so that the error of sampling shows in the intervals
+  // and averages out. Multiples of 24 steps are the fastest.
+  const double widest = 24 * std::floor(steps / count / 24);
+  for (double spacing = widest; spacing >= std::max(96.0, widest - 48); spacing -= 24) {
+    if (const double drift = std::fmod(steps / spacing, 1.0); drift > 0.2 && drift < 0.8)
+      return Cadence(spacing);
+  }
+  return Cadence(steps / (count + 1 / std::numbers::phi));
+}
+
 }  // namespace
 
 std::int64_t steps_for(double seconds, double time_step) { return whole_steps(seconds / time_step); }
@@ -40,8 +61,19 @@ Cadence Cadence::widening(int first, int last) {
   return cadence;
 }
 
+Cadence Cadence::doubling(int first) {
+  Cadence cadence(first);
+  cadence.doubles_ = true;
+  return cadence;
+}
+
 std::int64_t Cadence::next_after(std::int64_t step) const {
   if (!is_set()) return no_step;
+  if (doubles_) {
+    auto interval = std::int64_t(period_);
+    while (step / 12 >= 2 * interval) interval *= 2;
+    return (step / interval + 1) * interval;
+  }
   if (first_period_ > 0) {
     int interval = first_period_;
     while (interval < period_ && step / 10 >= wider_interval(interval)) interval = wider_interval(interval);
@@ -63,9 +95,12 @@ Schedule::Schedule(const Job& job, const Scaling& scaling) {
   // On a tiny grid the whole run is over in moments, and a fine history is worth more than its cost.
   const bool tiny = cells < (1 << 15);
   divergence = Cadence::widening(240, interval);
-  const Cadence measurements = Cadence::widening(tiny ? 24 : 1920, std::min(8 * interval, 7680));
+  const Cadence measurements = Cadence::widening(tiny             ? 24
+                                                 : job.run.steady ? 240
+                                                                  : 1920,
+                                                 std::min(8 * interval, 7680));
 
-  if (job.run.steady) steadiness = measurements;
+  steadiness = Cadence::doubling(tiny || job.run.steady ? 24 : 240);
   history = Cadence(job.output.history_every, time_step);
   if (!history.is_set()) {
     history = measurements;
@@ -81,6 +116,7 @@ Schedule::Schedule(const Job& job, const Scaling& scaling) {
 
   averages_fields = needs_averages(job);
   samples = Cadence(job.averages.every, time_step);
+  if (!samples.is_set()) samples = samples_of_pulse(job, scaling, averages_fields);
   const auto is_of_totals = [](const Confidence& target) { return !target.quantity.starts_with("bodies."); };
   if (!samples.is_set() && (averages_fields || std::ranges::any_of(job.run.confidence, is_of_totals))) {
     // Four samples while the fastest fluid passes the reference length. Each costs up to some eight steps.

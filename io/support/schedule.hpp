@@ -25,6 +25,8 @@ class Cadence {
   Cadence(const Span& every, double time_step);
   /// Starts `first` steps apart, and widens to `last` as soon as that is a tenth of the steps done.
   static Cadence widening(int first, int last);
+  /// Starts `first` steps apart, and doubles whenever that is a twelfth of the steps done.
+  static Cadence doubling(int first);
 
   [[nodiscard]] bool is_set() const { return period_ > 0; }
   /// The steps from one time to the next, in the long run.
@@ -37,6 +39,7 @@ class Cadence {
  private:
   double period_ = 0;
   int first_period_ = 0;
+  bool doubles_ = false;
 };
 
 /// A look costs a fixed latency and up to ten steps, so small grids, whose steps are short, look less often.
@@ -44,7 +47,7 @@ struct Schedule {
   Schedule(const Job& job, const Scaling& scaling);
 
   Cadence divergence;  ///< The cheap test for bounded speeds.
-  Cadence steadiness;  ///< The velocity's change, if the case asks for a steady stop.
+  Cadence steadiness;  ///< The tests of how far the flow is from steady.
   Cadence history;     ///< Rows of history.csv with fresh totals.
   Cadence forces;      ///< Rows between those, with fresh forces only. They need no pause.
   Cadence samples;     ///< Of the totals' statistics, and of the fields' time averages.

@@ -72,13 +72,13 @@ TEST(Ranks, SaveWhatOneProcessSavesAndResumeOnAnotherCount) {
 
     const Execution second = random_execution(dice, flow.domain, Backend::cpu);
     const std::string hash = single.state_hash();
-    const double change = single.velocity_change();
+    const double change = single.velocity_change().change;
     ThreadRanks::run(random_rank_count(dice, flow.domain), [&](Ranks& ranks) {
       Simulation simulation = start(on_ranks(second, ranks));
       load_saved_state(simulation, state);
       simulation.advance(9);
       EXPECT_EQ(simulation.state_hash(), hash);
-      EXPECT_NEAR(simulation.velocity_change(), change, 1e-10 * change);
+      EXPECT_NEAR(simulation.velocity_change().change, change, 1e-10 * change);
     });
   }
 }

@@ -209,7 +209,12 @@ TEST(Averages, OfAnOscillatingPlugHaveItsVarianceAndSurviveARestart) {
   EXPECT_NEAR(numbers.at("profiles.across.peak_rms_velocity[0]") / (0.01 / std::sqrt(2)), 1, 1e-3);
   EXPECT_NEAR(numbers.at("flow.statistics.kinetic_energy.mean") / (1e-4 / 4), 1, 1e-2);
   EXPECT_TRUE(has(summary_json(run("out", "0.5")), "before the first sample"));
-  run("out", "2.346");
+  // The third period is begun only by a run that will complete it.
+  EXPECT_EQ(summary_numbers(run("cut", "3.346")).at("averages.samples"), 100);
+  EXPECT_NEAR(
+      summary_numbers(run("cut", "6.5")).at("profiles.across.peak_rms_velocity[0]") / (0.01 / std::sqrt(2)),
+      1, 1e-3);
+  run("out", "2.002");
   EXPECT_EQ(result_numbers(run("out", "5")), result_numbers(unbroken));
   EXPECT_EQ(results_in(scratch / "out"), results_in(scratch / "unbroken"));
 }

@@ -1,4 +1,5 @@
 #include <numbers>
+#include <random>
 
 #include "tests/study/study_fixture.hpp"
 
@@ -79,6 +80,37 @@ TEST_F(Converge, SaysWhenASequenceIsNotAsymptotic) {
   EXPECT_FALSE(speed["asymptotic"]);
   EXPECT_EQ(speed["safety_factor"], 3);
   EXPECT_NEAR(speed["extrapolated"], 0.1, 1e-9);
+}
+
+TEST_F(Converge, BandsHoldTheExactAnswerOfRunsThatWereCutShort) {
+  // The slit's slowest mode decays at about 1 / s, and its mean velocity is 0.1 m/s.
+  std::mt19937_64 random(1);
+  const auto between = [&](double low, double high) {
+    return low * std::pow(high / low, double(random() >> 11) * 0x1p-53);
+  };
+  const int count =
+      std::getenv("OSTRO_TEST_SEEDS") != nullptr ? std::atoi(std::getenv("OSTRO_TEST_SEEDS")) : 20;
+  int held = 0;
+  for (int seed = 0; seed < count; ++seed) {
+    const std::string run = seed % 2 == 0
+                                ? "{until: " + std::to_string(between(0.5, 15)) + "}"
+                                : "{until: 30, steady: " + std::to_string(between(1e-5, 3e-2)) + "}";
+    const bool is_sheared = seed % 4 >= 2;
+    const Outcome outcome =
+        ostro({"converge", "slit.yaml", "--overwrite", "--set", "run=" + run, "--set", "output.report=false",
+               "--set", "checkpoint=false", "--set",
+               seed % 3 == 0 ? "numerics=null" : "numerics.tau=" + std::to_string(between(0.6, 1)), "--set",
+               is_sheared ? "parameters.g=0.06" : "parameters.g=0.12", "--set",
+               is_sheared ? "boundaries.y_max={type: wall, velocity: [0.1, 0]}" : "boundaries.y_max=wall"});
+    ASSERT_EQ(outcome.code, 0) << outcome.err;
+    const auto quantities = json_in("out/slit/convergence.json")["quantities"];
+    held += int(std::ranges::all_of(
+        std::array{"flow.mean_velocity[0]", "flow.statistics.mean_velocity.mean[0]"}, [&](const char* path) {
+          return quantities[path]["band"][0] < 0.1 && quantities[path]["band"][1] > 0.1;
+        }));
+  }
+  std::printf("in %d of %d studies both bands hold the answer\n", held, count);
+  EXPECT_GE(held, 0.9 * count);
 }
 
 TEST_F(Converge, GivesNoEstimateFromADivergedLevel) {

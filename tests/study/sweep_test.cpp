@@ -33,6 +33,22 @@ TEST_F(Sweep, WritesARowForEachVariantInTheOrderGiven) {
   EXPECT_GT(sweep["performance"]["mlups"], 0);
 }
 
+TEST_F(Sweep, ShowsEachVerdictAndWarningInItsTablesAndReport) {
+  const Outcome outcome =
+      ostro({"sweep", "slit.yaml", "--set", "run.steady=1e-4", "--vary", "run.until=30,1"});
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  const auto variants = json_in("out/slit/sweep.json")["variants"];
+  EXPECT_EQ(variants[0]["trust"]["verdict"], "sound");
+  EXPECT_EQ(variants[1]["trust"]["results"]["flow.kinetic_energy"], "unsound");
+  EXPECT_TRUE(has(outcome.out, "[unsound]")) << outcome.out;
+  EXPECT_TRUE(has(read_file(scratch / "out/slit/sweep.csv"), ",unsound,\"unsound: the flow has not settled"));
+  const std::string report = read_file(scratch / "out/slit/report.html");
+  for (const char* words :
+       {"badge bad\">unsound", "badge good\">sound", "has not settled", "before the flow was steady"})
+    EXPECT_TRUE(has(report, words)) << words;
+  EXPECT_FALSE(has(report, "badge good\">finished"));
+}
+
 TEST_F(Sweep, GivesEachVariantTheHashOfItsSingleRun) {
   write_file(scratch / "rows.csv", "bodies.rod.radius,boundaries.x_max.pressure\n0.02,\n0.03,1\n,2\n");
   const Outcome outcome = ostro({"sweep", "pulse.yaml", "--rows", "rows.csv", "--jobs", "3"});

@@ -9,7 +9,6 @@
 #include "io/output/loop/monitors.hpp"
 #include "io/output/resume.hpp"
 #include "io/output/startup_table.hpp"
-#include "solver/advice.hpp"
 
 namespace ostro {
 namespace {
@@ -28,11 +27,13 @@ RunLoop::RunLoop(Job job, const Progress& progress, bool awaits_checkpoint)
       last_step_(planned_steps(job_, scaling_)),
       warnings_(job_.warnings),
       ledger_{.physics = physics_of(job_, scaling_)},
-      statistics_(job_, simulation_),
+      review_(review_case(job_.flow, scaling_, simulation_.geometry())),
+      settling_(job_, simulation_, last_step_),
+      permeameter_(simulation_, review_.has_open_path && !settling_.rhythm()),
+      statistics_(job_, simulation_, settling_),
       dissipation_(scaling_, job_.flow.viscosity),
       steps_per_second_(1e8 / double(volume(job_.flow.domain.cells))) {
-  for (const auto& more : {simulation_.geometry().warnings, simulation_.warnings(),
-                           advise(job_.flow, scaling_, simulation_.geometry())})
+  for (const auto& more : {simulation_.geometry().warnings, simulation_.warnings(), review_.warnings})
     warnings_.insert(warnings_.end(), more.begin(), more.end());
   if (!job_.flow.bodies.empty() || std::ranges::any_of(job_.flow.probes, &Probe::every_step))
     observer_ = [this](const StepRecord& record) {
@@ -90,6 +91,7 @@ bool RunLoop::check_totals() {
   if (!is_sound(totals, scaling_.units)) return false;
   record_ = {totals, measure_ports(simulation_), dissipation_.from_energy(step, totals).value,
              dissipation_.viscous(step, totals).value, ledger_.velocity_change};
+  record_.permeability = permeameter_.measure(simulation_, totals, record_.ports);
   record_step_ = step;
   return true;
 }
@@ -121,10 +123,7 @@ bool RunLoop::look(bool must_test) {
 void RunLoop::take_measurements() {
   const std::int64_t step = measured_step_ = simulation_.step();
   if (step > 0 && schedule_.steadiness.is_due(step)) {
-    const double span = double(step - ledger_.velocity_change_step) * scaling_.units.time_step;
-    const double change = simulation_.velocity_change();
-    ledger_.velocity_change = (std::isfinite(change) ? change : 1) * scaling_.reference_time() / span;
-    ledger_.velocity_change_step = step;
+    settling_.test(simulation_, ledger_);
     record_.velocity_change = ledger_.velocity_change;
   }
   if (schedule_.history.is_due(step)) dissipation_.add(step, record_.totals);
@@ -141,25 +140,46 @@ void RunLoop::take_measurements() {
 // kept.
 void RunLoop::average_fields() {
   const std::int64_t step = simulation_.step();
+  const std::optional<Rhythm> rhythm = settling_.rhythm();
+  const bool has_period_left =
+      !rhythm || rhythm->periods_between(double(step) - schedule_.samples.period(), double(last_step_)) > 0;
   if (const std::optional<double> from = job_.run.statistics_from; from) {
     if (step < steps_for(*from, scaling_.units.time_step)) return;
-  } else if (step >= ledger_.next_settling_test && 4 * step <= 3 * last_step_) {
+  } else if (step >= ledger_.next_settling_test && 4 * step <= 3 * last_step_ && has_period_left) {
     ledger_.next_settling_test = step + step / 3;
     if (simulation_.averaged_samples() > 0 && statistics_.transient_lasted_past(ledger_.averages_from))
       simulation_.clear_averages();
   }
+  if (rhythm && !continues_periods(*rhythm)) return;
   if (simulation_.averaged_samples() == 0) ledger_.averages_from = step;
   simulation_.add_to_averages();
 }
 
+// A period is begun only if the run will complete it. If the run is then extended, the sums wait for the
+// phase at which they stopped.
+bool RunLoop::continues_periods(const Rhythm& rhythm) const {
+  const auto step = double(simulation_.step());
+  const double spacing = schedule_.samples.period(),
+               summed = double(simulation_.averaged_samples()) * spacing;
+  if (summed == 0) return step > rhythm.from || rhythm.periods_between(rhythm.from, double(last_step_)) == 0;
+  if (spacing > rhythm.period / 4) return true;
+  const auto phase_of = [&](double steps) { return std::fmod(steps + spacing / 2, rhythm.period); };
+  if (phase_of(step - double(ledger_.averages_from) - summed) > spacing) return false;
+  return phase_of(summed) > spacing || rhythm.periods_between(step - spacing, double(last_step_)) > 0;
+}
+
 std::optional<RunStatus> RunLoop::ending() {
   const std::int64_t step = simulation_.step();
-  if (job_.run.steady && step > 0 && ledger_.velocity_change_step == step &&
-      ledger_.velocity_change < *job_.run.steady &&
-      has_constant_drive(simulation_.flow(), 0.9 * simulation_.time(),
-                         double(last_step_) * scaling_.units.time_step, *job_.run.steady))
+  if (step > 0 && ledger_.velocity_change_step == step && settling_.is_steady() && !statistics_.is_growing())
     return RunStatus::steady;
-  if (step > 0 && schedule_.confidence.is_due(step)) {
+  // Averages of a pulse end with a whole period.
+  const std::optional<Rhythm> rhythm = schedule_.averages_fields ? settling_.rhythm() : std::nullopt;
+  const double spacing = schedule_.samples.period();
+  const bool may_converge = !rhythm ? schedule_.confidence.is_due(step)
+                                    : schedule_.confidence.is_set() && schedule_.samples.is_due(step) &&
+                                          std::fmod((double(simulation_.averaged_samples()) + 0.5) * spacing,
+                                                    rhythm->period) <= spacing;
+  if (step > 0 && may_converge) {
     if (!check_totals()) return RunStatus::diverged;
     const bool averages_are_young =
         schedule_.averages_fields && !job_.run.statistics_from && 5 * ledger_.averages_from > 4 * step;
@@ -212,7 +232,8 @@ void RunLoop::advance_to(std::int64_t target) {
     const double mean_rate = double(progress.step - first_step_) / stepping_.seconds();
     progress.mlups = mean_rate * double(simulation_.execution().updated_cells) / 1e6;
     progress.seconds_left = double(last_step_ - progress.step) / mean_rate;
-    if (ledger_.velocity_change_step > 0) progress.velocity_change = ledger_.velocity_change;
+    if (const double distance = job_.run.steady ? settling_.estimate().distance : HUGE_VAL; distance < 1)
+      progress.velocity_change = distance;
     callbacks_.progress(progress);
     if (output_) output_->keep_up();
 

@@ -10,6 +10,7 @@
 #include "io/output/loop/dissipation.hpp"
 #include "io/output/loop/run_output.hpp"
 #include "io/output/loop/run_statistics.hpp"
+#include "solver/advice.hpp"
 
 namespace ostro {
 
@@ -66,6 +67,8 @@ class RunLoop {
   bool check_totals();
   void take_measurements();
   void average_fields();
+  /// Whether the sample of this step keeps the averages at whole periods of a pulse.
+  [[nodiscard]] bool continues_periods(const Rhythm& rhythm) const;
   /// Why the run ends at this step, if it does.
   std::optional<RunStatus> ending();
   RunStatus step_to_end();
@@ -88,6 +91,7 @@ class RunLoop {
   // run_loop_results.cpp: the summary.
   void find_divergence();
   Summary measure(RunStatus status);
+  Trust judge_results(const Summary& summary);
   void report_averages(Summary& summary);
   void judge(Summary& summary);
 
@@ -100,6 +104,9 @@ class RunLoop {
   const std::int64_t last_step_;
   std::vector<std::string> warnings_;
   RunLedger ledger_;
+  CaseReview review_;
+  Settling settling_;
+  Permeameter permeameter_;
   RunStatistics statistics_;
   DissipationMeter dissipation_;
   Simulation::StepObserver observer_;

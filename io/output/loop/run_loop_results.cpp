@@ -9,6 +9,7 @@
 #include "io/output/loop/divergence.hpp"
 #include "io/output/loop/monitors.hpp"
 #include "io/output/loop/run_loop.hpp"
+#include "io/output/loop/trust_checks.hpp"
 
 namespace ostro {
 namespace {
@@ -20,7 +21,7 @@ std::int64_t peak_resident_bytes() {
 }
 
 /// About what the case asked for, and the run was too short to give.
-void warn_of_short_run(const Job& job, Summary& summary) {
+void warn_of_short_run(const Job& job, const Settling& settling, Summary& summary) {
   if (const auto from = job.run.statistics_from; from && *from >= summary.time)
     summary.warnings.push_back(
         fmt::format("statistics.from: the run ended at {:.6g} s, before {:.6g} s, so the statistics start "
@@ -32,11 +33,17 @@ void warn_of_short_run(const Job& job, Summary& summary) {
         "on "
         "with --resume and a longer run.until or run.steps");
   if (summary.status != RunStatus::finished) return;
-  if (job.run.steady && summary.velocity_change && *summary.velocity_change >= *job.run.steady)
+  if (job.run.steady) {
+    const SteadyEstimate estimate = settling.estimate();
+    const std::string state = estimate.is_closing_in
+                                  ? fmt::format("it was up to {:.2g} from its steady state, against {:g}",
+                                                estimate.distance, *job.run.steady)
+                                  : "it was not closing in on a steady state";
     summary.warnings.push_back(
-        fmt::format("run.steady: the run ended before the flow was steady: it still changed by {:.2g} per "
-                    "reference time, against {:g}. Go on with --resume and a longer run.until or run.steps",
-                    *summary.velocity_change, *job.run.steady));
+        fmt::format("run.steady: the run ended before the flow was steady: {}. Go on with --resume and a "
+                    "longer run.until or run.steps",
+                    state));
+  }
   for (const ConfidenceResult& result : summary.confidence) {
     const std::string reason =
         result.is_met() ? "was tight enough, but had not been settled for long enough to trust"
@@ -94,6 +101,9 @@ void RunLoop::find_divergence() {
 
 std::vector<BodySummary> RunLoop::bodies() const {
   const std::vector<BodyLoad> loads = simulation_.loads();
+  // The grains of a porous sample stand in no stream of their own.
+  const bool is_sample =
+      record_.permeability && record_.permeability->sample.fills_section && !job_.flow.reference.area;
   std::vector<BodySummary> bodies;
   bodies.reserve(loads.size());
   for (std::size_t number = 0; number < loads.size(); ++number) {
@@ -101,7 +111,7 @@ std::vector<BodySummary> RunLoop::bodies() const {
     const ForceScale& scale = statistics_.scales()[number];
     bodies.push_back({body.name, simulation_.geometry().bodies[number].volume, loads[number],
                       scale.cd(loads[number].force), scale.cl(loads[number].force), std::nullopt,
-                      body.is_obstacle()});
+                      has_coefficients(body, job_.flow) && !is_sample});
   }
   return bodies;
 }
@@ -134,15 +144,39 @@ Summary RunLoop::measure(RunStatus status) {
     summary.probes.push_back({flow.probes[probe].name, flow.probes[probe].points, samples[probe]});
   summary.dissipation = dissipation_.from_energy(summary.steps, summary.totals);
   summary.viscous_dissipation = dissipation_.viscous(summary.steps, summary.totals);
-  if (!sound) return summary;
+  if (!sound) {
+    summary.trust = judge_results(summary);
+    return summary;
+  }
 
   if (job_.run.steady && ledger_.velocity_change_step > 0) summary.velocity_change = ledger_.velocity_change;
-  summary.permeability = darcy_permeability(flow, summary.time, summary.totals, summary.ports);
+  if (const SteadyEstimate estimate = settling_.estimate();
+      status == RunStatus::steady || (estimate.is_closing_in && settling_.is_driven()))
+    summary.distance_to_steady = estimate.distance + settling_.rounding();
+  summary.is_to_settle = settling_.is_driven() && settling_.has_constant_drive(summary.steps);
+  summary.peak_density_variation = statistics_.extremes(0, record_).density_variation;
+  if (record_.permeability) {
+    summary.permeability = record_.permeability->value;
+    summary.sample = record_.permeability->sample;
+  }
   summary.warnings = accuracy_warnings(flow, scaling_, summary.totals, summary.ports);
   statistics_.report(statistics_.with_sample(simulation_, record_), summary);
   if (schedule_.averages_fields) report_averages(summary);
-  if (has_ended(status)) warn_of_short_run(job_, summary);
+  if (has_ended(status)) warn_of_short_run(job_, settling_, summary);
+  summary.trust = judge_results(summary);
   return summary;
+}
+
+// What a start did to the lattice is forgotten once a flow under a constant drive has settled.
+Trust RunLoop::judge_results(const Summary& summary) {
+  double from = 0;
+  if (summary.is_to_settle && !settling_.has_varying_drive() && summary.statistics)
+    from = summary.distance_to_steady.value_or(1) < 0.03
+               ? HUGE_VAL
+               : summary.statistics->from / scaling_.units.time_step;
+  return judge_trust(
+      summary, {job_, review_, settling_, statistics_.extremes(from, record_), statistics_.is_growing()},
+      simulation_);
 }
 
 void RunLoop::report_averages(Summary& summary) {

@@ -6,6 +6,7 @@
 
 #include "io/job.hpp"
 #include "io/output/coefficients.hpp"
+#include "io/output/permeability.hpp"
 
 namespace ostro {
 
@@ -14,6 +15,7 @@ struct FlowRecord {
   FlowTotals totals;
   std::vector<PortFlow> ports;  ///< As port_names() orders them.
   double dissipation = 0, viscous_dissipation = 0, velocity_change = 0;
+  std::optional<Permeability> permeability;
 };
 
 struct HistoryCell {

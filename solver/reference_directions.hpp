@@ -1,0 +1,15 @@
+// The directions of drag and lift, where a case gives none.
+#pragma once
+
+#include "solver/case.hpp"
+
+namespace ostro {
+
+/// Along the axis that the inflow, the pressures or the force mostly drive the fluid along. Else +x.
+Vec3 usual_drag_direction(const Case& flow);
+
+/// Square to the case's drag direction, and away from the ground if there is one. Else it is that direction
+/// turned a quarter about z.
+Vec3 usual_lift_direction(const Case& flow);
+
+}  // namespace ostro
