@@ -228,8 +228,9 @@ class MemoryModel {
   [[nodiscard]] MemoryUse checkpoint(const RunDemands& demands) const {
     if (!demands.checkpoints) return {};
     constexpr double named_value_bytes = 4 * sizeof(int) + sizeof(double);
-    return on_both(std::min<double>(own_cells_, 1 << 17) * cell_bytes_) +
-           on_host(2 * named_value_bytes * remembered_values());
+    const double slab = std::min<double>(own_cells_, 1 << 17) * cell_bytes_;
+    const double received_slab = ranks_ > 1 ? slab : 0;
+    return on_both(slab) + on_host(received_slab + 2 * named_value_bytes * remembered_values());
   }
 
   /// One body's surface at a time: its triangles with their points, normals and stresses, in our arrays and
