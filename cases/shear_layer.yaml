@@ -20,4 +20,4 @@ output: {every: 0.1, fields: [velocity, vorticity]}
 
 # The energy starts at 1/2 - 2 / k + 0.05^2 / 4 and cannot rise. Layers that only diffused would lose 1.4 % of it.
 expect:
-  - {quantity: flow.kinetic_energy, value: 0.985 * (0.500625 - 2 / k), tolerance: 1.5%, source: the energy's balance}
+  - {quantity: flow.kinetic_energy, value: 0.985 * (0.500625 - 2 / k), tolerance: 1.5%, source: "stability: energy cannot rise"}

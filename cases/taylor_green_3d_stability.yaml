@@ -21,5 +21,5 @@ output:
 
 # Energy is kept while the vortices are smooth. Once they break down it decays at a rate that hardly depends on Re.
 expect:
-  - {quantity: flow.kinetic_energy, at: 2, value: 1 / 8, tolerance: 2%, source: conservation of energy}
-  - {quantity: flow.kinetic_energy, value: 0.0215, tolerance: 50%, source: "Wang et al. 2013, at Re 1600"}
+  - {quantity: flow.kinetic_energy, at: 2, value: 1 / 8, tolerance: 2%, source: "stability: conservation of energy"}
+  - {quantity: flow.kinetic_energy, value: 0.0215, tolerance: 50%, source: "stability: Wang et al. 2013, at Re 1600"}

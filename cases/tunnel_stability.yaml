@@ -38,4 +38,4 @@ output:
   fields: [velocity, q_criterion]
 
 expect:
-  - {quantity: flow.max_speed, value: 1.5 * U, tolerance: 30%, source: potential flow round a sphere}
+  - {quantity: flow.max_speed, value: 1.5 * U, tolerance: 30%, source: "stability: potential flow round a sphere"}

@@ -8,6 +8,7 @@ parameters:
   span: 3
   bulk_margin: 4%
   rms_margin: 8%
+  stress_margin: 5%
 
 domain:
   origin: [0, -1, 0]
@@ -38,7 +39,11 @@ output:
   fields: [velocity, mean_velocity, q_criterion]
 checkpoint: false
 
+# The flow starts near its bulk velocity and leaves it only slowly, so the wall stress is the sharper check. It is what the
+# force puts in, 1, less what the flow gains; and the last bulk velocity less the mean one is the gain in half the time.
 expect:
+  - {quantity: "1 - 2 * (flow.mean_velocity[0] - profiles.wall_normal.bulk_velocity[0]) / (time - averages.from)",
+     value: 1, tolerance: stress_margin, source: "the wall stress of Moser, Kim and Mansour 1999"}
   - {quantity: "profiles.wall_normal.bulk_velocity[0]", value: 15.68, tolerance: bulk_margin,
      source: "Moser, Kim and Mansour 1999"}
   - {quantity: "profiles.wall_normal.peak_rms_velocity[0]", value: 2.658, tolerance: rms_margin,

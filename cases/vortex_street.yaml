@@ -3,16 +3,21 @@ description: Vortex street behind a cylinder at Re 100
 parameters:
   D: 10 mm         # the rod's diameter
   U: 10 mm/s       # the stream's speed
-  N: 20            # cells to a diameter
-  cd_margin: 6%
+  N: 16            # cells to a diameter
+  upstream: 25 * D
+  downstream: 20 * D
+  width: 60 * D    # sides that are 20 diameters apart raise the drag by 4 %
+  cd_margin: 2%
+  strouhal_margin: 1%
 
 domain:
-  origin: [-10 * D, -10 * D]
-  size: [32 * D, 20 * D]
+  origin: [-upstream, -width / 2]
+  size: [upstream + downstream, width]
   spacing: D / N
 
 fluid: {viscosity: 1 cSt, density: 1000}
 reference: {velocity: U, length: D}
+numerics: {lattice_velocity: 0.07}
 
 boundaries:
   x_min: {type: velocity, velocity: [U, 0]}
@@ -34,9 +39,10 @@ probes:
 
 output:
   every: 2.5 * D / U
+  box: {min: [-4 * D, -5 * D], max: [17 * D, 5 * D]}   # the wake, which keeps the files small
   fields: [velocity, pressure]
 
-# The published values are for a stream without bounds. Sides 10 diameters away, and this coarse grid, raise both.
+# The published values are for a stream without bounds. Those of the drag run from 1.314 to 1.35.
 expect:
-  - {quantity: bodies.cylinder.statistics.strouhal, value: 0.1643, tolerance: 4%, source: Williamson 1989}
-  - {quantity: bodies.cylinder.statistics.cd.mean, value: 1.33, tolerance: cd_margin, source: Park et al. 1998}
+  - {quantity: bodies.cylinder.statistics.strouhal, value: 0.1643, tolerance: strouhal_margin, source: Williamson 1989}
+  - {quantity: bodies.cylinder.statistics.cd.mean, value: 1.319, tolerance: cd_margin, source: Qu et al. 2013}

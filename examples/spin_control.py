@@ -18,6 +18,9 @@ STEPS_PER_TURN = 16  # About a tenth of a passage.
 
 OVERRIDES = {
     "parameters.N": 12,
+    "parameters.upstream": 10 * DIAMETER,
+    "parameters.downstream": 22 * DIAMETER,
+    "parameters.width": 20 * DIAMETER,
     "numerics.lattice_velocity": 0.08,
     "probes.wake.points": [[0.75 * DIAMETER, 0]],
 }

@@ -21,7 +21,7 @@ boundaries:
 
 run:
   until: 100 * L / U   # seconds
-  steady: 1.0e-4       # or sooner, once the flow changes by less than this share in a time L / U
+  steady: 1.0e-3       # or sooner, once the flow is within this share of its steady state
 
 probes:                # probes/<name>.csv: velocity and pressure along the two centre lines
   - {name: vertical, from: [L / 2, 0], to: [L / 2, L], count: 33}

@@ -24,7 +24,7 @@ boundaries: {x_min: wall, x_max: wall, y_min: wall, y_max: wall, z_min: wall, z_
 
 bodies:            # `inside: fluid` makes all that lies outside the shape solid
   - {name: pipe, shape: cylinder, from: [0, 0, 0], to: [L, 0, 0], radius: D / 2, inside: fluid}
-  # Or an STL or OBJ file of the bore, with flat ends:
+  # Or an STL, OBJ, PLY or VTP file of the bore, with flat ends:
   # - {name: pipe, mesh: pipe.stl, unit: mm, inside: fluid}
 
 openings:          # discs on the pipe's ends. Each normal points into the fluid
@@ -40,7 +40,7 @@ openings:          # discs on the pipe's ends. Each normal points into the fluid
 
 run:
   until: 5 * settling
-  steady: 1.0e-3   # or sooner, once the flow has stopped changing
+  steady: 1.0e-3   # or sooner, once the flow is within this share of its steady state
 
 output:
   fields: [velocity, pressure]   # open fields.pvd in ParaView

@@ -22,6 +22,7 @@ bodies:
   # A segmented image fills the domain. `solid` is the value of its solid voxels:
   # - {name: rock, voxels: scan.raw, cells: [nx, ny, nz], solid: 1}
   # - {name: rock, voxels: scan.tif, solid: 255}
+  # - {name: rock, voxels: grey_scan.tif, threshold: auto}
   # Until you have one, two grains stand in for it:
   - {name: corner, shape: sphere, center: [0, 0, 0], radius: 0.38 * L}
   - {name: middle, shape: sphere, center: [L / 2, L / 2, L / 2], radius: 0.38 * L}
@@ -30,7 +31,7 @@ forcing: {acceleration: [1, 0, 0]}         # m/s^2. Lower it if `ostro check` sh
 
 run:
   steps: 50000
-  steady: 1.0e-4   # or sooner, once the flow has stopped changing
+  steady: 1.0e-4   # or sooner, once the flow is within this share of its steady state
 
 output:
   fields: [velocity, pressure]             # open fields.pvd in ParaView

@@ -8,7 +8,7 @@ parameters:
   D: 30 mm         # the body's size; the tunnel and the cells follow it
   U: 0.05 m/s      # the stream's speed
   N: 10            # cells to that size. 10 gives a first look; a result takes 24 or more
-  width: 6 * D     # the body should cover under 5 % of the tunnel's section
+  width: 6 * D     # this raises a ball's drag by about 2 % over 12 * D
   upstream: 4 * D
   downstream: 6 * D
 
@@ -30,7 +30,7 @@ boundaries:
 
 bodies:
   - {name: model, shape: sphere, center: [0, 0, 0], radius: D / 2}
-  # Or an STL or OBJ file, which is scaled, then turned, then moved:
+  # Or an STL, OBJ, PLY or VTP file, which is scaled, then turned, then moved:
   # - {name: model, mesh: model.stl, unit: mm, rotate: {axis: [0, 0, 1], degrees: 0}, translate: [0, 0, 0]}
 
 run:

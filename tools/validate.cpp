@@ -65,6 +65,7 @@ Command describe_validate() {
                    .excludes = "--cases"},
                   {"--seed", &options->seed, "The first of those seeds (default 1)", "N"},
                   backend_option(study.backend),
+                  gpu_option(study.gpu),
                   threads_option(study.threads),
                   study.jobs_option(),
                   quiet_option(study.quiet)},

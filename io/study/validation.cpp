@@ -84,6 +84,21 @@ double share_of_tolerance(const Expectation& full, const Expectation& used) {
   return share < 1 ? share : 1;
 }
 
+/// A limit of a fifth of the answer holds for a wrong one too. Along a probe the answer is the largest value.
+bool tests_only_stability(const Expectation& entry, const std::vector<Expectation>& all) {
+  constexpr double widest_check = 0.2;
+  if (lower_case(entry.source).starts_with("stability") || entry.quantity == "time" ||
+      entry.quantity == "steps")
+    return true;
+  if (entry.relative) return entry.tolerance >= widest_check;
+  double largest = 0;
+  for (const Expectation& other : all) {
+    if (without_indices(other.quantity) == without_indices(entry.quantity))
+      largest = std::max(largest, std::abs(other.value));
+  }
+  return largest > 0 && entry.tolerance >= widest_check * largest;
+}
+
 void describe_case(const ShippedCase& shipped, const Job& job, ValidatedCase& validated) {
   const Numerics& numerics = job.flow.numerics;
   validated.description = job.description;
@@ -97,6 +112,7 @@ void describe_case(const ShippedCase& shipped, const Job& job, ValidatedCase& va
       return entry.quantity == used.quantity && entry.at == used.at;
     });
     validated.full_size_shares.push_back(same == full.end() ? 1 : share_of_tolerance(*same, used));
+    validated.tests_stability.push_back(tests_only_stability(used, job.expectations));
   }
 }
 

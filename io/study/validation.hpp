@@ -39,6 +39,8 @@ struct ValidatedCase {
   std::vector<std::string> reduction;  ///< Empty if the case ran as shipped.
   /// For each `expect` entry: its tolerance at full size over the one used, which is 1 or less.
   std::vector<double> full_size_shares;
+  /// For each `expect` entry: whether it shows only that the run stays bounded, and not that it is right.
+  std::vector<bool> tests_stability;
   RunResult result;
 
   [[nodiscard]] bool has_wider_limit(std::size_t entry) const {

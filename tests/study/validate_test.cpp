@@ -50,6 +50,29 @@ TEST_F(Validate, FailsOnAMissAndOnACaseThatCannotRun) {
   expect_refusal({"validate", "--cases", "mine"}, "add --full");
 }
 
+TEST_F(Validate, CountsOnlyChecksThatAWrongAnswerWouldFail) {
+  for (const std::string loose :
+       {"expect.0.tolerance=30%", "expect.0.tolerance=0.05", "expect.0.source=stability",
+        "expect=[{quantity: steps, value: 4, tolerance: 0}] | run={steps: 4}"}) {
+    write_cases("slit | domain.cells=[4, 16] | " + loose + "\n");
+    const Outcome outcome = ostro({"validate", "--cases", "mine"});
+    EXPECT_EQ(outcome.code, 0) << outcome.err;
+    EXPECT_TRUE(outcome.out.starts_with("Stability tests") && has(outcome.out, "1 of 1 stability tests"))
+        << outcome.out;
+    EXPECT_FALSE(has(outcome.out, "cases pass")) << outcome.out;
+  }
+  // A case with both kinds stands in both lists, and a stability test that fails is a failure.
+  write_cases(
+      "slit | expect=[{quantity: 'flow.mean_velocity[0]', value: 0.1, tolerance: 1%}, "
+      "{quantity: flow.max_speed, value: 1, tolerance: 50%}]\n");
+  const Outcome both = ostro({"validate", "--cases", "mine", "--json"});
+  EXPECT_EQ(both.code, 1);
+  const auto json = nlohmann::json::parse(both.out);
+  EXPECT_EQ(json["checks"], (nlohmann::json{{"cases", 1}, {"passed", 1}}));
+  EXPECT_EQ(json["stability_tests"], (nlohmann::json{{"cases", 1}, {"passed", 0}}));
+  EXPECT_EQ(json["cases"][0]["expect"][1]["stability_test"], true);
+}
+
 TEST(ShippedCases, LoadWithTheirReductions) {
   for (const ShippedCase& shipped : list_shipped_cases(OSTRO_SOURCE_DIR "/cases"))
     EXPECT_FALSE(load_job(shipped.file, shipped.reduction).expectations.empty()) << shipped.name;

@@ -52,15 +52,23 @@ TEST(Operators, SurviveTheShearLayerThatBgkDoesNot) {
     advance_to(simulation, 1);
     const double kept = simulation.totals().kinetic_energy / before;
     EXPECT_EQ(kept > 0.97 && kept < 1, collision != "bgk") << collision << " keeps " << kept;
+    if (collision == "bgk") continue;
+    // The layers roll up, which turns the stream across them from a twentieth of its speed to half and more.
+    const auto across = [](Vec3, const FlowSample& flow) { return std::abs(flow.velocity.y); };
+    EXPECT_GT(largest_over_fluid(simulation, across), 0.5) << collision;
   }
 }
 
-TEST(Operators, KeepACoarseCavitySlowerThanItsLid) {
+TEST(Operators, TurnACoarseCavityAndKeepItSlowerThanItsLid) {
   for (const std::string collision : {"regularized", "cumulant"}) {
     Simulation simulation = start(shipped_case(
         "cavity_2d", {"parameters.N=48", "fluid.viscosity=1e-4", "numerics={collision: " + collision + "}"}));
     advance_to(simulation, 10);
     EXPECT_LT(simulation.totals().max_speed, 1) << collision;
+    // The lid drags the cells under it along, and the fluid comes back through the lower half.
+    EXPECT_GT(simulation.totals().max_speed, 0.3) << collision;
+    const auto back = [](Vec3 at, const FlowSample& flow) { return at.y < 0.5 ? -flow.velocity.x : 0; };
+    EXPECT_GT(largest_over_fluid(simulation, back), 0.05) << collision;
   }
 }
 
@@ -73,6 +81,9 @@ TEST(Operators, HoldAWallThatGrazesCellCentres) {
                              "parameters.downstream=2*D", "numerics={collision: regularized}", body}));
     simulation.advance(1500);
     EXPECT_LT(simulation.totals().max_speed, 2 * 15) << body;
+    // The stream must pass through what the cube leaves of the section, and it pushes the cube downstream.
+    EXPECT_GT(simulation.totals().max_speed, 15 / (1 - 0.372 * 0.372 / (1.5 * 1.5))) << body;
+    EXPECT_GT(simulation.loads().at(0).force.x, 0) << body;
   }
 }
 
@@ -82,7 +93,7 @@ TEST(Operators, LetNoNoiseGrowAtABareOutlet) {
       {"parameters.N=8", "parameters.width=1.5*D", "parameters.upstream=D", "parameters.downstream=2*D",
        "bodies=null", "numerics={collision: cumulant}", "boundaries.x_max={type: pressure, pressure: 0}"}));
   simulation.advance(3000);
-  EXPECT_LT(simulation.totals().max_speed, 1.02 * 15);
+  EXPECT_LT(velocity_error(simulation, [](Vec3) { return Vec3{15, 0, 0}; }), 0.02 * 15);
 }
 
 TEST(Operators, TurnAnInnerCylinderAgainstTheExactTorque) {
