@@ -36,10 +36,9 @@ class FluidFinder {
   /// any axis, and so without going round the edge of a plate.
   [[nodiscard]] std::vector<Neighbour> reach(Int3 start, Vec3 point, double radius) const;
 
-  /// How far the neighbour's point lies behind the surface that its cut links meet, in cells; 0 if before it.
+ private:
   [[nodiscard]] double depth_behind_walls(const Neighbour& neighbour) const;
 
- private:
   const Domain& domain_;
   const Voxelization& geometry_;
   std::span<const Int3> velocities_;
