@@ -88,12 +88,14 @@ double drift_bias(const BinnedSeries& series, int channel, const std::vector<dou
     return time_of && time(1) > time(0)
                ? 2 * series.end() * std::abs(means[1] - means[0]) / (time(1) - time(0))
                : 0;
-  // A few batches may well line up by chance, so those before them are asked too.
+  // A few batches may well line up by chance, so those before them are asked too. Cycles that were
+  // read from the signal itself may be noise, and must be more.
   constexpr std::size_t tested_groups = 9;
   std::vector<double> tested = grouped(edges, tested_groups);
   const double length = edges[1] - edges[0];
   while (tested.size() <= tested_groups && tested.front() - length >= series.begin())
     tested.insert(tested.begin(), tested.front() - length);
+  if (tested.size() <= 6 && !time_of) return 0;
   const double early = means[1] - means[0], late = means[2] - means[1];
   // So faint a drift of an oscillation is the slip of its phase against the batches.
   if (std::abs(late) < 1e-5 * (found.max - found.min)) return 0;
@@ -175,7 +177,10 @@ SignalStatistics summarize_periods(const BinnedSeries& series, int channel, doub
   const std::vector<double> means = batch_means(series, channel, edges);
   const double change = std::abs(means.back() - means[means.size() - 2]);
   // Student's t for the difference of two is nine times that difference.
-  found.interval = known == 2 ? 9 * change : 3 * change + drift_bias(series, channel, edges, found, {});
+  found.interval =
+      known == 2 ? 9 * change
+                 : 3 * change + drift_bias(series, channel, edges, found,
+                                           [](double first, double last) { return (first + last) / 2; });
   return found;
 }
 

@@ -55,6 +55,8 @@ SteadyEstimate Steadiness::estimate(double from) const {
                                  decay_rate(changes_since(changes, last.step - elapsed / 4)));
   // The spans grow with the run, so a change that stays the same has a rate of up to 2.8 / elapsed.
   SteadyEstimate estimate{.is_closing_in = fitted * elapsed > 3};
+  for (const FlowChange& change : latest)
+    estimate.change = std::max({estimate.change, change.velocity / speed, change.results});
   if (fitted > 0) {
     // A slow mode may hide behind a fast one. So no rate is believed that is faster than the flow's own,
     // or than the run's length suggests. That costs only the logarithm of their ratio.

@@ -24,6 +24,7 @@ struct SteadyEstimate {
   double distance = std::numeric_limits<double>::infinity();
   bool is_closing_in = false;  ///< Whether the changes clearly die away.
   bool is_round_off = false;   ///< Whether they have come down to rounding, and fall no further.
+  double change = 0;           ///< The largest share by which the last few tests differed.
 };
 
 class Steadiness {

@@ -6,6 +6,7 @@
 #include "backend/grid/scramble.hpp"
 #include "geometry/placement.hpp"
 #include "solver/advice_geometry.hpp"
+#include "solver/scaling_drivers.hpp"
 
 namespace ostro {
 namespace {
@@ -108,6 +109,11 @@ void Permeameter::add_passage(const Simulation& simulation, int axis) {
                   .taps = {Tap{0}, Tap{double(count)}},
                   .fills_section = fills_section(flow, geometry, axis),
                   .is_blown = blows(0) || blows(1)};
+
+  // Ground that runs the whole length under a wind is no sample.
+  if (passage.is_blown && !passage.fills_section && passage.length == count && !has_scan(flow) &&
+      !is_duct(flow))
+    return;
 
   // The mean pressure is the same all along a buffer, unless walls brake the flow in it. A periodic buffer
   // only hands the force on its fluid to the sample.

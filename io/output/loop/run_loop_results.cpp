@@ -35,10 +35,11 @@ void warn_of_short_run(const Job& job, const Settling& settling, Summary& summar
   if (summary.status != RunStatus::finished) return;
   if (job.run.steady) {
     const SteadyEstimate estimate = settling.estimate();
-    const std::string state = estimate.is_closing_in
-                                  ? fmt::format("it was up to {:.2g} from its steady state, against {:g}",
-                                                estimate.distance, *job.run.steady)
-                                  : "it was not closing in on a steady state";
+    const std::string state =
+        estimate.is_closing_in
+            ? fmt::format("it was up to {:.2g} from its steady state, against {:g}", estimate.distance,
+                          *job.run.steady)
+            : fmt::format("it still changed by {:.2g} from one test to the next", estimate.change);
     summary.warnings.push_back(
         fmt::format("run.steady: the run ended before the flow was steady: {}. Go on with --resume and a "
                     "longer run.until or run.steps",
