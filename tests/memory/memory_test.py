@@ -92,7 +92,7 @@ class Measured(unittest.TestCase):
 class Host(Measured):
     def test_a_run_announces_its_peak(self) -> None:
         for make in chosen_cases():
-            log, peak = self.finish(self.start("run", make.__name__, make(self.folder, chosen_cells(96)), "cpu"))
+            log, peak = self.finish(self.start("run", make.__name__, make(self.folder, chosen_cells(80)), "cpu"))
             self.assert_close(make.__name__, announced_bytes(log)[0], peak)
 
     def test_a_check_announces_the_peak_of_the_run(self) -> None:
@@ -103,7 +103,7 @@ class Host(Measured):
     @unittest.skipUnless(os.environ.get("MPIEXEC"), "this build has no MPI")
     def test_a_rank_announces_its_peak(self) -> None:
         for make in chosen_cases() if "OSTRO_MEMORY_CASES" in os.environ else [memory_cases.averages]:
-            log, peak = self.finish(self.start("run", make.__name__, make(self.folder, chosen_cells(96)), "cpu", 2))
+            log, peak = self.finish(self.start("run", make.__name__, make(self.folder, chosen_cells(80)), "cpu", 2))
             self.assert_close(f"{make.__name__} on 2 ranks", announced_bytes(log)[0], peak)
 
 
@@ -112,11 +112,12 @@ class Gpu(Measured):
 
     def setUp(self) -> None:
         super().setUp()
-        try:
-            self.nvml = ctypes.CDLL("libnvidia-ml.so.1")
-        except OSError:
+        trial = self.start("check", "trial", memory_cases.cavity(self.folder, 8), "cuda")
+        trial.communicate()
+        if trial.returncode == 4:
             print("there is no GPU")
             self.skipTest("there is no GPU")
+        self.nvml = ctypes.CDLL("libnvidia-ml.so.1")
         self.card = ctypes.c_void_p()
         self.assertEqual(self.nvml.nvmlInit_v2(), 0)
         self.assertEqual(self.nvml.nvmlDeviceGetHandleByIndex_v2(0, ctypes.byref(self.card)), 0)
