@@ -28,6 +28,7 @@ constexpr std::string_view pure_number_words =
     "normalized relative rel rel. factor ratio";
 /// Units that no fixed factor turns into SI.
 constexpr std::string_view unconvertible_units =
+    "week weeks month months year years ccm "
     "frame frames tick ticks sample samples step steps timestep index iteration iterations beat beats cycle "
     "cycles phase count counts px pixel pixels voxel voxels lu gal gpm cfm sccm mil thou volt volts mv";
 /// Units that are also subscripts, as in Q_in, u_bar, Q_PA and U/Um. So are all single letters.
@@ -50,6 +51,12 @@ std::vector<TitleWord> words_of_title(std::string_view title) {
                                  {" /", "/"},
                                  {"/ ", "/"},
                                  {"mm Hg", "mmHg"},
+                                 {"illi-", "illi"},
+                                 {"illi ", "illi"},
+                                 {"illi_", "illi"},
+                                 {"icro-", "icro"},
+                                 {"icro ", "icro"},
+                                 {"icro_", "icro"},
                                  {"\uff08", "("},
                                  {"\uff09", ")"}})
     text = replaced(text, from, to);
@@ -102,12 +109,24 @@ std::vector<std::string> parts_of_words(std::span<const TitleWord> words) {
   return parts;
 }
 
+/// A rate that is written without its slash, as "mlmin", "m3h" and "lpm" are.
+std::optional<Unit> run_together_rate(const std::string& text) {
+  for (const auto& [ending, per] :
+       {std::pair{"ps", "/s"}, {"pm", "/min"}, {"ph", "/h"}, {"min", "/min"}, {"s", "/s"}, {"h", "/h"}}) {
+    if (text.size() < 3 || !text.ends_with(ending)) continue;
+    const std::string amount = text.substr(0, text.size() - std::string_view(ending).size());
+    if (is_listed(amount, "l ml ul cc m3 cm3 mm3 cm mm")) return find_unit(amount + per);
+  }
+  return std::nullopt;
+}
+
 /// Headers are often in capitals, and write "ml_s" for mL/s.
 std::optional<WrittenUnit> unit_as_written(std::string_view text) {
   if (text.empty() || text.size() > longest_unit_word || is_among(text[0], "/_")) return std::nullopt;
   const std::string plain = replaced(text, "_", "/");
   std::optional<Unit> unit = find_unit(plain);
   if (!unit) unit = find_unit(lower_case(plain));
+  if (!unit) unit = run_together_rate(lower_case(plain));
   if (!unit) return std::nullopt;
   return WrittenUnit{*unit, plain};
 }
@@ -237,6 +256,7 @@ std::vector<WrittenUnit> units_of_remark(std::string_view remark) {
   const bool is_about_units = words.size() == 1 || std::ranges::any_of(parts, [](const std::string& part) {
                                 return part.starts_with("unit");
                               });
+  const bool is_about_time = names_time(remark);
   std::vector<WrittenUnit> units;
   for (std::size_t i = 0; i < words.size(); ++i) {
     std::string text = words[i].text;
@@ -253,9 +273,22 @@ std::vector<WrittenUnit> units_of_remark(std::string_view remark) {
     // Any other unit must stand in a word for the time, as in "t/ms", or next to one.
     if (!found && (names_time(text) || (i > 0 && names_time(words[i - 1].text))))
       found = unit_in_word(text, false, Dimension{0, 1});
+    // In a sentence on the time, "ms" and "minutes" are units, but "second" and "min" may be plain words.
+    if (!found && is_about_time && (text.ends_with('s') || text.ends_with("sec")) && text.size() > 1 &&
+        text != "us")
+      found = unit_as_written(text);
     if (found) units.push_back(*found);
   }
   return units;
+}
+
+std::string unit_after_label(std::string_view remark) {
+  const std::vector<TitleWord> words = words_of_title(remark);
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    if (is_among(words[i].after, ":=") && is_listed(lower_case(words[i - 1].text), "unit units"))
+      return words[i].text;
+  }
+  return {};
 }
 
 std::vector<std::string> titles_between_spaces(std::string_view line) {

@@ -30,6 +30,9 @@ std::optional<WrittenUnit> unit_of_title(std::string_view title, std::optional<D
 /// The units that free text states. That of a measurement, as in "taken every 5 ms", is not among them.
 std::vector<WrittenUnit> units_of_remark(std::string_view remark);
 
+/// The word after "unit:" or "units ="; empty if there is none.
+std::string unit_after_label(std::string_view remark);
+
 /// The titles in a line that only spaces part: a unit belongs to the word before it.
 std::vector<std::string> titles_between_spaces(std::string_view line);
 

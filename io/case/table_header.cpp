@@ -45,8 +45,8 @@ class HeaderReader {
     }
     const bool has_value_unit = header_.units[1].has_value();
     for (const TextLine& remark : remarks) read_remark(remark, has_value_unit);
-    if (is_waveform_ && !header_.units[0]) {
-      for (const TextLine& remark : remarks) refuse_unknown_time_unit(remark);
+    for (const TextLine& remark : remarks) {
+      if (!header_.units[0]) refuse_unknown_unit(remark);
     }
     return header_;
   }
@@ -56,6 +56,8 @@ class HeaderReader {
   /// Flow", belongs to the one before.
   [[nodiscard]] Titles split_titles(std::string_view line) const {
     if (trimmed(line).starts_with('%') && names_time(line)) line = trimmed(line).substr(1);
+    if (trimmed(line).starts_with("(\""))
+      line = line.substr(line.find('"'), line.rfind('"') + 1 - line.find('"'));
     std::string separators = "\t;|,";
     if (table_.separator != ' ') separators.insert(0, 1, table_.separator);
     for (const char separator : separators) {
@@ -114,6 +116,14 @@ class HeaderReader {
            (is_word(titles[0]) || is_word(titles[1]));
   }
 
+  /// Whether words between spaces only happen to be two titles, as "1: time (ms)" and "times given in ms" do.
+  [[nodiscard]] bool reads_as_sentence(const Titles& titles) const {
+    if (!is_waveform_) return false;
+    const bool names_first = names_time(titles[0]) || unit_of_cell(titles[0]);
+    const bool starts_with_digit = titles[0].find_first_of("0123456789") == 0;
+    return starts_with_digit || (names_first ? leads(titles[1]) : !names_time(titles[1]));
+  }
+
   /// The last line with a title for t or x. Without one, the last line that is parted as the numbers are.
   [[nodiscard]] std::optional<std::size_t> find_title_row() const {
     const auto is_short_lead = [&](const std::string& title) {
@@ -123,11 +133,7 @@ class HeaderReader {
     for (std::size_t row = titles_.size(); row-- > 0;) {
       if (!has_two_titles(row) || holds_only_units(titles_[row])) continue;
       const Titles& titles = titles_[row];
-      // Without a separator only a name makes a header: "Carotid waveform [ms]" is none, nor is "time unit:
-      // ms".
-      const bool may_be_header =
-          has_separator(row) || ((!is_waveform_ || names_time(table_.above[row].text)) &&
-                                 !lower_case(titles[1]).starts_with("unit"));
+      const bool may_be_header = has_separator(row) || !reads_as_sentence(titles);
       const bool has_lead = may_be_header && (is_short_lead(titles[0]) || is_short_lead(titles[1]));
       const bool has_unit = unit_of_cell(titles[0]) || unit_of_cell(titles[1]);
       const bool is_under_titles = row > 0 && has_two_titles(row - 1) && (has_unit || !has_lead) &&
@@ -210,8 +216,12 @@ class HeaderReader {
     return (dimension.time == -1 && dimension.length > 0) || dimension == Dimension{-1, -2, 1};
   }
 
-  /// A line such as "time in ticks" or "Trigger Time [ticks] Flow".
-  void refuse_unknown_time_unit(const TextLine& line) const {
+  /// A line such as "unit: ticks", "time in ticks" or "Trigger Time [ticks] Flow".
+  void refuse_unknown_unit(const TextLine& line) const {
+    if (const std::string label = unit_after_label(line.text);
+        !label.empty() && !unit_of_cell("[" + label + "]"))
+      throw fault(line.number, line.text, 0, in_quotes(label) + " is no unit that Ostro knows");
+    if (!is_waveform_) return;
     const Titles titles = titles_between_spaces(line.text);
     for (const std::string& title : titles) {
       const bool states_unit =

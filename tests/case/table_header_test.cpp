@@ -54,7 +54,10 @@ TEST(TableHeader, MillisecondsAreHonouredWhereverTheyStand) {
        "Time,Flow\nms,mL/s\ngated,smoothed", "ms,mL/s", "# Time Flow\n# ms -",
        // In a remark.
        "# Times are in ms.\nt,Q", "Units: ms, mL/s\nt,Q", "# time unit: ms", "Carotid flow, time in ms\nt,Q",
-       "Carotid waveform [ms]"},
+       "Carotid waveform [ms]", "# all times are milliseconds", "# times given in ms",
+       "# 1: time (ms)\n# 2: flow (mL/s)\n#",
+       // As other programs and languages write it.
+       "Time milli-seconds,Flow", "TD msecond,Flow", "ms Q", "(\"Time [ms]\" \"flow\")", "\u65f6\u95f4/ms,Q"},
       0.5, 2);
   expect_waveform({"t [min],Q", "t_min,Q", "Time (minutes),Q", "t/min Q"}, 30'000, 2);
   expect_waveform({"t [h],Q", "time_h,Q", "Hours,Q"}, 1'800'000, 2);
@@ -72,7 +75,7 @@ TEST(TableHeader, TheSecondColumnsUnitIsHonouredToo) {
   expect_waveform(
       {"t,Q [L/min]", "t,Flow (l/min)", "t,FLOW (L/MIN)", "t,Q/(L/min)", "t,Q_L_min", "t,flow_l_per_min",
        "t;Flow, L/min", "t,Flow L/min", "t,Flow in litres per minute", "t,Q [L min^-1]", "t,flow_lpm",
-       "t,Q\ns,L/min", "t,Q\n,L/min", "t [s] Q [L/min]", "t s Q L/min", "Time, s, Flow, L/min",
+       "t,Q_lmin", "t,Q\ns,L/min", "t,Q\n,L/min", "t [s] Q [L/min]", "t s Q L/min", "Time, s, Flow, L/min",
        "# Flow in L/min\nt,Q", "t,Flow (left carotid) [L/min]"},
       500, 2 / 0.06);
   expect_waveform({"t,Q [m^3/s]", "t,Q (m\u00b3/s)", "t,Q_m3_s"}, 500, 2e6);
@@ -126,6 +129,9 @@ TEST(TableHeader, WhatIsNotUnderstoodIsRefused) {
                              "Time step,Flow",
                              "Phase,Flow",
                              "t/T,Q",
+                             "weeks,flow",
+                             "# time unit = ticks",
+                             "# unit: jiffies",
                              "t [%],Q",
                              "% RR,Flow",
                              "Time (m),Flow",
