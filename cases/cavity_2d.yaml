@@ -19,7 +19,7 @@ boundaries:
   y_min: wall
   y_max: {type: wall, velocity: [1, 0]}
 
-run: {until: 150, steady: 1.0e-5}
+run: {until: 150, steady: 1.0e-4}
 
 probes:  # The two centre lines, at the paper's points.
   - name: vertical

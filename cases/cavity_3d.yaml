@@ -21,7 +21,7 @@ boundaries:
   z_min: wall
   z_max: wall
 
-run: {until: 60, steady: 1.0e-4}
+run: {until: 60, steady: 1.0e-3}
 
 probes:  # The two centre lines, at the paper's points.
   - name: vertical

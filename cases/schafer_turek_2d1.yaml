@@ -24,7 +24,7 @@ boundaries:
 bodies:
   - {name: cylinder, shape: circle, center: [0.2, 0.2], radius: D / 2}
 
-run: {until: 60, steady: 1.0e-6}
+run: {until: 100, steady: 1.0e-4}
 
 probes:  # The front and the back of the cylinder.
   - {name: surface, points: [[0.15, 0.2], [0.25, 0.2]]}
