@@ -9,6 +9,7 @@
 
 #include "backend/grid/average_tasks.hpp"
 #include "backend/grid/poisson.hpp"
+#include "geometry/wall_fit.hpp"
 #include "solver/block_links.hpp"
 #include "solver/capabilities.hpp"
 
@@ -57,7 +58,7 @@ class MemoryModel {
     const MemoryUse ready = linked + shell + halos() + field_reader(demands);
     // The last snapshot may still be on its way to the disk while pictures and surfaces are made.
     const MemoryUse running = grid() + links() + shell + halos() + field_reader(demands) + averages(demands);
-    const MemoryUse with_stream_function = running + stream_function(demands);
+    const MemoryUse with_stream_function = running + stream_function(demands) + on_host(demands.writer_bytes);
     return larger_use({on_device(demands.earlier_run.device) + on_host(demands.earlier_run.host),
                        linked + linking(), linked + tuning, ready + start(demands, ready),
                        running + stream_function_solve(demands, running) + snapshots(demands),
@@ -237,7 +238,10 @@ class MemoryModel {
   /// in VTK's, and one batch of the stencils that give the stresses.
   [[nodiscard]] MemoryUse surface_file(const RunDemands& demands) const {
     if (!demands.surfaces || flow_.bodies.empty()) return {};
-    constexpr double stencil_bytes = 4500, stencil_batch = 8192, most_made = 6e5;
+    // A stencil has the cells of half a ball, each with two weights and three slots in a table.
+    constexpr double stencil_bytes = 2 * std::numbers::pi / 3 * fit_radius * fit_radius * fit_radius *
+                                     (sizeof(Neighbour) + 2 * sizeof(double) + 3 * sizeof(int));
+    constexpr double stencil_batch = 8192, most_made = 6e5;
     // An image has more points for its triangles, since each stands once for every face that meets there.
     const double triangle_bytes = 300 - 100 * interpolated_share();
     const double area = geometry_.links_of_largest_body / links_of_face_cell_;

@@ -22,6 +22,7 @@ struct RunDemands {
   /// For each cell of the grid: the largest snapshot, and one snapshot of every series.
   double largest_snapshot_bytes = 0, snapshot_bytes = 0;
   double picture_bytes = 0;
+  double writer_bytes = 0;  ///< The code and buffers of the libraries that write files, once they are used.
   /// For a start from another run: the peak while its flow is read, and the copy that is held after that.
   MemoryUse earlier_run;
   double earlier_flow_bytes = 0;

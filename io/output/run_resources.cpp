@@ -78,7 +78,8 @@ RunDemands demands_of(const Job& job) {
                          std::ranges::count(job.output.images, "stream_function", &ImageSeries::field) > 0,
       .checkpoints = job.checkpoint.enabled,
       .surfaces = job.output.surfaces,
-      .picture_bytes = picture_bytes(job)};
+      .picture_bytes = picture_bytes(job),
+      .writer_bytes = 3 << 20};
   for (const SnapshotSeries& series : snapshot_series(job, scaling)) {
     const double bytes = snapshot_point_bytes(job, series.filter) * double(volume(series.region.extents())) /
                          double(volume(job.flow.domain.cells));
