@@ -9,29 +9,20 @@
 namespace ostro {
 namespace {
 
-// A quiet start absorbs for so many crossings of sound after the drive has set in, and then fades out. A wave
-// loses nine tenths in six.
-constexpr double absorbing_crossings = 14, fading_crossings = 8;
 /// An oblique opening's cells have many links each, and would overshoot with a plane wave's full response.
 constexpr double absorption_at_opening = 0.5;
 
 }  // namespace
 
 void Boundaries::prepare_absorption() {
-  // Where a pressure difference drives the flow, an outlet that yields would hold it back.
-  if (scaling_.is_driven_by_pressure && flow_.numerics.outlets != Outlets::absorbing) return;
   const double crossing = scaling_.sound_path / units_.spacing / sound_speed;
   for (const Port& port : ports_of(flow_, units_)) {
-    const bool is_outflow = port.face != nullptr && port.face->type == FaceType::outflow;
-    if (!port.holds_pressure || (!is_outflow && flow_.numerics.outlets == Outlets::fixed)) continue;
+    const Outlets treatment = treatment_of(port, flow_, scaling_);
+    if (treatment == Outlets::fixed) continue;
     Surface& surface = surfaces_[sides_[port.side].surface];
     surface.relaxation = 1 / (outlet_memory_crossings * crossing);
     const double share = port.opening != nullptr ? absorption_at_opening : 1;
-    // In a duct or behind a steady wake only the start makes sound, and to go on yielding would hold the
-    // profile back.
-    const bool is_quiet = flow_.numerics.outlets == Outlets::quiet_start &&
-                          (!is_outflow || scaling_.is_duct || !flow_.bodies.empty());
-    if (!is_quiet) {
+    if (treatment == Outlets::absorbing) {
       if (share < 1) surface.absorption_signal = signals_.add([=](double) { return share; }, 0);
       continue;
     }

@@ -43,6 +43,22 @@ Vec3 driven_direction(const Case& flow) {
   return pushed;
 }
 
+/// The direction of a uniform inflow, unless a wall or a slip face turns it.
+std::optional<Vec3> free_stream(const Case& flow) {
+  const auto is_inlet = [](const Face& face) {
+    return face.type == FaceType::velocity && std::ranges::all_of(face.velocity, &Expression::is_constant);
+  };
+  const auto* inlet = std::ranges::find_if(flow.faces, is_inlet);
+  if (inlet == flow.faces.end()) return std::nullopt;
+  const Vec3 stream = evaluate(inlet->velocity, {});
+  for (int face = 0; face < 2 * flow.domain.dimensions; ++face) {
+    const FaceType type = flow.faces[face].type;
+    if (stream[face / 2] != 0 && (type == FaceType::wall || type == FaceType::slip)) return std::nullopt;
+  }
+  const bool is_oblique = int(stream.x != 0) + int(stream.y != 0) + int(stream.z != 0) > 1;
+  return is_oblique ? std::optional(stream / norm(stream)) : std::nullopt;
+}
+
 /// The face that is the ground, if one stands out among those along the flow.
 std::optional<int> ground_face(const Case& flow) {
   const Domain& domain = flow.domain;
@@ -72,6 +88,7 @@ std::optional<int> ground_face(const Case& flow) {
 }  // namespace
 
 Vec3 usual_drag_direction(const Case& flow) {
+  if (const std::optional<Vec3> stream = free_stream(flow)) return *stream;
   const Vec3 driven = driven_direction(flow);
   int axis = 0;
   for (int other = 1; other < 3; ++other)

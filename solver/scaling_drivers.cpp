@@ -16,7 +16,7 @@ using Magnitude = std::function<double(Vec3 position, double time)>;
 
 struct Peak {
   double value = 0;
-  double mean = 0;  ///< Over the region, at the time of the peak.
+  double mean = 0;  ///< Over the part of the region where it is not zero, at the time of the peak.
   Vec3 position;
 };
 
@@ -84,11 +84,14 @@ Peak find_peak(const Domain& domain, const Box& region, Variation varies, const 
   const std::vector<Vec3> points = sample_points(region, !varies.in_space ? 1 : is_volume ? 25 : 65);
   Peak peak{.position = points[0]};
   const double factor = table_peak(waveform);
+  int covered = 0;
   for (const Vec3 point : points) {
     const double value = factor * scaled(point, time);
     peak.mean += value / double(points.size());
+    covered += value > 0 ? 1 : 0;
     if (value > peak.value) peak = {value, peak.mean, point};
   }
+  if (covered > 0) peak.mean *= double(points.size()) / covered;
   if (varies.in_space || varies.in_time) {
     peak.value = round_to_digits(peak.value, 3);
     peak.mean = round_to_digits(peak.mean, 3);

@@ -122,6 +122,18 @@ std::vector<Port> ports_of(const Case& flow, const Units& units) {
   return ports;
 }
 
+Outlets treatment_of(const Port& port, const Case& flow, const Scaling& scaling) {
+  const Outlets outlets = flow.numerics.outlets;
+  // Where a pressure difference drives the flow, an outlet that yields would hold it back.
+  if (!port.holds_pressure || (scaling.is_driven_by_pressure && outlets != Outlets::absorbing))
+    return Outlets::fixed;
+  if (port.face == nullptr || port.face->type != FaceType::outflow) return outlets;
+  // In a duct or behind a steady wake only the start makes sound, and to go on yielding would hold the
+  // profile back.
+  const bool is_quiet = outlets == Outlets::quiet_start && (scaling.is_duct || !flow.bodies.empty());
+  return is_quiet ? outlets : Outlets::absorbing;
+}
+
 Drive follow_drive(const Domain& domain, const Port& port) {
   if (!port.varies) return {port(0)};
   Port unramped = port;

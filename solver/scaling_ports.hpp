@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/units.hpp"
-#include "solver/case.hpp"
+#include "solver/scaling.hpp"
 
 namespace ostro {
 
@@ -29,6 +29,13 @@ struct Port {
 };
 
 std::vector<Port> ports_of(const Case& flow, const Units& units);
+
+/// What a port does about sound. One that holds no pressure is fixed.
+Outlets treatment_of(const Port& port, const Case& flow, const Scaling& scaling);
+
+/// A quiet start absorbs for so many crossings of sound after the drive has set in, and then fades out. A
+/// wave loses nine tenths in six.
+inline constexpr double absorbing_crossings = 14, fading_crossings = 8;
 
 /// The first four times at which a value turns back by more than `least`, or as many as there are.
 std::vector<double> turning_times(const std::function<double(double)>& value, double least);

@@ -105,8 +105,8 @@ double drift_bias(const BinnedSeries& series, int channel, const std::vector<dou
   const double first_span = time(1) - time(0), second_span = time(2) - time(1);
   if (!(first_span > 0 && second_span > 0)) return 0;
   const double rate = 2 * std::log(early / first_span * second_span / late) / (first_span + second_span);
-  // A drift that does not slow down is taken to last twenty runs, or one if few batches show it.
-  const double longest = (tested.size() > 6 ? 20 : 1) * series.end();
+  // A drift that does not slow down is taken to last four runs, or one if few batches show it.
+  const double longest = (tested.size() > 6 ? 4 : 1) * series.end();
   const double left = std::abs(late) / std::expm1(std::max(rate, 1 / longest) * second_span);
   return std::abs(means[2] - found.mean) + 2 * left;
 }

@@ -43,7 +43,12 @@ std::vector<ForceScale> force_scales(const Simulation& simulation) {
   for (std::size_t body = 0; body < flow.bodies.size(); ++body) {
     const double force = dynamic_pressure * reference_area(simulation, body),
                  factor = force > 0 ? 1 / force : 0;
-    scales.push_back({factor * flow.reference.drag_direction, factor * flow.reference.lift_direction});
+    // Across a plane of symmetry the mirror image cancels the lift.
+    Vec3 lift = flow.reference.lift_direction;
+    for (int axis = 0; axis < flow.domain.dimensions; ++axis)
+      if (lift[axis] != 0 && flow.bodies[body].is_obstacle() && is_mirrored(flow.bodies[body], flow, axis))
+        lift[axis] = 0;
+    scales.push_back({factor * flow.reference.drag_direction, factor * lift});
   }
   return scales;
 }
@@ -61,7 +66,11 @@ bool has_coefficients(const Body& body, const Case& flow) {
   const auto is_stream = [](const Expression& velocity) {
     return velocity.is_constant() && !velocity.is_zero();
   };
-  return flow.reference.velocity || std::ranges::count(flow.faces, FaceType::velocity, &Face::type) > 0 ||
+  // A force or a pressure difference makes a stream too, but its speed is only an estimate.
+  const bool is_pushed =
+      !std::ranges::all_of(flow.acceleration, &Expression::is_zero) || port_names(flow).size() > 1;
+  return (flow.reference.velocity && is_pushed) ||
+         std::ranges::count(flow.faces, FaceType::velocity, &Face::type) > 0 ||
          std::ranges::any_of(flow.openings, is_inlet) ||
          std::ranges::any_of(flow.initial_velocity, is_stream);
 }

@@ -60,6 +60,14 @@ bool fills_section(const Case& flow, const Voxelization& geometry, int axis) {
   return true;
 }
 
+bool runs_through(const Case& flow, int axis) {
+  const Box box = bounds_of(Voxels{}, flow.domain);
+  return !has_scan(flow) && std::ranges::all_of(flow.bodies, [&](const Body& body) {
+    const Box bounds = bounds_of(body.shape, flow.domain);
+    return bounds.min[axis] <= box.min[axis] && bounds.max[axis] >= box.max[axis];
+  });
+}
+
 /// Along a periodic axis, empty layers are buffers only beside a scan that ends in two cut faces. Otherwise
 /// they belong to the unit cell of an array.
 bool is_cut_out(const Case& flow, const Voxelization& geometry, int axis, std::array<double, 2> extent) {
@@ -108,6 +116,7 @@ void Permeameter::add_passage(const Simulation& simulation, int axis) {
                   .length = extent[1] - extent[0],
                   .taps = {Tap{0}, Tap{double(count)}},
                   .fills_section = fills_section(flow, geometry, axis),
+                  .is_straight = runs_through(flow, axis),
                   .is_blown = blows(0) || blows(1)};
 
   // Ground that runs the whole length under a wind is no sample.
@@ -169,10 +178,12 @@ std::optional<Permeability> Permeameter::measure(Simulation& simulation, const F
   }
   const double value = flow.viscosity * dot(velocity, drive) / dot(drive, drive);
   if (!(value > 0)) return std::nullopt;
+  // A body or two in a fast stream is no porous medium.
+  const double reynolds = main->is_straight ? 0 : norm(velocity) * std::sqrt(value) / flow.viscosity;
+  if (reynolds > 1 && flow.bodies.size() <= 2 && !has_scan(flow)) return std::nullopt;
   const double count = flow.domain.cells[main->axis];
   const double porosity = (totals.porosity * count / main->section - (count - main->length)) / main->length;
-  return Permeability{value,
-                      {main->length * flow.domain.spacing, porosity, norm(velocity), main->fills_section}};
+  return Permeability{value, {main->length * flow.domain.spacing, porosity, reynolds, main->fills_section}};
 }
 
 }  // namespace ostro

@@ -10,7 +10,9 @@ namespace ostro {
 
 struct PorousSample {
   double length = 0, porosity = 0;
-  double speed = 0;  ///< Superficial.
+  /// On the superficial speed and the root of the permeability. It is zero for a straight passage, in which
+  /// inertia plays no part.
+  double reynolds = 0;
   bool fills_section =
       false;  ///< Whether its solids reach from side to side, as those of a model in a tunnel do not.
 };
@@ -44,7 +46,8 @@ class Permeameter {
     double section = 1;  ///< The share of the box's section that the sample has.
     std::array<Tap, 2> taps;
     bool fills_section = false;
-    bool is_blown = false;  ///< Whether a velocity face drives the flow.
+    bool is_straight = false;  ///< Whether every body runs the whole length.
+    bool is_blown = false;     ///< Whether a velocity face drives the flow.
   };
 
   void add_passage(const Simulation& simulation, int axis);

@@ -1,11 +1,7 @@
 #include "io/output/restated_coefficients.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-
-#include "core/error.hpp"
 
 namespace ostro {
 namespace {
@@ -16,7 +12,7 @@ class SavedBin {
  public:
   static constexpr std::size_t tally_size = 3, first_force = 2;
 
-  explicit SavedBin(std::span<double> values) : values_(values) {}
+  SavedBin(std::span<double> values, double steps) : values_(values), steps_(steps) {}
 
   [[nodiscard]] double sum(std::size_t channel) const { return values_[tally_size * channel]; }
   [[nodiscard]] Vec3 force_sum() const { return force_part(0); }
@@ -31,6 +27,13 @@ class SavedBin {
     to[2] = std::max(one, other);
   }
 
+  /// The extremes along a new direction are lost, so the bin's mean stands for them. A bin is short.
+  void set_from_force(std::size_t channel, Vec3 scale) {
+    const std::span to = values_.subspan(tally_size * channel);
+    to[0] = dot(scale, force_sum());
+    to[1] = to[2] = to[0] / steps_;
+  }
+
  private:
   [[nodiscard]] Vec3 force_part(std::size_t part) const {
     Vec3 force;
@@ -40,6 +43,7 @@ class SavedBin {
   }
 
   std::span<double> values_;
+  double steps_;
 };
 
 /// LoadSeries::save() gives series of bins, each after its bins' width, its first step and its last. Bins
@@ -49,10 +53,11 @@ std::vector<SavedBin> bins_of(std::span<double> saved, int dimensions) {
   const std::size_t bin_size = SavedBin::tally_size * (SavedBin::first_force + dimensions);
   std::vector<SavedBin> bins;
   while (saved.size() >= header_size) {
-    const double count = std::ceil((saved[2] - saved[1]) / saved[0]);
+    const double width = saved[0], steps = saved[2] - saved[1], count = std::ceil(steps / width);
     saved = saved.subspan(header_size);
     for (std::int64_t bin = 0; double(bin) < count && saved.size() >= bin_size; ++bin) {
-      if (const SavedBin next(saved.first(bin_size)); std::isfinite(norm(next.force_sum())))
+      if (const SavedBin next(saved.first(bin_size), std::min(width, steps - double(bin) * width));
+          std::isfinite(norm(next.force_sum())))
         bins.push_back(next);
       saved = saved.subspan(bin_size);
     }
@@ -68,19 +73,18 @@ bool follows_force(const std::vector<SavedBin>& bins, std::size_t channel, doubl
   });
 }
 
-/// False if the bins cannot tell.
-bool restate_channel(std::vector<SavedBin>& bins, std::size_t channel, Vec3 scale, int dimensions) {
+void restate_channel(std::vector<SavedBin>& bins, std::size_t channel, Vec3 scale, int dimensions) {
   for (int axis = 0; axis < dimensions; ++axis) {
     if (std::abs(scale[axis]) < (1 - 1e-15) * norm(scale)) continue;
     for (SavedBin& bin : bins) bin.set_to_multiple(channel, scale[axis], SavedBin::first_force + axis);
-    return true;
+    return;
   }
   const SavedBin largest =
       std::ranges::max(bins, {}, [&](SavedBin bin) { return std::abs(bin.sum(channel)); });
   const double factor = dot(scale, largest.force_sum()) / largest.sum(channel);
-  if (!follows_force(bins, channel, factor, scale)) return false;
-  for (SavedBin& bin : bins) bin.set_to_multiple(channel, factor, channel);
-  return true;
+  const bool keeps_direction = follows_force(bins, channel, factor, scale);
+  for (SavedBin& bin : bins)
+    keeps_direction ? bin.set_to_multiple(channel, factor, channel) : bin.set_from_force(channel, scale);
 }
 
 void restate_marked_rows(RunLedger& ledger, const std::string& body, const ForceScale& scale,
@@ -105,14 +109,7 @@ bool restate_coefficients(RunLedger& ledger, const Case& flow, const std::vector
     for (const std::size_t channel : {0, 1}) {
       const Vec3 scale = channel == 0 ? scales[body].drag : scales[body].lift;
       if (follows_force(bins, channel, 1, scale)) continue;
-      if (!restate_channel(bins, channel, scale, dimensions))
-        throw Error(
-            ExitCode::bad_input,
-            fmt::format("cannot go on: the statistics of {} were kept for another direction, and only "
-                        "one along an axis follows from them. Undo the change, or start from that flow "
-                        "with initial.from and another --out",
-                        flow.bodies[body].name),
-            {.key = channel == 0 ? "reference.drag_direction" : "reference.lift_direction"});
+      restate_channel(bins, channel, scale, dimensions);
       restate_marked_rows(ledger, flow.bodies[body].name, scales[body], dimensions);
       has_changed = true;
     }

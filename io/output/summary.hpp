@@ -126,6 +126,7 @@ struct Summary {
   /// Whether the drive is constant and not zero, so that the answer is the state that the flow tends to.
   bool is_to_settle = false;
   std::optional<double> distance_to_steady;  ///< Set if the flow is closing in on a steady state.
+  std::optional<double> drive_period;        ///< s
   double peak_density_variation = 0;
   Trust trust;
 };

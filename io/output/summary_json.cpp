@@ -70,6 +70,7 @@ Json flow_json(const Summary& summary) {
     flow["sample_porosity"] = summary.sample.porosity;
   }
   flow["has_constant_drive"] = summary.is_to_settle;
+  if (summary.drive_period) flow["drive_period"] = *summary.drive_period;
   if (summary.distance_to_steady) flow["distance_to_steady"] = *summary.distance_to_steady;
   if (summary.velocity_change) flow["velocity_change"] = *summary.velocity_change;
   for (const auto& [name, dissipation] :

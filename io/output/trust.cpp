@@ -32,7 +32,11 @@ void Trust::doubt(Verdict level, const std::vector<std::string>& paths, const st
     if (++count <= most_named) names += (count > 1 ? ", " : "") + *path;
   }
   if (count == 0) return;
-  if (count > most_named) names += fmt::format(" and {} more", count - most_named);
+  if (count == std::ssize(results) && count > 4) {
+    names = "every result";
+  } else if (count > most_named) {
+    names += fmt::format(" and {} more", count - most_named);
+  }
   const std::string reason = fmt::format("{}: {}. It touches {}", name_of(level), why, names);
   reasons.insert(level > verdict ? reasons.begin() : reasons.end(), reason);
   verdict = std::max(verdict, level);

@@ -45,7 +45,7 @@ bool is_flow_result(const std::string& path) {
   if (path == "steps" || path == "time" || path.starts_with("units.")) return false;
   const std::string plain = without_indices(path);
   return std::ranges::none_of(std::array{".from", ".periods", ".interval", ".mass_drift", "density_variation",
-                                         ".velocity_change", ".distance_to_steady"},
+                                         ".velocity_change", ".distance_to_steady", ".drive_period"},
                               [&](const char* ending) { return plain.ends_with(ending); });
 }
 

@@ -33,6 +33,13 @@ void collect_quantities(const StudyJson& json, const std::string& path,
   }
 }
 
+std::string largest_index(const StudyJson& vector) {
+  std::size_t largest = 0;
+  for (std::size_t item = 1; item < vector.size(); ++item)
+    if (std::abs(number_or_nan(vector[item])) > std::abs(number_or_nan(vector[largest]))) largest = item;
+  return fmt::format("[{}]", largest);
+}
+
 /// Last values of a steady flow, and means of any other.
 void choose_headline(const StudyJson& summary, RunResult& result) {
   const auto add = [&](const std::string& owner, const std::string& name, const std::string& index = {}) {
@@ -43,8 +50,12 @@ void choose_headline(const StudyJson& summary, RunResult& result) {
   };
   const StudyJson& bodies = summary.at("bodies");
   for (auto body = bodies.begin(); body != bodies.end(); ++body) {
-    if (!body->value("has_coefficients", true)) continue;
     const std::string owner = "bodies." + body.key();
+    // Where nothing passes through, a body is there for its torque.
+    if (summary.at("boundaries").empty() && !result.find("flow.permeability") &&
+        !body->value("has_coefficients", true) && bodies.size() <= 2)
+      add(owner, "torque", body->at("torque").is_array() ? largest_index(body->at("torque")) : "");
+    if (!body->value("has_coefficients", true)) continue;
     add(owner, "cd");
     add(owner, "cl");
     if (result.find(owner + ".statistics.strouhal").value_or(0) > 0) add(owner + ".statistics", "strouhal");
@@ -55,6 +66,10 @@ void choose_headline(const StudyJson& summary, RunResult& result) {
   for (auto port = ports.begin(); port != ports.end() && result.headline.size() < 2; ++port) {
     add("boundaries." + port.key(), "pressure");
     add("boundaries." + port.key(), "flow_rate");
+  }
+  if (result.headline.empty() && result.find("flow.drive_period")) {
+    add("flow", "mean_velocity", largest_index(summary.at("flow").at("mean_velocity")));
+    add("flow", "kinetic_energy");
   }
   if (result.headline.empty()) result.headline = {"flow.kinetic_energy", "flow.max_speed"};
 }

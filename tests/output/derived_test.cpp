@@ -78,12 +78,21 @@ TEST(Coefficients, HalfABodyHasTheDragCoefficientOfTheWholeIn2DAnd3D) {
     const Summary half = derive(rod_in_tunnel, {body, "domain={size: [48, 16], spacing: 1}"});
     EXPECT_NEAR(half.bodies[0].cd / whole.bodies[0].cd, 1, 5e-3) << body;
     EXPECT_EQ(half.scaling.reynolds, 16) << body;
+    EXPECT_EQ(half.bodies[0].cl, 0) << body;
   }
   const Summary solid = derive(
       rod_in_tunnel, {"domain={size: [48, 16, 2], spacing: 1}", "boundaries.x_min.velocity=[1, 0, 0]",
                       "boundaries.z_min=periodic", "boundaries.z_max=periodic",
                       "bodies=[{name: b, shape: cylinder, from: [16, 0, -1], to: [16, 0, 3], radius: 4}]"});
   EXPECT_NEAR(solid.bodies[0].cd / derive(rod_in_tunnel).bodies[0].cd, 1, 5e-3);
+}
+
+TEST(Coefficients, ACircleInAnObliqueStreamHasNoLift) {
+  const Summary summary = derive(
+      rod_in_tunnel,
+      {"domain={origin: [-16, -32], size: [64, 64], spacing: 1}", "boundaries.x_min.velocity=[0.8, 0.6]",
+       "boundaries.y_min={type: velocity, velocity: [0.8, 0.6]}", "boundaries.y_max=pressure"});
+  EXPECT_NEAR(summary.bodies[0].cl / summary.bodies[0].cd, 0, 0.05);
 }
 
 TEST(Coefficients, LiftPointsAwayFromTheGround) {

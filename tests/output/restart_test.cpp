@@ -208,7 +208,13 @@ TEST_F(Restart, AnotherReferenceGivesTheCoefficientsOfAnUnbrokenRun) {
       for (std::size_t row = 0; row < history["step"].size(); ++row)
         EXPECT_NEAR(history[column].at(row), unbroken[column].at(row), 1e-8);
   }
-  EXPECT_TRUE(has(refusal({oblique, across}), "another direction"));
+  // Along a new oblique direction the means follow too, and the extremes nearly.
+  const auto turned = result_numbers(run("out", {oblique, across, "statistics.from=2"}));
+  fs::remove_all(scratch / "unbroken");
+  const auto expected = result_numbers(run("unbroken", {oblique, across, "statistics.from=2"}));
+  const std::string cd = "bodies.rod.statistics.cd.";
+  EXPECT_NEAR(turned.at(cd + "mean") / expected.at(cd + "mean"), 1, 1e-6);
+  EXPECT_NEAR(turned.at(cd + "max") / expected.at(cd + "max"), 1, 1e-2);
 }
 
 TEST_F(Restart, AnAverageNeverMixesSamplesOfTwoIntervals) {

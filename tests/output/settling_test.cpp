@@ -138,6 +138,30 @@ TEST(Symmetry, AStableWakeKeepsNoLiftAndNoFrequency) {
   }
 }
 
+TEST(Symmetry, AJetLeansToOneSideOfASuddenExpansion) {
+  // One of 1 to 3 loses its symmetry at Re 54, on the mean speed and the inlet's height.
+  for (const int reynolds : {40, 75}) {
+    const Summary summary =
+        settle(symmetric_wake, {fmt::format("parameters.Re={}", reynolds),
+                                "domain={origin: [0, -1.5], size: [24, 3], spacing: 0.125}",
+                                "boundaries={x_min: {type: velocity, velocity: ['max(0, 1.5 - 6 * y^2)', "
+                                "0]}, x_max: pressure, y_min: wall, y_max: wall}",
+                                "bodies=[{name: a, shape: box, min: [-1, -2], max: [2, -0.5]}, {name: b, "
+                                "shape: box, min: [-1, 0.5], max: [2, 2]}]",
+                                "probes=[{name: axis, points: [[7, 0]]}]", "run={until: 600, steady: 1e-2}"});
+    EXPECT_NEAR(summary.scaling.reference_velocity, 1, 0.05);
+    EXPECT_EQ(std::abs(summary.probes[0].samples[0].velocity.y) > 0.01, reynolds > 54) << reynolds;
+    EXPECT_FALSE(summary.permeability);
+  }
+}
+
+TEST(SteadyStop, WaitsForTheOutletToTakeHold) {
+  const auto drop = [](const char* limit) {
+    return result_numbers(settle(symmetric_wake, {"parameters.Re=30", limit}))["flow.pressure_drop"];
+  };
+  EXPECT_NEAR(drop("run.steady=1e-2") / drop("run.steady=1e-4"), 1, 1e-2);
+}
+
 TEST(Symmetry, StaysIfTheCaseAsks) {
   EXPECT_NEAR(settle(symmetric_wake, {"run.until=20", "initial.perturbation=0"}).bodies[0].cl, 0, 1e-5);
 }

@@ -43,7 +43,7 @@ Summary judged(const char* text, const std::vector<std::string>& overrides = {})
 bool blames(const Summary& summary, const std::string& words, const std::string& result) {
   return summary.trust.results.at(result) != Verdict::sound &&
          std::ranges::any_of(summary.trust.reasons, [&](const std::string& reason) {
-           return has(reason, words) && has(reason, result);
+           return has(reason, words) && (has(reason, result) || has(reason, "every result"));
          });
 }
 
@@ -139,6 +139,15 @@ TEST(Trust, AFlowThatHasNotSettledIsDoubted) {
   EXPECT_TRUE(blames(after("run={until: 2, steady: 1e-3}"), "not settled", "flow.mean_velocity"));
   EXPECT_TRUE(blames(after("run={steps: 10}"), "too short", "flow.mean_velocity"));
   EXPECT_EQ(after("run={until: 20}").trust.verdict, Verdict::sound);
+}
+
+TEST(Trust, ACavityIsDoubtedWhileItsLayersAreThinnerThanACell) {
+  const auto cavity = [](const char* cells) {
+    return judged(unstable_cavity,
+                  {"numerics=null", "fluid.viscosity=1e-3", "run={until: 150, steady: 1e-2}", cells});
+  };
+  EXPECT_TRUE(blames(cavity("domain.cells=[16, 16]"), "boundary layer", "flow.kinetic_energy"));
+  EXPECT_EQ(cavity("domain.cells=[48, 48]").trust.verdict, Verdict::sound);
 }
 
 TEST(Trust, ADivergedRunIsUnsound) { EXPECT_EQ(judged(unstable_cavity).trust.verdict, Verdict::unsound); }

@@ -155,6 +155,8 @@ Summary RunLoop::measure(RunStatus status) {
       status == RunStatus::steady || (estimate.is_closing_in && settling_.is_driven()))
     summary.distance_to_steady = estimate.distance + settling_.rounding();
   summary.is_to_settle = settling_.is_driven() && settling_.has_constant_drive(summary.steps);
+  if (const std::optional<Rhythm> rhythm = settling_.rhythm())
+    summary.drive_period = rhythm->period * scaling_.units.time_step;
   summary.peak_density_variation = statistics_.extremes(0, record_).density_variation;
   if (record_.permeability) {
     summary.permeability = record_.permeability->value;

@@ -92,7 +92,13 @@ bool RunStatistics::is_growing() const {
   const auto grows = [&](const LoadSeries& series) {
     return series.grows_after(double(nudge_step_.value_or(0)));
   };
-  return nudge_step_ && settling_.has_constant_drive(std::int64_t(totals_.end())) &&
+  const std::optional<Rhythm> rhythm = settling_.rhythm();
+  // The swings of a pulse are alike only over whole periods.
+  const bool is_comparable =
+      rhythm ? rhythm->periods_between(std::max(rhythm->from, double(nudge_step_.value_or(0))),
+                                       totals_.end()) >= 4
+             : settling_.has_constant_drive(std::int64_t(totals_.end()));
+  return nudge_step_ && is_comparable &&
          std::ranges::any_of(std::span(loads_).first(std::min(loads_.size(), most_listed_bodies)), grows);
 }
 

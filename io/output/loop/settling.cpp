@@ -4,18 +4,34 @@
 #include <cmath>
 #include <numbers>
 
+#include "boundary/absorbing_outlet.hpp"
 #include "io/output/coefficients.hpp"
 #include "solver/scaling_drivers.hpp"
+#include "solver/scaling_ports.hpp"
 
 namespace ostro {
 namespace {
 
-/// In 1 / steps: that of viscosity across the reference length, and of a stream that flushes the domain.
+bool has_outlet(Outlets treatment, const Case& flow, const Scaling& scaling) {
+  return std::ranges::any_of(ports_of(flow, scaling.units), [&](const Port& port) {
+    return treatment_of(port, flow, scaling) == treatment;
+  });
+}
+
+double steps_for_sound(const Scaling& scaling) {
+  return std::numbers::sqrt3 * scaling.sound_path / scaling.units.spacing;
+}
+
+/// In 1 / steps: that of viscosity across the reference length, and of a stream that flushes the domain. The
+/// profile at an outlet that absorbs settles more slowly than its mean pressure, by the Mach number.
 double own_rate_of(const Case& flow, const Scaling& scaling) {
   const double wave_number = std::numbers::pi / scaling.reference_length;
   const double flushing =
       port_names(flow).empty() ? 0 : scaling.reference_velocity / longest_side(flow.domain);
-  return (flow.viscosity * wave_number * wave_number + flushing) * scaling.units.time_step;
+  const double rate = (flow.viscosity * wave_number * wave_number + flushing) * scaling.units.time_step;
+  if (!has_outlet(Outlets::absorbing, flow, scaling)) return rate;
+  const double mach = std::numbers::sqrt3 * scaling.reference_velocity / scaling.units.velocity();
+  return std::min(rate, std::max(mach, 0.01) / (outlet_memory_crossings * steps_for_sound(scaling)));
 }
 
 /// The relative size of half a stored value's last place.
@@ -38,6 +54,11 @@ Settling::Settling(const Job& job, const Simulation& simulation, std::int64_t la
       steadiness_(own_rate_) {
   // Sound must have told every part of the domain of every other.
   earliest_end_ = std::numbers::sqrt3 * longest_side(job.flow.domain) / job.flow.domain.spacing;
+  // The flow changes once more when the outlets of a quiet start take hold.
+  if (has_outlet(Outlets::quiet_start, job.flow, scaling_))
+    earliest_end_ =
+        std::max(earliest_end_, scaling_.start_time / scaling_.units.time_step +
+                                    (absorbing_crossings + fading_crossings) * steps_for_sound(scaling_));
   if (const std::optional<std::int64_t> step = simulation.nudge_step()) {
     // A wake needs some four periods to show whether the nudge grows.
     const double reference_times = std::ranges::any_of(job.flow.bodies, &Body::is_obstacle) ? 24 : 8;
@@ -127,7 +148,9 @@ SteadyEstimate Settling::estimate() const {
 bool Settling::is_steady() const {
   if (!job_.run.steady || tested_step_ < earliest_end_) return false;
   const SteadyEstimate found = estimate();
-  return found.distance < *job_.run.steady || found.is_round_off;
+  // A looser limit could not tell a growing nudge from none.
+  const bool may_hide_nudge = nudge_step_ > 0 && std::ranges::any_of(job_.flow.bodies, &Body::is_obstacle);
+  return found.distance < std::min(*job_.run.steady, may_hide_nudge ? 1e-3 : 1) || found.is_round_off;
 }
 
 // A flow stalls short of its steady state, where a step would add less than half a last place. The cells

@@ -94,7 +94,6 @@ void check_compressibility(const Summary& summary, const Evidence& evidence, Tru
 
 void check_set_up(const Summary& summary, const Evidence& evidence, Trust& trust) {
   const CaseReview& review = evidence.review;
-  const Case& flow = evidence.job.flow;
   if (review.is_sealed)
     trust.doubt(Verdict::unsound, trust.all_paths(), "on this grid no open path leads through the domain");
   if (review.lacks_precision)
@@ -110,11 +109,7 @@ void check_set_up(const Summary& summary, const Evidence& evidence, Trust& trust
                     body.name, 100 * blockage));
   }
   // Forchheimer's term is about half of this Reynolds number times Darcy's.
-  const bool is_porous = flow.bodies.size() > 2 || std::ranges::any_of(flow.bodies, [](const Body& body) {
-                           return std::holds_alternative<Voxels>(body.shape);
-                         });
-  if (!summary.permeability || !is_porous) return;
-  const double reynolds = summary.sample.speed * std::sqrt(*summary.permeability) / flow.viscosity;
+  const double reynolds = summary.sample.reynolds;
   trust.doubt(
       verdict_for(reynolds, 0.2, 1), {"flow.permeability"},
       fmt::format("the Reynolds number on the root of the permeability is {:.2g}, too high for Darcy's law; "

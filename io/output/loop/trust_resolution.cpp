@@ -15,6 +15,14 @@ namespace {
 /// The velocity rises in a straight line over some ten wall units, and bounce-back needs a cell within them.
 constexpr double viscous_layer = 10;
 
+/// In wall units. A laminar layer is that thick only in a duct, where it fills the width, or at a high
+/// Reynolds number, with whose fourth root it grows.
+double layer_of(const Summary& summary) {
+  const Scaling& scaling = summary.scaling;
+  const bool fills_duct = scaling.is_duct && (!summary.ports.empty() || scaling.push > 0);
+  return fills_duct ? viscous_layer : std::clamp(0.85 * std::pow(scaling.reynolds, 0.25), 4.5, viscous_layer);
+}
+
 class ResolutionCheck {
  public:
   ResolutionCheck(const Summary& summary, const Evidence& evidence, Trust& trust)
@@ -27,7 +35,7 @@ class ResolutionCheck {
       const BodySummary& body = summary_.bodies[number];
       of_packing += units.bodies[number] / double(flow_.bodies.size());
       if (!are_listed ||
-          (units.bodies[number] > viscous_layer && body.has_coefficients &&
+          (units.bodies[number] > layer_ && body.has_coefficients &&
            is_sharp_and_bluff(flow_.bodies[number].shape, flow_.domain, flow_.reference.drag_direction)))
         continue;
       doubt_layer(units.bodies[number], "'" + body.name + "'", with_passages(results_of_body(body)));
@@ -67,7 +75,7 @@ class ResolutionCheck {
     const double share = evidence_.review.narrow_share;
     trust_.doubt(
         verdict_for(share, 0.05, 0.3), with_passages(all_bodies()),
-        fmt::format("{:.2g} % of the fluid lies in gaps under 3 cells wide; {}", 100 * share, refine(2)));
+        fmt::format("{:.0f} % of the fluid lies in gaps under 3 cells wide; {}", 100 * share, refine(2)));
   }
 
   /// Friction is many times too low in a duct that should be turbulent and is not.
@@ -99,11 +107,11 @@ class ResolutionCheck {
   }
 
   void doubt_layer(double wall_units, const std::string& surface, const std::vector<std::string>& paths) {
-    if (wall_units <= viscous_layer) return;
+    if (wall_units <= layer_) return;
     // An unresolved slope is too low, and steepens as the cells shrink.
-    const double cells = viscous_layer / wall_units;
+    const double cells = layer_ / wall_units;
     trust_.doubt(
-        verdict_for(wall_units, viscous_layer, 2 * viscous_layer), paths,
+        verdict_for(wall_units, layer_, 2 * layer_), paths,
         fmt::format("the viscous part of the boundary layer on {} is at most {:.2g} cells thick, so its "
                     "friction and separation are not resolved; {}",
                     surface, cells, refine(1 / (cells * cells))));
@@ -113,6 +121,7 @@ class ResolutionCheck {
   const Evidence& evidence_;
   const Case& flow_;
   Trust& trust_;
+  double layer_ = layer_of(summary_);
 };
 
 }  // namespace

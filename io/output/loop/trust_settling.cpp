@@ -64,8 +64,8 @@ void check_intervals(const Summary& summary, const FlowStatistics& flow, Trust& 
     paths.push_back(path);
   }
   for (const auto& [level, found] : by_verdict) {
-    const std::string how =
-        found.first < 1 ? fmt::format("uncertain by up to {:.2g} %", 100 * found.first) : "unknown";
+    const std::string how = found.first < 1 ? fmt::format("uncertain by up to {:.2g} %", 100 * found.first)
+                                            : "as uncertain as they are large";
     trust.doubt(level, found.second,
                 fmt::format("the flow has not settled, and its means are still {}; {}", how, run_longer));
   }
@@ -98,6 +98,10 @@ void check_settling(const Summary& summary, const Evidence& evidence, Trust& tru
                           [&](const Opening& opening) { return opening.waveform.ramp > summary.time; });
   if (is_ramping)
     return doubt_all(Verdict::doubtful, fmt::format("the run ended before its ramp did; {}", run_longer));
+  if (!is_to_settle && evidence.job.run.steady && settling.is_driven())
+    return doubt_all(
+        Verdict::doubtful,
+        fmt::format("run.steady asks for a steady state, but the drive still changes; {}", run_longer));
   if (!is_to_settle) return;
 
   if (evidence.is_growing)
