@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 namespace ostro::testing {
@@ -71,7 +73,9 @@ std::string describe(const Case& flow, const Execution& how) {
 void expect_same(const Outcome& expected, const Outcome& found) {
   ASSERT_LT(expected.totals.max_speed, 0.3);
   ASSERT_EQ(expected.hash, found.hash);
-  EXPECT_TRUE(expected.readings == found.readings);
+  // A probe in a solid reads NaN.
+  const auto are_same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  EXPECT_TRUE(std::ranges::equal(expected.readings, found.readings, are_same));
   for (std::size_t port = 0; port < expected.port_pressures.size(); ++port)
     EXPECT_NEAR(expected.port_pressures[port], found.port_pressures[port], 1e-13);
   EXPECT_EQ(expected.totals.max_speed, found.totals.max_speed);
