@@ -1,9 +1,9 @@
 # The kernels for each (lattice, collision, precision, target) in small translation units, and a table of them all.
 #
-# A tuned set has a unit of its own, with a plain and a fuller variant and several windows. All other collisions of
+# A tuned set has a unit of its own, with a plain and a general variant and several windows. All other collisions of
 # a lattice, precision and target share one compact unit, which costs a fraction of that: see the kernel_set files.
 set(tuned_lattices D2Q9 D3Q19)
-set(tuned_collisions Bgk Trt)
+set(tuned_collisions Trt)
 
 # The types of the `using <list> = TypeList<...>` in a header, less those that `wanted` leaves out. A type's name
 # in a case file is its own, in any letter case.
@@ -29,23 +29,40 @@ endfunction()
 ostro_read_type_list(lattices core/lattice.hpp Lattices "${OSTRO_LATTICES}")
 ostro_read_type_list(collisions collision/operators.hpp Collisions "${OSTRO_COLLISIONS}")
 ostro_read_type_list(precisions core/precision.hpp Precisions "${OSTRO_PRECISIONS}")
+# BGK runs in the kernels of TRT.
+list(TRANSFORM collisions REPLACE "^Bgk$" Trt)
+list(REMOVE_DUPLICATES collisions)
 
-set(targets portable)
+# The instruction sets. A package has them all. Any other build has this processor's, and AVX2 beside AVX-512 for
+# the older nodes of a cluster, unless it is for one case.
+set(all_targets portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND targets avx2 avx512)
+  list(APPEND all_targets avx2 avx512)
 endif()
-if(OSTRO_CPU_TARGETS)
-  set(targets ${OSTRO_CPU_TARGETS})
-elseif(OSTRO_CASE AND avx2 IN_LIST targets AND EXISTS /proc/cpuinfo AND NOT CMAKE_CROSSCOMPILING)
-  file(STRINGS /proc/cpuinfo features REGEX "^flags" LIMIT_COUNT 1)  # A case's build is for this processor.
+set(native_targets ${all_targets})
+if(avx2 IN_LIST all_targets AND EXISTS /proc/cpuinfo AND NOT CMAKE_CROSSCOMPILING)
+  file(STRINGS /proc/cpuinfo features REGEX "^flags" LIMIT_COUNT 1)
   if(features MATCHES " avx512vl" AND features MATCHES " avx512dq")
-    set(targets avx512)
+    set(native_targets avx512 avx2)
   elseif(features MATCHES " avx2" AND features MATCHES " fma" AND features MATCHES " f16c")
-    set(targets avx2)
+    set(native_targets avx2)
   else()
-    set(targets portable)
+    set(native_targets portable)
+  endif()
+  if(OSTRO_CASE)
+    list(GET native_targets 0 native_targets)
   endif()
 endif()
+set(targets ${OSTRO_CPU_TARGETS})
+if(NOT targets AND SKBUILD)
+  set(targets all)
+elseif(NOT targets)
+  set(targets native)
+endif()
+list(TRANSFORM targets REPLACE "^all$" "${all_targets}")
+list(TRANSFORM targets REPLACE "^native$" "${native_targets}")
+string(JOIN ";" targets ${targets})
+list(REMOVE_DUPLICATES targets)
 if(avx2 IN_LIST targets)
   set(flags_portable -O1)  # Here it only serves processors without FMA, whose time goes to emulating it.
 endif()
@@ -65,7 +82,7 @@ else()
   target_sources(ostro_backend PRIVATE no_cuda.cpp)
 endif()
 
-# OSTRO_KERNEL_VARIANT, which a case's build sets to plain or fuller, leaves the other out of a tuned set.
+# OSTRO_KERNEL_VARIANT, which a case's build sets to plain or general, leaves the other out of a tuned set.
 set(variants both)
 if(OSTRO_KERNEL_VARIANT)
   set(variants ${OSTRO_KERNEL_VARIANT})
@@ -88,7 +105,7 @@ std::unique_ptr<${product}> ${name}(Device& device) { return ${factory}(device);
 endmacro()
 
 # One stepper for the current lattice, precision and target, and a row of the table for each collision in it.
-macro(ostro_add_stepper label operator_header factory members has_fuller level)
+macro(ostro_add_stepper label operator_header factory members has_general level)
   set(stepper stepper_${lattice}_${label}_${precision}_${target})
   if(target STREQUAL cuda)
     set(back_end cuda)
@@ -98,9 +115,13 @@ macro(ostro_add_stepper label operator_header factory members has_fuller level)
     ostro_add_kernels(${stepper} Stepper "backend/cpu/kernel_set.hpp;${operator_header}" "cpu::${target}::${factory}"
       cpp ${level} -fno-math-errno -DOSTRO_CPU_TARGET=${target} ${flags_${target}})
   endif()
-  foreach(member ${members})
+  set(served ${members})
+  if(Trt IN_LIST served)
+    list(APPEND served Bgk)
+  endif()
+  foreach(member ${served})
     string(APPEND rows "    if (suits<${member}, ${lattice}>) all.push_back({${lattice}::name, ${member}::name, "
-                       "${precision}::name, \"${target}\", ${stepper}, ${fields}_${back_end}, ${has_fuller}});\n")
+                       "${precision}::name, \"${target}\", ${stepper}, ${fields}_${back_end}, ${has_general}});\n")
   endforeach()
 endmacro()
 
@@ -110,7 +131,7 @@ if(OSTRO_SANITIZE)
   set(optimise -O1)
   set(optimise_compact -O1)
 endif()
-string(COMPARE NOTEQUAL ${variants} plain tuned_have_fuller)
+string(COMPARE NOTEQUAL ${variants} plain tuned_have_general)
 foreach(lattice IN LISTS lattices)
   foreach(precision IN LISTS precisions)
     set(fields fields_${lattice}_${precision})
@@ -127,7 +148,7 @@ foreach(lattice IN LISTS lattices)
           string(TOLOWER ${collision} file)
           ostro_add_stepper(${collision} collision/${file}.hpp
             "make_tuned_stepper<${lattice}, ${collision}, ${precision}, Variants::${variants}>"
-            ${collision} ${tuned_have_fuller} ${optimise})
+            ${collision} ${tuned_have_general} ${optimise})
         else()
           list(APPEND others ${collision})
         endif()

@@ -43,8 +43,6 @@ class Device {
   [[nodiscard]] virtual std::int64_t free_bytes() const = 0;
   /// Of the last level.
   [[nodiscard]] virtual std::int64_t cache_bytes() const = 0;
-  /// How many of so many processes on this machine share its memory.
-  [[nodiscard]] virtual int sharers(int processes) const { return processes; }
   [[nodiscard]] std::int64_t allocated_bytes() const { return allocated_; }
 
   virtual void upload(void* to, const void* from, std::size_t bytes) = 0;

@@ -18,8 +18,8 @@ struct FieldView {
   /// The block's other buffer, idle between passes, which holds a field of moments at the start.
   void* scratch = nullptr;
   const std::uint32_t* solid = nullptr;  ///< A mask; null if no cell is solid.
-  Vec3 force;                            ///< That of the last collision.
-  const void* force_field = nullptr;     ///< As in Medium.
+  Vec3 force, force_in_zone;             ///< Those of the last collision, as in StepForce.
+  Zone zone;
 };
 
 /// Cells begin + stride * (0 ... extents - 1) of the domain. An array over it runs x fastest.

@@ -28,17 +28,16 @@ struct Field : FieldView {
     return static_cast<Real*>(scratch)[moment * populations.stride + place];
   }
 
-  [[nodiscard]] OSTRO_INLINE Real half_force(int axis, Place place) const {
-    const auto* field = static_cast<const Real*>(force_field);
-    return Real(0.5) * Real(force[axis]) *
-           (field != nullptr ? field[axis * populations.stride + place] : Real(1));
+  [[nodiscard]] OSTRO_INLINE Real half_force(int axis, Int3 cell) const {
+    if (zone.force == nullptr || !zone.holds(layout, cell)) return Real(0.5) * Real(force[axis]);
+    return Real(0.5) * Real(force_in_zone[axis]) *
+           static_cast<const Real*>(zone.force)[axis * zone.stride + zone.place_of(layout, cell)];
   }
 
   /// The buffers hold post-collision values, which are half a force ahead.
   [[nodiscard]] OSTRO_INLINE Moments<Real> flow(Int3 cell) const {
     Moments<Real> m = PopulationReader<L, Precision>{layout, populations}.moments(cell);
-    const Place place = place_of(cell);
-    unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA { m.velocity[axis] -= half_force(axis, place); });
+    unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA { m.velocity[axis] -= half_force(axis, cell); });
     return m;
   }
 
@@ -99,16 +98,20 @@ struct Initialise {
     if (!field.is_fluid(cell)) return;
     const Place place = field.place_of(cell);
     Moments<Real> m = field.staged_flow(place);
-    unroll<L::dimensions>([&]<int axis>()
-                              OSTRO_LAMBDA { m.velocity[axis] += field.half_force(axis, place); });
+    unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA { m.velocity[axis] += field.half_force(axis, cell); });
     Real gradient[3][3] = {};
     field.staged_gradient(cell, gradient);
     const Real divergence = gradient[0][0] + gradient[1][1] + gradient[2][2];
+    const Zone& zone = field.zone;
+    const Real own_tau =
+        zone.omega != nullptr && zone.holds(field.layout, cell)
+            ? Real(1) / static_cast<const Real*>(zone.omega)[zone.place_of(field.layout, cell)]
+            : tau;
     for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
       const Real along[3] = {project<L, i>(gradient[0]), project<L, i>(gradient[1]),
                              project<L, i>(gradient[2])};
       const auto w = Real(weight<L, i>);
-      const Real stress = (Real(1) - tau) * w * (Real(3) * project<L, i>(along) - divergence);
+      const Real stress = (Real(1) - own_tau) * w * (Real(3) * project<L, i>(along) - divergence);
       field.stored(i, place) = Precision::encode(equilibrium(w, velocity<L, i>(), m) + stress);
     });
   }

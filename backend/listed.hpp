@@ -11,24 +11,24 @@
 namespace ostro {
 
 /// Which kernels of a set are compiled: those without a force and an eddy viscosity, those with, or both.
-enum class Variants { plain, fuller, both };
+enum class Variants { plain, general, both };
 
 /// The compile-time choices of one set of kernels.
-template <Lattice LatticeType, class CollisionType, class PrecisionType, bool is_forced>
+template <Lattice LatticeType, class CollisionType, class PrecisionType, bool is_general>
 struct Scheme {
   using L = LatticeType;
   using Collision = CollisionType;
   using Precision = PrecisionType;
   using Real = typename Precision::Real;
   using Stored = typename Precision::Stored;
-  static constexpr bool forced = is_forced;
+  static constexpr bool general = is_general;
 
   template <class Value>
   static OSTRO_INLINE void collide(Populations<L, Value>& f, const Site<Value>& site) {
-    if constexpr (forced) {
+    if constexpr (general) {
       if (site.spared_omega != 0) spare_shear_from_sponge<L>(f, site);
     }
-    Collision::template collide<L, forced>(f, site);
+    Collision::template collide<L, general>(f, site);
   }
 
   /// The layout with whatever the build knows of it put in as constants.
@@ -47,17 +47,18 @@ struct Scheme {
 
   /// That of a cell in a layer across the last axis, given that of its column.
   static OSTRO_INLINE Real omega_in_layer(const Medium& medium, int layer, Real of_column) {
-    return forced ? smaller(of_column, omega_along(medium, L::dimensions - 1, layer)) : of_column;
+    return general ? smaller(of_column, omega_along(medium, L::dimensions - 1, layer)) : of_column;
   }
 
-  /// The site, in step `level` of a pass, of a cell outside the sponges.
-  static OSTRO_INLINE Site<Real> site(const Sweep& sweep, int level = 0) {
+  /// The site, in step `stage` of a pass, of a cell outside the sponges.
+  static OSTRO_INLINE Site<Real> site(const Sweep& sweep, int stage = 0) {
     Site<Real> site{Real(sweep.medium.omega), Real(sweep.medium.omega_odd), {}};
-    if constexpr (forced) {
+    if constexpr (general) {
       site.smagorinsky = sweep.medium.smagorinsky;
       site.collision = sweep.medium.collision;
       site.spared_omega = sweep.medium.spared_omega;
-      const StepForce& force = sweep.rows.force[level];
+      site.has_equal_rates = sweep.medium.has_equal_rates;
+      const StepForce& force = sweep.rows.force[stage];
       unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
         site.force[axis] =
             sizeof(Real) == sizeof(float) ? Real(force.as_float[axis]) : Real(force.as_double[axis]);
@@ -74,22 +75,30 @@ struct Scheme {
     return found;
   }
 
-  /// The site of the listed cell number `index`.
-  static OSTRO_INLINE Site<Real> listed_site(const Sweep& sweep, Int3 cell, Place index) {
+  /// The site of a cell that may lie in the zone.
+  static OSTRO_INLINE Site<Real> own_site(const Sweep& sweep, Int3 cell) {
     Site<Real> found = site(sweep, cell);
-    if constexpr (forced) {
-      if (const auto* field = static_cast<const Real*>(sweep.medium.force_field)) {
-        unroll<L::dimensions>(
-            [&]<int axis>() OSTRO_LAMBDA { found.force[axis] *= field[axis * sweep.source.stride + index]; });
+    if constexpr (general) {
+      const Zone& zone = sweep.medium.zone;
+      if (!zone.holds(sweep.layout, cell)) return found;
+      const Place place = zone.place_of(sweep.layout, cell);
+      if (zone.omega != nullptr) {
+        found.omega = static_cast<const Real*>(zone.omega)[place];
+        found.omega_odd = static_cast<const Real*>(zone.omega_odd)[place];
+      }
+      if (const auto* field = static_cast<const Real*>(zone.force)) {
+        unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
+          found.force[axis] = Real(sweep.rows.force->in_zone[axis]) * field[axis * zone.stride + place];
+        });
       }
     }
     return found;
   }
 };
 
-/// The outer cells of a shell only serve the levels within a pass: the dense kernel has them right.
+/// The outer cells of a shell only serve the stages within a pass: the dense kernel has them right.
 OSTRO_INLINE bool list_writes(const Sweep& sweep, const GridLayout& layout, Int3 cell) {
-  return sweep.target.ranks != nullptr || has_cell(sweep.reserved, layout, cell);
+  return sweep.target.index != nullptr || has_cell(sweep.reserved, layout, cell);
 }
 
 template <Lattice L, class Precision>
@@ -141,7 +150,7 @@ OSTRO_INLINE void resolve_walls(const Sweep& sweep, const GridLayout& layout, co
   if (links.tallied) tally_force(tally, surface, to_real(cell + sweep.origin) - surface.pivot, force);
 }
 
-/// Link number `index`: gives its incoming population and adds its share to `tally`. A tap or a drain gives
+/// Link number `index`: gives its incoming population and adds its share to `tally`. A probe or a drain gives
 /// nothing.
 template <Lattice L, class Precision>
 OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Link link,
@@ -149,9 +158,9 @@ OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Lin
   using Reader = PopulationReader<L, Precision>;
   using Real = typename Precision::Real;
   const Reader f{layout, sweep.source};
-  if (LinkRule(link.rule) == LinkRule::tap) {
+  if (LinkRule(link.rule) == LinkRule::probe) {
     const Moments<Real> m = f.moments(cell);
-    sweep.rows.taps[terms.signal] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
+    sweep.rows.probes[terms.signal] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
     return Real(0);
   }
   const Surface& surface = sweep.links.surfaces[link.surface];
@@ -163,6 +172,8 @@ OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Lin
   const LinkContext<L, Reader> at{f, link, cell, velocity_of<L>(link.direction),
                                   f(opposite(link.direction), cell)};
   const auto tau = [&]() OSTRO_LAMBDA {
+    if (const Zone& zone = sweep.medium.zone; zone.omega != nullptr && zone.holds(layout, cell))
+      return Real(1) / static_cast<const Real*>(zone.omega)[zone.place_of(layout, cell)];
     const bool is_spared = sweep.medium.spared_omega != 0;
     return Real(1) / (is_spared ? Real(sweep.medium.omega)
                                 : Scheme<L, void, Precision, false>::site(sweep, cell).omega);

@@ -2,7 +2,7 @@
 //
 // The dense kernel takes every cell for plain fluid between the grid's resting walls. The listed kernel does
 // the cells that this gets wrong: those with links and, in a pass of several steps, the shell of cells that
-// they can reach. It starts from the same source and goes level by level through two compact buffers.
+// they can reach. It starts from the same source and goes stage by stage through two compact buffers.
 #pragma once
 
 #include <cstdint>
@@ -52,25 +52,29 @@ inline constexpr int omega_margin = 256;
 struct Medium {
   double omega = 1, omega_odd = 1;
   double smagorinsky = 0;  ///< The constant of the eddy viscosity; 0 for none.
-  /// Picks the fuller kernels, which a force and an eddy viscosity need, and so does a sponge between
+  /// Picks the general kernels, which a force and an eddy viscosity need, and so does a sponge between
   /// walls or on the axis that windows march along.
-  bool forced = false;
+  bool general = false;
   /// Null unless there is a sponge: Real values by cell along each axis, of which a cell's omega is the
   /// least. Each table may be read up to omega_margin cells past its ends.
   const void* omega_along[3] = {};
   CellBox clear;  ///< The cells that no sponge reaches.
-  /// Real values by axis and place, which multiply the step's force. Null, or the block is listed whole.
-  const void* force_field = nullptr;
-  int collision = 0;        ///< Its position in the list of operators, for kernels that hold several.
-  double spared_omega = 0;  ///< As in Site.
+  /// Only the general kernels read it. Its cells must be listed, unless it is everywhere; then a pass must be
+  /// of one step. Its rates stand in place of the sponges'.
+  Zone zone;
+  int collision = 0;             ///< Its position in the list of operators, for kernels that hold several.
+  double spared_omega = 0;       ///< As in Site.
+  bool has_equal_rates = false;  ///< As in Site.
 
   [[nodiscard]] OSTRO_INLINE bool has_sponge() const { return omega_along[0] != nullptr; }
 };
 
-/// In both kinds of arithmetic, since a conversion costs a GPU more than a multiplication.
 struct StepForce {
+  /// On the cells outside a zone of forces, in both kinds of arithmetic, since a conversion costs a GPU more
+  /// than a multiplication.
   double as_double[3] = {};
   float as_float[3] = {};
+  double in_zone[3] = {};
 };
 
 /// What changes from step to step, in and out: a row for each step.
@@ -78,15 +82,15 @@ struct StepRows {
   const double* signals = nullptr;
   const StepForce* force = nullptr;
   Tally* tallies = nullptr;
-  Moments<double>* taps = nullptr;
-  int signal_count = 0, tally_count = 0, tap_count = 0;
+  Moments<double>* probes = nullptr;
+  int signal_count = 0, tally_count = 0, probe_count = 0;
 
   [[nodiscard]] OSTRO_INLINE StepRows after(int steps) const {
     StepRows rows = *this;
     rows.signals += std::int64_t{steps} * signal_count;
     rows.force += steps;
     rows.tallies += std::int64_t{steps} * tally_count;
-    rows.taps += std::int64_t{steps} * tap_count;
+    rows.probes += std::int64_t{steps} * probe_count;
     return rows;
   }
 };
@@ -117,29 +121,29 @@ struct LayerRange {
 struct Pass : Sweep {
   Window window;
   Buffer shell[2];
-  double* spare_memory = nullptr;  ///< The levels write this and the target's BoundaryMemory in turn.
+  double* spare_memory = nullptr;  ///< The stages write this and the target's BoundaryMemory in turn.
   LayerRange layers;               ///< Those of the target that this part writes.
-  /// The first part takes the whole list through all levels but the last, and the later parts build on that.
+  /// The first part takes the whole list through all stages but the last, and the later parts build on that.
   bool is_first_part = true;
   /// Unless null, a CPU calls it now and then while it works, on the calling thread. It must not throw.
   const std::function<void()>* meanwhile = nullptr;
 
-  [[nodiscard]] int first_level() const { return is_first_part ? 0 : window.depth - 1; }
+  [[nodiscard]] int first_stage() const { return is_first_part ? 0 : window.depth - 1; }
 
   /// A block with a compact source is listed whole.
-  [[nodiscard]] bool has_dense_part() const { return source.ranks == nullptr; }
+  [[nodiscard]] bool has_dense_part() const { return source.index == nullptr; }
 
   /// The listed kernel's sweep for step 0 to depth - 1 of the pass.
-  [[nodiscard]] Sweep listed_level(int level) const {
+  [[nodiscard]] Sweep listed_stage(int stage) const {
     Sweep sweep = *this;
-    if (level > 0) sweep.source = shell[(level - 1) % 2];
-    if (level < window.depth - 1) sweep.target = shell[level % 2];
-    if (level == window.depth - 1) sweep.list.chunks += layers.first_chunk;
-    if (level == window.depth - 1) sweep.list.chunk_count = layers.chunks;
-    const bool writes_spare = (window.depth - level) % 2 == 0;
-    if (level > 0) sweep.links.memory.before = writes_spare ? links.memory.after : spare_memory;
+    if (stage > 0) sweep.source = shell[(stage - 1) % 2];
+    if (stage < window.depth - 1) sweep.target = shell[stage % 2];
+    if (stage == window.depth - 1) sweep.list.chunks += layers.first_chunk;
+    if (stage == window.depth - 1) sweep.list.chunk_count = layers.chunks;
+    const bool writes_spare = (window.depth - stage) % 2 == 0;
+    if (stage > 0) sweep.links.memory.before = writes_spare ? links.memory.after : spare_memory;
     if (writes_spare) sweep.links.memory.after = spare_memory;
-    sweep.rows = rows.after(level);
+    sweep.rows = rows.after(stage);
     return sweep;
   }
 };
@@ -152,7 +156,7 @@ class Stepper {
   /// The depths, rising from 2, that an automatic choice should try.
   [[nodiscard]] virtual std::vector<int> promising_depths() const = 0;
   /// The shapes worth trying at a depth of 2 or more. None if this device has no kernel that deep.
-  [[nodiscard]] virtual std::vector<Window> windows(const GridLayout& layout, bool forced,
+  [[nodiscard]] virtual std::vector<Window> windows(const GridLayout& layout, bool general,
                                                     int depth) const = 0;
   virtual void run(const Pass& pass) = 0;
   /// The seconds that the pass takes, from a short trial. It spoils the target.

@@ -15,7 +15,7 @@ struct KernelSet {
   std::string_view lattice, collision, precision, target;
   std::unique_ptr<Stepper> (*make_stepper)(Device&);
   std::unique_ptr<FieldKernels> (*make_field_kernels)(Device&);
-  bool has_fuller_kernels;  ///< Those of Medium::forced. A case's build may leave them out.
+  bool has_general_kernels;  ///< Those of Medium::general. A case's build may leave them out.
 };
 
 std::span<const KernelSet> kernel_sets();

@@ -14,7 +14,7 @@ enum class LinkRule : std::uint8_t {
   specular,
   velocity,
   pressure,
-  tap,    ///< Makes no population: records the cell's moments for a probe.
+  probe,  ///< Makes no population: records the cell's moments for a probe.
   drain,  ///< Makes no population: counts the wall's debt that leaves by the cell's pressure port.
 };
 
@@ -45,7 +45,7 @@ struct alignas(16) LinkTerms {
     float interpolation = 0;  ///< kappa = (1 - 2 q) / (1 + 2 q) for a wall at the share q of the link.
     Donors donors;            ///< Of a pressure link.
   };
-  std::uint32_t signal = 0;  ///< For a tap, its column in the step's record; for a drain, the debt's place.
+  std::uint32_t signal = 0;  ///< For a probe, its column in the step's record; for a drain, the debt's place.
 };
 
 /// A body (or a periodic image of one), an opening or a face, in lattice units. Cell centres lie on the

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "io/job.hpp"
-#include "solver/capabilities.hpp"
+#include "setup/capabilities.hpp"
 
 namespace ostro {
 namespace {
@@ -32,7 +32,7 @@ std::string cmake_settings(const Case& flow) {
        << "set(OSTRO_LATTICES " << flow.numerics.lattice << ")\n"
        << "set(OSTRO_COLLISIONS " << flow.numerics.collision << ")\n"
        << "set(OSTRO_PRECISIONS " << flow.numerics.precision << ")\n"
-       << "set(OSTRO_KERNEL_VARIANT " << (needs_fuller_kernels(flow) ? "fuller" : "plain") << ")\n";
+       << "set(OSTRO_KERNEL_VARIANT " << (needs_general_kernels(flow) ? "general" : "plain") << ")\n";
   for (int axis = 0; axis < 3; ++axis) {
     text << "set(OSTRO_GRID_" << static_cast<char>('X' + axis) << ' ' << constant_extent(flow, axis) << ")\n";
   }

@@ -16,16 +16,16 @@ inline constexpr int collision_number = []<class... All>(TypeList<All...>) {
 
 template <class First, class... Others>
 struct AnyOf {
-  template <Lattice L, bool forced, class Value>
+  template <Lattice L, bool general, class Value>
   static OSTRO_INLINE void collide(Populations<L, Value>& f, const Site<Value>& site) {
     if constexpr (!(suits<Others, L> || ...)) {
-      if constexpr (suits<First, L>) First::template collide<L, forced>(f, site);
+      if constexpr (suits<First, L>) First::template collide<L, general>(f, site);
     } else if constexpr (!suits<First, L>) {
-      AnyOf<Others...>::template collide<L, forced>(f, site);
+      AnyOf<Others...>::template collide<L, general>(f, site);
     } else if (site.collision == collision_number<First>) {
-      First::template collide<L, forced>(f, site);
+      First::template collide<L, general>(f, site);
     } else {
-      AnyOf<Others...>::template collide<L, forced>(f, site);
+      AnyOf<Others...>::template collide<L, general>(f, site);
     }
   }
 };

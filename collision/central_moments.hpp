@@ -8,10 +8,10 @@
 namespace ostro {
 
 /// Replaces the populations by their central moments, and gives the frame.
-template <Lattice L, bool forced, class Value>
+template <Lattice L, bool general, class Value>
 OSTRO_INLINE Moments<Value> to_central_moments(Populations<L, Value>& f, const Site<Value>& site) {
   to_hermite_moments<L>(f);
-  const Moments<Value> m = conserved_moments<L, forced>(f, site);
+  const Moments<Value> m = conserved_moments<L, general>(f, site);
   const Value against[3] = {-m.velocity[0], -m.velocity[1], -m.velocity[2]};
   f[0] = Value(1);
   boost_moments<L>(f, against);
@@ -19,12 +19,12 @@ OSTRO_INLINE Moments<Value> to_central_moments(Populations<L, Value>& f, const S
 }
 
 /// Takes the collided moments from the second order up, adds the force, and leaves the populations.
-template <Lattice L, bool forced, class Value>
+template <Lattice L, bool general, class Value>
 OSTRO_INLINE void from_central_moments(Populations<L, Value>& k, const Moments<Value>& m,
                                        const Site<Value>& site) {
   k[0] = Value(1);
   unroll<L::dimensions>(
-      [&]<int a>() OSTRO_LAMBDA { k[moment<L, a>] = forced ? Value(0.5) * site.force[a] : Value(0); });
+      [&]<int a>() OSTRO_LAMBDA { k[moment<L, a>] = general ? Value(0.5) * site.force[a] : Value(0); });
   boost_moments<L>(k, m.velocity);
   k[0] = m.density;
   from_hermite_moments<L>(k);

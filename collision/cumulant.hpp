@@ -21,10 +21,10 @@ struct Cumulant {
   /// A third cumulant of this size or more is dropped whole.
   static constexpr double limit = 0.01;
 
-  template <Lattice L, bool forced, class Value>
+  template <Lattice L, bool general, class Value>
   static OSTRO_INLINE void collide(Populations<L, Value>& f, const Site<Value>& site) {
-    const Moments<Value> m = to_central_moments<L, forced>(f, site);
-    relax_stress<L, forced>(f, m.velocity, site);
+    const Moments<Value> m = to_central_moments<L, general>(f, site);
+    relax_stress<L, general>(f, m.velocity, site);
     const Value odd_kept = Value(1) - site.omega_odd, slope = Value(1 / limit) * odd_kept;
     for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
       if constexpr (moment_order<L, i> == 3) {
@@ -32,17 +32,17 @@ struct Cumulant {
       }
     });
     drop_higher_cumulants<L>(f);
-    from_central_moments<L, forced>(f, m, site);
+    from_central_moments<L, general>(f, m, site);
   }
 
  private:
   /// The lattice has c^3 = c, which leaves 3 u_a^2 du_a/dx_a too much in each normal stress. The stress
   /// itself gives that derivative, as -3/2 (omega shear_aa + mean).
-  template <Lattice L, bool forced, class Value>
+  template <Lattice L, bool general, class Value>
   static OSTRO_INLINE void relax_stress(Populations<L, Value>& k, const Value (&u)[3],
                                         const Site<Value>& site) {
     Stress<L, Value> stress = stress_among<L>(k), excess;
-    const Value mean = stress.split_off_mean(), omega = shear_rate<forced>(stress, site);
+    const Value mean = stress.split_off_mean(), omega = shear_rate<general>(stress, site);
     unroll<L::dimensions>([&]<int a>() OSTRO_LAMBDA {
       excess.part[a][a] = u[a] * u[a] * fused(omega, stress.part[a][a], mean);
     });

@@ -134,11 +134,11 @@ OSTRO_INLINE void boost_moments(Populations<L, Value>& h, const Value (&v)[3]) {
 }
 
 /// The density and velocity among the moments. Half the force counts in the velocity.
-template <Lattice L, bool forced, class Value>
+template <Lattice L, bool general, class Value>
 OSTRO_INLINE Moments<Value> conserved_moments(const Populations<L, Value>& h, const Site<Value>& site) {
   Moments<Value> m{h[0], {Value(0), Value(0), Value(0)}};
   unroll<L::dimensions>([&]<int a>() OSTRO_LAMBDA {
-    m.velocity[a] = forced ? fused(Value(0.5), site.force[a], h[moment<L, a>]) : h[moment<L, a>];
+    m.velocity[a] = general ? fused(Value(0.5), site.force[a], h[moment<L, a>]) : h[moment<L, a>];
   });
   return m;
 }

@@ -18,23 +18,23 @@ struct Mrt {
   static constexpr Traits traits{.has_odd_rate = true, .highest_cell_reynolds = 100};
   static constexpr double bulk_rate = 1.19, ghost_rate = 1.4;
 
-  template <Lattice L, bool forced, class Value>
+  template <Lattice L, bool general, class Value>
   static OSTRO_INLINE void collide(Populations<L, Value>& f, const Site<Value>& site) {
     to_hermite_moments<L>(f);
-    const Moments<Value> m = conserved_moments<L, forced>(f, site);
+    const Moments<Value> m = conserved_moments<L, general>(f, site);
     Stress<L, Value> stress;
     for_each_axis_pair<L>([&]<int a, int b>() OSTRO_LAMBDA {
       stress.part[a][b] =
-          f[moment<L, a, b>] - advected_flux<a, b, forced>(m.velocity, site.force, Value(-0.5));
+          f[moment<L, a, b>] - advected_flux<a, b, general>(m.velocity, site.force, Value(-0.5));
     });
     const Value bulk = Value(1 - bulk_rate) * stress.split_off_mean();
-    const Value kept = Value(1) - shear_rate<forced>(stress, site), odd_kept = Value(1) - site.omega_odd;
+    const Value kept = Value(1) - shear_rate<general>(stress, site), odd_kept = Value(1) - site.omega_odd;
 
-    if constexpr (forced) {
+    if constexpr (general) {
       unroll<L::dimensions>([&]<int a>() OSTRO_LAMBDA { f[moment<L, a>] = f[moment<L, a>] + site.force[a]; });
     }
     for_each_axis_pair<L>([&]<int a, int b>() OSTRO_LAMBDA {
-      const Value advected = advected_flux<a, b, forced>(m.velocity, site.force, Value(0.5));
+      const Value advected = advected_flux<a, b, general>(m.velocity, site.force, Value(0.5));
       f[moment<L, a, b>] = fused(kept, stress.part[a][b], a == b ? advected + bulk : advected);
     });
     for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {

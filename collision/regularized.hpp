@@ -18,17 +18,17 @@ struct Regularized {
   static constexpr const char* name = "regularized";
   static constexpr Traits traits{};
 
-  template <Lattice L, bool forced, class Value>
+  template <Lattice L, bool general, class Value>
   static OSTRO_INLINE void collide(Populations<L, Value>& f, const Site<Value>& site) {
-    const Moments<Value> m = to_central_moments<L, forced>(f, site);
+    const Moments<Value> m = to_central_moments<L, general>(f, site);
     Stress<L, Value> stress = stress_among<L>(f);
     stress.split_off_mean();
-    const Value kept = Value(1) - shear_rate<forced>(stress, site);
+    const Value kept = Value(1) - shear_rate<general>(stress, site);
 
     for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = Value(0); });
     for_each_axis_pair<L>([&]<int a, int b>()
                               OSTRO_LAMBDA { f[moment<L, a, b>] = kept * stress.part[a][b]; });
-    from_central_moments<L, forced>(f, m, site);
+    from_central_moments<L, general>(f, m, site);
   }
 };
 

@@ -4,7 +4,7 @@
 //
 //   tau = (tau_0 + sqrt(tau_0^2 + 18 C^2 sqrt(2 P:P))) / 2
 //
-// Only the fuller kernels have it, behind a branch that every cell takes alike.
+// Only the general kernels have it, behind a branch that every cell takes alike.
 #pragma once
 
 #include "collision/arithmetic.hpp"
@@ -13,9 +13,9 @@
 namespace ostro {
 
 /// The rate at which a cell's shear stress relaxes: the site's, less what the eddy viscosity takes.
-template <bool forced, Lattice L, class Value>
+template <bool general, Lattice L, class Value>
 OSTRO_INLINE Value shear_rate(const Stress<L, Value>& shear, const Site<Value>& site) {
-  if (!forced || site.smagorinsky == 0) return site.omega;
+  if (!general || site.smagorinsky == 0) return site.omega;
   Value half_square = Value(0);  // P:P / 2
   for_each_axis_pair<L>([&]<int a, int b>() OSTRO_LAMBDA {
     const Value part = shear.part[a][b];
@@ -27,11 +27,11 @@ OSTRO_INLINE Value shear_rate(const Stress<L, Value>& shear, const Site<Value>& 
 }
 
 /// The same for an operator that has no other use for the stress.
-template <Lattice L, bool forced, class Value>
+template <Lattice L, bool general, class Value>
 OSTRO_INLINE Value shear_rate(const Populations<L, Value>& f, const Moments<Value>& m,
                               const Site<Value>& site) {
-  if constexpr (forced) {
-    if (site.smagorinsky != 0) return shear_rate<forced>(shear_stress_of<L, forced>(f, m, site), site);
+  if constexpr (general) {
+    if (site.smagorinsky != 0) return shear_rate<general>(shear_stress_of<L, general>(f, m, site), site);
   }
   return site.omega;
 }

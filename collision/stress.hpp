@@ -31,20 +31,20 @@ struct Stress {
 
 /// u_a u_b + share (u_a F_b + u_b F_a). With a share of -1/2 that is the flux of a fluid without stress
 /// before its collision, and with +1/2 after it (Guo, Zheng and Shi 2002).
-template <int a, int b, bool forced, class Value>
+template <int a, int b, bool general, class Value>
 OSTRO_INLINE Value advected_flux(const Value (&u)[3], const Value (&force)[3], Value share) {
-  if constexpr (!forced) return u[a] * u[b];
+  if constexpr (!general) return u[a] * u[b];
   const Value work = a == b ? u[a] * force[a] : fused(u[a], force[b], u[b] * force[a]);
   return fused(a == b ? share + share : share, work, u[a] * u[b]);
 }
 
 /// From the populations before their collision, without its mean normal part.
-template <Lattice L, bool forced, class Value>
+template <Lattice L, bool general, class Value>
 OSTRO_INLINE Stress<L, Value> shear_stress_of(const Populations<L, Value>& f, const Moments<Value>& m,
                                               const Site<Value>& site) {
   Stress<L, Value> stress;
   for_each_axis_pair<L>([&]<int a, int b>() OSTRO_LAMBDA {
-    stress.part[a][b] = -advected_flux<a, b, forced>(m.velocity, site.force, Value(-0.5));
+    stress.part[a][b] = -advected_flux<a, b, general>(m.velocity, site.force, Value(-0.5));
   });
   for_each_pair<L>([&]<int i, int back>() OSTRO_LAMBDA {
     constexpr Int3 c = velocity<L, i>();

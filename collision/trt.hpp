@@ -12,15 +12,17 @@ namespace ostro {
 
 struct Trt {
   static constexpr const char* name = "trt";
-  static constexpr Traits traits{.has_odd_rate = true, .highest_cell_reynolds = 24};
+  static constexpr Traits traits{
+      .is_steady_state_free_of_tau = true, .has_odd_rate = true, .highest_cell_reynolds = 24};
 
   /// The odd rate for which (tau - 1/2)(tau_odd - 1/2) is the magic number.
   static double odd_rate(double tau, double magic) { return 1 / (0.5 + magic / (tau - 0.5)); }
 
-  template <Lattice L, bool forced, class Value>
+  template <Lattice L, bool general, class Value>
   static OSTRO_INLINE void collide(Populations<L, Value>& f, const Site<Value>& site) {
-    const Moments<Value> m = relaxation_moments<L, forced>(f, site);
-    const Value omega = shear_rate<L, forced>(f, m, site), omega_odd = site.omega_odd;
+    const Moments<Value> m = relaxation_moments<L, general>(f, site);
+    const Value omega = shear_rate<L, general>(f, m, site);
+    const Value omega_odd = general && site.has_equal_rates ? omega : site.omega_odd;
     const Value even_kept = Value(0.5) * (Value(1) - omega), odd_kept = Value(0.5) * (Value(1) - omega_odd);
     const Value isotropic = fused(Value(-1.5), inner<L>(m.velocity, m.velocity), m.density);
 
@@ -34,7 +36,7 @@ struct Trt {
       f[i] = even + odd;
       f[back] = even - odd;
     });
-    if constexpr (forced) add_guo_force<L>(f, m.velocity, site.force, omega, omega_odd);
+    if constexpr (general) add_guo_force<L>(f, m.velocity, site.force, omega, omega_odd);
   }
 };
 

@@ -2,7 +2,8 @@
 //
 // Storage is direction-major: population i of the cell at place p is data[i * stride + p]. A dense buffer has
 // a place for every cell, in padded and aligned rows. A compact buffer has places for a set of cells only, in
-// the same order; a cell's place is then its rank in the set, found from a bit mask with running counts.
+// the same order; a cell's place is then its number within the set, found from a bit mask with running
+// counts.
 #pragma once
 
 #include <cstdint>
@@ -75,7 +76,7 @@ struct GridLayout {
 };
 
 /// 32 cells of a set, and how many of its cells come before them.
-struct alignas(8) RankWord {
+struct alignas(8) IndexWord {
   std::uint32_t members = 0;
   Place before = 0;
 };
@@ -84,18 +85,36 @@ struct alignas(8) RankWord {
 struct Buffer {
   void* data = nullptr;
   std::int64_t stride = 0;
-  const RankWord* ranks = nullptr;  ///< Null for a dense buffer.
+  const IndexWord* index = nullptr;  ///< Null for a dense buffer.
 
   /// A cell outside a compact buffer's set gets a place that may be read, and whose values mean nothing.
   [[nodiscard]] OSTRO_INLINE Place place_of(const GridLayout& layout, Int3 cell) const {
-    if (ranks == nullptr) return layout.place_of(cell);
-    const RankWord word = ranks[layout.word_of(cell)];
+    if (index == nullptr) return layout.place_of(cell);
+    const IndexWord word = index[layout.word_of(cell)];
     return word.before + count_bits(word.members & ((1U << (cell.x & 31)) - 1));
   }
 
   template <class Stored>
   [[nodiscard]] OSTRO_INLINE Stored* direction(int i) const {
     return static_cast<Stored*>(data) + i * stride;
+  }
+};
+
+/// The cells that have a viscosity or a force of their own, with those values. It does not own its memory.
+struct Zone {
+  /// Real values by place. Either both rates are null or neither is.
+  const void *omega = nullptr, *omega_odd = nullptr;
+  const void* force = nullptr;  ///< Real values by axis and place, which multiply StepForce::in_zone.
+  std::int64_t stride = 0;
+  const IndexWord* index = nullptr;  ///< Null if the zone holds every cell, at its place in a dense buffer.
+
+  [[nodiscard]] OSTRO_INLINE bool exists() const { return stride > 0; }
+  [[nodiscard]] OSTRO_INLINE bool is_everywhere() const { return exists() && index == nullptr; }
+  [[nodiscard]] OSTRO_INLINE bool holds(const GridLayout& layout, Int3 cell) const {
+    return exists() && (index == nullptr || (index[layout.word_of(cell)].members >> (cell.x & 31) & 1U) != 0);
+  }
+  [[nodiscard]] OSTRO_INLINE Place place_of(const GridLayout& layout, Int3 cell) const {
+    return Buffer{nullptr, stride, index}.place_of(layout, cell);
   }
 };
 

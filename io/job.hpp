@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "solver/case.hpp"
+#include "setup/case.hpp"
 #include "solver/measurements.hpp"
 
 namespace ostro {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "io/case/live_job.hpp"
-#include "io/output/runner.hpp"
+#include "run/runner.hpp"
 
 namespace ostro {
 

@@ -3,7 +3,7 @@
 
 #include "core/spelling.hpp"
 #include "library/state.hpp"
-#include "solver/field_kinds.hpp"
+#include "solver/measure/field_kinds.hpp"
 
 namespace ostro::api {
 namespace {

@@ -24,6 +24,7 @@ struct FlowTotals {
   double mass_drift = 0;         ///< Change of the lattice mass since step 0, over that mass.
   double density_variation = 0;  ///< Largest less smallest lattice density.
   double porosity = 1;
+  double viscous_dissipation = 0;  ///< Box mean, m^2/s^3, without any eddy viscosity.
 };
 
 /// Root mean squares over an even spread of the fluid cells.

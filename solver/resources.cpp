@@ -7,7 +7,7 @@
 
 #include "backend/cpu/machine.hpp"
 #include "geometry/split.hpp"
-#include "solver/memory_check.hpp"
+#include "solver/level/memory_check.hpp"
 
 namespace ostro {
 namespace {

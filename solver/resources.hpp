@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "solver/case.hpp"
+#include "setup/case.hpp"
 
 namespace ostro {
 

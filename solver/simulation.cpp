@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "solver/engine.hpp"
-#include "solver/nudge.hpp"
+#include "setup/nudge.hpp"
+#include "solver/level/engine.hpp"
 
 namespace ostro {
 
@@ -30,7 +30,7 @@ void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
 void Simulation::Engine::take_batch(int steps) {
   Device& device = *machine.device;
   const int depth = info.steps_per_pass, deep_steps = steps - steps % depth;
-  if (fluid->field_varies_in_time()) fluid->set_force_field(blocks, time_at(double(step + 1)));
+  if (fluid->field_varies_in_time()) fluid->fill_zones(blocks, time_at(double(step + 1)));
 
   const auto take_passes = [&] {
     if (tally_rows.size() > 0)
@@ -66,11 +66,14 @@ Pass Simulation::Engine::pass(std::size_t block, const Window& window, int from,
   pass.links.surfaces = surfaces.data();
   pass.links.wall_rule = boundaries->wall_rule();
   pass.medium = fluid->medium(int(block));
-  pass.rows =
-      StepRows{
-          signal_rows.data(),           force_rows.data(),         tally_rows.data(),         tap_rows.data(),
-          boundaries->signals().size(), boundaries->tally_count(), int(taps.selection.size())}
-          .after(row);
+  pass.rows = StepRows{signal_rows.data(),
+                       force_rows.data(),
+                       tally_rows.data(),
+                       probe_rows.data(),
+                       boundaries->signals().size(),
+                       boundaries->tally_count(),
+                       int(step_probes.selection.size())}
+                  .after(row);
   return pass;
 }
 
@@ -82,8 +85,7 @@ void Simulation::Engine::upload_inputs(int steps) {
   for (int row = 0; row < steps; ++row) {
     boundaries->signals().evaluate(time_at(double(step + row) + 0.5),
                                    std::span(signals).subspan(row * count, count));
-    const auto [x, y, z] = fluid->force(time_at(double(step + row) + 1));
-    forces[row] = {{x, y, z}, {float(x), float(y), float(z)}};
+    forces[row] = fluid->force(time_at(double(step + row) + 1));
   }
   signal_rows.upload(signals);
   force_rows.upload(forces);
@@ -92,18 +94,18 @@ void Simulation::Engine::upload_inputs(int steps) {
 }
 
 void Simulation::Engine::report_batch(int steps, const StepObserver& observer) {
-  const std::size_t count = boundaries->tally_count(), tap_count = taps.selection.size();
+  const std::size_t count = boundaries->tally_count(), probe_count = step_probes.selection.size();
   std::vector<Tally> tallies(steps * count);
   tally_rows.download(tallies);
   ranks().sum({reinterpret_cast<std::uint64_t*>(tallies.data()), tallies.size() * Tally::size});
   last_tallies.assign(tallies.end() - std::ptrdiff_t(count), tallies.end());
   if (!observer) return;
 
-  // A step's taps read the flow that it starts from, so the flow after the last step is picked afresh.
-  std::vector<Moments<double>> tapped(steps * tap_count);
-  tap_rows.download(tapped);
-  std::ranges::copy(pick(taps.selection, taps.moments), std::back_inserter(tapped));
-  ranks().merge(std::span(tapped));
+  // A step's probes read the flow that it starts from, so the flow after the last step is picked afresh.
+  std::vector<Moments<double>> recorded(steps * probe_count);
+  probe_rows.download(recorded);
+  std::ranges::copy(pick(step_probes.selection, step_probes.moments), std::back_inserter(recorded));
+  ranks().merge(std::span(recorded));
 
   StepRecord record{.loads = std::vector<BodyLoad>(flow.bodies.size())};
   for (int row = 0; row < steps; ++row) {
@@ -111,8 +113,9 @@ void Simulation::Engine::report_batch(int steps, const StepObserver& observer) {
     for (int body = 0; body < int(record.loads.size()); ++body) {
       record.loads[body] = boundaries->load_on(body, std::span(tallies).subspan(row * count, count));
     }
-    const auto after_step = std::span(tapped).subspan((row + 1) * tap_count, tap_count);
-    read_probes(taps.gauges, to_flow(taps.gauges.cells(), after_step, record.step), true, record.probes);
+    const auto after_step = std::span(recorded).subspan((row + 1) * probe_count, probe_count);
+    read_probes(step_probes.gauges, to_flow(step_probes.gauges.cells(), after_step, record.step), true,
+                record.probes);
     observer(record);
   }
 }

@@ -14,9 +14,9 @@
 
 #include "core/progress.hpp"
 #include "geometry/voxelize.hpp"
-#include "solver/case.hpp"
+#include "setup/case.hpp"
+#include "setup/scaling.hpp"
 #include "solver/measurements.hpp"
-#include "solver/scaling.hpp"
 
 namespace ostro {
 
@@ -109,6 +109,7 @@ class Simulation {
   struct Engine;
 
   void nudge();
+  double viscous_dissipation(double enstrophy);
 
   std::unique_ptr<Engine> engine_;
   std::optional<std::int64_t> nudge_step_;

@@ -105,15 +105,15 @@ std::vector<CellKey> keys_of(const CellMask& set) {
   return keys;
 }
 
-std::vector<RankWord> ranks_of(const CellMask& set) {
-  std::vector<RankWord> ranks;
-  ranks.reserve(set.words().size());
+std::vector<IndexWord> index_of(const CellMask& set) {
+  std::vector<IndexWord> index;
+  index.reserve(set.words().size());
   Place before = 0;
   for (const Word word : set.words()) {
-    ranks.push_back({word, before});
+    index.push_back({word, before});
     if (word != 0) before += std::popcount(word);
   }
-  return ranks;
+  return index;
 }
 
 }  // namespace ostro

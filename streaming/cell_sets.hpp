@@ -21,6 +21,6 @@ CellMask complement(const CellMask& set);
 
 /// The members in rising order.
 std::vector<CellKey> keys_of(const CellMask& set);
-std::vector<RankWord> ranks_of(const CellMask& set);
+std::vector<IndexWord> index_of(const CellMask& set);
 
 }  // namespace ostro

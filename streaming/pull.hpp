@@ -52,7 +52,7 @@ template <Lattice L, class Stored>
 OSTRO_INLINE void pull(const GridLayout& layout, const Buffer& source, Int3 cell, std::uint32_t bounced,
                        Populations<L, Stored>& f) {
   // Decided once, so that the loads of all directions are in flight together.
-  if (source.ranks == nullptr) {
+  if (source.index == nullptr) {
     detail::pull<L>(layout, Buffer{source.data, source.stride, nullptr}, cell, bounced, f);
   } else {
     detail::pull<L>(layout, source, cell, bounced, f);
@@ -71,7 +71,7 @@ OSTRO_INLINE void pull_inner(const GridLayout& layout, const Buffer& source, Int
     middle[row] = source.place_of(layout, beside);
     ahead[row] =
         middle[row] +
-        (source.ranks == nullptr ? 1 : source.ranks[layout.word_of(beside)].members >> (cell.x & 31) & 1U);
+        (source.index == nullptr ? 1 : source.index[layout.word_of(beside)].members >> (cell.x & 31) & 1U);
   });
   const auto* data = static_cast<const Stored*>(source.data);
   for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {

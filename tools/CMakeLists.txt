@@ -2,10 +2,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(ostro_commands OBJECT ${sources})
-target_link_libraries(ostro_commands PUBLIC ostro_io_output PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
-foreach(part picture report study)
-  target_link_libraries(ostro_commands PRIVATE $<TARGET_NAME_IF_EXISTS:ostro_io_${part}>)
-endforeach()
+target_link_libraries(ostro_commands PUBLIC ostro_run PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(ostro_commands PRIVATE ostro_picture ostro_report ostro_study)
 
 add_executable(ostro main.cpp)
 target_link_libraries(ostro PRIVATE ostro_library ostro_options)

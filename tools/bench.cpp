@@ -1,8 +1,8 @@
 // ostro bench: speed against this machine's copy bandwidth.
 #include <fmt/format.h>
 
-#include "io/output/benchmark.hpp"
 #include "solver/resources.hpp"
+#include "study/benchmark.hpp"
 #include "tools/commands.hpp"
 #include "tools/terminal.hpp"
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "core/spelling.hpp"
-#include "io/study/convergence.hpp"
+#include "study/convergence.hpp"
 #include "tools/commands.hpp"
 #include "tools/study_options.hpp"
 

@@ -4,10 +4,10 @@
 #include <memory>
 
 #include "core/error.hpp"
+#include "io/case/case_schema.hpp"
 #include "io/case/templates.hpp"
-#include "io/output/case_schema.hpp"
-#include "io/output/startup_table.hpp"
 #include "io/support/files.hpp"
+#include "run/startup_table.hpp"
 #include "tools/commands.hpp"
 #include "tools/standard_streams.hpp"
 

@@ -1,5 +1,5 @@
 // ostro report: makes report.html again from the files of an output folder.
-#include "io/report/report.hpp"
+#include "report/page/report.hpp"
 
 #include <memory>
 

@@ -1,12 +1,12 @@
 // `ostro run`: the run library, with a terminal, signals and exit codes around it.
-#include "io/output/run.hpp"
+#include "run/run.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "backend/host/cores.hpp"
-#include "io/output/startup_table.hpp"
+#include "run/startup_table.hpp"
 #include "tools/commands.hpp"
 #include "tools/standard_streams.hpp"
 #include "tools/stop_signals.hpp"

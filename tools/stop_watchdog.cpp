@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <mutex>
 
-#include "io/output/run.hpp"
+#include "run/run.hpp"
 #include "tools/stop_signals.hpp"
 
 namespace ostro {

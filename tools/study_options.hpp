@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/study/study.hpp"
+#include "study/study.hpp"
 #include "tools/subcommand.hpp"
 #include "tools/terminal.hpp"
 

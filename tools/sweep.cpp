@@ -1,5 +1,5 @@
 // ostro sweep: many variants of a case, and one table.
-#include "io/study/sweep.hpp"
+#include "study/sweep.hpp"
 
 #include <memory>
 

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "io/study/validation.hpp"
+#include "study/validation.hpp"
 #include "tools/commands.hpp"
 #include "tools/stop_signals.hpp"
 #include "tools/study_options.hpp"

@@ -6,7 +6,7 @@
 
 namespace ostro::cpu::OSTRO_CPU_TARGET {
 
-/// Most of its code does not depend on the collision, and is compiled once for the plain and the fuller
+/// Most of its code does not depend on the collision, and is compiled once for the plain and the general
 /// kernels.
 template <Lattice L, class Precision>
 class ChunkUpdate {
@@ -50,7 +50,7 @@ class ChunkUpdate {
     const Buffer source = sweep_.source;
     for (int k = int(chunk_.cells); k < padded_; ++k) {
       for (auto& values : f_) values[k] = 0;
-      omega_[k] = force_[0][k] = force_[1][k] = force_[2][k] = 0;
+      omega_[k] = omega_odd_[k] = force_[0][k] = force_[1][k] = force_[2][k] = 0;
     }
     for (unsigned k = 0; k < chunk_.cells; ++k) {
       const Int3 cell = cells_[k];
@@ -81,9 +81,10 @@ class ChunkUpdate {
   template <class S>
   void find_sites() {
     for (unsigned k = 0; k < chunk_.cells; ++k) {
-      const Site<Real> site = S::listed_site(sweep_, cells_[k], chunk_.first_cell + k);
+      const Site<Real> site = S::own_site(sweep_, cells_[k]);
       omega_[k] = site.omega;
-      for (int axis = 0; S::forced && axis < 3; ++axis) force_[axis][k] = site.force[axis];
+      if constexpr (S::general) omega_odd_[k] = site.omega_odd;
+      for (int axis = 0; S::general && axis < 3; ++axis) force_[axis][k] = site.force[axis];
     }
   }
 
@@ -93,7 +94,7 @@ class ChunkUpdate {
       const Link link = sweep_.links.links[index];
       if (link.tallied) turn_to_surface(link.surface);
       while (keys_[k] != link.cell) ++k;
-      // A tap has direction 0, which no cell takes.
+      // A probe has direction 0, which no cell takes.
       f_[link.direction][k] = resolve_link<L, Precision>(sweep_, layout_, link, sweep_.links.terms[index],
                                                          cells_[k], index, tally_);
       linked_[k] |= 1U << link.direction;
@@ -114,13 +115,15 @@ class ChunkUpdate {
 
   template <class S>
   void collide() {
-    Site<Value> site{Value(sweep_.medium.omega), Value(sweep_.medium.omega_odd), {},
-                     sweep_.medium.smagorinsky,  sweep_.medium.collision,        sweep_.medium.spared_omega};
+    Site<Value> site{Value(sweep_.medium.omega),   Value(sweep_.medium.omega_odd), {},
+                     sweep_.medium.smagorinsky,    sweep_.medium.collision,        sweep_.medium.spared_omega,
+                     sweep_.medium.has_equal_rates};
     for (int k = 0; k < padded_; k += Value::lanes) {
       Populations<L, Value> f;
       for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = load(&f_[i][k]); });
       site.omega = load(&omega_[k]);
-      for (int axis = 0; S::forced && axis < 3; ++axis) site.force[axis] = load(&force_[axis][k]);
+      if constexpr (S::general) site.omega_odd = load(&omega_odd_[k]);
+      for (int axis = 0; S::general && axis < 3; ++axis) site.force[axis] = load(&force_[axis][k]);
       S::collide(f, site);
       for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { store(&collided_[i][k], f[i]); });
     }
@@ -128,7 +131,7 @@ class ChunkUpdate {
 
   void scatter() const {
     const Buffer target = sweep_.target;
-    if (target.ranks != nullptr) {
+    if (target.index != nullptr) {
       for (int i = 0; i < L::directions; ++i) {
         std::memcpy(target.direction<Stored>(i) + chunk_.first_cell, collided_[i],
                     chunk_.cells * sizeof(Stored));
@@ -153,6 +156,7 @@ class ChunkUpdate {
   std::uint32_t linked_[chunk_size];  ///< A bit for each direction that a link gives.
   alignas(64) Real f_[L::directions][chunk_size];
   alignas(64) Real omega_[chunk_size];
+  alignas(64) Real omega_odd_[chunk_size];
   alignas(64) Real force_[3][chunk_size];
   alignas(64) Stored collided_[L::directions][chunk_size];
 };

@@ -40,11 +40,11 @@ class CpuStepper final : public Stepper {
   CpuStepper(Device& device, const Kernels& kernels)
       : device_(device), kernels_(kernels), cache_(cache_bytes()) {}
 
-  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool /*forced*/,
+  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool /*general*/,
                                             int depth) const override {
     const int value_bytes = kernels_.stored_bytes;
     std::vector<Window> found;
-    for (const int size : {1, 4}) {  // For a small second-level cache, and for a large one.
+    for (const int size : {1, 4}) {  // For a small second-stage cache, and for a large one.
       const Window window = kernels_.dimensions == 2
                                 ? shaped(layout, depth, 4096 * size / value_bytes, 1)
                                 : shaped(layout, depth, 2048 / value_bytes, 8 * depth + 8 * (size - 1));
@@ -126,8 +126,8 @@ class CpuStepper final : public Stepper {
                           : std::min(tiling.size(), round_up(int(std::ceil(share * tiling.size())), threads));
     const std::size_t ring_bytes = reserve_rings(pass.window);
     const bool bypass_cache = 2 * pass.source.stride * kernels_.directions * kernels_.stored_bytes > cache_;
-    const auto dense = kernels_.dense[pass.medium.forced ? 1 : 0];
-    const auto listed = kernels_.listed[pass.medium.forced ? 1 : 0];
+    const auto dense = kernels_.dense[pass.medium.general ? 1 : 0];
+    const auto listed = kernels_.listed[pass.medium.general ? 1 : 0];
 
     const double start = omp_get_wtime();
     double dense_seconds = 0;
@@ -142,8 +142,8 @@ class CpuStepper final : public Stepper {
       }
 #pragma omp master
       dense_seconds = omp_get_wtime() - start;
-      for (int level = pass.first_level(); pass.list.chunk_count > 0 && level < depth; ++level) {
-        const Sweep sweep = pass.listed_level(level);
+      for (int stage = pass.first_stage(); pass.list.chunk_count > 0 && stage < depth; ++stage) {
+        const Sweep sweep = pass.listed_stage(stage);
         const int chunks = int(std::ceil(share * sweep.list.chunk_count));
 #pragma omp for schedule(static)
         for (int chunk = 0; chunk < chunks; ++chunk) {

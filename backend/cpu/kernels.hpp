@@ -13,11 +13,11 @@ namespace ostro::cpu {
 struct TileJob {
   CellBox cells;  ///< x runs over whole multiples of the row alignment.
   std::byte* rings =
-      nullptr;  ///< The thread's own memory: RingShape::values stored values for each inner level.
+      nullptr;  ///< The thread's own memory: RingShape::values stored values for each inner stage.
   bool bypass_cache = false;  ///< Whether the grid is too large for its stores to be found there again.
 };
 
-/// An inner level of a window keeps each direction's latest rows in a ring: a layer's worth and a few more,
+/// An inner stage of a window keeps each direction's latest rows in a ring: a layer's worth and a few more,
 /// or two layers' worth for a direction that moves along the march.
 struct RingShape {
   int pitch, layer_rows, short_rows, long_rows;
@@ -34,7 +34,7 @@ struct RingShape {
 
 struct Kernels {
   int dimensions, directions, stored_bytes;
-  /// By Medium::forced.
+  /// By Medium::general.
   void (*dense[2])(const Pass&, const TileJob&);
   void (*listed[2])(const Sweep&, Chunk);
 };

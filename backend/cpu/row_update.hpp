@@ -17,13 +17,18 @@ class RowUpdate {
   using Value = Pack<Real>;
 
  public:
-  /// For a row of the grid, in step `level` of a pass.
-  OSTRO_INLINE RowUpdate(const Sweep& sweep, Int3 row, int level)
-      : site_(S::site(sweep, level)),
+  /// For a row of the grid, in step `stage` of a pass.
+  OSTRO_INLINE RowUpdate(const Sweep& sweep, Int3 row, int stage)
+      : site_(S::site(sweep, stage)),
         omega_x_(static_cast<const Real*>(sweep.medium.omega_along[0])),
         clear_begin_(round_up(sweep.medium.clear.begin.x, row_alignment)),
         clear_end_(sweep.medium.clear.end.x & -row_alignment) {
     site_.omega = smaller(S::omega_along(sweep.medium, 1, row.y), S::omega_along(sweep.medium, 2, row.z));
+    if (S::general && sweep.medium.zone.is_everywhere()) {
+      zone_ = &sweep.medium.zone;
+      zone_place_ = sweep.layout.place_of({0, row.y, row.z});
+      zone_force_ = sweep.rows.force->in_zone;
+    }
   }
 
   /// `row(direction)` is the target row, indexed by x.
@@ -56,6 +61,7 @@ class RowUpdate {
   /// The results go to x + shift.
   template <bool prefetch, bool bypass_cache>
   OSTRO_INLINE void run(int begin, int end, int shift = 0) const {
+    if (S::general && zone_ != nullptr) return run_span<true, false, true>(begin, end, shift);
     if (omega_x_ == nullptr) return run_span<prefetch, bypass_cache, false>(begin, end, shift);
     const int first = larger(begin, smaller(clear_begin_, end)),
               last = larger(first, smaller(clear_end_, end));
@@ -68,14 +74,15 @@ class RowUpdate {
   static constexpr int no_end = -(1 << 30);
   static constexpr int prefetch_bytes = 384;
 
-  template <bool prefetch, bool bypass_cache, bool in_sponge>
+  template <bool prefetch, bool bypass_cache, bool varies>
   __attribute__((noinline)) void run_span(int begin, int end, std::int64_t shift) const {
     Site<Value> site{Value(site_.omega),
                      Value(site_.omega_odd),
                      {Value(site_.force[0]), Value(site_.force[1]), Value(site_.force[2])},
                      site_.smagorinsky,
                      site_.collision,
-                     site_.spared_omega};
+                     site_.spared_omega,
+                     site_.has_equal_rates};
     const int low = low_, high = high_ & -Value::lanes;
     // Past the cache a line must be written in one go, so each direction's cells are gathered first.
     alignas(64) Stored lines[L::directions][row_alignment];
@@ -89,7 +96,7 @@ class RowUpdate {
         replace_lane<1>(f, 0);
       if (x == high) [[unlikely]]
         replace_lane<-1>(f, high_ - high);
-      if constexpr (in_sponge) site.omega = smaller(Value(site_.omega), load(omega_x_ + x));
+      if constexpr (varies) load_site(site, x);
       S::collide(f, site);
 
       const int in_line = int(x) & (row_alignment - 1);
@@ -100,6 +107,22 @@ class RowUpdate {
           stream_out(to_[i] + x + shift - in_line, lines[i], sizeof lines[i]);
         });
       }
+    }
+  }
+
+  /// Takes what varies along the row from the sponges and the zone.
+  OSTRO_INLINE void load_site(Site<Value>& site, std::int64_t x) const {
+    if (!S::general || omega_x_ != nullptr) site.omega = smaller(Value(site_.omega), load(omega_x_ + x));
+    if constexpr (S::general) {
+      if (zone_ == nullptr) return;
+      const auto values = [&](const void* first)
+                              OSTRO_LAMBDA { return static_cast<const Real*>(first) + zone_place_ + x; };
+      if (zone_->omega != nullptr) {
+        site.omega = load(values(zone_->omega));
+        site.omega_odd = load(values(zone_->omega_odd));
+      }
+      for (int axis = 0; zone_->force != nullptr && axis < L::dimensions; ++axis)
+        site.force[axis] = Value(Real(zone_force_[axis])) * load(values(zone_->force) + axis * zone_->stride);
     }
   }
 
@@ -118,6 +141,9 @@ class RowUpdate {
   const Real* omega_x_;
   int clear_begin_, clear_end_;  ///< The whole alignment units between the sponges along x.
   int low_, high_;
+  const Zone* zone_ = nullptr;  ///< Null unless it is everywhere.
+  Place zone_place_ = 0;
+  const double* zone_force_ = nullptr;
 };
 
 }  // namespace ostro::cpu::OSTRO_CPU_TARGET

@@ -1,10 +1,10 @@
 // The CPU's dense kernel. A window marches along the last axis with each step of the pass one layer (and in
-// 3D one row) behind the step before. An inner level lives in rings of rows, sized to stay in the cache:
+// 3D one row) behind the step before. An inner stage lives in rings of rows, sized to stay in the cache:
 //
 //   source grid --step 1--> ring 1 --step 2--> ring 2 ... --step T--> target grid
 //      layer n              layer n            layer n - 1            layer n - T + 1
 //
-// Each level is one cell narrower than the last across rows, and along them all are one alignment unit wider
+// Each stage is one cell narrower than the last across rows, and along them all are one alignment unit wider
 // than the tile. One step a pass is the same with no rings.
 #pragma once
 
@@ -42,11 +42,11 @@ class WindowMarch {
       constexpr bool has_rows = L::dimensions == 3;
       for (int lead_y = has_rows ? begin(1, depth - 1) : 0;
            lead_y < (has_rows ? job_.cells.end.y + depth - 1 : 1); ++lead_y) {
-        for (int level = 0; level < depth; ++level) {
-          const Int3 row = has_rows ? Int3{0, lead_y - level, lead - level} : Int3{0, lead - level, 0};
-          const int halo = depth - 1 - level;
+        for (int stage = 0; stage < depth; ++stage) {
+          const Int3 row = has_rows ? Int3{0, lead_y - stage, lead - stage} : Int3{0, lead - stage, 0};
+          const int halo = depth - 1 - stage;
           if (row.y < begin(1, halo) || row.y >= end(1, halo)) continue;
-          if (!has_rows || (row.z >= begin(2, halo) && row.z < end(2, halo))) update(level, row);
+          if (!has_rows || (row.z >= begin(2, halo) && row.z < end(2, halo))) update(stage, row);
         }
       }
     }
@@ -68,7 +68,7 @@ class WindowMarch {
     return row;
   }
 
-  /// The rings of one level, seen from one row: gives the row at a step from it, indexed by x.
+  /// The rings of one stage, seen from one row: gives the row at a step from it, indexed by x.
   struct RingRows {
     Stored* first;
     RingShape shape;
@@ -84,28 +84,28 @@ class WindowMarch {
     }
   };
 
-  [[nodiscard]] OSTRO_INLINE RingRows ring_rows(int level, Int3 row) const {
+  [[nodiscard]] OSTRO_INLINE RingRows ring_rows(int stage, Int3 row) const {
     const Int3 own = row - job_.cells.begin + Int3{0, pass_.window.depth - 1, pass_.window.depth - 1};
     const unsigned number = L::dimensions == 2 ? own.y : own.z * ring_.layer_rows + own.y;
-    return {reinterpret_cast<Stored*>(job_.rings) + level * ring_.values(L::directions) - x_begin_, ring_,
+    return {reinterpret_cast<Stored*>(job_.rings) + stage * ring_.values(L::directions) - x_begin_, ring_,
             int(number % ring_.short_rows), int(number % ring_.long_rows)};
   }
 
-  void update(int level, Int3 row) {
+  void update(int stage, Int3 row) {
     const Int3 grid_row = in_grid(row);
-    const bool is_last = level == pass_.window.depth - 1;
-    RowUpdate<S> update(pass_, grid_row, level);
+    const bool is_last = stage == pass_.window.depth - 1;
+    RowUpdate<S> update(pass_, grid_row, stage);
     if (is_last) {
       update.write_to([&](int i) OSTRO_LAMBDA {
         return pass_.target.template direction<Stored>(i) + layout_.place_of(row);
       });
     } else {
-      update.write_to([rings = ring_rows(level, row)](int i) OSTRO_LAMBDA { return rings(i, {}); });
+      update.write_to([rings = ring_rows(stage, row)](int i) OSTRO_LAMBDA { return rings(i, {}); });
     }
     const int begin = is_last ? job_.cells.begin.x : x_begin_, end = is_last ? job_.cells.end.x : x_end_;
 
-    if (level > 0) {
-      update.read_from(layout_, grid_row, ring_rows(level - 1, row), !wraps_x_ && x_begin_ == 0,
+    if (stage > 0) {
+      update.read_from(layout_, grid_row, ring_rows(stage - 1, row), !wraps_x_ && x_begin_ == 0,
                        !wraps_x_ && x_end_ >= layout_.cells.x);
       return is_last && job_.bypass_cache ? update.template run<false, can_bypass_cache>(begin, end)
                                           : update.template run<false, false>(begin, end);

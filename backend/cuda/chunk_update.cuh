@@ -74,7 +74,7 @@ class ChunkUpdate {
         sweep.list.resting != nullptr && thread < chunk.cells ? sweep.list.resting[index] : RestingLinks{};
     const Int3 cell = layout.cell_of(key);
     const bool writes = thread < chunk.cells && list_writes(sweep, layout, cell);
-    shared.places[thread] = !writes ? nowhere : sweep.target.ranks != nullptr ? index : layout.place_of(cell);
+    shared.places[thread] = !writes ? nowhere : sweep.target.index != nullptr ? index : layout.place_of(cell);
     if (chunk.links == 0) await_previous_kernel();
 
     Populations<L, Real> f;
@@ -90,7 +90,7 @@ class ChunkUpdate {
     const Place place = shared.places[thread];
     if (place == nowhere) return;
 
-    S::collide(f, S::listed_site(sweep, cell, index));
+    S::collide(f, S::own_site(sweep, cell));
     for_each_direction<L>(
         [&]<int i>() { sweep.target.direction<Stored>(i)[place] = Precision::encode(f[i]); });
   }
@@ -114,7 +114,7 @@ class ChunkUpdate {
 
       Tally share;
       if (has_link) {
-        // A tap has direction 0, which no cell takes.
+        // A probe has direction 0, which no cell takes.
         const Real incoming = resolve_link<L, Precision>(sweep, layout, link, terms, cell, index, share);
         const unsigned owner = position_of(link.cell, shared.keys);
         shared.incoming[link.direction][owner] = incoming;

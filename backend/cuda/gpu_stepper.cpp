@@ -1,4 +1,4 @@
-// Launches a pass. Windows and the shell's levels write different cells, so they run side by side on two
+// Launches a pass. Windows and the shell's stages write different cells, so they run side by side on two
 // streams.
 #include <algorithm>
 #include <cmath>
@@ -24,10 +24,11 @@ class GpuStepper final : public Stepper {
     return march_axis_ == 1 ? std::vector{2, 4, 6, 8} : std::vector{2, 3};
   }
 
-  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool forced, int depth) const override {
+  [[nodiscard]] std::vector<Window> windows(const GridLayout& layout, bool general,
+                                            int depth) const override {
     std::vector<Window> found;
     if (layout.cells.x < narrowest_windowed_grid) return found;
-    const std::vector<WindowKernel>& kernels = scheme(forced).windows;
+    const std::vector<WindowKernel>& kernels = scheme(general).windows;
     for (int number = 0; number < int(kernels.size()); ++number) {
       const WindowKernel& kernel = kernels[number];
       if (kernel.depth != depth) continue;
@@ -48,15 +49,15 @@ class GpuStepper final : public Stepper {
   }
 
   void run(const Pass& pass) override {
-    const SchemeKernels& kernels = scheme(pass.medium.forced);
+    const SchemeKernels& kernels = scheme(pass.medium.general);
     if (pass.window.depth == 1) return run_one_step(pass, kernels);
 
     const bool has_shell = pass.list.chunk_count > 0;
     if (has_shell) gpu_.order(gpu_.stream(), shell_stream_.get());
-    for (int level = pass.first_level(); has_shell && level < pass.window.depth; ++level) {
-      const Sweep sweep = pass.listed_level(level);
+    for (int stage = pass.first_stage(); has_shell && stage < pass.window.depth; ++stage) {
+      const Sweep sweep = pass.listed_stage(stage);
       gpu_.launch(kernels.listed,
-                  {unsigned(sweep.list.chunk_count), chunk_size, 0, level > pass.first_level()}, &sweep,
+                  {unsigned(sweep.list.chunk_count), chunk_size, 0, stage > pass.first_stage()}, &sweep,
                   shell_stream_.get());
     }
     const WindowKernel& kernel = kernels.windows[pass.window.kernel];
@@ -83,12 +84,12 @@ class GpuStepper final : public Stepper {
   }
 
  private:
-  [[nodiscard]] const SchemeKernels& scheme(bool forced) const {
-    return forced ? kernels_.forced : kernels_.plain;
+  [[nodiscard]] const SchemeKernels& scheme(bool general) const {
+    return general ? kernels_.general : kernels_.plain;
   }
 
   void run_one_step(const Pass& pass, const SchemeKernels& kernels) {
-    const Sweep sweep = pass.listed_level(0);
+    const Sweep sweep = pass.listed_stage(0);
     const auto chunks = unsigned(sweep.list.chunk_count);
     if (!pass.has_dense_part()) return gpu_.launch(kernels.listed, {chunks, chunk_size, 0, true}, &sweep);
     const unsigned layer_rows = march_axis_ == 2 ? pass.layout.cells.y : 1;

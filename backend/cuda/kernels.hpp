@@ -47,7 +47,7 @@ struct SchemeKernels {
 
 struct Kernels {
   int dimensions = 0, directions = 0, stored_bytes = 0;
-  SchemeKernels plain, forced;
+  SchemeKernels plain, general;
 };
 
 std::unique_ptr<Stepper> make_stepper(Device& device, Kernels kernels);

@@ -1,6 +1,6 @@
 // A 3D window's next plane, on its way into shared memory while the block works on the one before.
 //
-// The copies are asynchronous and 16 bytes wide, so they take no registers and pass by the first-level cache,
+// The copies are asynchronous and 16 bytes wide, so they take no registers and pass by the first-stage cache,
 // which is too small to hold a plane's loads in flight. Streaming along y and z is in the addresses. Along x
 // the rows are one piece wider on each side, and the reader takes the step.
 #pragma once

@@ -45,7 +45,9 @@ class SingleStep {
     Real f[cells][L::directions];
     unroll<cells>([&]<int v>() {
       for_each_direction<L>([&]<int i>() { f[v][i] = Precision::decode(pulled[v][i]); });
-      S::collide(f[v], S::site(sweep, first + Int3{v, 0, 0}));
+      const Int3 cell = first + Int3{v, 0, 0};
+      S::collide(f[v], S::general && sweep.medium.zone.is_everywhere() ? S::own_site(sweep, cell)
+                                                                       : S::site(sweep, cell));
     });
     store_cells<S>(f, reserved_word >> (first.x & 31) & ((1U << cells) - 1),
                    [&](int i) { return sweep.target.direction<Stored>(i) + thread * cells; });

@@ -1,12 +1,12 @@
-// A 2D window: a warp owns a strip and marches along y, with all its levels in registers. Neighbours along x
+// A 2D window: a warp owns a strip and marches along y, with all its stages in registers. Neighbours along x
 // come by shuffle, so there is no barrier. The outer lanes are the halo. Each lane has the next two rows of
 // its own cells on their way into shared memory.
 //
-// Each turn of the loop loads one row and takes it through every level, each a row behind the one before.
-// When a level has collided row r, the next one can do row r - 1, for which it needs
+// Each turn of the loop loads one row and takes it through every stage, each a row behind the one before.
+// When a stage has collided row r, the next one can do row r - 1, for which it needs
 //
 //   moving down   from row r       at hand
-//   moving level  from row r - 1   kept for one turn, in `near`
+//   moving stage  from row r - 1   kept for one turn, in `near`
 //   moving up     from row r - 2   kept for two turns, in `far` and then `near`
 //
 // A cell at a wall puts its own opposite population in the place of one that would come through the wall.
@@ -54,7 +54,7 @@ class Window2d {
   }
 
  private:
-  /// What waits between two levels. Only the directions that need them take registers.
+  /// What waits between two stages. Only the directions that need them take registers.
   struct Delay {
     Row near, far;
   };
@@ -120,14 +120,14 @@ class Window2d {
       __pipeline_wait_prior(2);
       Row f;
       unpack<at_edge>(stages[turn], sides, walls_at<at_edge>(layout, 1, y), f);
-      unroll<depth>([&]<int level>() {
-        if constexpr (level > 0) {
-          stream(f, delays[level - 1], sides, walls_at<at_edge>(layout, 1, y - level + 1),
-                 walls_at<at_edge>(layout, 1, y - level).high);
+      unroll<depth>([&]<int stage>() {
+        if constexpr (stage > 0) {
+          stream(f, delays[stage - 1], sides, walls_at<at_edge>(layout, 1, y - stage + 1),
+                 walls_at<at_edge>(layout, 1, y - stage).high);
         }
-        Site<Real> site = S::site(sweep, level);
+        Site<Real> site = S::site(sweep, stage);
         unroll<cells>([&]<int v>() {
-          if constexpr (at_edge) site.omega = S::omega_in_layer(sweep.medium, y - level, omegas[v]);
+          if constexpr (at_edge) site.omega = S::omega_in_layer(sweep.medium, y - stage, omegas[v]);
           S::collide(f[v], site);
         });
       });
@@ -203,7 +203,7 @@ class Window2d {
     });
   }
 
-  /// Takes a collided row, whose walls along y are `ends`, and leaves the next level's row below it.
+  /// Takes a collided row, whose walls along y are `ends`, and leaves the next stage's row below it.
   static OSTRO_DEVICE void stream(Row& f, Delay& delay, const Walls (&sides)[cells], Walls ends,
                                   bool below_is_last) {
     Row own;

@@ -1,11 +1,11 @@
-// A 3D window: a block owns a tile of the x-y plane and marches along z, with each level one plane behind the
+// A 3D window: a block owns a tile of the x-y plane and marches along z, with each stage one plane behind the
 // one before. A thread keeps its column. Whole warps take the tile's rows, so their stores are aligned, and
 // the last warps take the halo's columns on either side.
 //
-// When a level has collided plane p, the next one can do plane p - 1. Between them, in shared memory, lie
+// When a stage has collided plane p, the next one can do plane p - 1. Between them, in shared memory, lie
 //
-//   moving down   from plane p       written and read at once, so all levels share these slots
-//   moving level  from plane p - 1   one slot
+//   moving down   from plane p       written and read at once, so all stages share these slots
+//   moving stage  from plane p - 1   one slot
 //   moving up     from plane p - 2   two slots in turn
 //
 // What stays in its column waits in registers. At a wall a cell reads its own opposite population instead.
@@ -37,13 +37,13 @@ class Window3d {
       count += !keeps_column(L::velocities[i]) && L::velocities[i].z == along_z ? 1 : 0;
     return count;
   }();
-  static constexpr int level_slots = movers<0> + 2 * movers<1>;
+  static constexpr int stage_slots = movers<0> + 2 * movers<1>;
 
  public:
   static constexpr int threads = round_up(columns, warp_size);
   using Stage = PlaneStage<L, Stored, width, rows, halo, threads>;
   static constexpr std::size_t shared_bytes =
-      sizeof(Stored) * (Stage::values + columns * (movers<-1> + halo * level_slots));
+      sizeof(Stored) * (Stage::values + columns * (movers<-1> + halo * stage_slots));
 
   OSTRO_DEVICE Window3d(const WindowSweep& sweep, Stored* shared, int left, int front)
       : sweep_(sweep), layout_(S::known(sweep.layout)), stage_(layout_, shared, left, front - halo) {
@@ -59,12 +59,12 @@ class Window3d {
     key_ = layout_.key_of(wrapped);
     omega_ = smaller(S::omega_along(sweep.medium, 0, column.x), S::omega_along(sweep.medium, 1, column.y));
 
-    // A column that lies n cells inside the window's edge is right for n + 1 levels.
-    levels_ = smaller(smaller(smaller(tx, pitch - 1 - tx), smaller(ty, rows - 1 - ty)) + 1, depth);
-    if (column != wrapped) levels_ = smaller(levels_, depth - 1);
+    // A column that lies n cells inside the window's edge is right for n + 1 stages.
+    stages_ = smaller(smaller(smaller(tx, pitch - 1 - tx), smaller(ty, rows - 1 - ty)) + 1, depth);
+    if (column != wrapped) stages_ = smaller(stages_, depth - 1);
     const bool beyond_wall =
         (!layout_.periodic.x && column.x != wrapped.x) || (!layout_.periodic.y && column.y != wrapped.y);
-    if (threadIdx.x >= columns || beyond_wall) levels_ = 0;
+    if (threadIdx.x >= columns || beyond_wall) stages_ = 0;
     for_each_direction<L>([&]<int i>() {
       constexpr Int3 c = velocity<L, i>();
       if (!beyond_wall && layout_.crosses_wall(wrapped, {-c.x, -c.y, 0})) stopped_by_sides_ |= 1U << i;
@@ -79,27 +79,27 @@ class Window3d {
     stage_.request(sweep_, layout_, plane);
 
     for (int z = bottom - halo; z < top + halo; ++z) {
-      const bool stores = levels_ == depth && z - halo >= bottom;
+      const bool stores = stages_ == depth && z - halo >= bottom;
       unsigned reserved = 0;
       Populations<L, Real> f;
       take_staged(plane, plane * plane_places + place_, f);
       plane = GridLayout::move(plane, 1, layout_.cells.z);
 
-      unroll<depth>([&]<int level>() {
-        if constexpr (level > 0) {
-          stream<level>(f, waiting[level - 1], z - level + 1, [&]<int barrier>() {
+      unroll<depth>([&]<int stage>() {
+        if constexpr (stage > 0) {
+          stream<stage>(f, waiting[stage - 1], z - stage + 1, [&]<int barrier>() {
             // Half precision is bound by instructions, not by memory, and portions take more of them.
-            constexpr int portion = 2 * (level - 1) + barrier,
+            constexpr int portion = 2 * (stage - 1) + barrier,
                           portions = sizeof(Stored) == 2 ? 1 : 2 * depth - 3;
             if (portion < portions && z + 1 < top + halo)
               stage_.template request<portion, portions>(sweep_, layout_, plane);
           });
         }
-        if (level == halo && stores && sweep_.reserved != nullptr)
+        if (stage == halo && stores && sweep_.reserved != nullptr)
           reserved = sweep_.reserved[(z - halo) * plane_words + key_ / 32];
-        Site<Real> site = S::site(sweep_, level);
-        site.omega = S::omega_in_layer(sweep_.medium, z - level, omega_);
-        if (level == 0 || level < levels_) S::collide(f, site);
+        Site<Real> site = S::site(sweep_, stage);
+        site.omega = S::omega_in_layer(sweep_.medium, z - stage, omega_);
+        if (stage == 0 || stage < stages_) S::collide(f, site);
       });
       if (stores && (reserved >> key_ % 32 & 1U) == 0) {
         const Place place = (z - halo) * plane_places + place_;
@@ -110,7 +110,7 @@ class Window3d {
   }
 
  private:
-  /// A column's own populations between two levels.
+  /// A column's own populations between two stages.
   struct Waiting {
     Stored rest, up_near, up_far;
   };
@@ -146,28 +146,28 @@ class Window3d {
     });
   }
 
-  /// This column's value of direction i, as the level before `level` left it in a plane of the given parity.
-  template <int level, int i>
+  /// This column's value of direction i, as the stage before `stage` left it in a plane of the given parity.
+  template <int stage, int i>
   [[nodiscard]] OSTRO_DEVICE Stored* slot(int parity) const {
-    constexpr int along_z = velocity<L, i>().z, first = movers<-1> + (level - 1) * level_slots;
+    constexpr int along_z = velocity<L, i>().z, first = movers<-1> + (stage - 1) * stage_slots;
     if constexpr (along_z < 0) return own_ + movers<-1, i> * columns;
     if constexpr (along_z == 0) return own_ + (first + movers<0, i>)*columns;
     return own_ + parity * (movers<1> * columns) + (first + movers<0> + movers<1, i>)*columns;
   }
 
-  /// Takes the collided plane z of the level before, and leaves this level's plane z - 1. Calls
+  /// Takes the collided plane z of the stage before, and leaves this stage's plane z - 1. Calls
   /// `all_arrived<n>` once every thread has passed its barrier n.
-  template <int level, class Hook>
+  template <int stage, class Hook>
   OSTRO_DEVICE void stream(Populations<L, Real>& f, Waiting& waiting, int z, Hook&& all_arrived) const {
     constexpr int up = direction_of<L>({0, 0, 1}), down = opposite(up);
-    const bool gives = level <= levels_, takes = level < levels_;
+    const bool gives = stage <= stages_, takes = stage < stages_;
     const int parity = z & 1;
     Populations<L, Stored> given, taken;
     for_each_direction<L>([&]<int i>() {
       constexpr Int3 c = velocity<L, i>();
       given[i] = Precision::encode(f[i]);
       if constexpr (c.z < 0 && !keeps_column(c)) {
-        if (gives) *slot<level, i>(0) = given[i];
+        if (gives) *slot<stage, i>(0) = given[i];
       }
     });
     __syncthreads();
@@ -175,7 +175,7 @@ class Window3d {
     for_each_direction<L>([&]<int i>() {
       constexpr Int3 c = velocity<L, i>();
       if constexpr (!keeps_column(c))
-        taken[i] = takes ? slot<level, i>(parity)[-c.y * pitch - c.x] : Stored{};
+        taken[i] = takes ? slot<stage, i>(parity)[-c.y * pitch - c.x] : Stored{};
     });
     all_arrived.template operator()<0>();
     taken[0] = waiting.rest;
@@ -187,7 +187,7 @@ class Window3d {
         if constexpr (i > 0 && c.z <= 0) {
           if ((bouncing >> i & 1U) == 0) return;
           if constexpr (i == down) taken[i] = waiting.up_far;
-          if constexpr (i != down) taken[i] = *slot<level, opposite(i)>(1 - parity);
+          if constexpr (i != down) taken[i] = *slot<stage, opposite(i)>(1 - parity);
         }
       });
     }
@@ -197,7 +197,7 @@ class Window3d {
     for_each_direction<L>([&]<int i>() {
       constexpr Int3 c = velocity<L, i>();
       if constexpr (c.z >= 0 && !keeps_column(c)) {
-        if (gives) *slot<level, i>(parity) = given[i];
+        if (gives) *slot<stage, i>(parity) = given[i];
       }
       f[i] = Precision::decode(taken[i]);
     });
@@ -207,7 +207,7 @@ class Window3d {
         constexpr Int3 c = velocity<L, i>();
         if constexpr (c.z > 0 && !keeps_column(c)) {
           if ((bouncing >> i & 1U) == 0) return;
-          slot<level, i>(1 - parity)[-c.y * pitch - c.x] = *slot<level, opposite(i)>(0);
+          slot<stage, i>(1 - parity)[-c.y * pitch - c.x] = *slot<stage, opposite(i)>(0);
         }
       });
     }
@@ -222,7 +222,7 @@ class Window3d {
   Place place_;  ///< In plane 0.
   CellKey key_;
   Real omega_;
-  int levels_;
+  int stages_;
   unsigned stopped_by_sides_ = 0;
 };
 

@@ -12,7 +12,7 @@ else()
   set(yaml_target yaml-cpp)
 endif()
 target_link_libraries(ostro_io_case PUBLIC ostro_setup
-                      PRIVATE ostro_io_shapes fmt::fmt PkgConfig::xxhash VTK::CommonCore VTK::utf8
+                      PRIVATE ostro_io_shapes fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash VTK::CommonCore VTK::utf8
                               ${yaml_target})
 
 # The templates become string literals.

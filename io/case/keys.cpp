@@ -6,8 +6,8 @@
 
 #include "core/spelling.hpp"
 #include "io/case/text_file.hpp"
-#include "solver/capabilities.hpp"
-#include "solver/field_kinds.hpp"
+#include "setup/capabilities.hpp"
+#include "solver/measure/field_kinds.hpp"
 
 namespace ostro {
 namespace {
@@ -118,7 +118,7 @@ Row domain_rows() {
 
 Row fluid_rows() {
   return Row("fluid", section, "the fluid's viscosity and density").required()
-      .with(Row("viscosity", number, "kinematic, in m^2/s; or dynamic with its unit, such as 3.5 cP", {Dimension{2, -1}}).positive().required())
+      .with(Row("viscosity", number, "kinematic, in m^2/s; or dynamic with its unit, such as 3.5 cP", {Dimension{2, -1}}).positive().of("xyz").required())
       .with(Row("density", number, "in kg/m^3", {Dimension{-3, 0, 1}}).positive());
 }
 

@@ -9,7 +9,7 @@
 #include "geometry/roundness.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/text_file.hpp"
-#include "solver/scaling.hpp"
+#include "setup/scaling.hpp"
 
 namespace ostro {
 namespace {

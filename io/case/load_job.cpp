@@ -9,9 +9,9 @@
 #include "io/case/sections.hpp"
 #include "io/case/text_file.hpp"
 #include "io/job.hpp"
-#include "solver/picks.hpp"
-#include "solver/reference_directions.hpp"
-#include "solver/scaling.hpp"
+#include "setup/picks.hpp"
+#include "setup/reference_directions.hpp"
+#include "setup/scaling.hpp"
 
 namespace ostro {
 namespace {

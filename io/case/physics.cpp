@@ -5,8 +5,8 @@
 #include <span>
 
 #include "io/case/sections.hpp"
-#include "solver/capabilities.hpp"
-#include "solver/picks.hpp"
+#include "setup/capabilities.hpp"
+#include "setup/picks.hpp"
 
 namespace ostro {
 namespace {
@@ -108,7 +108,8 @@ std::map<std::string, std::string> describe_physics(const Case& flow) {
   list.add("spacing", flow.domain.spacing);
   list.add("origin", flow.domain.origin);
   list.enter("fluid");
-  list.add("viscosity", flow.viscosity);
+  list.add("viscosity",
+           flow.viscosity_field ? flow.viscosity_field->value.text() : Expression(flow.viscosity).text());
   list.add("density", flow.density);
 
   const Numerics& numerics = flow.numerics;

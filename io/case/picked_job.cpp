@@ -6,7 +6,7 @@
 
 #include "io/case/override.hpp"
 #include "io/case/sections.hpp"
-#include "solver/picks.hpp"
+#include "setup/picks.hpp"
 
 namespace ostro {
 

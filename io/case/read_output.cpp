@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "io/case/sections.hpp"
-#include "solver/field_kinds.hpp"
+#include "solver/measure/field_kinds.hpp"
 
 namespace ostro {
 namespace {

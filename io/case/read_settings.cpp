@@ -5,8 +5,9 @@
 
 #include "core/spelling.hpp"
 #include "io/case/sections.hpp"
-#include "solver/capabilities.hpp"
-#include "solver/picks.hpp"
+#include "setup/capabilities.hpp"
+#include "setup/picks.hpp"
+#include "setup/viscosity.hpp"
 
 namespace ostro {
 namespace {
@@ -141,8 +142,16 @@ Execution read_execution(const CaseNode& section, const std::optional<Domain>& d
 /// A viscosity is kinematic, unless its unit is that of a dynamic one.
 void read_fluid(const CaseNode& fluid, Reading& reading, Case& flow) {
   const CaseNode& viscosity = fluid["viscosity"];
-  flow.viscosity = viscosity.number();
   flow.density = fluid["density"].number(flow.density);
+  if (viscosity.valid && viscosity.value.uses_position()) {
+    if (viscosity.unit && viscosity.unit->dimension == dynamic_viscosity)
+      return reading.faults.add(viscosity.where,
+                                "varies in space, so it must be kinematic; divide it by the density");
+    flow.viscosity_field = {viscosity.value, viscosity.where};
+    if (reading.faults.empty()) flow.viscosity = viscosity_range(flow)[0];
+    return;
+  }
+  flow.viscosity = viscosity.number();
   if (!viscosity.valid || !viscosity.unit || viscosity.unit->dimension != dynamic_viscosity) return;
   flow.viscosity = without_rounding_error(flow.viscosity / flow.density);
   if (fluid["density"].exists()) return;

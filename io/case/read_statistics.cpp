@@ -3,7 +3,7 @@
 #include "core/spelling.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/text_file.hpp"
-#include "solver/field_kinds.hpp"
+#include "solver/measure/field_kinds.hpp"
 
 namespace ostro {
 namespace {

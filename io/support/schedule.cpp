@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "solver/drive_timing.hpp"
-#include "solver/field_kinds.hpp"
+#include "setup/drive_timing.hpp"
+#include "solver/measure/field_kinds.hpp"
 
 namespace ostro {
 namespace {

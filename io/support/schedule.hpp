@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "io/job.hpp"
-#include "solver/scaling.hpp"
+#include "setup/scaling.hpp"
 
 namespace ostro {
 

@@ -4,8 +4,8 @@
 #include <functional>
 #include <map>
 
-#include "solver/crossings.hpp"
-#include "solver/hydrostatics.hpp"
+#include "setup/hydrostatics.hpp"
+#include "solver/physics/crossings.hpp"
 
 namespace ostro {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "geometry/wall_stress.hpp"
-#include "solver/case.hpp"
+#include "setup/case.hpp"
 
 namespace ostro {
 

@@ -1,6 +1,7 @@
 #include "io/surface/surface_file.hpp"
 
 #include "io/surface/port_shear.hpp"
+#include "setup/viscosity.hpp"
 #include "solver/simulation.hpp"
 
 namespace ostro {
@@ -36,6 +37,14 @@ std::vector<SurfaceData> measure_next_bodies(const Case& flow, const WallStressM
   std::vector<std::vector<WallStress>> stresses = meter.measure(surfaces);
   for (std::size_t k = 0; k < group.size(); ++k) {
     group[k].stresses = std::move(stresses[k]);
+    for (std::size_t point = 0; flow.viscosity_field && point < group[k].stresses.size(); ++point) {
+      WallStress& stress = group[k].stresses[point];
+      if (!stress.wetted) continue;
+      // The meter takes the lowest viscosity. The wall feels that of the fluid beside it.
+      const Vec3 beside =
+          group[k].surface.points[point] + flow.domain.spacing / 4 * group[k].surface.normals[point];
+      stress.shear = viscosity_at(flow, beside) / flow.viscosity * stress.shear;
+    }
     mend_shear_at_ports(flow, group[k].surface, group[k].stresses);
   }
   return group;

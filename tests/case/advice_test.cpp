@@ -1,10 +1,10 @@
-#include "solver/advice.hpp"
+#include "setup/advice.hpp"
 
 #include <algorithm>
 #include <random>
 
-#include "solver/advice_geometry.hpp"
-#include "solver/capabilities.hpp"
+#include "setup/advice_geometry.hpp"
+#include "setup/capabilities.hpp"
 #include "tests/case/sample_case.hpp"
 
 namespace ostro {

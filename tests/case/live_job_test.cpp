@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "solver/scaling.hpp"
+#include "setup/scaling.hpp"
 #include "tests/case/sample_case.hpp"
 
 namespace ostro {

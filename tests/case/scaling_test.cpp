@@ -1,4 +1,4 @@
-#include "solver/scaling.hpp"
+#include "setup/scaling.hpp"
 
 #include <cmath>
 #include <numbers>

@@ -9,8 +9,8 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "io/output/checkpoint.hpp"
-#include "io/output/fields/image_file.hpp"
+#include "io/fields/image_file.hpp"
+#include "run/restart/checkpoint.hpp"
 #include "tests/cli/program.hpp"
 
 namespace ostro::test {

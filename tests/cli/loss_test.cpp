@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "io/output/checkpoint.hpp"
+#include "run/restart/checkpoint.hpp"
 #include "tests/cli/program.hpp"
 
 namespace ostro::test {

@@ -1,8 +1,8 @@
 // `ostro new`
 #include <gtest/gtest.h>
 
+#include "io/case/case_schema.hpp"
 #include "io/case/templates.hpp"
-#include "io/output/case_schema.hpp"
 #include "tests/cli/program.hpp"
 
 namespace ostro::test {

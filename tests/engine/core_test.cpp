@@ -84,11 +84,11 @@ TEST(CellSets, DilationReachesExactlyTheCellsInRange) {
     dilate(found, domain.periodic, reach);
     ASSERT_EQ(keys_of(found), keys_of(expected)) << seed;
 
-    const std::vector<RankWord> ranks = ranks_of(found);
+    const std::vector<IndexWord> index = index_of(found);
     const GridLayout layout{domain.cells};
     Place place = 0;
     for (const CellKey key : keys_of(found))
-      ASSERT_EQ((Buffer{nullptr, 0, ranks.data()}.place_of(layout, layout.cell_of(key))), place++);
+      ASSERT_EQ((Buffer{nullptr, 0, index.data()}.place_of(layout, layout.cell_of(key))), place++);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "solver/capabilities.hpp"
+#include "setup/capabilities.hpp"
 #include "solver/simulation.hpp"
 #include "tests/engine/random_case.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "solver/machine.hpp"
+#include "solver/level/machine.hpp"
 #include "solver/simulation.hpp"
 #include "tests/engine/random_case.hpp"
 #include "tests/support/thread_ranks.hpp"

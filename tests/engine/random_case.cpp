@@ -6,7 +6,7 @@
 
 #include "backend/device.hpp"
 #include "backend/registry.hpp"
-#include "solver/capabilities.hpp"
+#include "setup/capabilities.hpp"
 
 namespace ostro::testing {
 namespace {
@@ -152,6 +152,12 @@ Case random_case(unsigned seed) {
   }
   if (dice.one_in(3)) flow.acceleration = {dice.real(-1e-4, 1e-4), formula("1e-4 * cos(0.2 * t)")};
   if (dice.one_in(12)) flow.acceleration[0] = random_value(dice, 1e-4);
+  // Zones, which are listed or everywhere as their size decides.
+  const std::string edge = std::to_string(flow.domain.origin.y + flow.domain.spacing * (1.2 + seed % 5));
+  if (seed % 7 == 3) flow.acceleration[0] = formula("(y < " + edge + " ? 1e-4 : -2e-5) * cos(0.1 * t)");
+  if (seed % 4 == 1)
+    flow.viscosity_field = {
+        Expression("nu * (y < " + edge + " ? 1.5 + 0.2 * sin(x) : 1)", {{"nu", flow.viscosity}})};
   if (dice.one_in(2)) {
     const Vec3 point{0.3 * cells.x, 0.6 * cells.y, dimensions == 3 ? 0.5 * cells.z : 0};
     flow.probes.push_back({.name = "probe", .points = {point}, .every_step = true});

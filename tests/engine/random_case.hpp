@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "solver/case.hpp"
+#include "setup/case.hpp"
 
 namespace ostro::testing {
 

@@ -1,5 +1,5 @@
 // The Poisson solver on its own: its answers, its cost and its bits.
-#include "solver/host_grid.hpp"
+#include "solver/start/host_grid.hpp"
 #include "tests/fields/flows.hpp"
 #include "tests/support/thread_ranks.hpp"
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "backend/registry.hpp"
-#include "solver/field_kinds.hpp"
+#include "solver/measure/field_kinds.hpp"
 #include "tests/fields/flows.hpp"
 #include "tests/support/thread_ranks.hpp"
 

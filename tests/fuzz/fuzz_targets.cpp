@@ -14,7 +14,7 @@
 #include "io/job.hpp"
 #include "io/shapes/mesh_file.hpp"
 #include "io/shapes/voxel_file.hpp"
-#include "solver/scaling.hpp"
+#include "setup/scaling.hpp"
 
 namespace ostro {
 namespace {

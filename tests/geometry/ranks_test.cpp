@@ -6,7 +6,7 @@
 #include "geometry/split.hpp"
 #include "geometry/voxel_rows.hpp"
 #include "geometry/wall_stress.hpp"
-#include "solver/advice_geometry.hpp"
+#include "setup/advice_geometry.hpp"
 #include "tests/geometry/fixtures.hpp"
 #include "tests/support/thread_ranks.hpp"
 

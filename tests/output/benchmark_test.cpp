@@ -1,4 +1,4 @@
-#include "io/output/benchmark.hpp"
+#include "study/benchmark.hpp"
 
 #include <gtest/gtest.h>
 

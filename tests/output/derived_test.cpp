@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "io/output/runner.hpp"
+#include "run/runner.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {

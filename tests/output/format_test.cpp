@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/output/run.hpp"
+#include "run/run.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {

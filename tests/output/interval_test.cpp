@@ -5,8 +5,8 @@
 #include <numbers>
 #include <random>
 
-#include "solver/statistics.hpp"
-#include "solver/statistics_samples.hpp"
+#include "statistics/load_series.hpp"
+#include "statistics/sampled_series.hpp"
 
 namespace ostro {
 namespace {

@@ -1,7 +1,7 @@
 // The numerics that Ostro picks: what a run says of them, and what a resume and a divergence do to them.
 #include <gtest/gtest.h>
 
-#include "io/output/run.hpp"
+#include "run/run.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {

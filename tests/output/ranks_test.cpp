@@ -1,9 +1,9 @@
 // Runs that several ranks share, against the same runs on one.
 #include <gtest/gtest.h>
 
-#include "io/output/fields/image_file.hpp"
-#include "io/output/fields/pieces.hpp"
-#include "io/output/run.hpp"
+#include "io/fields/image_file.hpp"
+#include "io/fields/pieces.hpp"
+#include "run/run.hpp"
 #include "tests/output/scratch.hpp"
 #include "tests/support/thread_ranks.hpp"
 

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "io/output/checkpoint.hpp"
-#include "io/output/fields/warm_start.hpp"
-#include "io/output/loop/divergence.hpp"
-#include "io/output/runner.hpp"
+#include "run/monitors/divergence.hpp"
+#include "run/restart/checkpoint.hpp"
+#include "run/restart/warm_start.hpp"
+#include "run/runner.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "io/output/csv_table.hpp"
-#include "io/output/expectations.hpp"
-#include "io/output/run.hpp"
+#include "io/support/csv_table.hpp"
+#include "run/results/expectations.hpp"
+#include "run/run.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {

@@ -1,5 +1,5 @@
 // A job driven step by step, and what a run makes of its history: dissipation, averages and error bars.
-#include "io/output/runner.hpp"
+#include "run/runner.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <numbers>
 #include <thread>
 
-#include "io/output/expectations.hpp"
+#include "run/results/expectations.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "io/output/summary.hpp"
+#include "run/results/summary.hpp"
 
 namespace ostro::test {
 

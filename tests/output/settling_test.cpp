@@ -6,8 +6,8 @@
 #include <numbers>
 #include <random>
 
-#include "io/output/runner.hpp"
-#include "solver/drive_timing.hpp"
+#include "run/runner.hpp"
+#include "setup/drive_timing.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {

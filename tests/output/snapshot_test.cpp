@@ -5,7 +5,7 @@
 #include <vtkPointData.h>
 #include <vtkXMLImageDataReader.h>
 
-#include "io/output/run.hpp"
+#include "run/run.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {

@@ -1,4 +1,4 @@
-#include "solver/statistics.hpp"
+#include "statistics/load_series.hpp"
 
 #include <gtest/gtest.h>
 

@@ -7,7 +7,7 @@
 #include <numbers>
 
 #include "geometry/sharp_edges.hpp"
-#include "io/output/runner.hpp"
+#include "run/runner.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {

@@ -1,2 +1,2 @@
 find_package(PNG REQUIRED)
-ostro_add_tests(picture_tests ostro_io_report ostro_io_case PNG::PNG)
+ostro_add_tests(picture_tests ostro_report ostro_io_case PNG::PNG)

@@ -3,9 +3,9 @@
 #include <numbers>
 #include <random>
 
-#include "io/picture/body_layer.hpp"
-#include "io/picture/color_map.hpp"
-#include "io/picture/ticks.hpp"
+#include "report/picture/body_layer.hpp"
+#include "report/picture/color_map.hpp"
+#include "report/picture/ticks.hpp"
 
 namespace ostro::picture {
 namespace {

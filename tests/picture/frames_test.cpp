@@ -1,8 +1,8 @@
 #include <fstream>
 
-#include "io/picture/frame_series.hpp"
-#include "io/picture/pictures.hpp"
-#include "io/report/tree.hpp"
+#include "report/page/tree.hpp"
+#include "report/picture/frame_series.hpp"
+#include "report/picture/pictures.hpp"
 #include "tests/picture/scratch.hpp"
 #include "tests/support/thread_ranks.hpp"
 

@@ -1,11 +1,11 @@
-#include "io/report/report.hpp"
+#include "report/page/report.hpp"
 
 #include <fstream>
 #include <set>
 
 #include "core/error.hpp"
-#include "io/report/time_table.hpp"
-#include "io/report/tree.hpp"
+#include "report/page/time_table.hpp"
+#include "report/page/tree.hpp"
 #include "tests/picture/scratch.hpp"
 
 namespace ostro::report {

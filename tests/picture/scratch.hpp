@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "io/picture/color_map.hpp"
+#include "report/picture/color_map.hpp"
 
 namespace ostro::test {
 

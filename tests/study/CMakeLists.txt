@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
-ostro_add_tests(study_tests ostro_io_study nlohmann_json::nlohmann_json)
+ostro_add_tests(study_tests ostro_study nlohmann_json::nlohmann_json)
 target_sources(study_tests PRIVATE ../cli/program.cpp)
 target_compile_definitions(study_tests PRIVATE OSTRO_PROGRAM="$<TARGET_FILE:ostro>")
 add_dependencies(study_tests ostro)

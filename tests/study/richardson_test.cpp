@@ -1,4 +1,4 @@
-#include "io/study/richardson.hpp"
+#include "study/richardson.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "io/study/validation.hpp"
+#include "study/validation.hpp"
 #include "tests/study/study_fixture.hpp"
 
 namespace ostro::test {

@@ -1,9 +1,9 @@
-#include "io/study/variants.hpp"
+#include "study/variants.hpp"
 
 #include <gtest/gtest.h>
 
 #include "core/error.hpp"
-#include "io/study/text_table.hpp"
+#include "study/text_table.hpp"
 
 namespace ostro {
 namespace {

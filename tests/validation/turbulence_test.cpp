@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "solver/capabilities.hpp"
-#include "solver/scaling_stability.hpp"
+#include "setup/capabilities.hpp"
+#include "setup/scaling_stability.hpp"
 #include "tests/validation/shipped_case.hpp"
 
 namespace ostro {

@@ -1,0 +1,179 @@
+#include "io/case/case_schema.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "io/case/keys.hpp"
+#include "io/case/quantity.hpp"
+
+namespace ostro {
+namespace {
+
+using Schema = nlohmann::ordered_json;
+
+Schema schema_of_key(const Key& key);
+
+Schema schema_with(const std::string& keyword, Schema value) {
+  Schema schema;
+  schema[keyword] = std::move(value);
+  return schema;
+}
+
+Schema schema_of_types(const std::vector<std::string>& types) { return schema_with("type", types); }
+Schema either_schema(Schema first, Schema second) {
+  return schema_with("anyOf", Schema::array({std::move(first), std::move(second)}));
+}
+Schema schema_requiring(const std::string& name) { return schema_with("required", Schema::array({name})); }
+
+Schema schema_of_words(const Key& key) {
+  Schema schema = schema_with("enum", key.words);
+  for (const std::string& word : key.words) {
+    if (const auto number = parse_plain_number(word)) schema["enum"].push_back(int(*number));
+  }
+  return schema;
+}
+
+/// A number within the key's range, or text: an expression, perhaps with a unit.
+Schema schema_of_number(const Key& key) {
+  Schema schema = schema_of_types({key.type == Key::Type::count ? "integer" : "number", "string"});
+  const Key::Range open;
+  if (key.range.low != open.low)
+    schema[key.range.excludes_low ? "exclusiveMinimum" : "minimum"] = key.range.low;
+  if (key.range.high != open.high) schema["maximum"] = key.range.high;
+  return schema;
+}
+
+Schema schema_of_list(Schema item, std::size_t least, std::size_t most) {
+  Schema schema = schema_of_types({"array"});
+  schema["items"] = std::move(item);
+  schema["minItems"] = least;
+  schema["maxItems"] = most;
+  return schema;
+}
+
+/// Holds for a section that is one of the key's variants. See Key::variants.
+Schema schema_of_variants(const Key& key, const Key& section) {
+  Schema choices;
+  for (const Key& selector : section.keys) {
+    if (selector.name != "type" && selector.group != "variant") continue;
+    Schema choice = schema_requiring(selector.name);
+    for (const std::string& word : selector.words) {
+      if (std::ranges::count(key.variants, word) > 0)
+        choice["properties"][selector.name]["enum"].push_back(word);
+    }
+    const bool is_variant = selector.words.empty() && std::ranges::count(key.variants, selector.name) > 0;
+    if (is_variant || choice.contains("properties")) choices.push_back(choice);
+  }
+  return schema_with("anyOf", choices);
+}
+
+/// When the key must be there, and what it does not go with.
+void add_presence_rules(const Key& key, const Key& section, Schema& schema) {
+  Schema group = Schema::array({schema_requiring(key.name)});
+  bool leads_group = true;
+  for (const Key& other : section.keys) {
+    if (key.group.empty() || other.group != key.group || &other == &key) continue;
+    schema["dependencies"][key.name]["allOf"].push_back(schema_with("not", schema_requiring(other.name)));
+    group.push_back(schema_requiring(other.name));
+    leads_group = leads_group && &key < &other;
+  }
+  if (!key.variants.empty())
+    schema["dependencies"][key.name]["allOf"].push_back(schema_of_variants(key, section));
+  if (!key.is_required || !leads_group) return;
+  const Schema present = group.size() == 1 ? group[0] : schema_with("anyOf", group);
+  Schema rule = present;
+  if (!key.variants.empty()) {
+    rule = schema_with("if", schema_of_variants(key, section));
+    rule["if"]["type"] = "object";
+    rule["then"] = present;
+  }
+  schema["allOf"].push_back(rule);
+}
+
+Schema schema_of_section(const Key& section) {
+  Schema schema = schema_of_types({"object"});
+  schema["additionalProperties"] = false;
+  for (const Key& key : section.keys) {
+    schema["properties"][key.name] = schema_of_key(key);
+    add_presence_rules(key, section, schema);
+  }
+  if (section.shorthand.empty()) return schema;
+  return either_schema(schema_of_key(*section.find(section.shorthand)), schema);
+}
+
+Schema schema_of_value(const Key& key) {
+  using enum Key::Type;
+  switch (key.type) {
+    case section:
+      return schema_of_section(key);
+    case parameters:
+    case tolerances: {
+      Schema schema = schema_of_types({"object", "null"});
+      schema["additionalProperties"] = schema_of_number(key);
+      return schema;
+    }
+    case word:
+      return schema_of_words(key);
+    case flag:
+      return schema_with("enum", Schema::array({true, false, "yes", "no", "on", "off", "none"}));
+    case text:
+    case name:
+      return schema_of_types({"string", "number"});
+    case path:
+    case unit:
+      return schema_of_types({"string"});
+    default:
+      return schema_of_number(key);
+  }
+}
+
+Schema schema_of_form(const Key& key) {
+  using enum Key::Form;
+  Schema value = schema_of_value(key);
+  switch (key.form) {
+    case single:
+      break;
+    case vector:
+    case vector_or_triple:
+      return schema_of_list(value, 2, 3);
+    case single_or_vector:
+      return either_schema(value, schema_of_list(value, 2, 3));
+    case pair:
+      return schema_of_list(value, 2, 2);
+    case triple:
+      return schema_of_list(value, 3, 3);
+    case rotation:
+      return either_schema(value, schema_of_list(value, 3, 3));
+    case list_of_vectors:
+    case list_of_pairs:
+      return schema_of_list(schema_of_list(value, 2, key.form == list_of_pairs ? 2 : 3), 1, key.most_items);
+    case list:
+      if (key.type != Key::Type::section)
+        return either_schema(schema_of_list(value, 0, key.most_items), value);
+      return schema_of_list(value, 0, key.most_items);
+  }
+  return value;
+}
+
+Schema schema_of_key(const Key& key) {
+  Schema schema = schema_of_form(key);
+  if (key.type != Key::Type::word && !key.words.empty()) schema = either_schema(schema_of_words(key), schema);
+  // A section whose entries are all commented out is as good as left out.
+  if (key.type == Key::Type::section && !key.is_required && schema.contains("type"))
+    schema["type"].push_back("null");
+  schema["description"] = key.help;
+  return schema;
+}
+
+}  // namespace
+
+std::string case_schema() {
+  Schema schema = schema_with("$schema", "http://json-schema.org/draft-07/schema#");
+  schema["title"] = "Ostro case";
+  schema.update(schema_of_section(case_keys()));
+  schema["properties"]["$schema"] = schema_of_types({"string"});
+  schema["patternProperties"]["^x-"] = true;
+  return schema.dump(1) + "\n";
+}
+
+}  // namespace ostro

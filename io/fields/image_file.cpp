@@ -1,0 +1,192 @@
+#include "io/fields/image_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <vtkCallbackCommand.h>
+#include <vtkDataArray.h>
+#include <vtkExecutive.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkSmartPointer.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkXMLImageDataReader.h>
+#include <vtkXMLImageDataWriter.h>
+#include <vtkXMLPImageDataReader.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "io/shapes/vtk_xml_reader.hpp"
+#include "io/support/files.hpp"
+
+namespace ostro {
+namespace {
+
+/// VTK prints its errors unless something listens. The callers report them in their own words.
+void mute(vtkAlgorithm* algorithm) {
+  const vtkNew<vtkCallbackCommand> listener;
+  algorithm->AddObserver(vtkCommand::ErrorEvent, listener);
+  algorithm->GetExecutive()->AddObserver(vtkCommand::ErrorEvent, listener);
+}
+
+bool has_closing_tag(const std::filesystem::path& path) {
+  const File file(path, O_RDONLY);
+  std::string tail(std::min<std::int64_t>(file.size(), 32), '\0');
+  file.read(file.size() - std::ssize(tail), std::as_writable_bytes(std::span(tail)));
+  return tail.ends_with("</VTKFile>\n");
+}
+
+/// Reads a .pvti, whose pieces hold appended data.
+class JoinedImageReader final : public vtkXMLPImageDataReader {
+ public:
+  static JoinedImageReader* New() {
+    auto* reader = new JoinedImageReader;
+    reader->InitializeObjectBase();
+    return reader;
+  }
+
+ protected:
+  vtkXMLDataReader* CreatePieceReader() override { return VtkXmlReader<vtkXMLImageDataReader>::New(); }
+};
+
+/// VTK leaves the points of a piece that it cannot read as they lie in memory.
+void require_whole_pieces(const std::filesystem::path& joined) {
+  const File file(joined, O_RDONLY);
+  std::string text(file.size(), '\0');
+  file.read(0, std::as_writable_bytes(std::span(text)));
+  constexpr std::string_view key = "Source=\"";
+  for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, at)) {
+    at += key.size();
+    const auto piece = joined.parent_path() / text.substr(at, text.find('"', at) - at);
+    if (!path_exists(piece) || !has_closing_tag(piece))
+      throw Error(ExitCode::bad_input, piece.string() + " is missing or cut short");
+  }
+}
+
+/// VTK sets up its registry of classes when the first is made, and not safely among threads.
+void start_vtk() {
+  [[maybe_unused]] static const bool started = [] {
+    const vtkNew<vtkImageData> image;
+    const vtkNew<vtkXMLImageDataWriter> writer;
+    writer->SetInputData(image);
+    return true;
+  }();
+}
+
+/// VTK's extents include both ends.
+std::array<int, 6> extent_of(const CellBox& points) {
+  return {points.begin.x,   points.end.x - 1, points.begin.y,
+          points.end.y - 1, points.begin.z,   points.end.z - 1};
+}
+
+std::string extent_text(const CellBox& points) {
+  const auto [x0, x1, y0, y1, z0, z1] = extent_of(points);
+  return fmt::format("{} {} {} {} {} {}", x0, x1, y0, y1, z0, z1);
+}
+
+/// The image may hold more points than are asked for.
+template <class Value>
+std::vector<Value> values_of(vtkImageData* image, const CellBox& points, const char* name, int components,
+                             const std::string& file) {
+  vtkDataArray* array = image->GetPointData()->GetArray(name);
+  const int* held = image->GetExtent();
+  const CellBox box{{held[0], held[2], held[4]}, {held[1] + 1, held[3] + 1, held[5] + 1}};
+  if (array == nullptr || array->GetNumberOfComponents() != components ||
+      array->GetNumberOfTuples() != image->GetNumberOfPoints() || !box.contains(points.begin) ||
+      !box.contains(points.end - Int3{1, 1, 1}))
+    throw Error(ExitCode::bad_input, file + " holds no readable " + name);
+  std::vector<Value> values;
+  values.reserve(volume(points.extents()) * components);
+  const Domain grid{.cells = box.extents()};
+  for_each_cell(points, [&](Int3 point) {
+    for (int part = 0; part < components; ++part)
+      values.push_back(Value(array->GetComponent(grid.number_of(point - box.begin), part)));
+  });
+  return values;
+}
+
+}  // namespace
+
+std::string xml_text(const std::string& text) {
+  std::string escaped;
+  for (const char letter : text) {
+    const bool markup = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
+    escaped += markup ? fmt::format("&#{};", int(letter)) : std::string(1, letter);
+  }
+  return escaped;
+}
+
+template <class Real>
+std::string joined_image_text(const Domain& domain, const ImagePiece<Real>& piece,
+                              const std::vector<PieceFile>& files) {
+  const Vec3 first = domain.center_of(piece.whole.box.begin);
+  const Vec3 spacing = domain.spacing * to_real(piece.whole.stride);
+  std::string active, arrays, pieces;
+  for (const NamedField<Real>& field : piece.fields) {
+    active += field.name == "velocity"   ? R"( Vectors="velocity")"
+              : field.name == "pressure" ? R"( Scalars="pressure")"
+                                         : "";
+    arrays += fmt::format("      <PDataArray type=\"Float{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
+                          8 * sizeof(Real), field.name, field.components);
+  }
+  for (const PieceFile& file : files)
+    pieces += fmt::format("    <Piece Extent=\"{}\" Source=\"{}\"/>\n", extent_text(file.points),
+                          xml_text(file.name));
+  return fmt::format(R"(<?xml version="1.0"?>
+<VTKFile type="PImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+  <PImageData WholeExtent="{}" GhostLevel="0" Origin="{} {} {}" Spacing="{} {} {}">
+    <PPointData{}>
+{}      <PDataArray type="UInt8" Name="solid"/>
+    </PPointData>
+{}  </PImageData>
+</VTKFile>
+)",
+                     extent_text({{}, piece.whole.extents()}), first.x, first.y, first.z, spacing.x,
+                     spacing.y, spacing.z, active, arrays, pieces);
+}
+
+template std::string joined_image_text(const Domain&, const ImagePiece<float>&,
+                                       const std::vector<PieceFile>&);
+template std::string joined_image_text(const Domain&, const ImagePiece<double>&,
+                                       const std::vector<PieceFile>&);
+
+PlacedField read_image_file(const std::filesystem::path& file, const std::function<CellBox(Int3)>& choose) {
+  if (!has_closing_tag(file)) throw Error(ExitCode::bad_input, file.string() + " is cut short");
+  start_vtk();
+  vtkSmartPointer<vtkXMLReader> reader;
+  if (file.extension() == ".pvti") {
+    reader = vtkSmartPointer<JoinedImageReader>::New();
+    require_whole_pieces(file);
+  } else {
+    reader = vtkSmartPointer<VtkXmlReader<vtkXMLImageDataReader>>::New();
+  }
+  mute(reader);
+  reader->SetFileName(file.c_str());
+  reader->UpdateInformation();
+  vtkInformation* about = reader->GetOutputInformation(0);
+  const int* whole = about->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  const double* origin = about->Get(vtkDataObject::ORIGIN());
+  const double* spacing = about->Get(vtkDataObject::SPACING());
+  if (whole == nullptr || origin == nullptr || spacing == nullptr)
+    throw Error(ExitCode::bad_input, file.string() + " holds no readable image");
+  const Int3 low{whole[0], whole[2], whole[4]};
+  PlacedField placed{.points = Int3{whole[1] + 1, whole[3] + 1, whole[5] + 1} - low};
+  for (int axis = 0; axis < 3; ++axis) {
+    placed.spacing[axis] = spacing[axis];
+    placed.first_point[axis] = origin[axis] + low[axis] * spacing[axis];
+  }
+  placed.field.region.box = choose ? choose(placed.points) : CellBox{{}, placed.points};
+  const CellBox points{placed.field.region.box.begin + low, placed.field.region.box.end + low};
+  if (volume(points.extents()) == 0) return placed;
+
+  reader->UpdateExtent(extent_of(points).data());
+  auto* image = vtkImageData::SafeDownCast(reader->GetOutputAsDataSet());
+  placed.field.velocity = values_of<double>(image, points, "velocity", 3, file);
+  placed.field.pressure = values_of<double>(image, points, "pressure", 1, file);
+  placed.field.solid = values_of<std::uint8_t>(image, points, "solid", 1, file);
+  return placed;
+}
+
+}  // namespace ostro

@@ -1,0 +1,14 @@
+// Writes fields as a .vti file with raw appended data.
+#pragma once
+
+#include "io/fields/image_file.hpp"
+#include "io/support/files.hpp"
+
+namespace ostro {
+
+/// For float and double. VTK's own writer opens the file itself, and misses the errors that closing it
+/// reports.
+template <class Real>
+void write_image_piece(NewFile& file, const Domain& domain, const ImagePiece<Real>& piece, double time);
+
+}  // namespace ostro

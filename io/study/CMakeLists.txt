@@ -1,8 +1,0 @@
-find_package(nlohmann_json REQUIRED)
-find_package(Threads REQUIRED)
-
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(ostro_io_study STATIC ${sources})
-target_link_libraries(ostro_io_study PUBLIC ostro_io_output
-                      PRIVATE ostro_io_report fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
-                              PkgConfig::xxhash Threads::Threads)

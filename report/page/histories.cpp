@@ -1,0 +1,166 @@
+// The charts of history.csv.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "report/page/sections.hpp"
+#include "report/page/time_table.hpp"
+
+namespace ostro::report {
+namespace {
+
+constexpr std::size_t most_lines = 8;
+constexpr const char* energy_residual = "energy residual";
+
+/// Each line of a chart stands for the column of its name, until read_history fills it.
+struct HistoryChart {
+  Chart chart;
+  std::vector<std::string> columns;
+};
+
+struct HistoryColumn {
+  std::size_t index = 0;
+  bool is_total = false;      ///< Such a column repeats itself in rows that only have fresh forces.
+  bool starts_empty = false;  ///< Measured during a step, so not at step 0.
+  ThinnedLine line;
+};
+
+/// A run that was killed has no summary, but its case names the bodies.
+std::vector<Tree> bodies_of(const RunFolder& run) {
+  if (run.summary.exists()) return run.summary["bodies"].items;
+  std::vector<Tree> bodies;
+  for (const Tree& body : run.settings["bodies"].items) bodies.push_back({.key = body["name"].text});
+  return bodies;
+}
+
+/// One line for each of `owners`, with its mean if it is alone.
+HistoryChart chart_of_owners(const std::string& title, const std::string& group,
+                             const std::vector<Tree>& owners, const std::string& key, int axis = -1) {
+  HistoryChart result{{.title = title}};
+  for (const Tree& owner : owners) {
+    if (result.columns.size() == most_lines) {
+      result.chart.caption = fmt::format("The first {} of {}.", most_lines, owners.size());
+      break;
+    }
+    result.chart.curves.push_back({owner.key, {}, Stroke::line, int(result.columns.size())});
+    result.columns.push_back(group + "." + owner.key + "." + key +
+                             (axis < 0 ? "" : std::string("_") + "xyz"[axis]));
+  }
+  if (owners.size() == 1) {
+    const Tree& statistics = owners[0]["statistics"];
+    const auto part = [&](const char* name) {
+      return (axis < 0 ? statistics[key][name] : statistics[key][name].at(axis)).number;
+    };
+    if (!std::isnan(part("mean")))
+      result.chart.curves.push_back(
+          {"mean", {{0, part("mean"), part("interval")}}, Stroke::level, Curve::ink});
+  }
+  if (!owners.empty()) result.chart.shaded_from = owners[0]["statistics"]["from"].number;
+  result.chart.start_up_until = 0;
+  return result;
+}
+
+std::vector<HistoryChart> plan_history(const RunFolder& run, bool has_residual) {
+  std::vector<HistoryChart> charts;
+  std::vector<Tree> in_stream, others;
+  for (const Tree& body : bodies_of(run)) (has_coefficients(body) ? in_stream : others).push_back(body);
+  charts.push_back(chart_of_owners("Drag coefficient", "bodies", in_stream, "cd"));
+  charts.push_back(chart_of_owners("Lift coefficient", "bodies", in_stream, "cl"));
+  for (int axis = 0; axis < int(run.dimensions()); ++axis)
+    charts.push_back(chart_of_owners(fmt::format("Force {} ({})", "xyz"[axis], run.per_span("N", "N/m")),
+                                     "bodies", others, "force", axis));
+
+  HistoryChart residual{{.title = "Residual", .curves = {{}}, .log_y = true},
+                        {has_residual ? "velocity_change" : energy_residual}};
+  residual.chart.caption = fmt::format("The relative change of the {} per reference time.",
+                                       has_residual ? "velocity field" : "kinetic energy");
+  if (const double limit = run.settings["run"]["steady"].number; limit > 0)
+    residual.chart.curves.push_back({"run.steady", {{0, limit}}, Stroke::level, Curve::ink});
+  charts.push_back(residual);
+  const double from = run.summary["flow"]["statistics"]["from"].number;
+  charts.push_back(
+      {{.title = "Kinetic energy (m²/s²)", .curves = {{}}, .shaded_from = from}, {"kinetic_energy"}});
+
+  const std::vector<Tree>& ports = run.summary["boundaries"].items;
+  charts.push_back(chart_of_owners("Flow rate into the fluid (" + run.per_span("m³/s", "m²/s") + ")",
+                                   "boundaries", ports, "flow_rate"));
+  charts.push_back(chart_of_owners("Pressure (Pa)", "boundaries", ports, "pressure"));
+  if (ports.empty()) {
+    charts.push_back({{.title = "Highest speed (m/s)", .curves = {{}}}, {"max_speed"}});
+    charts.push_back({{.title = "Enstrophy (1/s²)", .curves = {{}}, .shaded_from = from}, {"enstrophy"}});
+  }
+  const std::vector<Tree>& expected = run.summary["expect"].items;
+  if (std::any_of(expected.begin(), expected.end(), [](const Tree& entry) {
+        return entry["quantity"].text.find("dissipation") != std::string::npos;
+      }))
+    charts.push_back(
+        {{.title = "Dissipation (m²/s³)", .curves = {{"−dE/dt"}, {"2 ν × enstrophy", {}, Stroke::line, 1}}},
+         {"dissipation", "viscous_dissipation"}});
+  return charts;
+}
+
+/// Returns the last time.
+double read_history(CsvReader& table, double reference_time, std::map<std::string, HistoryColumn>& columns) {
+  const std::size_t time = table.column("time"), step = table.column("step");
+  const std::size_t totals_step = table.column("totals_step"), energy = table.column("kinetic_energy");
+  ThinnedLine& residual = columns[energy_residual].line;
+  for (auto& [name, column] : columns) {
+    column.index = table.column(name);
+    column.is_total = !name.starts_with("bodies.");
+    column.starts_empty =
+        name.find('.') != std::string::npos || name == "velocity_change" || name == "dissipation";
+  }
+  ChartPoint last_energy{NAN, NAN};
+  double now = 0;
+  while (table.next()) {
+    now = table[time];
+    const bool is_fresh = !(table[totals_step] < table[step]), is_start = table[step] == 0;
+    for (auto& [name, column] : columns)
+      if ((is_fresh || !column.is_total) && !(is_start && column.starts_empty))
+        column.line.add(now, table[column.index]);
+    if (!is_fresh) continue;
+    const double change =
+        std::abs(1 - last_energy.y / table[energy]) * reference_time / (now - last_energy.x);
+    if (change > 0) residual.add(now, change);
+    last_energy = {now, table[energy]};
+  }
+  return now;
+}
+
+}  // namespace
+
+Html history_section(const RunFolder& run) {
+  CsvReader table(run.path / "history.csv");
+  const bool has_residual = table.column("velocity_change") != table.column("");
+  std::vector<HistoryChart> plans = plan_history(run, has_residual);
+  std::map<std::string, HistoryColumn> columns;
+  for (const HistoryChart& plan : plans)
+    for (const std::string& name : plan.columns) columns[name];
+  const Tree& units = run.summary["units"];
+  const double end =
+      read_history(table, units["reference_length"].number / units["reference_velocity"].number, columns);
+
+  std::vector<Chart> charts;
+  for (auto& [chart, names] : plans) {
+    Curve references{"", {}, Stroke::rings, Curve::ink};
+    for (std::size_t line = 0; line < names.size(); ++line) {
+      chart.curves[line].points = columns[names[line]].line.points();
+      for (const Tree& entry : run.summary["expect"].items) {
+        const std::string& quantity = entry["quantity"].text;
+        if (!entry["at"].exists() || (quantity != names[line] && quantity != "flow." + names[line])) continue;
+        references.points.push_back({entry["at"].number, entry["value"].number, entry["tolerance"].number});
+        references.name = entry["source"].text.empty() ? "expected" : entry["source"].text;
+      }
+    }
+    if (names.empty() || chart.curves[0].points.size() < 3) continue;  // Too few to tell a course.
+    chart.curves.push_back(references);
+    chart.x_label = "time (s)";
+    chart.x_from = 0;
+    if (chart.start_up_until) chart.start_up_until = end / 5;
+    charts.push_back(std::move(chart));
+  }
+  return section("Histories", chart_grid(charts));
+}
+
+}  // namespace ostro::report

@@ -1,0 +1,95 @@
+// What was computed, and how.
+#include <fmt/format.h>
+
+#include "report/page/sections.hpp"
+#include "report/picture/ticks.hpp"
+
+namespace ostro::report {
+namespace {
+
+using Facts = std::vector<std::pair<std::string, std::string>>;
+
+std::string measure(double value, const std::string& unit = "", int digits = 5) {
+  return std::isfinite(value) ? joined({picture::number_text(value, digits), unit}, " ") : "";
+}
+
+/// Long lists, such as a polygon's points, are left to the case file.
+std::string setting_text(const Tree& setting) {
+  constexpr std::size_t longest = 160;
+  std::vector<std::string> parts;
+  for (const Tree& item : setting.items) {
+    if (item.key == "name" || (item.key == "type" && setting[item.text].exists())) continue;
+    const bool is_path =
+        item.key == "mesh" || item.key == "voxels" || item.key == "file" || item.key == "from";
+    const std::string text =
+        is_path && item.items.empty() ? item.text.substr(item.text.rfind('/') + 1) : item.flow_text();
+    parts.push_back(item.key == "type" || item.key == "shape" ? text
+                    : text.size() > longest && !item.items.empty()
+                        ? fmt::format("{}: {} entries", item.key, item.items.size())
+                        : item.key + ": " + text);
+  }
+  return setting.kind == Tree::Kind::map ? joined(parts, ", ") : setting.flow_text();
+}
+
+Facts facts_of(std::initializer_list<const Tree*> groups) {
+  constexpr std::size_t most = 24;
+  Facts facts;
+  for (const Tree* group : groups)
+    for (const Tree& item : group->items)
+      facts.emplace_back(group->kind == Tree::Kind::list ? item["name"].text : item.key, setting_text(item));
+  if (const std::size_t count = facts.size(); count > most) {
+    facts.resize(most);
+    facts.emplace_back("…", fmt::format("{} more in the case file", count - most));
+  }
+  return facts;
+}
+
+}  // namespace
+
+Html setup_section(const std::string& heading, const RunFolder& run) {
+  const Tree &summary = run.summary, &units = summary["units"], &numerics = summary["numerics"];
+  const Tree &performance = summary["performance"], &settings = run.settings;
+  std::vector<std::string> cells, size;
+  for (const Tree& count : summary["cells"].items) {
+    cells.push_back(count.text);
+    size.push_back(measure(count.number * units["spacing"].number));
+  }
+  const double velocity = units["reference_velocity"].number, length = units["reference_length"].number;
+  const std::string density = settings["fluid"]["density"].text;
+  const Facts flow{{"Domain", size.empty() ? "" : joined(size, " × ") + " m"},
+                   {"Reynolds number", measure(units["reynolds"].number)},
+                   {"Reference velocity", measure(velocity, "m/s")},
+                   {"Reference length", measure(length, "m")},
+                   {"Kinematic viscosity", measure(velocity * length / units["reynolds"].number, "m²/s")},
+                   {"Density", std::isnan(number_in(density)) ? density : density + " kg/m³"},
+                   {"Acceleration", settings["forcing"]["acceleration"].flow_text()},
+                   {"Start", setting_text(settings["initial"])}};
+  const Facts scheme{
+      {"Cells", joined(cells, " × ")},
+      {"Spacing", measure(units["spacing"].number, "m")},
+      {"Time step", measure(units["time_step"].number, "s")},
+      {"Scheme",
+       joined({numerics["lattice"].text, numerics["collision"].text, numerics["precision"].text}, ", ")},
+      {"Smagorinsky constant", numerics["les"].number > 0 ? measure(numerics["les"].number) : ""},
+      {"Relaxation time τ", measure(units["tau"].number)},
+      {"Mach number", measure(units["mach"].number, "", 3)}};
+  const Facts machine{
+      {"Device", performance["device"].text},
+      {"Threads", performance["backend"].text == "cpu" ? performance["threads"].text : ""},
+      {"Ranks", performance["ranks"].number > 1 ? performance["ranks"].text : ""},
+      {"Stepping", measure(performance["seconds"].number, "s", 3)},
+      {"Speed", performance["mlups"].number > 0 ? count_text(performance["mlups"].number) + " MLUPS" : ""},
+      {"Memory", measure(performance["bytes"].number / 1e6, "MB", 4)},
+      {"State hash", summary["state_hash"].text}};
+  const Html lists = fact_list("Flow", flow) + fact_list("Numerics", scheme) +
+                     fact_list("Boundaries", facts_of({&settings["boundaries"], &settings["openings"]})) +
+                     fact_list("Bodies", facts_of({&settings["bodies"]})) +
+                     fact_list("Parameters", facts_of({&settings["parameters"]})) +
+                     fact_list("Computation", machine);
+  const Html source =
+      run.case_text.empty() ? Html() : element("summary", "The case file") + element("pre", run.case_text);
+  return section(heading, element_if_any(R"(div class="facts")", lists) +
+                              element_if_any(R"(details class="source")", source));
+}
+
+}  // namespace ostro::report

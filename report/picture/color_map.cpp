@@ -1,0 +1,130 @@
+#include "report/picture/color_map.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "report/picture/ticks.hpp"
+
+namespace ostro::picture {
+namespace {
+
+/// CIE 15:2004 and IEC 61966-2-1, with the white of D65.
+Rgb rgb_from_lab(double lightness, double a, double b) {
+  const auto expand = [](double t) { return t > 6.0 / 29 ? t * t * t : 108.0 / 841 * (t - 4.0 / 29); };
+  const double level = (lightness + 16) / 116;
+  const Vec3 xyz{0.95047 * expand(level + a / 500), expand(level), 1.08883 * expand(level - b / 200)};
+  constexpr std::array<Vec3, 3> primaries{
+      {{3.2406, -1.5372, -0.4986}, {-0.9689, 1.8758, 0.0415}, {0.0557, -0.2040, 1.0570}}};
+  Rgb color{};
+  for (int channel = 0; channel < 3; ++channel) {
+    const double linear = std::clamp(dot(primaries[channel], xyz), 0.0, 1.0);
+    const double encoded = linear > 0.0031308 ? 1.055 * std::pow(linear, 1 / 2.4) - 0.055 : 12.92 * linear;
+    color[channel] = std::uint8_t(std::lround(255 * encoded));
+  }
+  return color;
+}
+
+double ranked(std::vector<double>& values, std::size_t rank) {
+  std::nth_element(values.begin(), values.begin() + rank, values.end());
+  return values[rank];
+}
+
+/// Frames of a flow at rest do not count, and nor do the widest fifth, such as those of a start-up shock.
+ValueRange common_range(std::span<const ValueRange> frames) {
+  std::vector<double> lows, highs;
+  for (const ValueRange& frame : frames) {
+    if (!(frame.high > frame.low)) continue;
+    lows.push_back(frame.low);
+    highs.push_back(frame.high);
+  }
+  if (lows.empty()) return frames.empty() ? ValueRange() : frames.back();
+  const std::size_t left_out = (lows.size() + 1) / 5;
+  return {ranked(lows, left_out), ranked(highs, highs.size() - 1 - left_out)};
+}
+
+}  // namespace
+
+// Kovesi 2015, "Good colour maps: how to design them": a quadratic B-spline through CIELAB, with equal steps
+// of lightness.
+Rgb sequential_color(double share) {
+  constexpr std::array<std::array<double, 2>, 6> controls{
+      {{34, -34}, {14, -44}, {-17, -21}, {-42, 4}, {-54, 54}, {-12, 84}}};
+  constexpr int pieces = int(controls.size()) - 2;
+  const int piece = std::clamp(int(share * pieces), 0, pieces - 1);
+  const double t = share * pieces - piece;
+  std::array<double, 2> chroma{};
+  for (int part = 0; part < 2; ++part) {
+    const double before = controls[piece][part], middle = controls[piece + 1][part];
+    const double after = controls[piece + 2][part];
+    const double from = piece == 0 ? before : (before + middle) / 2;
+    const double to = piece == pieces - 1 ? after : (middle + after) / 2;
+    chroma[part] = (1 - t) * (1 - t) * from + 2 * t * (1 - t) * middle + t * t * to;
+  }
+  return rgb_from_lab(16 + 75 * share, chroma[0], chroma[1]);
+}
+
+// Moreland 2009, "Diverging color maps for scientific visualization": straight lines in Msh, the polar form
+// of CIELAB, from a saturated end to grey. The hue spins on the way, to keep the rate of change even.
+Rgb diverging_color(double share) {
+  constexpr double end_magnitude = 80, end_saturation = 1.08, grey_magnitude = 88;
+  const double spin = end_saturation *
+                      std::sqrt(grey_magnitude * grey_magnitude - end_magnitude * end_magnitude) /
+                      (end_magnitude * std::sin(end_saturation));
+  const double to_grey = 1 - std::abs(2 * share - 1);
+  const double magnitude = std::lerp(end_magnitude, grey_magnitude, to_grey);
+  const double saturation = end_saturation * (1 - to_grey);
+  const double hue = share < 0.5 ? -1.1 - spin * to_grey : 0.5 + spin * to_grey;
+  const double chroma = magnitude * std::sin(saturation);
+  return rgb_from_lab(magnitude * std::cos(saturation), chroma * std::cos(hue), chroma * std::sin(hue));
+}
+
+ValueRange typical_range(std::span<const double> values, double share) {
+  std::vector<double> finite;
+  finite.reserve(values.size());
+  for (const double value : values)
+    if (std::isfinite(value)) finite.push_back(value);
+  if (finite.empty()) return {};
+  const auto [least, most] = std::minmax_element(finite.begin(), finite.end());
+  const ValueRange whole{*least, *most};
+  const std::size_t few = std::min<std::size_t>(4, finite.size() / 50);
+  const std::size_t left_out = std::max(few, std::size_t(share * double(finite.size())));
+  const ValueRange bulk{ranked(finite, left_out), ranked(finite, finite.size() - 1 - left_out)};
+  if (!(bulk.high > bulk.low)) return whole;
+  const double near = 0.15 * (bulk.high - bulk.low);
+  return {whole.low >= bulk.low - near ? whole.low : bulk.low,
+          whole.high <= bulk.high + near ? whole.high : bulk.high};
+}
+
+Rgb ColorScale::color(double share) const {
+  if (!diverging) return sequential_color(share);
+  if (range.low >= 0 || range.high <= 0) return diverging_color(share);
+  return diverging_color(0.5 +
+                         std::lerp(range.low, range.high, share) / std::max(-range.low, range.high) / 2);
+}
+
+ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::span<const ValueRange> frames) {
+  auto [low, high] = series.range ? ValueRange{(*series.range)[0], (*series.range)[1]} : common_range(frames);
+  const bool both_signs = std::min(-low, high) > 0.2 * std::max(-low, high);
+  const bool diverging =
+      series.colors == ColorMap::automatic ? both_signs : series.colors == ColorMap::diverging;
+  if (!series.range) {
+    const double size = std::max(std::abs(low), std::abs(high));
+    // Mere rounding counts as uniform. A pressure is computed apart from its level, so it has more digits.
+    if (high - low <= (series.field.ends_with("pressure") ? 1e-11 : 1e-6) * size) {
+      low -= size > 0 ? size / 10 : is_signed ? 1 : 0;
+      high += size > 0 ? size / 10 : 1;
+    }
+    if (!is_signed && low < high / 4) low = 0;
+    if (diverging && low < 0 && high > 0) {
+      high = std::max(-low, high);
+      low = -high;
+    }
+    const double step = round_step((high - low) / 40);
+    low = step * std::floor(low / step + 0.05) + 0.0;
+    high = step * std::ceil(high / step - 0.05) + 0.0;
+  }
+  return {{low, high}, diverging, is_signed || low > 0};
+}
+
+}  // namespace ostro::picture

@@ -1,0 +1,199 @@
+#include "report/picture/frame_series.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+
+#include "io/support/file_patterns.hpp"
+#include "report/picture/ticks.hpp"
+#include "solver/measure/field_kinds.hpp"
+
+namespace ostro::picture {
+namespace {
+
+constexpr const char* subject_keyword = "Ostro subject";
+
+FieldKind kind_named(const std::string& name) {
+  for (const FieldKind& kind : field_kinds())
+    if (kind.name == name) return kind;
+  throw Error(ExitCode::bad_input, "there is no field named " + name);
+}
+
+std::string quantity_label(const ImageSeries& series, int components) {
+  std::string label = series.field == "q_criterion" ? "Q-criterion" : series.field;
+  std::replace(label.begin(), label.end(), '_', ' ');
+  if (label[0] >= 'a') label[0] = char(label[0] - 'a' + 'A');
+  constexpr std::array tensor_parts{"xx", "yy", "zz", "xy", "yz", "xz"};
+  if (components > 1 && !series.component) label += " magnitude";
+  if (components > 1 && series.component)
+    label += " " + std::string(tensor_parts.at(*series.component)).substr(components == 6 ? 0 : 1);
+  std::string unit(kind_named(series.field).unit);
+  for (std::size_t at = 0; (at = unit.find("^2")) != std::string::npos;) unit.replace(at, 2, "²");
+  return unit.empty() ? label : label + " (" + unit + ")";
+}
+
+/// Sizes that only a diverged or a long dead flow reaches are not left to overflow in the ranges.
+std::vector<double> shown_values(const NamedField<double>& field, std::optional<int> component) {
+  std::vector<double> values(field.values.size() / field.components);
+  for (std::size_t cell = 0; cell < values.size(); ++cell) {
+    const double* parts = &field.values[cell * field.components];
+    const double value = field.components == 1 ? parts[0]
+                         : component           ? parts[*component]
+                                               : norm({parts[0], parts[1], parts[2]});
+    values[cell] = std::abs(value) > 1e100 ? NAN : std::abs(value) < 1e-100 ? 0 : value;
+  }
+  return values;
+}
+
+/// The steps of the files that `pattern`, with a '*' for the step, stands for.
+std::set<std::int64_t> steps_on_disk(const std::filesystem::path& root, const std::string& pattern) {
+  std::set<std::int64_t> steps;
+  for (const std::string& name : files_matching(root, pattern)) {
+    std::int64_t step = 0;
+    std::from_chars(name.data() + pattern.find('*'), name.data() + name.size(), step);
+    steps.insert(step);
+  }
+  return steps;
+}
+
+struct AnimationCancelled : std::exception {};
+
+std::string padded_step(std::int64_t step) { return fmt::format("{:09}", step); }
+
+}  // namespace
+
+SeriesNames::SeriesNames(const std::string& series)
+    : folder(std::string(images_folder) + "/" + file_name_for(series)) {
+  // The frames of "a.png" must not take the place of the animation of "a".
+  if (folder.ends_with(".png")) folder.replace(folder.size() - 4, 1, "%2E");
+}
+
+FrameSeries::FrameSeries(const ImageSeries& series, const Case& flow, OwnFiles& files, Cadence cadence)
+    : series_(series), layout_(series, flow.domain), files_(files), names_(series.name), cadence_(cadence) {
+  const int components = kind_named(series.field).components(flow.domain.dimensions);
+  const bool is_normal_stress = components == 6 && series.component.value_or(0) < 3;
+  is_signed_ = !((components > 1 && !series.component) || is_normal_stress || series.field == "strain_rate" ||
+                 series.field == "enstrophy" || series.field == "solid");
+  labels_ = {flow.name, quantity_label(series, components)};
+  if (flow.domain.dimensions == 3) {
+    const double position = std::abs(layout_.position) < 1e-6 * flow.domain.spacing ? 0 : layout_.position;
+    labels_.title += fmt::format(",  {} = {} m", "xyz"[layout_.normal], number_text(position));
+  }
+  if (layout_.stretched) labels_.title += "  (not to scale)";
+  subject_ = labels_.quantity;
+  for (const Int3 part : {layout_.region.box.begin, layout_.region.box.end, layout_.region.stride})
+    subject_ += fmt::format(" {},{},{}", part.x, part.y, part.z);
+}
+
+std::string FrameSeries::frame_name(std::int64_t step) const { return names_.frame(padded_step(step)); }
+std::string FrameSeries::values_name(std::int64_t step) const { return names_.values(padded_step(step)); }
+
+std::optional<SliceValues> FrameSeries::read_values(std::int64_t step, bool with_levels) const {
+  const std::optional<Png> png = read_png(files_.root() / values_name(step), with_levels);
+  if (!png || png->note(subject_keyword) != subject_ || png->width != layout_.across.samples ||
+      png->height != layout_.up.samples)
+    return {};
+  return slice_values_from(*png);
+}
+
+bool FrameSeries::reopen(std::int64_t step) {
+  steps_.clear();
+  typical_ranges_.clear();
+  std::set<std::int64_t> found = steps_on_disk(files_.root(), names_.frame("*"));
+  found.merge(steps_on_disk(files_.root(), names_.values("*")));
+  for (const std::int64_t earlier : found) {
+    // Frames of an earlier cadence stay. Only the one that ended the last run goes, unless it was due anyway.
+    if (earlier > step || (earlier == step && !cadence_.is_due(step))) {
+      files_.remove(frame_name(earlier));
+      files_.remove(values_name(earlier));
+      continue;
+    }
+    steps_.insert(earlier);
+    if (const auto values = read_values(earlier, false)) typical_ranges_[earlier] = values->typical;
+  }
+  return steps_.contains(step);
+}
+
+void FrameSeries::set_bodies(const Case& flow, std::vector<float> solid) {
+  solid_ = std::move(solid);
+  bodies_.emplace(flow, layout_, solid_);
+}
+
+ColorScale FrameSeries::scale() const {
+  std::vector<ValueRange> ranges;
+  ranges.reserve(typical_ranges_.size());
+  for (const auto& [step, range] : typical_ranges_) ranges.push_back(range);
+  return choose_color_scale(series_, is_signed_, ranges);
+}
+
+std::string FrameSeries::look_of(const ColorScale& colors) const {
+  return fmt::format("{}; {} {} {}; {}x{}", subject_, colors.range.low, colors.range.high,
+                     colors.diverging ? "diverging" : "sequential", layout_.width, layout_.height);
+}
+
+void FrameSeries::draw(const std::string& name, const SliceValues& values, const ColorScale& colors) const {
+  if (!bodies_) return;
+  Png png = draw_frame(layout_, *bodies_, values, colors, labels_);
+  png.notes[look_keyword] = look_of(colors);
+  files_.stage_text(name, png.bytes());
+}
+
+void FrameSeries::add(std::int64_t step, double time, const NamedField<double>& field) {
+  // Gradients peak in thin layers at walls and corners, which would leave the rest of the picture blank.
+  const bool is_gradient = kind_named(series_.field).unit.starts_with("1/");
+  std::optional<ValueRange> shown;
+  if (series_.range) shown = {(*series_.range)[0], (*series_.range)[1]};
+  const SliceValues values =
+      make_slice_values(shown_values(field, series_.component), solid_, layout_.across.samples, time,
+                        is_gradient ? 0.015 : 0.001, shown);
+  typical_ranges_[step] = values.typical;
+  if (!cadence_.is_set()) return draw(names_.whole(), values, scale());
+  if (!series_.range) {
+    Png png = to_png(values);
+    png.notes[subject_keyword] = subject_;
+    files_.stage_text(values_name(step), png.bytes());
+  }
+  // Finding the range takes a pass over all frames, so a long series does it ever less often.
+  if (typical_ranges_.size() > ranges_in_running_scale_ + ranges_in_running_scale_ / 64) {
+    running_scale_ = scale();
+    ranges_in_running_scale_ = typical_ranges_.size();
+  }
+  draw(frame_name(step), values, running_scale_);
+  steps_.insert(step);
+}
+
+bool FrameSeries::finish(const std::atomic<bool>& cancelled) {
+  files_.commit();
+  const ColorScale colors = scale();
+  std::vector<std::filesystem::path> frames;
+  for (const std::int64_t step : steps_) {
+    if (cancelled) return false;
+    const std::string name = frame_name(step);
+    if (files_.is_foreign(name)) continue;
+    const std::optional<Png> drawn = read_png(files_.root() / name);
+    if (!drawn || drawn->note(look_keyword) != look_of(colors)) {
+      const std::optional<SliceValues> values = read_values(step, true);
+      if (!values) continue;  // Drawn to other settings before a resume: it stays, but is not animated.
+      draw(name, *values, colors);
+    }
+    frames.push_back(files_.root() / name);
+  }
+  if (frames.empty()) return true;
+  files_.commit();
+  const auto frame = [&](int number) {
+    if (cancelled) throw AnimationCancelled();
+    std::optional<Png> png = read_png(frames[number]);
+    if (!png) fail_on_file("read", frames[number], EIO);
+    return std::move(*png);
+  };
+  try {
+    files_.write(names_.whole(), [&](NewFile& file) { write_animation(file, int(frames.size()), frame); });
+  } catch (const AnimationCancelled&) {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace ostro::picture

@@ -1,0 +1,101 @@
+#include "run/check_report.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "run/startup_table.hpp"
+
+namespace ostro {
+namespace {
+
+constexpr int check_format = 1;
+
+std::string dump_check(const nlohmann::ordered_json& json) {
+  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+}
+
+double porosity_in(const CheckReport& report, const Domain& domain) {
+  return double(report.fluid_cells) / double(volume(domain.cells));
+}
+
+}  // namespace
+
+std::string check_text(const Job& job, const CheckReport& report) {
+  std::vector<TableRow> rows = startup_table(job, report.scaling, report.resources, report.disk_free);
+  rows.push_back({"time", fmt::format("{} {}, at {:.0f} MLUPS {}",
+                                      job.run.steady || !job.run.confidence.empty() ? "up to" : "about",
+                                      format_duration(report.seconds), report.mlups,
+                                      report.is_own_rate ? "in a short trial" : "on a smaller, empty grid")});
+  if (!job.flow.bodies.empty()) {
+    rows.push_back({"fluid", fmt::format("{} cells, porosity {:.4g}", report.fluid_cells,
+                                         porosity_in(report, job.flow.domain))});
+  }
+  if (!report.picture.empty()) rows.push_back({"picture", report.picture});
+  std::istringstream legend(report.legend);
+  for (std::string line; std::getline(legend, line);) rows.push_back({"", line});
+  const std::size_t count = report.warnings.size();
+  return format_table(rows) +
+         (count == 0 ? "The case can run, and nothing looks wrong.\n"
+                     : fmt::format("The case can run, with {} warning{}.\n", count, count == 1 ? "" : "s"));
+}
+
+std::string check_json(const Job& job, const CheckReport& report) {
+  const Case& flow = job.flow;
+  const Scaling& scaling = report.scaling;
+  nlohmann::ordered_json json;
+  json["format"] = check_format;
+  json["name"] = flow.name;
+  for (int axis = 0; axis < flow.domain.dimensions; ++axis) json["cells"].push_back(flow.domain.cells[axis]);
+  json["steps"] = planned_steps(job, scaling);
+  json["time"] = double(planned_steps(job, scaling)) * scaling.units.time_step;
+  for (const auto& [key, value] : {std::pair{"spacing", scaling.units.spacing},
+                                   {"time_step", scaling.units.time_step},
+                                   {"tau", scaling.tau},
+                                   {"mach", scaling.mach},
+                                   {"reynolds", scaling.reynolds},
+                                   {"reference_velocity", scaling.reference_velocity},
+                                   {"reference_length", scaling.reference_length}}) {
+    json["units"][key] = value;
+  }
+  json["numerics"]["lattice"] = flow.numerics.lattice;
+  json["numerics"]["collision"] = flow.numerics.collision;
+  json["numerics"]["precision"] = flow.numerics.precision;
+  json["numerics"]["les"]["model"] = flow.numerics.smagorinsky ? "smagorinsky" : "none";
+  if (flow.numerics.smagorinsky) json["numerics"]["les"]["constant"] = *flow.numerics.smagorinsky;
+  json["numerics"]["derivative_order"] = flow.numerics.derivative_order;
+  json["numerics"]["picks"] = nlohmann::ordered_json::array();
+  for (const Pick& pick : flow.numerics.picks)
+    json["numerics"]["picks"].push_back({{"key", pick.key}, {"value", pick.value}, {"reason", pick.reason}});
+  json["flow"]["porosity"] = porosity_in(report, flow.domain);
+  json["bodies"] = nlohmann::ordered_json::object();
+  for (std::size_t body = 0; body < flow.bodies.size(); ++body)
+    json["bodies"][flow.bodies[body].name]["volume"] = report.body_volumes[body];
+  json["memory"]["needed"] = device_memory(report.resources).needed;
+  json["memory"]["free"] = device_memory(report.resources).free;
+  json["memory"]["host"]["needed"] = host_memory(report.resources).needed;
+  json["memory"]["host"]["free"] = host_memory(report.resources).free;
+  json["disk"]["needed"] = estimate_disk_bytes(job, scaling);
+  if (report.disk_free >= 0) json["disk"]["free"] = report.disk_free;
+  json["performance"]["backend"] = report.resources.backend;
+  json["performance"]["device"] = report.resources.device;
+  json["performance"]["mlups"] = report.mlups;
+  json["performance"]["seconds"] = report.seconds;
+  json["performance"]["own_grid"] = report.is_own_rate;
+  if (!report.picture.empty()) json["picture"] = report.picture;
+  json["warnings"] = report.warnings;
+  json["errors"] = nlohmann::ordered_json::array();
+  return dump_check(json);
+}
+
+std::string refusal_json(const Error& error) {
+  nlohmann::ordered_json json;
+  json["format"] = check_format;
+  json["warnings"] = nlohmann::ordered_json::array();
+  std::istringstream lines(error.what());
+  for (std::string line; std::getline(lines, line);) json["errors"].push_back(line);
+  return dump_check(json);
+}
+
+}  // namespace ostro

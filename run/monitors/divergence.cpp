@@ -1,0 +1,161 @@
+#include "run/monitors/divergence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <tuple>
+
+#include "io/fields/pieces.hpp"
+#include "run/monitors/soundness.hpp"
+#include "run/startup_table.hpp"
+#include "setup/capabilities.hpp"
+#include "setup/scaling_drivers.hpp"
+#include "setup/scaling_ports.hpp"
+
+namespace ostro {
+namespace {
+
+Vec3 middle_of_ruin(Simulation& simulation, Int3 last_fastest_cell) {
+  const Domain& domain = simulation.flow().domain;
+  Region region{{{}, domain.cells}};
+  while (volume(region.extents()) > (1 << 21)) region.stride += {1, 1, 1};
+  Ranks& ranks = *simulation.flow().execution.ranks;
+  const CellBox points = points_in(region, simulation.shares().at(ranks.rank()));
+  const auto field = simulation.field<float>(part_of(region, points));
+  const double limit = simulation.scaling().units.velocity();
+  // The fluid points, the ruined ones, and the sum of the latter's cells along each axis.
+  std::array<std::uint64_t, 5> sums{};
+  std::size_t number = 0;
+  for_each_cell(points, [&](Int3 point) {
+    const float* velocity = &field.velocity[3 * number];
+    sums[0] += field.solid[number++] == 0 ? 1 : 0;
+    if (norm({velocity[0], velocity[1], velocity[2]}) < limit) return;
+    ++sums[1];
+    for (int axis = 0; axis < 3; ++axis) sums[2 + axis] += std::uint64_t(point[axis]) * region.stride[axis];
+  });
+  ranks.sum(sums);
+  const auto [fluid, ruined, x, y, z] = sums;
+  if (ruined == 0) return domain.center_of(simulation.totals().fastest_cell);
+  return 2 * ruined > fluid
+             ? domain.center_of(last_fastest_cell)
+             : domain.center_of({}) + domain.spacing / double(ruined) * Vec3{double(x), double(y), double(z)};
+}
+
+struct Landmark {
+  double distance = std::numeric_limits<double>::infinity();
+  std::string kind, name;
+};
+
+Landmark nearest_landmark(const Simulation& simulation, Vec3 position) {
+  const Case& flow = simulation.flow();
+  const Domain& domain = flow.domain;
+  Landmark nearest;
+  // Openings and faces that are no resting walls come first and win near ties: they are the likelier causes.
+  const auto consider = [&](double distance, const char* kind, const std::string& name) {
+    if (distance < nearest.distance - domain.spacing) nearest = {distance, kind, name};
+  };
+  const auto consider_faces = [&](bool resting_walls) {
+    for (int number = 0; number < 2 * domain.dimensions; ++number) {
+      const Face& face = flow.faces[number];
+      const bool rests =
+          face.type == FaceType::wall &&
+          std::all_of(face.velocity.begin(), face.velocity.end(), std::mem_fn(&Expression::is_zero));
+      if (face.type == FaceType::periodic || rests != resting_walls) continue;
+      const int axis = number / 2;
+      const double plane = domain.origin[axis] + (number % 2) * domain.cells[axis] * domain.spacing;
+      consider(std::abs(position[axis] - plane), "boundary", face_names[number]);
+    }
+  };
+  for (const Opening& opening : flow.openings) {
+    const double height = dot(position - opening.center, opening.normal);
+    const double radius = norm(position - opening.center - height * opening.normal);
+    consider(std::hypot(height, std::max(radius - opening.radius, 0.0)), "opening", opening.name);
+  }
+  consider_faces(false);
+  struct Wall {
+    double distance = std::numeric_limits<double>::infinity();
+    std::size_t body = 0;
+    bool operator<(const Wall& other) const {
+      return std::tie(distance, body) < std::tie(other.distance, other.body);
+    }
+  } wall;
+  for (const CutLink& link : simulation.geometry().links)
+    wall = std::min(wall, Wall{norm(domain.center_of(link.cell) - position), link.body});
+  for (const Wall& other : flow.execution.ranks->each(wall)) wall = std::min(wall, other);
+  if (!flow.bodies.empty()) consider(wall.distance, "body", flow.bodies[wall.body].name);
+  consider_faces(true);
+  return nearest;
+}
+
+/// The cheapest first. Ostro has already tried what the case leaves to it, unless a program drives the run.
+std::vector<std::string> divergence_remedies(const Simulation& simulation) {
+  const Case& flow = simulation.flow();
+  const Numerics& numerics = flow.numerics;
+  const Scaling& scaling = simulation.scaling();
+  const double cell_reynolds = peak_cell_reynolds(flow, scaling);
+  const bool is_coarse = scaling.tau < 0.55;
+  std::vector<std::string> remedies;
+  if (is_coarse && std::isfinite(highest_cell_reynolds(numerics.collision))) {
+    remedies.push_back(
+        fmt::format("the Reynolds number of one cell is {:g}, too much for {}: set "
+                    "numerics.collision to cumulant{}",
+                    round_to_digits(cell_reynolds, 2), numerics.collision,
+                    numerics.automatic.magic && numerics.automatic.lattice
+                        ? ""
+                        : ", and leave numerics.magic and numerics.lattice to auto"));
+  } else if (is_coarse && !numerics.automatic.magic && has_odd_rate(numerics.collision)) {
+    remedies.emplace_back("a large magic number is unstable on a coarse grid: set numerics.magic to auto");
+  }
+  if (is_coarse && !numerics.smagorinsky && scaling.passage_reynolds > laminar_reynolds)
+    remedies.emplace_back("the grid cannot resolve this turbulence: set numerics.les to smagorinsky");
+
+  const double longest = longest_time_step(flow, scaling).time_step;
+  const bool is_too_long = scaling.units.time_step > 1.5 * longest;
+  if (is_too_long || remedies.empty()) {
+    remedies.push_back(
+        fmt::format("the flow got too fast for the time step: {}",
+                    time_step_remedy(flow, scaling, is_too_long ? longest : scaling.units.time_step / 2)));
+  }
+  const std::vector<Port> ports = ports_of(flow, scaling.units);
+  if (!ports.empty() && std::ranges::none_of(ports, &Port::holds_pressure)) {
+    remedies.insert(remedies.begin(),
+                    "no port holds a pressure, so what enters piles up: give one type: pressure");
+  } else if (is_coarse) {
+    remedies.push_back(fmt::format("refine the grid: set domain.spacing to {:.9g}", flow.domain.spacing / 2));
+  }
+  return remedies;
+}
+
+}  // namespace
+
+void replay_to_onset(Simulation& simulation, std::int64_t careful_from, std::int64_t unsound_step) {
+  if (careful_from > simulation.step()) simulation.advance(careful_from - simulation.step());
+  while (simulation.step() < unsound_step && is_sound(simulation.totals(), simulation.scaling().units))
+    simulation.advance(1);
+}
+
+Divergence diagnose_divergence(Simulation& simulation, bool replayed, Int3 last_fastest_cell) {
+  const Domain& domain = simulation.flow().domain;
+  Divergence divergence{.replayed = replayed};
+  divergence.position = replayed ? domain.center_of(simulation.totals().fastest_cell)
+                                 : middle_of_ruin(simulation, last_fastest_cell);
+
+  const Landmark near = nearest_landmark(simulation, divergence.position);
+  std::string place = "in open fluid";
+  if (near.distance <= 8 * domain.spacing) {
+    place = fmt::format("near {} {}", near.kind, near.name);
+    divergence.near = near.name;
+  } else if (!near.name.empty()) {
+    place += fmt::format(", {:.3g} m from {} {}", near.distance, near.kind, near.name);
+  }
+  divergence.message = fmt::format(
+      "the flow diverged {} t = {:.6g} s (step {}), {} {} m, {}. What to change:", replayed ? "at" : "before",
+      simulation.time(), simulation.step(), replayed ? "at" : "roughly at",
+      format_vector(divergence.position, domain.dimensions), place);
+  for (const std::string& remedy : divergence_remedies(simulation)) divergence.message += "\n  - " + remedy;
+  return divergence;
+}
+
+}  // namespace ostro

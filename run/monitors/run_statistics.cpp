@@ -1,0 +1,265 @@
+#include "run/monitors/run_statistics.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "run/monitors/soundness.hpp"
+
+namespace ostro {
+namespace {
+
+// The channels of the totals. The mean velocity's three come first, and each port has two at the end.
+constexpr int energy_channel = 3, enstrophy_channel = 4, permeability_channel = 5, first_port_channel = 6;
+
+/// Stands for the sum over the ports' pressures, which has no channel of its own.
+constexpr int pressure_drop_channel = -1;
+constexpr std::size_t extreme_channels = 3, extreme_bins = 64;
+/// Under this Reynolds number no flow oscillates by itself.
+constexpr double lowest_shedding_reynolds = 20;
+
+std::vector<double> sampled_values(const FlowRecord& record) {
+  const FlowTotals& totals = record.totals;
+  std::vector values{totals.mean_velocity.x, totals.mean_velocity.y,
+                     totals.mean_velocity.z, totals.kinetic_energy,
+                     totals.enstrophy,       record.permeability.value_or(Permeability()).value};
+  for (const PortFlow& port : record.ports) values.insert(values.end(), {port.flow_rate, port.pressure});
+  return values;
+}
+
+double wanted_interval(const Confidence& target, double mean) {
+  return target.half_width * (target.relative ? std::abs(mean) : 1);
+}
+
+}  // namespace
+
+std::map<std::string, MeanSource> mean_quantities(const Case& flow) {
+  std::map<std::string, MeanSource> sources{{"flow.kinetic_energy", {{}, energy_channel}},
+                                            {"flow.enstrophy", {{}, enstrophy_channel}}};
+  if (!flow.bodies.empty()) sources["flow.permeability"] = {{}, permeability_channel};
+  for (int axis = 0; axis < flow.domain.dimensions; ++axis)
+    sources[fmt::format("flow.mean_velocity[{}]", axis)] = {{}, axis};
+  if (port_names(flow).size() > 1) sources["flow.pressure_drop"] = {{}, pressure_drop_channel};
+  int channel = first_port_channel;
+  for (const std::string& port : port_names(flow))
+    for (const char* quantity : {".flow_rate", ".pressure"})
+      sources["boundaries." + port + quantity] = {{}, channel++};
+  for (std::size_t body = 0; body < flow.bodies.size(); ++body) {
+    const std::string prefix = "bodies." + flow.bodies[body].name;
+    sources[prefix + ".cd"] = {body, 0};
+    sources[prefix + ".cl"] = {body, 1};
+    for (int axis = 0; axis < flow.domain.dimensions; ++axis)
+      sources[fmt::format("{}.force[{}]", prefix, axis)] = {body, 2 + axis};
+  }
+  return sources;
+}
+
+RunStatistics::RunStatistics(const Job& job, const Simulation& simulation, const Settling& settling)
+    : job_(job),
+      settling_(settling),
+      units_(simulation.scaling().units),
+      time_step_(simulation.scaling().units.time_step),
+      reference_steps_(simulation.scaling().reference_time() / time_step_),
+      reynolds_(simulation.scaling().reynolds),
+      nudge_step_(simulation.nudge_step()),
+      ports_(port_names(job.flow).size()),
+      scales_(force_scales(simulation)),
+      totals_(first_port_channel + 2 * ports_, 0),
+      extremes_(extreme_channels, 0, extreme_bins) {
+  if (!job.run.confidence.empty()) sources_ = mean_quantities(job.flow);
+  // A packing of thousands of bodies gets coarser series, to keep them all within some tens of megabytes.
+  const std::size_t bins =
+      std::clamp<std::size_t>((1 << 18) / std::max<std::size_t>(scales_.size(), 1), 128, 8192);
+  loads_.assign(scales_.size(), LoadSeries(reference_steps_, bins, job.flow.domain.dimensions));
+}
+
+void RunStatistics::add_sample(const Simulation& simulation, const FlowRecord& record) {
+  totals_.add(simulation.step(), sampled_values(record));
+  const auto [variation, range, speed] = extremes(HUGE_VAL, record);
+  extremes_.add(simulation.step(), {variation, range, speed});
+}
+
+Extremes RunStatistics::extremes(double from, const FlowRecord& record) const {
+  const auto highest = [&](int channel, double now) {
+    return from < extremes_.end() ? std::max(now, extremes_.highest(channel, from)) : now;
+  };
+  return {highest(0, record.totals.density_variation),
+          highest(1, port_density_range(units_, record.totals, record.ports)),
+          highest(2, record.totals.max_speed)};
+}
+
+bool RunStatistics::is_growing() const {
+  const auto grows = [&](const LoadSeries& series) {
+    return series.grows_after(double(nudge_step_.value_or(0)));
+  };
+  const std::optional<Rhythm> rhythm = settling_.rhythm();
+  // The swings of a pulse are alike only over whole periods.
+  const bool is_comparable =
+      rhythm ? rhythm->periods_between(std::max(rhythm->from, double(nudge_step_.value_or(0))),
+                                       totals_.end()) >= 4
+             : settling_.has_constant_drive(std::int64_t(totals_.end()));
+  return nudge_step_ && is_comparable &&
+         std::ranges::any_of(std::span(loads_).first(std::min(loads_.size(), most_listed_bodies)), grows);
+}
+
+SignalStatistics RunStatistics::of_totals(const SampledSeries& totals, int channel, double from) const {
+  if (channel == pressure_drop_channel) return pressure_drop(totals, from);
+  SignalStatistics found = totals.statistics(channel, from, settling_.rhythm());
+  // A pressure is rounded as its difference from the level is, and a square twice as much as its root.
+  const bool is_pressure = channel >= first_port_channel && (channel - first_port_channel) % 2 == 1;
+  const bool is_square = channel == energy_channel || channel == enstrophy_channel;
+  found.interval += settling_.rounding() * (is_square ? 2 : 1) *
+                    std::abs(found.mean - (is_pressure ? units_.pressure_level : 0));
+  return found;
+}
+
+// The sum of the ports' intervals holds however they are correlated.
+SignalStatistics RunStatistics::pressure_drop(const SampledSeries& totals, double from) const {
+  std::vector<double> rates;
+  rates.reserve(ports_);
+  for (int port = 0; port < int(ports_); ++port)
+    rates.push_back(of_totals(totals, first_port_channel + 2 * port, from).mean);
+  const std::vector<double> weights = drop_weights(rates);
+  SignalStatistics drop{.interval = 0};
+  for (int port = 0; port < int(ports_); ++port) {
+    const SignalStatistics pressure = of_totals(totals, first_port_channel + 2 * port + 1, from);
+    const double weight = weights[port];
+    if (weight == 0) continue;
+    drop.mean += weight * pressure.mean;
+    drop.min += weight * (weight > 0 ? pressure.min : pressure.max);
+    drop.max += weight * (weight > 0 ? pressure.max : pressure.min);
+    drop.interval += std::abs(weight) * pressure.interval;
+  }
+  return drop;
+}
+
+LoadStatistics RunStatistics::of_body(std::size_t body, std::optional<double> from) const {
+  LoadStatistics found = loads_[body].statistics(from, settling_.rhythm());
+  const double coefficient = std::hypot(found.drag.mean, found.lift.mean);
+  const double force = norm(Vec3{found.force.x.mean, found.force.y.mean, found.force.z.mean});
+  for (SignalStatistics* signal : {&found.drag, &found.lift})
+    signal->interval += settling_.rounding() * coefficient;
+  for (int axis = 0; axis < 3; ++axis) found.force[axis].interval += settling_.rounding() * force;
+  return found;
+}
+
+SampledSeries RunStatistics::with_sample(const Simulation& simulation, const FlowRecord& record) const {
+  SampledSeries totals = totals_;
+  totals.add(simulation.step(), sampled_values(record));
+  return totals;
+}
+
+std::optional<double> RunStatistics::given_start(double end) const {
+  const std::optional<double> from = job_.run.statistics_from;
+  return from && *from / time_step_ < end ? std::optional(*from / time_step_) : std::nullopt;
+}
+
+double RunStatistics::start_of(const SampledSeries& totals, std::optional<double> from) const {
+  if (from) return std::max(*from, totals.begin());
+  std::vector channels{energy_channel, enstrophy_channel};
+  for (int channel = 0; channel < int(2 * ports_); ++channel)
+    channels.push_back(first_port_channel + channel);
+  return totals.end_of_transient(channels, settling_.rhythm());
+}
+
+bool RunStatistics::transient_lasted_past(std::int64_t step) const {
+  constexpr std::array channels{energy_channel, enstrophy_channel};
+  const double settled_from = totals_.end_of_transient(channels, settling_.rhythm());
+  return settled_from > double(step) && std::ranges::any_of(channels, [&](int channel) {
+           const SignalStatistics settled = totals_.statistics(channel, settled_from, settling_.rhythm());
+           const double shift =
+               totals_.statistics(channel, double(step), settling_.rhythm()).mean - settled.mean;
+           return std::abs(shift) > std::max(settled.interval / 2, 1e-4 * settled.mean);
+         });
+}
+
+RunStatistics::Estimate RunStatistics::estimate(const Confidence& target, const SampledSeries& totals,
+                                                std::optional<double> from) const {
+  const MeanSource source = sources_.at(target.quantity);
+  if (!source.body) {
+    const double start = start_of(totals, from);
+    return {of_totals(totals, source.channel, start), start};
+  }
+  const LoadStatistics found = of_body(*source.body, from);
+  const std::array signals{found.drag, found.lift, found.force.x, found.force.y, found.force.z};
+  return {signals.at(source.channel), found.from, found.is_growing};
+}
+
+bool RunStatistics::is_confident(const SampledSeries& totals) const {
+  const double end = totals.end();
+  const std::optional<double> from = given_start(end);
+  if (end <= totals.begin() || (job_.run.statistics_from && !from)) return false;
+  // A record that is short against the flow's own time scale may be smooth by chance. In a creeping flow that
+  // scale is the viscous one.
+  const std::optional<Rhythm> rhythm = settling_.rhythm();
+  const double shortest_record =
+      std::max(20 * reference_steps_ * std::min(reynolds_, 1.0), rhythm ? 2 * rhythm->period - 1 : 0);
+  if (end < std::max(shortest_record, settling_.earliest_end()) || is_growing()) return false;
+  // A mean says nothing of a drive that is still to change.
+  if (!settling_.is_stationary_at(end)) return false;
+  return std::ranges::all_of(job_.run.confidence, [&](const Confidence& target) {
+    const auto is_tight = [&](const Estimate& found) {
+      return found.signal.interval < wanted_interval(target, found.signal.mean) && !found.is_growing;
+    };
+    const Estimate settled = estimate(target, totals, from);
+    if (!is_tight(settled)) return false;
+    // A transient that seems to last past the middle may not be over: the whole second half must then pass.
+    if (!from && settled.from > end / 2)
+      return end / 2 >= shortest_record && is_tight(estimate(target, totals, end / 2));
+    return end - settled.from >= shortest_record;
+  });
+}
+
+void RunStatistics::report(const SampledSeries& totals, Summary& summary) const {
+  const std::optional<double> from = given_start(double(summary.steps));
+  const auto seconds = [&](double steps) {
+    return from == steps ? job_.run.statistics_from.value_or(0) : steps * time_step_;
+  };
+  // What rings in a flow that is closing in on a steady state is sound, or a wake that dies away.
+  const bool is_still = summary.status == RunStatus::steady ||
+                        (settling_.has_constant_drive(summary.steps) &&
+                         (settling_.estimate().is_closing_in || reynolds_ < lowest_shedding_reynolds));
+  for (std::size_t body = 0; body < loads_.size(); ++body) {
+    const LoadStatistics found = of_body(body, from);
+    summary.bodies[body].statistics = {seconds(from.value_or(found.from)),
+                                       found.drag,
+                                       found.lift,
+                                       is_still ? 0 : found.frequency * reference_steps_,
+                                       is_still ? 0 : found.periods,
+                                       found.force};
+  }
+  if (totals.end() <= totals.begin()) return;
+
+  const double start = start_of(totals, from);
+  const auto of = [&](int channel) { return of_totals(totals, channel, start); };
+  FlowStatistics flow{seconds(start),        {of(0), of(1), of(2)},    of(energy_channel),
+                      of(enstrophy_channel), of(permeability_channel), of(pressure_drop_channel)};
+  for (int port = 0; port < int(ports_); ++port)
+    flow.ports.push_back({of(first_port_channel + 2 * port), of(first_port_channel + 2 * port + 1)});
+  summary.statistics = flow;
+  for (const Confidence& target : job_.run.confidence) {
+    const SignalStatistics found = estimate(target, totals, from).signal;
+    summary.confidence.push_back(
+        {target.quantity, found.mean, found.interval, wanted_interval(target, found.mean)});
+  }
+}
+
+void RunStatistics::save(RunLedger& ledger) const {
+  ledger.load_series.clear();
+  for (const LoadSeries& series : loads_) ledger.load_series.push_back(series.save());
+  ledger.totals_series = totals_.save();
+  std::ranges::copy(extremes_.save(), std::back_inserter(ledger.totals_series));
+}
+
+void RunStatistics::load(const RunLedger& ledger) {
+  const bool is_first_format = ledger.totals_series.empty();
+  for (std::size_t body = 0; body < loads_.size(); ++body)
+    loads_[body].load(ledger.load_series.at(body), !is_first_format);
+  totals_ = SampledSeries(first_port_channel + 2 * ports_, ledger.step);
+  extremes_ = SampledSeries(extreme_channels, ledger.step, extreme_bins);
+  if (is_first_format) return;
+  if (const std::span<const double> rest = totals_.load(ledger.totals_series); !rest.empty())
+    extremes_.load(rest);
+}
+
+}  // namespace ostro

@@ -1,0 +1,194 @@
+#include "run/monitors/settling.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "boundary/absorbing_outlet.hpp"
+#include "run/results/coefficients.hpp"
+#include "setup/scaling_drivers.hpp"
+#include "setup/scaling_ports.hpp"
+
+namespace ostro {
+namespace {
+
+bool has_outlet(Outlets treatment, const Case& flow, const Scaling& scaling) {
+  return std::ranges::any_of(ports_of(flow, scaling.units), [&](const Port& port) {
+    return treatment_of(port, flow, scaling) == treatment;
+  });
+}
+
+double steps_for_sound(const Scaling& scaling) {
+  return std::numbers::sqrt3 * scaling.sound_path / scaling.units.spacing;
+}
+
+/// In 1 / steps: that of viscosity across the reference length, and of a stream that flushes the domain. The
+/// profile at an outlet that absorbs settles more slowly than its mean pressure, by the Mach number.
+double own_rate_of(const Case& flow, const Scaling& scaling) {
+  const double wave_number = std::numbers::pi / scaling.reference_length;
+  const double flushing =
+      port_names(flow).empty() ? 0 : scaling.reference_velocity / longest_side(flow.domain);
+  const double rate = (flow.viscosity * wave_number * wave_number + flushing) * scaling.units.time_step;
+  if (!has_outlet(Outlets::absorbing, flow, scaling)) return rate;
+  const double mach = std::numbers::sqrt3 * scaling.reference_velocity / scaling.units.velocity();
+  return std::min(rate, std::max(mach, 0.01) / (outlet_memory_crossings * steps_for_sound(scaling)));
+}
+
+/// The relative size of half a stored value's last place.
+double last_place_of(const Numerics& numerics) {
+  return numerics.precision == "fp64" ? 0x1p-53 : numerics.precision == "fp32" ? 0x1p-24 : 0x1p-11;
+}
+
+/// What the roundings of many steps add up to, as a share. Half precision rounds only when it stores.
+double noise_of(const Numerics& numerics) {
+  return (numerics.precision == "fp16" ? 4 : 64) * last_place_of(numerics);
+}
+
+}  // namespace
+
+Settling::Settling(const Job& job, const Simulation& simulation, std::int64_t last_step)
+    : job_(job),
+      scaling_(simulation.scaling()),
+      last_step_(last_step),
+      own_rate_(own_rate_of(job.flow, scaling_)),
+      steadiness_(own_rate_) {
+  // Sound must have told every part of the domain of every other.
+  earliest_end_ = std::numbers::sqrt3 * longest_side(job.flow.domain) / job.flow.domain.spacing;
+  // The flow changes once more when the outlets of a quiet start take hold.
+  if (has_outlet(Outlets::quiet_start, job.flow, scaling_))
+    earliest_end_ =
+        std::max(earliest_end_, scaling_.start_time / scaling_.units.time_step +
+                                    (absorbing_crossings + fading_crossings) * steps_for_sound(scaling_));
+  if (const std::optional<std::int64_t> step = simulation.nudge_step()) {
+    // A wake needs some four periods to show whether the nudge grows.
+    const double reference_times = std::ranges::any_of(job.flow.bodies, &Body::is_obstacle) ? 24 : 8;
+    nudge_step_ = double(*step);
+    earliest_end_ = std::max(
+        earliest_end_, nudge_step_ + reference_times * scaling_.reference_time() / scaling_.units.time_step);
+  }
+}
+
+const Settling::Timing& Settling::timing() const {
+  if (timing_) return *timing_;
+  const DriveTiming drive(job_.flow);
+  const double time_step = scaling_.units.time_step, end = double(last_step_) * time_step;
+  const auto in_steps = [&](double time) { return std::max(time / time_step, changed_step_); };
+  Timing& found =
+      timing_.emplace(Timing{ostro::is_driven(job_.flow), drive.varies(),
+                             in_steps(drive.constant_from(end, job_.run.steady.value_or(1e-4) / 4))});
+  // A pulse that ends before the run does leaves a constant drive.
+  if (const std::optional<double> period = drive.period();
+      period && found.constant_from > double(last_step_) - *period / time_step)
+    found.rhythm = {*period / time_step, in_steps(drive.repeats_from(end))};
+  return found;
+}
+
+double Settling::compare_results(Simulation& simulation) {
+  const Case& flow = job_.flow;
+  const double speed = scaling_.reference_velocity, length = scaling_.reference_length;
+  // Against a tenth of these, a result that is zero by symmetry counts as settled.
+  const double stress = flow.density * speed * (speed / 2 + flow.viscosity / length);
+  const double area = flow.domain.dimensions == 2 ? length : length * length;
+  std::vector<double> results, sizes;
+
+  std::vector<BodyLoad> loads = simulation.loads();
+  if (constexpr std::size_t most_bodies = 16; loads.size() > most_bodies) {
+    BodyLoad total;
+    for (const BodyLoad& load : loads) total.force += load.force;
+    loads = {total};
+  }
+  for (const auto& [force, torque] : loads) {
+    results.insert(results.end(),
+                   {force.x, force.y, force.z, torque.x / length, torque.y / length, torque.z / length});
+    sizes.resize(results.size(), std::max({norm(force), norm(torque) / length, stress * area / 10}));
+  }
+  // Reading the ports costs a large grid as much as several steps.
+  if (const std::vector<PortFlow> ports =
+          job_.run.steady ? measure_ports(simulation) : std::vector<PortFlow>();
+      !ports.empty()) {
+    double rate = speed * area / 10, drop = stress / 10;
+    for (const PortFlow& port : ports) {
+      rate = std::max(rate, std::abs(port.flow_rate));
+      drop = std::max(drop, std::abs(port.pressure - ports.front().pressure));
+    }
+    for (const PortFlow& port : ports) {
+      results.insert(results.end(), {port.flow_rate, port.pressure});
+      sizes.insert(sizes.end(), {rate, drop});
+    }
+  }
+
+  double change = 0;
+  results_.resize(results.size());
+  for (std::size_t k = 0; k < results.size(); ++k)
+    change = std::max(change, std::abs(results[k] - results_[k]) / sizes[k]);
+  results_ = results;
+  return change;
+}
+
+void Settling::test(Simulation& simulation, RunLedger& ledger) {
+  const std::int64_t step = simulation.step();
+  const Units& units = scaling_.units;
+  const auto [change, speed] = simulation.velocity_change();
+  if (!std::isfinite(change)) return;
+  const auto span = double(step - ledger.velocity_change_step);
+  // The populations also carry the pressure, which in a creeping flow far outweighs the velocity.
+  const double pressure = 3 * std::max(scaling_.pressure_span, scaling_.expected_pressure) / units.stress();
+  const double round_off = noise_of(job_.flow.numerics) * (speed + pressure * units.velocity());
+  steadiness_.add({double(step), span, change, speed, round_off, compare_results(simulation)});
+  tested_step_ = double(step);
+  ledger.velocity_change =
+      (speed > 0 ? change / speed : 0) * scaling_.reference_time() / (span * units.time_step);
+  ledger.velocity_change_step = step;
+}
+
+SteadyEstimate Settling::estimate() const {
+  return steadiness_.estimate(std::max(timing().constant_from, tested_step_ > nudge_step_ ? nudge_step_ : 0));
+}
+
+bool Settling::is_steady() const {
+  if (!job_.run.steady || tested_step_ < earliest_end_) return false;
+  const SteadyEstimate found = estimate();
+  // A looser limit could not tell a growing nudge from none.
+  const bool may_hide_nudge = nudge_step_ > 0 && std::ranges::any_of(job_.flow.bodies, &Body::is_obstacle);
+  return found.distance < std::min(*job_.run.steady, may_hide_nudge ? 1e-3 : 1) || found.is_round_off;
+}
+
+// A flow stalls short of its steady state, where a step would add less than half a last place. The cells
+// seldom all stall to one side, so for the slowest flows that bound is far too high, and is cut off.
+double Settling::rounding() const {
+  const Numerics& numerics = job_.flow.numerics;
+  const double rate =
+      std::max(own_rate_, scaling_.push * scaling_.units.time_step / scaling_.reference_velocity);
+  const double stall = std::min(last_place_of(numerics) * std::min(2 / rate, 0x1p14), 0.05);
+  return noise_of(numerics) + (estimate().is_closing_in ? stall : 0);
+}
+
+bool Settling::is_stationary_at(double step) const {
+  const Timing& found = timing();
+  if (found.rhythm) return found.rhythm->from < step / 2;
+  return found.constant_from < step / 2 || (scaling_.pulse_frequency > 0 && !has_constant_drive(last_step_));
+}
+
+void Settling::note_change(std::int64_t step) {
+  changed_step_ = double(step);
+  timing_.reset();
+}
+
+void Settling::save(RunLedger& ledger) const {
+  ledger.steadiness = {changed_step_, double(results_.size())};
+  ledger.steadiness.insert(ledger.steadiness.end(), results_.begin(), results_.end());
+  steadiness_.save(ledger.steadiness);
+}
+
+void Settling::load(const RunLedger& ledger) {
+  std::span<const double> saved = ledger.steadiness;
+  const bool is_whole = saved.size() >= 2 && saved[1] >= 0 && saved[1] <= double(saved.size() - 2);
+  note_change(is_whole ? std::int64_t(saved[0]) : 0);
+  saved = is_whole ? saved.subspan(2) : saved.first(0);
+  const std::size_t count = is_whole ? std::size_t(ledger.steadiness[1]) : 0;
+  results_.assign(saved.begin(), saved.begin() + std::ptrdiff_t(count));
+  steadiness_.load(saved.subspan(count));
+  tested_step_ = double(ledger.velocity_change_step);
+}
+
+}  // namespace ostro

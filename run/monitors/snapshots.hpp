@@ -1,0 +1,99 @@
+// The series of snapshots and their .pvd indexes: the fields, and each view. A snapshot is a .vti, or from
+// several ranks a .pvti that joins a piece from each.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "io/support/background.hpp"
+#include "io/support/folder.hpp"
+#include "io/support/schedule.hpp"
+#include "run/restart/checkpoint.hpp"
+#include "run/stopwatch.hpp"
+
+namespace ostro {
+
+struct SnapshotSeries {
+  std::string name;  ///< The index is <name>.pvd, and the snapshots lie in the folder <name>.
+  Region region;
+  Cadence cadence;
+  Filter filter = Filter::none;
+  std::vector<std::int64_t> steps;  ///< Those written so far.
+  // These two belong to the writing thread.
+  std::string index_rows;
+  bool index_is_stale = false;
+
+  [[nodiscard]] std::string index_name() const { return name + ".pvd"; }
+  /// A snapshot's name without its ending. With "*" for the step, that of them all.
+  [[nodiscard]] std::string stem(const std::string& step) const;
+};
+
+inline constexpr const char* main_series_name = "fields";
+
+/// Empty if the job writes no fields.
+std::vector<SnapshotSeries> snapshot_series(const Job& job, const Scaling& scaling);
+/// Every file that Snapshots may write, as OutputFolder::refuse_foreign_files takes them.
+std::vector<std::string> snapshot_names(const Job& job, const Scaling& scaling);
+
+/// Every rank makes the same calls.
+class Snapshots {
+ public:
+  Snapshots(OwnFiles& files, const Job& job, const Scaling& scaling);
+
+  /// Takes each series back to the checkpoint: later snapshots will be written again.
+  void reopen(const RunLedger& ledger);
+
+  [[nodiscard]] std::int64_t next_pause(std::int64_t step) const;
+  /// Both copy the fields and return; another thread writes them.
+  void write_due(Simulation& simulation);
+  void write_all(Simulation& simulation);
+  /// The whole domain, whatever the job asks for. Returns the name of the file.
+  std::string write_diverged(Simulation& simulation);
+
+  /// Joins and lists the snapshots whose pieces are on the disk by now.
+  void publish();
+  /// These three throw what the writing thread threw. The first is no collective call, and does not wait: it
+  /// has the snapshots so far committed and listed.
+  void keep_up();
+  void finish();
+  /// Waits for the writing thread, and notes what each index lists.
+  void save(RunLedger& ledger);
+
+ private:
+  /// A snapshot whose pieces are not yet joined.
+  struct Unpublished {
+    std::shared_ptr<FileStamp> own_piece;  ///< Filled in by the writing thread.
+    std::function<void(const std::vector<FileStamp>&)> join;
+  };
+
+  void reopen_series(SnapshotSeries& series, const std::vector<std::int64_t>& steps);
+  void list(SnapshotSeries& series, std::int64_t step, bool is_joined) const;
+  /// Both need the writing thread, or that it is idle. An index is written whole, so the second leaves time
+  /// between writes.
+  void write_indexes();
+  void write_indexes_if_due();
+  void drain();
+  void write(SnapshotSeries& series, Simulation& simulation);
+  /// `add_to_index` runs on the first rank once the snapshot is whole.
+  template <class Real>
+  void submit(Simulation& simulation, const std::string& stem, const Region& region, Filter filter,
+              const std::vector<std::string>& fields, const std::function<void()>& add_to_index);
+
+  OwnFiles& files_;
+  const Job& job_;
+  Ranks& ranks_;
+  double time_step_;
+  std::vector<SnapshotSeries> series_;
+  std::deque<Unpublished> unpublished_;
+  std::int64_t published_ = 0;
+  std::atomic<std::int64_t> written_ = 0;  ///< The snapshots of which this rank has done its part.
+  Stopwatch since_indexes_;
+  double seconds_between_indexes_ = 0;
+  BackgroundWriter writer_;
+};
+
+}  // namespace ostro

@@ -1,0 +1,289 @@
+#include "run/monitors/tables.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <fstream>
+#include <sstream>
+
+namespace ostro {
+namespace {
+
+void add_vector_columns(std::vector<std::string>& columns, const std::string& name, int dimensions) {
+  for (int axis = 0; axis < dimensions; ++axis) columns.push_back(name + "_" + "xyz"[axis]);
+}
+
+void append_vector(std::string& row, Vec3 vector, int dimensions) {
+  for (int axis = 0; axis < dimensions; ++axis) append_cell(row, vector[axis]);
+}
+
+std::vector<std::string> history_columns(const Job& job, bool with_dissipation) {
+  std::vector<std::string> columns{"time", "step"};
+  for (const HistoryCell& cell : total_cells(job, {})) columns.push_back(cell.column);
+  if (!job.flow.bodies.empty()) columns.emplace_back("totals_step");
+  for (const Body& body : job.flow.bodies)
+    for_each_load_cell(job.flow.domain.dimensions, {}, {}, [&](const char* column, double /*value*/) {
+      columns.push_back("bodies." + body.name + "." + column);
+    });
+  for (const HistoryCell& cell : dissipation_cells({})) {
+    if (with_dissipation) columns.push_back(cell.column);
+  }
+  return columns;
+}
+
+std::vector<std::string> probe_columns(int dimensions) {
+  std::vector<std::string> columns{"time", "step", "point", "x", "y"};
+  if (dimensions == 3) columns.emplace_back("z");
+  add_vector_columns(columns, "velocity", dimensions);
+  columns.emplace_back("pressure");
+  return columns;
+}
+
+/// Gives a row of the history the coefficients that follow from its forces.
+class RowRestater {
+ public:
+  RowRestater(const Case& flow, const std::vector<std::string>& columns, std::vector<ForceScale> scales)
+      : dimensions_(flow.domain.dimensions), scales_(std::move(scales)) {
+    std::map<std::string, std::size_t> places;
+    for (const std::string& column : columns) places.emplace(column, places.size());
+    for (const Body& body : flow.bodies) {
+      const auto place = [&](const char* name) { return places.at("bodies." + body.name + "." + name); };
+      bodies_.push_back({place("force_x"), place("cd"), place("cl")});
+    }
+  }
+
+  std::string operator()(const std::string& row) const {
+    std::vector<std::string> cells;
+    std::istringstream stream(row);
+    for (std::string cell; std::getline(stream, cell, ',');) cells.push_back(cell);
+    for (std::size_t body = 0; body < bodies_.size(); ++body) {
+      Vec3 force;
+      for (int axis = 0; axis < dimensions_; ++axis) {
+        const std::string& cell = cells.at(bodies_[body].force + axis);
+        std::from_chars(cell.data(), cell.data() + cell.size(), force[axis]);
+      }
+      append_cell(cells.at(bodies_[body].cd) = "", scales_[body].cd(force));
+      append_cell(cells.at(bodies_[body].cl) = "", scales_[body].cl(force));
+    }
+    return fmt::to_string(fmt::join(cells, ","));
+  }
+
+ private:
+  struct Places {
+    std::size_t force, cd, cl;
+  };
+
+  int dimensions_;
+  std::vector<ForceScale> scales_;
+  std::vector<Places> bodies_;
+};
+
+}  // namespace
+
+std::vector<std::string> table_names(const Case& flow) {
+  std::vector<std::string> names{history_name};
+  for (const Probe& probe : flow.probes) names.push_back("probes/" + file_name_for(probe.name) + ".csv");
+  return names;
+}
+
+RunTables::RunTables(OutputFolder* folder, const Job& job, const Schedule& schedule,
+                     const Simulation& simulation)
+    : folder_(folder),
+      job_(job),
+      flow_(job.flow),
+      schedule_(schedule),
+      time_step_(simulation.scaling().units.time_step),
+      scales_(force_scales(simulation)),
+      names_(table_names(flow_)),
+      next_force_row_(schedule.forces.next_after(simulation.step())) {
+  for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe)
+    if (flow_.probes[probe].every_step) observed_probes_.push_back(probe);
+  if (folder == nullptr) return;
+  tables_.emplace_back(folder->root() / history_name, history_columns(job, true));
+  for (std::size_t table = 1; table < names_.size(); ++table)
+    tables_.emplace_back(folder->root() / names_[table], probe_columns(flow_.domain.dimensions));
+}
+
+void RunTables::start_anew(std::size_t table) {
+  const std::string& header = tables_[table].header();
+  folder_->write_text(names_[table], header);
+  folder_->let_grow(names_[table], std::ssize(header));
+  tables_[table].go_on_after(std::ssize(header));
+}
+
+void RunTables::create() {
+  for (std::size_t table = 0; table < tables_.size(); ++table) start_anew(table);
+}
+
+std::vector<std::string> RunTables::reopen(const RunLedger& ledger) {
+  std::vector<std::string> warnings;
+  held_totals_ = ledger.held_totals;
+  waiting_row_ = ledger.waiting_row;
+  has_dissipation_ = ledger.history_has_dissipation;
+  if (!tables_.empty())
+    tables_[0] = CsvTable(folder_->root() / history_name, history_columns(job_, has_dissipation_));
+  for (std::size_t table = 0; table < tables_.size(); ++table) {
+    const std::string& name = names_[table];
+    const auto known = ledger.table_bytes.find(name);
+    if (known != ledger.table_bytes.end() && folder_->is_own(name) &&
+        tables_[table].can_go_on_after(known->second)) {
+      folder_->let_grow(name, known->second);
+      folder_->commit();
+      tables_[table].go_on_after(known->second);
+      continue;
+    }
+    if (table == 0) {
+      held_totals_.clear();
+      waiting_row_.clear();
+      has_dissipation_ = true;
+      tables_[0] = CsvTable(folder_->root() / history_name, history_columns(job_, true));
+    }
+    const std::string warning =
+        fmt::format("{} is missing, was edited or has other columns now, so it starts anew after step {}",
+                    name, ledger.step);
+    if (name_is_taken(folder_->root() / name)) {
+      const std::string stem = fmt::format("{}.before_{}", name.substr(0, name.rfind('.')), ledger.step);
+      warnings.push_back(warning + "; the earlier rows are in " + folder_->set_aside(name, stem, ".csv"));
+    } else if (known != ledger.table_bytes.end()) {
+      warnings.push_back(warning);
+    }
+    start_anew(table);
+  }
+  return warnings;
+}
+
+void RunTables::restate_history() {
+  if (tables_.empty()) return;
+  const RowRestater restated(flow_, history_columns(job_, has_dissipation_), scales_);
+  if (!waiting_row_.empty()) waiting_row_ = restated(waiting_row_);
+  const std::filesystem::path path = folder_->root() / history_name;
+  folder_->write(history_name, [&](NewFile& file) {
+    std::ifstream rows(path, std::ios::binary);
+    rows.ignore(std::ssize(tables_[0].header()));
+    file.write(tables_[0].header());
+    for (std::string row; std::getline(rows, row);) file.write(restated(row) + "\n");
+    if (!rows.eof()) fail_on_file("read", path, EIO);
+  });
+  tables_[0].go_on_after(size_and_time_of(path).size);
+  folder_->let_grow(history_name, tables_[0].file_bytes());
+  folder_->commit();
+}
+
+std::int64_t RunTables::next_pause(std::int64_t step) const {
+  std::int64_t next = no_step;
+  for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe)
+    if (!flow_.probes[probe].every_step) next = std::min(next, schedule_.probes[probe].next_after(step));
+  return next;
+}
+
+std::string RunTables::row_start(std::int64_t step) const {
+  std::string row;
+  append_cell(row, double(step) * time_step_);
+  return row + ',' + std::to_string(step);
+}
+
+std::string RunTables::history_row(std::int64_t step, const std::vector<BodyLoad>& loads) const {
+  const std::size_t before_dissipation =
+      has_dissipation_ ? held_totals_.rfind(',', held_totals_.rfind(',') - 1) : held_totals_.size();
+  std::string row = row_start(step) + ',' + held_totals_.substr(0, before_dissipation);
+  for (std::size_t body = 0; body < loads.size(); ++body)
+    for_each_load_cell(flow_.domain.dimensions, loads[body], scales_[body],
+                       [&](const char* /*column*/, double value) { append_cell(row, value); });
+  return row + held_totals_.substr(before_dissipation);
+}
+
+void RunTables::observe(const StepRecord& record) {
+  if (!waiting_row_.empty()) {
+    add_row(0, waiting_row_);
+    waiting_row_.clear();
+  }
+  if (record.step == next_force_row_) {
+    if (!held_totals_.empty()) waiting_row_ = history_row(record.step, record.loads);
+    next_force_row_ = schedule_.forces.next_after(record.step);
+  }
+  for (const std::size_t probe : observed_probes_)
+    if (schedule_.probes[probe].is_due(record.step)) add_probe_rows(probe, record.step, record.probes[probe]);
+}
+
+void RunTables::add_row(std::size_t table, std::string_view row) {
+  if (!tables_.empty()) tables_[table].add_row(row);
+}
+
+void RunTables::add_history_row(Simulation& simulation, const FlowRecord& record) {
+  held_totals_.clear();
+  for (const HistoryCell& cell : total_cells(job_, record)) append_cell(held_totals_, cell.value);
+  if (!flow_.bodies.empty()) held_totals_ += ',' + std::to_string(simulation.step());
+  for (const HistoryCell& cell : dissipation_cells(record)) {
+    if (has_dissipation_) append_cell(held_totals_, cell.value);
+  }
+  waiting_row_.clear();
+  add_row(0, history_row(simulation.step(), simulation.loads()));
+}
+
+void RunTables::add_probe_rows(std::size_t probe, std::int64_t step, const std::vector<FlowSample>& samples) {
+  const std::string start = row_start(step);
+  std::string row;
+  for (std::size_t point = 0; point < samples.size(); ++point) {
+    row = start + ',' + std::to_string(point);
+    append_vector(row, flow_.probes[probe].points[point], flow_.domain.dimensions);
+    append_vector(row, samples[point].velocity, flow_.domain.dimensions);
+    append_cell(row, samples[point].pressure);
+    add_row(probe + 1, row);
+  }
+}
+
+void RunTables::add_due_probe_rows(Simulation& simulation) {
+  const std::int64_t step = simulation.step();
+  std::vector<std::vector<FlowSample>> samples;
+  for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe) {
+    if (!schedule_.probes[probe].is_due(step) || (flow_.probes[probe].every_step && step > 0)) continue;
+    if (samples.empty()) samples = simulation.probes();
+    add_probe_rows(probe, step, samples[probe]);
+  }
+}
+
+void RunTables::add_last_rows(Simulation& simulation, const FlowRecord& record) {
+  const std::int64_t step = simulation.step();
+  if (!schedule_.history.is_due(step)) add_history_row(simulation, record);
+  const auto samples = simulation.probes();
+  for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe)
+    if (!schedule_.probes[probe].is_due(step)) add_probe_rows(probe, step, samples[probe]);
+}
+
+void RunTables::approve() {
+  for (CsvTable& table : tables_) table.approve();
+}
+
+void RunTables::flush() {
+  for (CsvTable& table : tables_) table.flush();
+}
+
+std::size_t RunTables::waiting_bytes() const {
+  std::size_t bytes = 0;
+  for (const CsvTable& table : tables_) bytes += table.waiting_bytes();
+  return bytes;
+}
+
+void RunTables::save(RunLedger& ledger) {
+  ledger.history_has_dissipation = has_dissipation_;
+  ledger.held_totals = held_totals_;
+  ledger.waiting_row = waiting_row_;
+  for (std::size_t table = 0; table < tables_.size(); ++table) {
+    tables_[table].flush();
+    ledger.table_bytes[names_[table]] = tables_[table].file_bytes();
+  }
+}
+
+void RunTables::finish() {
+  flush();
+  for (std::size_t table = 0; table < tables_.size(); ++table) {
+    const std::string& name = names_[table];
+    if (size_and_time_of(folder_->root() / name).size == tables_[table].file_bytes() && folder_->is_own(name))
+      folder_->adopt(name);
+  }
+}
+
+}  // namespace ostro

@@ -1,0 +1,76 @@
+// history.csv and probes/<name>.csv.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/support/csv_table.hpp"
+#include "io/support/folder.hpp"
+#include "io/support/schedule.hpp"
+#include "run/monitors/history_row.hpp"
+#include "run/restart/checkpoint.hpp"
+
+namespace ostro {
+
+inline constexpr const char* history_name = "history.csv";
+
+/// The names of a case's tables in the output folder: the history, then the probes.
+std::vector<std::string> table_names(const Case& flow);
+
+/// Every rank makes the same calls, and only the first keeps the rows.
+class RunTables {
+ public:
+  /// The folder is null but on the first rank.
+  RunTables(OutputFolder* folder, const Job& job, const Schedule& schedule, const Simulation& simulation);
+
+  /// Both take effect at the folder's next commit.
+  void create();
+  /// Cuts each table back to the checkpoint. One that cannot go on is renamed to <name>.before_<step>.csv and
+  /// started anew; returns a warning for each of those.
+  std::vector<std::string> reopen(const RunLedger& ledger);
+  /// Computes cd and cl in the rows so far again from their forces, with the present scales.
+  void restate_history();
+
+  /// The next step at which the probes need the simulation to pause.
+  [[nodiscard]] std::int64_t next_pause(std::int64_t step) const;
+  /// The rows that need no pause.
+  void observe(const StepRecord& record);
+  void add_history_row(Simulation& simulation, const FlowRecord& record);
+  /// Of the probes that are due and that observe() does not serve.
+  void add_due_probe_rows(Simulation& simulation);
+  /// Ends every table with a full row of the last step, unless it has one.
+  void add_last_rows(Simulation& simulation, const FlowRecord& record);
+
+  /// As for CsvTable.
+  void approve();
+  void flush();
+  [[nodiscard]] std::size_t waiting_bytes() const;
+  /// Puts the approved rows on the disk, and notes how far each table has come.
+  void save(RunLedger& ledger);
+  /// Flushes, and lists each table as it then is. No row may follow.
+  void finish();
+
+ private:
+  void start_anew(std::size_t table);
+  [[nodiscard]] std::string row_start(std::int64_t step) const;
+  [[nodiscard]] std::string history_row(std::int64_t step, const std::vector<BodyLoad>& loads) const;
+  void add_row(std::size_t table, std::string_view row);
+  void add_probe_rows(std::size_t probe, std::int64_t step, const std::vector<FlowSample>& samples);
+
+  OutputFolder* folder_;
+  const Job& job_;
+  const Case& flow_;
+  const Schedule& schedule_;
+  double time_step_;
+  std::vector<ForceScale> scales_;
+  std::vector<std::string> names_;
+  std::vector<CsvTable> tables_;  ///< Empty on the other ranks.
+  bool has_dissipation_ = true;
+  std::vector<std::size_t> observed_probes_;
+  std::string held_totals_;
+  std::string waiting_row_;  ///< Forces of the newest step, held back in case a full row takes their place.
+  std::int64_t next_force_row_ = 0;
+};
+
+}  // namespace ostro

@@ -1,0 +1,132 @@
+#include "run/restart/earlier_flow.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "run/monitors/snapshots.hpp"
+#include "run/restart/resume.hpp"
+#include "run/restart/stored_numerics.hpp"
+#include "solver/resources.hpp"
+#include "solver/simulation.hpp"
+
+namespace ostro {
+namespace {
+
+/// Returns the fault of the first rank that had one, to all. What `attempt` throws, it must throw on every
+/// rank or after its last collective call.
+std::string fault_of(Ranks& ranks, const std::function<void()>& attempt) {
+  std::string fault;
+  try {
+    attempt();
+  } catch (const Error& error) {
+    fault = error.what();
+  }
+  const std::vector<std::size_t> sizes = ranks.each(fault.size());
+  const std::vector<char> all = ranks.gather_on_all(std::span<const char>(fault));
+  const auto first = std::ranges::find_if(sizes, [](std::size_t size) { return size > 0; });
+  return first == sizes.end() ? "" : std::string(all.data(), *first);
+}
+
+/// Returns what kept it from filling `placed`.
+std::string read_checkpoint_flow(const std::filesystem::path& folder, const Execution& execution,
+                                 PlacedField& placed) {
+  Ranks& ranks = *execution.ranks;
+  CheckpointSearch search;
+  Job job;
+  std::string fault = fault_of(ranks, [&] {
+    search = find_checkpoint(folder, ranks);
+    if (!search.found)
+      throw Error(ExitCode::bad_input, search.faults.empty() ? "there is none" : search.faults[0]);
+    job = load_job(folder / resolved_case_name, {"initial.from=null"}, ranks);
+    adopt_numerics(*search.found, job);
+  });
+  if (!fault.empty() || !search.found) return fault;
+  job.flow.execution = {
+      .backend = execution.backend, .threads = execution.threads, .steps_per_pass = 1, .ranks = &ranks};
+  job.flow.execution.gpu = execution.gpu;
+  fault = fault_of(ranks, [&] { survey_resources(job.flow); });  // This build may lack the old case's scheme.
+  if (!fault.empty()) return fault;
+  const auto read = [&, &checkpoint = *search.found] {
+    Simulation simulation(job.flow);
+    checkpoint.restore(simulation);
+    const Domain& domain = job.flow.domain;
+    placed = {domain.center_of({}), domain.spacing * Vec3{1, 1, 1}, domain.periodic,
+              simulation.field<double>({simulation.shares().at(ranks.rank())}), domain.cells};
+  };
+  if (ranks.count() == 1) return fault_of(ranks, read);
+  read();  // A rank that failed alone in here could not tell the others.
+  return "";
+}
+
+/// Pieces have a second number in their names.
+std::string last_snapshot_name(const std::filesystem::path& series) {
+  std::string last;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(series, absent)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with(main_series_name) && std::ranges::count(name, '_') == 1 && name.ends_with("vti"))
+      last = std::max(last, name);
+  }
+  return last;
+}
+
+PlacedField flow_of_last_snapshot(const std::filesystem::path& folder, Ranks& ranks) {
+  std::string name = ranks.is_first() ? last_snapshot_name(folder / main_series_name) : "";
+  ranks.broadcast(name);
+  if (name.empty()) throw Error(ExitCode::bad_input, "there is none");
+  const std::filesystem::path file = folder / main_series_name / name;
+  PlacedField placed = read_image_file(file, [&](Int3 points) {
+    CellBox slab{{}, points};
+    const int axis = points.z >= points.y ? 2 : 1;
+    slab.begin[axis] = int(std::int64_t{points[axis]} * ranks.rank() / ranks.count());
+    slab.end[axis] = int(std::int64_t{points[axis]} * (ranks.rank() + 1) / ranks.count());
+    return slab;
+  });
+  for (const auto* values : {&placed.field.velocity, &placed.field.pressure})
+    if (!std::all_of(values->begin(), values->end(), [](double value) { return std::isfinite(value); }))
+      throw Error(ExitCode::bad_input, file.string() + " is of a flow that diverged");
+  return placed;
+}
+
+bool overlaps(const PlacedField& earlier, const Domain& domain) {
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    const int points = earlier.points[axis];
+    const double low = earlier.first_point[axis] - earlier.spacing[axis] / 2;
+    const double high = low + points * earlier.spacing[axis];
+    // A flow one cell thick is extruded.
+    if (points > 1 &&
+        (high <= domain.origin[axis] || low >= domain.origin[axis] + domain.cells[axis] * domain.spacing))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+PlacedField read_earlier_flow(const std::filesystem::path& folder, const Case& flow) {
+  const Location where{.key = "initial.from"};
+  Ranks& ranks = *flow.execution.ranks;
+  PlacedField earlier;
+  if (const std::string checkpoint_fault = read_checkpoint_flow(folder, flow.execution, earlier);
+      !checkpoint_fault.empty()) {
+    const std::string snapshot_fault =
+        fault_of(ranks, [&] { earlier = flow_of_last_snapshot(folder, ranks); });
+    if (!snapshot_fault.empty())
+      throw Error(
+          ExitCode::bad_input,
+          fmt::format("{} holds no flow to start from. Name the output folder of a run.\n  checkpoint: {}\n"
+                      "  snapshot: {}",
+                      folder.string(), checkpoint_fault, snapshot_fault),
+          where);
+  }
+  if (flow.domain.dimensions == 2 && earlier.points.z > 1)
+    throw Error(ExitCode::bad_input, folder.string() + " holds a 3D flow, and this case is 2D", where);
+  if (!overlaps(earlier, flow.domain))
+    throw Error(ExitCode::bad_input, "the flow in " + folder.string() + " lies outside this case's domain",
+                where);
+  return earlier;
+}
+
+}  // namespace ostro

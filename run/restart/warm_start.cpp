@@ -1,0 +1,155 @@
+#include "run/restart/warm_start.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "run/restart/earlier_flow.hpp"
+
+namespace ostro {
+namespace {
+
+constexpr int widest_reach = 3;
+
+/// In points of the earlier grid.
+double place_along(const PlacedField& earlier, int axis, int points, double position) {
+  const double place = (position - earlier.first_point[axis]) / earlier.spacing[axis];
+  return earlier.periodic[axis] && points > 1 ? place : std::clamp(place, 0.0, points - 1.0);
+}
+
+/// The points that interpolation touches from within a few cells of a share.
+PointSlots slots_for(const PlacedField& earlier, const Domain& domain, const CellBox& share) {
+  constexpr int margin = 4;
+  const auto wrapped = [](int index, int count, bool periodic) {
+    return periodic ? (index % count + count) % count : std::clamp(index, 0, count - 1);
+  };
+  PointSlots slots;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int points = earlier.points[axis];
+    slots[axis].assign(points, -1);
+    for (int index = share.begin[axis] - margin; index < share.end[axis] + margin; ++index) {
+      Int3 cell;
+      cell[axis] = wrapped(index, domain.cells[axis], domain.periodic[axis]);
+      const int base = int(std::floor(place_along(earlier, axis, points, domain.center_of(cell)[axis])));
+      for (int point = base + 1 - widest_reach; point <= base + widest_reach; ++point)
+        slots[axis][wrapped(point, points, earlier.periodic[axis])] = 0;
+    }
+    int count = 0;
+    for (int& slot : slots[axis]) slot = slot < 0 ? -1 : count++;
+  }
+  return slots;
+}
+
+/// Calls visit(point, slot) for the points of a box that have slots.
+template <class Visit>
+void for_each_slot(const CellBox& box, const PointSlots& slots, Visit visit) {
+  for (int z = box.begin.z; z < box.end.z; ++z)
+    for (int y = box.begin.y; slots[2][z] >= 0 && y < box.end.y; ++y)
+      for (int x = box.begin.x; slots[1][y] >= 0 && x < box.end.x; ++x)
+        if (slots[0][x] >= 0) visit(Int3{x, y, z}, Int3{slots[0][x], slots[1][y], slots[2][z]});
+}
+
+/// Trades this rank's box of the earlier flow for the points that its new share needs, with one rank at a
+/// time.
+PointSlots trade_for_share(PlacedField& earlier, const Simulation& simulation, Ranks& ranks) {
+  struct Parcel {
+    Vec3 velocity;
+    double pressure, solid;
+  };
+  const auto slots_of = [&](int rank) {
+    return slots_for(earlier, simulation.flow().domain, simulation.shares()[rank]);
+  };
+  PointSlots own_slots = slots_of(ranks.rank());
+  const FlowField<double>& held = earlier.field;
+  const std::vector<CellBox> boxes = ranks.each(held.region.box);
+  Domain needed_grid;
+  for (int axis = 0; axis < 3; ++axis) needed_grid.cells[axis] = std::ranges::max(own_slots[axis]) + 1;
+  const auto count = std::size_t(volume(needed_grid.cells));
+  FlowField<double> needed{{{{}, needed_grid.cells}},
+                           std::vector<double>(3 * count),
+                           std::vector<double>(count),
+                           std::vector<std::uint8_t>(count)};
+
+  for (int shift = 0; shift < ranks.count(); ++shift) {
+    const int to = (ranks.rank() + shift) % ranks.count();
+    const int from = (ranks.rank() + ranks.count() - shift) % ranks.count();
+    std::vector<Parcel> sent, received;
+    const Domain held_grid{.cells = held.region.extents()};
+    for_each_slot(held.region.box, slots_of(to), [&](Int3 point, Int3 /*slot*/) {
+      const std::int64_t number = held_grid.number_of(point - held.region.box.begin);
+      const double* velocity = &held.velocity[3 * number];
+      sent.push_back(
+          {{velocity[0], velocity[1], velocity[2]}, held.pressure[number], double(held.solid[number])});
+    });
+    if (shift == 0) {
+      received = std::move(sent);
+    } else {
+      for_each_slot(boxes[from], own_slots, [&](Int3 /*point*/, Int3 /*slot*/) { received.emplace_back(); });
+      const Message send{to, sent.data(), sent.size() * sizeof(Parcel)};
+      const Message receive{from, received.data(), received.size() * sizeof(Parcel)};
+      ranks.start({&send, sent.empty() ? 0U : 1U}, {&receive, received.empty() ? 0U : 1U});
+      ranks.finish();
+    }
+    auto parcel = received.begin();
+    for_each_slot(boxes[from], own_slots, [&](Int3 /*point*/, Int3 slot) {
+      const std::int64_t number = needed_grid.number_of(slot);
+      for (int axis = 0; axis < 3; ++axis) needed.velocity[3 * number + axis] = parcel->velocity[axis];
+      needed.pressure[number] = parcel->pressure;
+      needed.solid[number] = std::uint8_t(parcel->solid);
+      ++parcel;
+    });
+  }
+  earlier.field = std::move(needed);
+  return own_slots;
+}
+
+}  // namespace
+
+Simulation start_simulation(const Job& job, const Progress& progress) {
+  if (!job.initial_from) return Simulation(job.flow, progress);
+  PlacedField earlier = read_earlier_flow(*job.initial_from, job.flow);
+  Simulation simulation(job.flow, progress);
+  Ranks& ranks = *job.flow.execution.ranks;
+  const PointSlots slots = ranks.count() > 1 ? trade_for_share(earlier, simulation, ranks) : PointSlots();
+  const double level = simulation.scaling().units.pressure_level;
+  simulation.start_from([&](Vec3 position) { return interpolate(earlier, position, level, slots); });
+  return simulation;
+}
+
+FlowSample interpolate(const PlacedField& earlier, Vec3 position, double pressure_level,
+                       const PointSlots& slots) {
+  const Domain held{.cells = earlier.field.region.extents()};
+  const bool is_whole = slots[0].empty();
+  const Domain grid{.cells = is_whole ? held.cells : earlier.points, .periodic = earlier.periodic};
+  Vec3 place;
+  for (int axis = 0; axis < 3; ++axis)
+    place[axis] = place_along(earlier, axis, grid.cells[axis], position[axis]);
+  const Int3 base{int(std::floor(place.x)), int(std::floor(place.y)), int(std::floor(place.z))};
+
+  // A hat function one cell wide; then wider ones, for new fluid where the earlier grid had solid.
+  for (int reach = 1; reach <= widest_reach; ++reach) {
+    FlowSample sum;
+    double weights = 0;
+    const int side = 2 * reach;
+    for (int corner = 0; corner < side * side * side; ++corner) {
+      const Int3 offset{corner % side, corner / side % side, corner / side / side};
+      const Int3 cell = base + offset - Int3{reach - 1, reach - 1, reach - 1};
+      double weight = 1;
+      for (int axis = 0; axis < 3; ++axis) weight *= 1 - std::abs(cell[axis] - place[axis]) / reach;
+      const auto inside = weight > 0 ? grid.wrap(cell) : std::nullopt;
+      if (!inside) continue;
+      const Int3 slot =
+          is_whole ? *inside : Int3{slots[0][inside->x], slots[1][inside->y], slots[2][inside->z]};
+      if (std::min({slot.x, slot.y, slot.z}) < 0) continue;
+      const std::int64_t number = held.number_of(slot);
+      if (earlier.field.solid[number] != 0) continue;
+      const double* velocity = &earlier.field.velocity[3 * number];
+      sum.velocity += weight * Vec3{velocity[0], velocity[1], velocity[2]};
+      sum.pressure += weight * earlier.field.pressure[number];
+      weights += weight;
+    }
+    if (weights > 1e-6) return {sum.velocity / weights, sum.pressure / weights};
+  }
+  return {{}, pressure_level};
+}
+
+}  // namespace ostro

@@ -1,0 +1,35 @@
+// The checks behind a run's verdict. docs/trust.md lists them with their limits.
+#pragma once
+
+#include "run/monitors/run_statistics.hpp"
+#include "setup/advice.hpp"
+
+namespace ostro {
+
+/// What the run knows of itself besides its summary.
+struct Evidence {
+  const Job& job;
+  const CaseReview& review;
+  const Settling& settling;
+  Extremes extremes;        ///< Over the part of the run that its results come from.
+  bool is_growing = false;  ///< Whether the nudge is still growing.
+};
+
+/// Collective. The simulation holds the summary's flow.
+Trust judge_trust(const Summary& summary, const Evidence& evidence, Simulation& simulation);
+
+// These add their doubts to `trust`.
+void check_settling(const Summary& summary, const Evidence& evidence, Trust& trust);
+void check_resolution(const Summary& summary, const Evidence& evidence, Simulation& simulation, Trust& trust);
+
+/// Above the first limit it is doubtful, and above the second unsound.
+inline Verdict verdict_for(double value, double doubtful, double unsound) {
+  return value > unsound ? Verdict::unsound : value > doubtful ? Verdict::doubtful : Verdict::sound;
+}
+
+std::vector<std::string> results_of_body(const BodySummary& body);
+/// Those that follow from the resistance of the passages: all that the case does not prescribe, but for the
+/// bodies'.
+std::vector<std::string> results_of_passages(const Summary& summary, const Case& flow);
+
+}  // namespace ostro

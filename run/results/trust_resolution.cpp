@@ -1,0 +1,148 @@
+// The checks of whether the grid resolved the flow: at walls, across bodies and in gaps.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/placement.hpp"
+#include "geometry/sharp_edges.hpp"
+#include "run/results/trust_checks.hpp"
+#include "solver/measure/resolution.hpp"
+
+namespace ostro {
+namespace {
+
+/// The velocity rises in a straight line over some ten wall units, and bounce-back needs a cell within them.
+constexpr double viscous_layer = 10;
+
+/// In wall units. A laminar layer is that thick only in a duct, where it fills the width, or at a high
+/// Reynolds number, with whose fourth root it grows.
+double layer_of(const Summary& summary) {
+  const Scaling& scaling = summary.scaling;
+  const bool fills_duct = scaling.is_duct && (!summary.ports.empty() || scaling.push > 0);
+  return fills_duct ? viscous_layer : std::clamp(0.85 * std::pow(scaling.reynolds, 0.25), 4.5, viscous_layer);
+}
+
+class ResolutionCheck {
+ public:
+  ResolutionCheck(const Summary& summary, const Evidence& evidence, Trust& trust)
+      : summary_(summary), evidence_(evidence), flow_(evidence.job.flow), trust_(trust) {}
+
+  void check_walls(const WallUnits& units) {
+    const bool are_listed = summary_.bodies.size() <= most_listed_bodies;
+    double of_packing = 0;
+    for (std::size_t number = 0; number < flow_.bodies.size(); ++number) {
+      const BodySummary& body = summary_.bodies[number];
+      of_packing += units.bodies[number] / double(flow_.bodies.size());
+      if (!are_listed ||
+          (units.bodies[number] > layer_ && body.has_coefficients &&
+           is_sharp_and_bluff(flow_.bodies[number].shape, flow_.domain, flow_.reference.drag_direction)))
+        continue;
+      doubt_layer(units.bodies[number], "'" + body.name + "'", with_passages(results_of_body(body)));
+    }
+    if (!are_listed) doubt_layer(of_packing, "the bodies", with_passages({"bodies"}));
+    const auto* worst = std::ranges::max_element(units.faces);
+    doubt_layer(*worst, std::string("the wall ") + face_names.at(worst - units.faces.begin()),
+                with_passages({}));
+  }
+
+  void check_body_sizes() {
+    for (std::size_t number = 0; number < flow_.bodies.size() && flow_.bodies.size() <= most_listed_bodies;
+         ++number) {
+      const BodySummary& body = summary_.bodies[number];
+      if (!body.has_coefficients) continue;
+      const Box bounds = bounds_of(flow_.bodies[number].shape, flow_.domain);
+      std::array sides{bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y, bounds.max.z - bounds.min.z};
+      std::ranges::sort(sides);
+      // A plate may be thin along one axis.
+      const double cells = sides[flow_.domain.dimensions == 2 ? 2 : 1] / flow_.domain.spacing;
+      trust_.doubt(verdict_for(-cells, -7.5, -3.5), results_of_body(body),
+                   fmt::format("'{}' is only {:.2g} cells across; {}", body.name, cells, refine(12 / cells)));
+    }
+  }
+
+  void check_throat(const Throat& throat) {
+    // The error falls with the square of the width between smooth walls, but only with the width at a sharp
+    // edge.
+    const double enough = throat.is_in_thin_plate ? 9 : 4;
+    trust_.doubt(verdict_for(-throat.cells, -enough, -enough / 2), with_passages(all_bodies()),
+                 fmt::format("the stream through the narrowest gap{} is only {:.2g} cells wide; {}",
+                             throat.is_in_thin_plate ? ", in a thin plate," : "", throat.cells,
+                             refine(1.5 * enough / throat.cells)));
+  }
+
+  void check_narrow_cells() {
+    const double share = evidence_.review.narrow_share;
+    trust_.doubt(
+        verdict_for(share, 0.05, 0.3), with_passages(all_bodies()),
+        fmt::format("{:.0f} % of the fluid lies in gaps under 3 cells wide; {}", 100 * share, refine(2)));
+  }
+
+  /// Friction is many times too low in a duct that should be turbulent and is not.
+  void check_transition() {
+    const Scaling& scaling = summary_.scaling;
+    const bool flows_through = !summary_.ports.empty() || scaling.push > 0;
+    if (!scaling.is_duct || !flows_through || scaling.passage_reynolds <= turbulent_reynolds ||
+        std::ranges::any_of(flow_.bodies, &Body::is_obstacle) || !evidence_.settling.estimate().is_closing_in)
+      return;
+    trust_.doubt(
+        Verdict::unsound, with_passages(all_bodies()),
+        fmt::format("the flow stayed laminar at Re {:.0f}, where a real one is turbulent; give it an "
+                    "initial.perturbation and a finer grid",
+                    scaling.passage_reynolds));
+  }
+
+ private:
+  [[nodiscard]] std::string refine(double factor) const { return grid_remedy(flow_, factor); }
+
+  [[nodiscard]] std::vector<std::string> with_passages(std::vector<std::string> paths) const {
+    std::ranges::copy(results_of_passages(summary_, flow_), std::back_inserter(paths));
+    return paths;
+  }
+
+  [[nodiscard]] std::vector<std::string> all_bodies() const {
+    std::vector<std::string> paths = trust_.all_paths();
+    std::erase_if(paths, [](const std::string& path) { return !path.starts_with("bodies"); });
+    return paths;
+  }
+
+  void doubt_layer(double wall_units, const std::string& surface, const std::vector<std::string>& paths) {
+    if (wall_units <= layer_) return;
+    // An unresolved slope is too low, and steepens as the cells shrink.
+    const double cells = layer_ / wall_units;
+    trust_.doubt(
+        verdict_for(wall_units, layer_, 2 * layer_), paths,
+        fmt::format("the viscous part of the boundary layer on {} is at most {:.2g} cells thick, so its "
+                    "friction and separation are not resolved; {}",
+                    surface, cells, refine(1 / (cells * cells))));
+  }
+
+  const Summary& summary_;
+  const Evidence& evidence_;
+  const Case& flow_;
+  Trust& trust_;
+  double layer_ = layer_of(summary_);
+};
+
+}  // namespace
+
+void check_resolution(const Summary& summary, const Evidence& evidence, Simulation& simulation,
+                      Trust& trust) {
+  const Case& flow = evidence.job.flow;
+  if (summary.totals.max_speed < 1e-3 * summary.scaling.reference_velocity) return;
+  ResolutionCheck check(summary, evidence, trust);
+  check.check_walls(measure_wall_units(simulation));
+  check.check_body_sizes();
+  check.check_narrow_cells();
+  check.check_transition();
+  // Where a wall drags the fluid, the fastest cell lies beside that wall and not in a gap.
+  const bool has_gaps = !flow.bodies.empty() || !flow.openings.empty();
+  const bool flows_through = summary.ports.size() > 1 || summary.scaling.push > 0;
+  const bool is_dragged = std::ranges::any_of(
+      flow.bodies, [](const Body& body) { return body.velocity != Vec3{} || body.spin != Vec3{}; });
+  if (!has_gaps || !flows_through || is_dragged || evidence.review.is_sealed) return;
+  if (const std::optional<Throat> throat = measure_throat(simulation, summary.totals.fastest_cell))
+    check.check_throat(*throat);
+}
+
+}  // namespace ostro

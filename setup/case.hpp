@@ -1,0 +1,164 @@
+// A flow problem as a validated plain struct, in SI units.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/domain.hpp"
+#include "core/error.hpp"
+#include "core/expression.hpp"
+#include "core/ranks.hpp"
+#include "core/waveform.hpp"
+#include "geometry/body.hpp"
+#include "setup/passage_figures.hpp"
+
+namespace ostro {
+
+enum class FaceType { periodic, wall, slip, velocity, pressure, outflow };
+
+/// Faces are numbered 2 * axis + side.
+inline constexpr std::array<const char*, 6> face_names{"x_min", "x_max", "y_min", "y_max", "z_min", "z_max"};
+
+struct Face {
+  FaceType type = FaceType::periodic;
+  VectorExpression velocity;  ///< Of a wall or a velocity face.
+  Expression pressure;        ///< Of a pressure or outflow face.
+  Waveform waveform;  ///< Multiplies the velocity, or the pressure's difference from the pressure level.
+  double sponge = 0;  ///< Thickness of an outflow's layer of raised viscosity, m.
+  Location where;
+};
+
+inline bool holds_pressure(const Face& face) {
+  return face.type == FaceType::pressure || face.type == FaceType::outflow;
+}
+
+enum class OpeningType { velocity, flow_rate, pressure };
+enum class Profile { uniform, parabolic };
+
+/// A disc on a body's surface that acts as an inlet or an outlet.
+struct Opening {
+  std::string name;
+  Vec3 center;
+  Vec3 normal;  ///< Of unit length, into the fluid.
+  double radius = 0;
+  OpeningType type = OpeningType::pressure;
+  VectorExpression velocity;  ///< With a parabolic profile, the mean over the cap.
+  Expression flow_rate;       ///< A function of t alone; positive into the fluid.
+  Expression pressure;
+  Profile profile = Profile::uniform;
+  Waveform waveform;
+  Location where;
+};
+
+struct Probe {
+  std::string name;
+  std::vector<Vec3> points;
+  bool every_step = false;  ///< Whether each StepRecord carries this probe.
+  Location where;
+};
+
+/// What the case leaves out is estimated by derive_scaling.
+struct Reference {
+  std::optional<double> velocity, length, area;
+  Vec3 drag_direction{1, 0, 0}, lift_direction{0, 1, 0};
+};
+
+/// What `pressure` faces and openings do about sound.
+enum class Outlets { fixed, quiet_start, absorbing };
+
+/// The choices that a case leaves to pick_numerics.
+struct Automatic {
+  bool collision = false, lattice = false, les = false, magic = false, precision = false;
+  bool time_step = false, outlets = false, start = false;
+};
+
+/// One such choice, as a key and a value of the case file.
+struct Pick {
+  std::string key, value, reason;
+};
+
+struct Numerics {
+  std::string lattice = "D2Q9";    ///< One of lattice_names().
+  std::string collision = "trt";   ///< One of collision_names().
+  std::string precision = "fp32";  ///< One of precision_names().
+  std::optional<double> magic;     ///< TRT's (tau+ - 1/2)(tau- - 1/2). See Scaling::magic.
+  std::optional<double> lattice_velocity, tau, time_step;  ///< At most one is set.
+  Location where;                     ///< Of the key that sets the time step, or else of the viscosity.
+  std::optional<double> smagorinsky;  ///< The constant of the eddy viscosity; not set without LES.
+  int derivative_order = 2;           ///< 2, 4 or 6: of the differences in derived fields and the enstrophy.
+  Outlets outlets = Outlets::fixed;
+  /// In place of the usual Units::gravity, for populations that were stored with another.
+  std::optional<Vec3> balanced_acceleration;
+  Automatic automatic;
+  int caution = 0;  ///< That with which the picks were made.
+  std::vector<Pick> picks;
+};
+
+enum class Backend { automatic, cpu, cuda };
+/// From "auto", "cpu" or "cuda".
+inline Backend backend_named(const std::string& name) {
+  return name == "cpu" ? Backend::cpu : name == "cuda" ? Backend::cuda : Backend::automatic;
+}
+
+enum class Storage { automatic, dense, sparse };
+
+/// Nothing here changes a result. Zero means automatic.
+struct Execution {
+  Backend backend = Backend::automatic;
+  int threads = 0;
+  Int3 blocks;
+  int steps_per_pass = 0;
+  Storage storage = Storage::automatic;
+  /// Takes this one of the window shapes, counting round from 1, in place of the fastest. For tests and
+  /// profiles.
+  int window_shape = 0;
+  Location where;
+  Ranks* ranks = &Ranks::alone();  ///< The processes that share the run. They must outlive it.
+  /// The layers of a window along its march, in place of those that fill the device. For a shared GPU.
+  int window_length = 0;
+  /// Which of the visible GPUs to use, counted from 0. The further ranks of a machine count on from it.
+  std::optional<int> gpu;
+};
+
+/// Random eddies added to the initial velocity. They are free of divergence, and depend on the seed alone.
+struct Perturbation {
+  double amplitude = 0;          ///< Their root-mean-square speed, m/s.
+  std::optional<double> length;  ///< Their size, m. By default the reference length.
+  std::uint64_t seed = 1;
+};
+
+/// A kinematic viscosity as a formula of position.
+struct ViscosityField {
+  Expression value;
+  Location where;
+};
+
+struct Case {
+  std::string name;
+  Domain domain;
+  Location domain_where;  ///< Of the key that sets the resolution.
+  double viscosity = 0;   ///< Kinematic, m^2/s. Of a field, the lowest.
+  double density = 1;
+  Reference reference;
+  Numerics numerics;
+  std::array<Face, 6> faces;
+  std::vector<Body> bodies;
+  std::vector<Opening> openings;
+  VectorExpression initial_velocity;
+  std::optional<Expression> initial_pressure;  ///< By default the pressure level.
+  VectorExpression acceleration;
+  std::vector<Probe> probes;
+  Execution execution;
+  bool potential_start = false;      ///< Starts from potential flow, in place of initial_velocity.
+  bool consistent_pressure = false;  ///< Solves for the initial pressure, in place of initial_pressure.
+  std::optional<Perturbation> perturbation;
+  /// Kept so that derive_scaling need not survey the passages again. May be null.
+  std::shared_ptr<const std::optional<Survey>> survey;
+  bool may_nudge = false;  ///< Whether a symmetric flow that may be unstable is disturbed. See nudge.hpp.
+  std::optional<ViscosityField> viscosity_field;
+};
+
+}  // namespace ostro

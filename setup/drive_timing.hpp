@@ -1,0 +1,47 @@
+// How the values that drive a flow go in time: when they come to rest, and with what period they repeat.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "setup/case.hpp"
+
+namespace ostro {
+
+/// Whether a port, a wall, a body or a force keeps the fluid moving. Otherwise the flow only decays.
+bool is_driven(const Case& flow);
+
+/// Times are in seconds. Formulas are known only by sampling them. One object serves one thread.
+class DriveTiming {
+ public:
+  explicit DriveTiming(const Case& flow);
+
+  /// Whether anything but a ramp changes in time.
+  [[nodiscard]] bool varies() const { return !signals_.empty(); }
+  /// The shortest time after which all drives repeat. Not set if none pulses, or if they share no period.
+  [[nodiscard]] std::optional<double> period() const { return period_; }
+  /// The time from which every drive stays within a share `tolerance` of its value at `end`.
+  [[nodiscard]] double constant_from(double end, double tolerance) const;
+  /// The time from which every drive repeats the period before `end`. There must be a period.
+  [[nodiscard]] double repeats_from(double end) const;
+
+ private:
+  struct Signal {
+    std::function<double(double)> value;  ///< NaN where a formula has none.
+    std::vector<double> rows;             ///< The times of a table.
+    bool repeats = false;
+  };
+
+  void add(const Expression& value, const std::vector<Vec3>& points);
+  void add(Waveform waveform);
+  /// The time from which each signal is near its value at `later(time)`.
+  [[nodiscard]] double agrees_from(double end, double tolerance,
+                                   const std::function<double(double)>& later) const;
+
+  std::vector<Signal> signals_;
+  double ramp_ = 0;
+  std::optional<double> period_;
+};
+
+}  // namespace ostro

@@ -1,0 +1,21 @@
+// The numerics that a case leaves to Ostro. They follow from the case alone, never from the machine.
+#pragma once
+
+#include "setup/case.hpp"
+
+namespace ostro {
+
+/// How often a run that diverges may start again with safer picks.
+inline constexpr int most_caution = 3;
+
+/// Sets each choice that Numerics::automatic names, and lists it in Numerics::picks. Each degree of caution
+/// halves the time step. The first also takes the robust collision, and the second an eddy viscosity.
+void pick_numerics(Case& flow, int caution = 0);
+
+/// Adds a pick to the list, in place of any of the same key.
+void note_pick(Numerics& numerics, Pick pick);
+
+inline constexpr std::array<const char*, 3> outlet_names{"fixed", "quiet_start", "absorbing"};
+inline constexpr double usual_smagorinsky_constant = 0.1;
+
+}  // namespace ostro

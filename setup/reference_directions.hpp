@@ -1,0 +1,16 @@
+// The directions of drag and lift, where a case gives none.
+#pragma once
+
+#include "setup/case.hpp"
+
+namespace ostro {
+
+/// Along an oblique free stream, or else the axis that the inflow, the pressures or the force mostly drive
+/// the fluid along. Without a drive it is +x.
+Vec3 usual_drag_direction(const Case& flow);
+
+/// Square to the case's drag direction, and away from the ground if there is one. Else it is that direction
+/// turned a quarter about z.
+Vec3 usual_lift_direction(const Case& flow);
+
+}  // namespace ostro

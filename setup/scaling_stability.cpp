@@ -1,0 +1,106 @@
+#include "setup/scaling_stability.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "setup/capabilities.hpp"
+#include "setup/scaling_drivers.hpp"
+
+namespace ostro {
+namespace {
+
+// The cell Reynolds numbers from which each measure is needed.
+constexpr double upwind_wall_cell_reynolds = 25;
+constexpr double resting_edges_cell_reynolds = 50;
+constexpr double lid_cell_reynolds = 250;
+
+/// Up to this the parabolic rule, which is for a magic number of 0, is the more exact.
+constexpr double parabolic_wall_magic = 0.05;
+/// With less viscosity than this, in lattice units, that rule is unstable.
+constexpr double parabolic_wall_viscosity = 1.5e-4;
+
+// A channel is turbulent from about this friction Reynolds number, and its buffer layer starts so many wall
+// units from the wall.
+constexpr double turbulent_friction_reynolds = 100;
+constexpr double buffer_layer_wall_units = 10;
+
+/// Empty unless a force or a pressure difference drives turbulence between walls that the grid does not
+/// resolve.
+std::string advise_on_wall_units(const Case& flow, const Scaling& scaling) {
+  if (!flow.bodies.empty()) return {};  // The boundary layer's own warning speaks then.
+  double half_width = HUGE_VAL;
+  for (int face = 0; face < 2 * flow.domain.dimensions; ++face) {
+    if (flow.faces[face].type == FaceType::wall)
+      half_width = std::min(half_width, flow.domain.cells[face / 2] * flow.domain.spacing / 2);
+  }
+  if (std::isinf(half_width)) return {};
+  const double per_metre = std::sqrt(scaling.push * half_width) / flow.viscosity;
+  const double cell = per_metre * flow.domain.spacing;
+  if (per_metre * half_width < turbulent_friction_reynolds || cell <= buffer_layer_wall_units) return {};
+  return fmt::format(
+      "domain.spacing: a cell is {:.3g} wall units wide and there is no wall model, so the flow rate and "
+      "wall "
+      "shear cannot be trusted; set domain.spacing to {:.2g} or less",
+      cell, 4 / per_metre);
+}
+
+}  // namespace
+
+bool wall_edges_rest(const Case& flow, const Scaling& scaling) {
+  return peak_cell_reynolds(flow, scaling) > resting_edges_cell_reynolds;
+}
+
+WallRule choose_wall_rule(const Case& flow, const Scaling& scaling) {
+  const Numerics& numerics = flow.numerics;
+  const bool suits_parabola =
+      std::isinf(highest_cell_reynolds(numerics.collision)) && !numerics.smagorinsky &&
+      (scaling.tau - 0.5) / 3 >= parabolic_wall_viscosity &&
+      effective_magic(numerics.collision, scaling.tau, scaling.magic) < parabolic_wall_magic;
+  if (suits_parabola && has_parabolic_rule(int(lattice_velocities(numerics.lattice).size())))
+    return WallRule::parabolic;
+  return peak_cell_reynolds(flow, scaling) > upwind_wall_cell_reynolds ? WallRule::upwind : WallRule::central;
+}
+
+bool needs_stepped_walls(const Case& flow, const Scaling& scaling) {
+  const Numerics& numerics = flow.numerics;
+  // BGK and TRT alone do not get this far.
+  return numerics.lattice == "D3Q19" && !numerics.smagorinsky &&
+         std::min(highest_cell_reynolds(numerics.collision), peak_cell_reynolds(flow, scaling)) >
+             upwind_wall_cell_reynolds;
+}
+
+std::vector<std::string> advise_on_turbulence(const Case& flow, const Scaling& scaling) {
+  std::vector<std::string> warnings;
+  if (std::string warning = advise_on_wall_units(flow, scaling); !warning.empty())
+    warnings.push_back(std::move(warning));
+
+  const double cell_reynolds = peak_cell_reynolds(flow, scaling);
+  if (!flow.bodies.empty() && needs_stepped_walls(flow, scaling)) {
+    warnings.push_back(fmt::format(
+        "numerics.lattice: at a cell Reynolds number of {:.3g}, {} on D3Q19 is stable only with walls that "
+        "follow "
+        "the cells in steps, so bodies get those; set numerics.lattice to D3Q27 to keep them curved",
+        cell_reynolds, flow.numerics.collision));
+  }
+  // Past its own limit a collision has had a warning already.
+  if (flow.numerics.smagorinsky || flow.numerics.automatic.les ||
+      cell_reynolds > highest_cell_reynolds(flow.numerics.collision))
+    return warnings;
+  for (int index = 0; index < 2 * flow.domain.dimensions; ++index) {
+    const Face& face = flow.faces[index];
+    const bool moves =
+        face.type == FaceType::wall && !std::ranges::all_of(face.velocity, &Expression::is_zero);
+    if (moves && cell_reynolds > lid_cell_reynolds) {
+      warnings.push_back(
+          fmt::format("boundaries.{}: at a cell Reynolds number of {:.3g}, a moving wall stirs up noise that "
+                      "may make the run "
+                      "diverge; set numerics.les to smagorinsky",
+                      face_names[index], cell_reynolds));
+    }
+  }
+  return warnings;
+}
+
+}  // namespace ostro

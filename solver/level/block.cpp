@@ -1,0 +1,204 @@
+#include "solver/level/block.hpp"
+
+#include <algorithm>
+
+#include "streaming/cell_sets.hpp"
+
+namespace ostro {
+
+Block::Block(const Machine& machine, const Domain& domain, const BlockExtent& extent, bool sparse,
+             const CellMask& solid)
+    : machine_(&machine), extent_(extent), last_axis_(domain.dimensions - 1) {
+  Device& device = *machine.device;
+  copy_solid_cells(domain, solid);
+  const std::int64_t solid_cells = solid_.count();
+  if (solid_cells > 0) solid_words_ = {device, solid_.words()};
+  if (sparse) {
+    host_index_ = index_of(complement(solid_));
+    index_ = {device, host_index_};
+  }
+
+  stride_ = stride_for(sparse ? volume(extent.layout.cells) - solid_cells : extent.layout.places());
+  for (DeviceArray<std::byte>& buffer : buffers_) {
+    buffer = {device, bytes_for(stride_)};
+    // The first touch, a direction at a time, puts each thread's rows in the memory next to it.
+    const std::size_t direction_bytes = buffer.size() / machine.directions;
+    for (int i = 0; i < machine.directions; ++i)
+      device.zero(buffer.data() + i * direction_bytes, direction_bytes);
+  }
+}
+
+void Block::set_links(BlockLinks links, const Boundaries& boundaries) {
+  Device& device = *machine_->device;
+  host_links_ = std::move(links);
+  shells_.clear();
+  links_ = {device, host_links_.links};
+  terms_ = {device, host_links_.terms};
+  kappas_ = {device, host_links_.kappas};
+  wall_cells_ = {device, host_links_.wall_cells};
+  sliding_ = {device, host_links_.sliding(boundaries)};
+  for (DeviceArray<double>& memory : memories_) memory = {device, host_links_.memory_size};
+  prepare_depth(1);
+}
+
+bool Block::set_zone(CellMask listed, bool is_everywhere) {
+  if (is_everywhere == zone_is_everywhere_ && std::ranges::equal(listed.words(), zone_.words())) return false;
+  zone_ = std::move(listed);
+  zone_is_everywhere_ = is_everywhere;
+  const bool has_links = !shells_.empty();
+  shells_.clear();
+  if (has_links) prepare_depth(1);
+  return true;
+}
+
+void Block::update_links(Boundaries& boundaries, std::uint32_t driver) {
+  const auto found = host_links_.driven.find(driver);
+  if (found == host_links_.driven.end()) return;
+  const std::vector<DrivenLink>& driven = found->second;
+  for (const DrivenLink& link : driven) {
+    const LinkTerms fresh = boundaries.make_link(link.crossing).second;
+    host_links_.terms[link.index].amplitude = fresh.amplitude;
+    host_links_.terms[link.index].signal = fresh.signal;
+  }
+  if (driven.front().crossing.kind == Crossing::Kind::body) sliding_.upload(host_links_.sliding(boundaries));
+  const std::size_t first = driven.front().index, count = driven.back().index + 1 - first;
+  machine_->device->upload(terms_.data() + first, &host_links_.terms[first], count * sizeof(LinkTerms));
+}
+
+void Block::for_each_debt(int which, const std::function<void(Int3, double)>& visit) const {
+  std::vector<double> debts(wall_cells_.size());
+  if (debts.empty()) return;
+  machine_->device->download(debts.data(), memories_[which].data() + host_links_.first_debt,
+                             debts.size() * sizeof(double));
+  for (const Remembered& value : std::span(host_links_.remembered).last(debts.size())) {
+    if (value.owned) visit(value.cell, debts[value.index - host_links_.first_debt]);
+  }
+}
+
+std::size_t Block::bytes_for(std::int64_t stride) const {
+  return stride * machine_->directions * machine_->stored_bytes;
+}
+
+Place Block::place_of(Int3 cell) const {
+  return Buffer{nullptr, 0, host_index_.empty() ? nullptr : host_index_.data()}.place_of(extent_.layout,
+                                                                                         cell);
+}
+
+void Block::copy_solid_cells(const Domain& domain, const CellMask& solid) {
+  const Int3 origin = extent_.stored.begin, cells = extent_.layout.cells;
+  const bool whole_rows = origin.x == 0 && cells.x == domain.cells.x;
+  solid_ = CellMask(cells);
+  for_each_cell({{}, {1, cells.y, cells.z}}, [&](Int3 row) {
+    const int y = modulo(origin.y + row.y, domain.cells.y), z = modulo(origin.z + row.z, domain.cells.z);
+    if (whole_rows) {
+      std::ranges::copy(solid.row(y, z), solid_.row(row.y, row.z).begin());
+    } else if (std::ranges::any_of(solid.row(y, z), std::identity())) {
+      for (int x = 0; x < cells.x; ++x) {
+        if (solid[{modulo(origin.x + x, domain.cells.x), y, z}]) solid_.set({x, row.y, row.z});
+      }
+    }
+  });
+}
+
+// The dense kernel gets the cells with links and those of a zone wrong, and after T steps all within T - 1
+// cells of them. To redo those, the list must start from all within 2 (T - 1).
+bool Block::prepare_depth(int depth, double most_share) {
+  Device& device = *machine_->device;
+  const GridLayout& layout = extent_.layout;
+  const bool sparse = !host_index_.empty();
+  if ((sparse || zone_is_everywhere_) && depth > 1) return false;
+
+  CellMask reserved = host_links_.cells(layout.cells);
+  const bool has_zone = !zone_.words().empty();
+  if (has_zone) add_cells(reserved, zone_);
+  const int reach = host_links_.links.empty() && host_links_.resting.empty() && !has_zone ? 0 : depth - 1;
+  dilate(reserved, layout.periodic, reach);
+  widen_to_groups(reserved, machine_->stepper->cells_stored_together(layout));
+  CellMask listed = sparse ? complement(solid_) : reserved;
+  dilate(listed, layout.periodic, reach);
+  remove_cells(listed, solid_);
+  const std::vector<CellKey> cells = keys_of(listed);
+
+  Shell shell;
+  if (depth > 1 && !cells.empty()) {
+    shell.stride = stride_for(std::int64_t(cells.size()));
+    const std::size_t bytes = 2 * bytes_for(shell.stride) + 4 * (cells.size() + 3 * listed.words().size());
+    if (double(cells.size()) > most_share * double(volume(layout.cells))) return false;
+    if (bytes > std::size_t{1} << 24 && double(bytes) > 0.9 * double(device.free_bytes())) return false;
+    shell.index = {device, index_of(listed)};
+    for (int stage = 0; stage < std::min(2, depth - 1); ++stage)
+      shell.stages[stage] = {device, bytes_for(shell.stride)};
+  }
+  shell.cells = {device, cells};
+  shell.resting = {device, host_links_.resting_links_of(cells)};
+  make_chunks(cells, shell);
+  if (!sparse && !cells.empty()) {
+    add_cells(reserved, solid_);
+    shell.reserved = {device, reserved.words()};
+  }
+  shells_[depth] = std::move(shell);
+  return true;
+}
+
+void Block::make_chunks(std::span<const CellKey> cells, Shell& shell) const {
+  const GridLayout& layout = extent_.layout;
+  const int first = extent_.stored.begin[last_axis_], layers = layout.cells[last_axis_];
+  const int begin = extent_.owned.begin[last_axis_] - first, end = extent_.owned.end[last_axis_] - first;
+  const auto first_key_of = [&](int layer) {
+    return layout.key_of(last_axis_ == 2 ? Int3{0, 0, layer} : Int3{0, layer, 0});
+  };
+  std::vector<CellKey> breaks;
+  for (int layer = 0; layer < layers && layout.cells != extent_.owned.extents(); ++layer) {
+    if (layer <= begin + most_steps_per_pass || layer >= end - most_steps_per_pass)
+      breaks.push_back(first_key_of(layer));
+  }
+  const std::vector<Chunk> chunks = host_links_.chunks_of(cells, breaks);
+  shell.chunks = {*machine_->device, chunks};
+  for (int layer = 0, chunk = 0; layer <= layers; ++layer) {
+    while (chunk < int(chunks.size()) && cells[chunks[chunk].first_cell] < first_key_of(layer)) ++chunk;
+    shell.first_chunk.push_back(chunk);
+  }
+}
+
+LayerRange Block::layers(int depth, int begin, int end) const {
+  const std::vector<int>& first_chunk = shells_.at(depth).first_chunk;
+  return {begin, end, first_chunk[begin], first_chunk[end] - first_chunk[begin]};
+}
+
+Pass Block::pass(const Window& window, int current) const {
+  const Shell& shell = shells_.at(window.depth);
+  Pass pass;
+  pass.layout = extent_.layout;
+  pass.origin = extent_.stored.begin;
+  pass.source = buffer(current);
+  pass.target = buffer(1 - current);
+  pass.reserved = shell.reserved.data();
+  pass.list = {shell.cells.data(), shell.resting.data(), shell.chunks.data(), int(shell.chunks.size())};
+  pass.links = {links_.data(),
+                terms_.data(),
+                {memories_[current].data(), memories_[1 - current].data()},
+                kappas_.data(),
+                wall_cells_.data(),
+                sliding_.data(),
+                host_links_.first_curvature};
+  pass.spare_memory = memories_[2].data();
+  pass.window = window;
+  const int first = extent_.stored.begin[last_axis_];
+  pass.layers =
+      layers(window.depth, extent_.owned.begin[last_axis_] - first, extent_.owned.end[last_axis_] - first);
+  for (int stage = 0; stage < 2; ++stage)
+    pass.shell[stage] = {shell.stages[stage].data(), shell.stride, shell.index.data()};
+  return pass;
+}
+
+FieldView Block::view(int current) const {
+  const Int3 origin = extent_.stored.begin;
+  return {extent_.layout,
+          origin,
+          {extent_.owned.begin - origin, extent_.owned.end - origin},
+          buffer(current),
+          buffers_[1 - current].data(),
+          solid_words_.data()};
+}
+
+}  // namespace ostro

@@ -1,0 +1,153 @@
+#include "solver/level/halo_traffic.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "solver/level/halo_side.hpp"
+
+namespace ostro {
+namespace {
+
+/// With fewer cells than this, one packed message is quicker than one for each direction.
+constexpr std::int64_t least_cells_in_place = 8192;
+
+bool is_whole_layers(Int3 extents, const GridLayout& layout) {
+  return extents.x == layout.cells.x && (extents.y == layout.cells.y || layout.cells.z == 1);
+}
+
+/// 1 if a transfer's first layer is the outermost of a deep halo, -1 if its last is, and else 0.
+int way_in_from_outermost_layer(const HaloTransfer& transfer, const BlockExtent& receiver, int width,
+                                int axis) {
+  const int first = receiver.stored.begin[axis] + transfer.to[axis];
+  if (width == 1) return 0;
+  if (first == receiver.owned.begin[axis] - width) return 1;
+  return first + transfer.extents[axis] == receiver.owned.end[axis] + width ? -1 : 0;
+}
+
+// Of the outermost layer only what moves inward is ever pulled. But a pressure face reads the whole of a cell
+// beside its own, so that layer's rim is added to `packed`.
+std::vector<std::pair<Place, Place>> runs_of(const Block& block, const CellBox& box,
+                                             std::span<const Int3> velocities, int axis, int inward,
+                                             HaloSide& packed) {
+  CellBox inner = box, outermost = box;
+  if (inward > 0) outermost.end[axis] = ++inner.begin[axis];
+  if (inward < 0) outermost.begin[axis] = --inner.end[axis];
+  for (int across = 0; inward != 0 && across < axis; ++across) {
+    for (const int index : {box.begin[across], box.end[across] - 1}) {
+      CellBox rim = outermost;
+      rim.begin[across] = index;
+      rim.end[across] = index + 1;
+      packed.add_cells(block, rim);
+    }
+  }
+
+  std::vector<std::pair<Place, Place>> runs;
+  for (const Int3 c : velocities) {
+    const CellBox& cells = c[axis] == inward ? box : inner;
+    runs.emplace_back();
+    if (volume(cells.extents()) > 0)
+      runs.back() = {block.place_of(cells.begin), block.place_after(cells.end - Int3{1, 1, 1})};
+  }
+  return runs;
+}
+
+}  // namespace
+
+HaloTraffic::HaloTraffic(const Machine& machine, Ranks& ranks, const HaloPlan& plan,
+                         std::span<const HaloTransfer> transfers, std::span<const Block> blocks,
+                         int first_block, int width, int last_axis)
+    : machine_(&machine), ranks_(&ranks) {
+  Device& device = *machine.device;
+  const std::size_t cell_bytes = std::size_t(machine.directions) * machine.stored_bytes;
+  std::size_t box_bytes[2] = {}, longest = 0;
+  for (const HaloTransfer& transfer : transfers) {
+    const BlockExtent &from = plan.blocks[transfer.from_block], &to = plan.blocks[transfer.to_block];
+    const bool sends = from.rank == ranks.rank();
+    const Block& block = blocks[(sends ? transfer.from_block : transfer.to_block) - first_block];
+    const Int3 first = sends ? transfer.from : transfer.to;
+    const CellBox box{first, first + transfer.extents};
+    Parcel parcel{sends ? to.rank : from.rank, &block};
+
+    HaloSide side;
+    side.add_links(block, box);
+    if (device.backend() == "cpu" && volume(transfer.extents) >= least_cells_in_place &&
+        is_whole_layers(transfer.extents, from.layout) && is_whole_layers(transfer.extents, to.layout)) {
+      const int inward =
+          block.links().reads_whole_cells ? 0 : way_in_from_outermost_layer(transfer, to, width, last_axis);
+      parcel.runs = runs_of(block, box, machine.velocities, last_axis, inward, side);
+    } else {
+      side.add_cells(block, box);
+    }
+    parcel.cells = {device, side.cells};
+    parcel.links = {device, side.links};
+    parcel.bytes = side.links.size() * sizeof(double) + side.cells.size() * cell_bytes;
+    parcel.offset = box_bytes[sends ? 0 : 1];
+    box_bytes[sends ? 0 : 1] += round_up<std::size_t>(parcel.bytes, 256);
+    longest = std::max({longest, side.cells.size(), side.links.size()});
+    if (sends) bytes_sent_ += std::int64_t(parcel.bytes);
+    for (const auto& [begin, end] : parcel.runs)
+      bytes_sent_ += sends ? std::int64_t{end - begin} * machine.stored_bytes : 0;
+    (sends ? outgoing_ : incoming_).push_back(std::move(parcel));
+  }
+  if (is_empty()) return;
+
+  std::vector<Place> in_order(longest);
+  std::iota(in_order.begin(), in_order.end(), Place{0});
+  in_order_ = {device, in_order};
+  outbox_ = device.make_mailbox(std::max<std::size_t>(box_bytes[0], 256), ranks.takes_device_memory());
+  inbox_ = device.make_mailbox(std::max<std::size_t>(box_bytes[1], 256), ranks.takes_device_memory());
+}
+
+double* HaloTraffic::packed_links(const Parcel& parcel, const Mailbox& mailbox) {
+  return reinterpret_cast<double*>(mailbox.for_kernels() + parcel.offset);
+}
+
+Buffer HaloTraffic::packed_cells(const Parcel& parcel, const Mailbox& mailbox) {
+  return {packed_links(parcel, mailbox) + parcel.links.size(), std::int64_t(parcel.cells.size())};
+}
+
+void HaloTraffic::pack(int buffer) const {
+  for (const Parcel& parcel : outgoing_) {
+    machine_->fields->copy_cells(parcel.block->buffer(buffer), parcel.cells.data(),
+                                 packed_cells(parcel, *outbox_), in_order_.data(), int(parcel.cells.size()));
+    machine_->fields->copy_values(parcel.block->memory(buffer).data(), parcel.links.data(),
+                                  packed_links(parcel, *outbox_), in_order_.data(), int(parcel.links.size()));
+  }
+  if (outbox_) outbox_->post();
+}
+
+void HaloTraffic::start(int buffer) const {
+  if (is_empty()) return;
+  outbox_->await_posted();
+  ranks_->start(messages(outgoing_, outbox_.get(), buffer), messages(incoming_, inbox_.get(), buffer));
+}
+
+void HaloTraffic::unpack(int buffer) const {
+  if (inbox_) inbox_->collect();
+  for (const Parcel& parcel : incoming_) {
+    machine_->fields->copy_cells(packed_cells(parcel, *inbox_), in_order_.data(),
+                                 parcel.block->buffer(buffer), parcel.cells.data(), int(parcel.cells.size()));
+    machine_->fields->copy_values(packed_links(parcel, *inbox_), in_order_.data(),
+                                  parcel.block->memory(buffer).data(), parcel.links.data(),
+                                  int(parcel.links.size()));
+  }
+}
+
+std::vector<Message> HaloTraffic::messages(std::span<const Parcel> parcels, const Mailbox* mailbox,
+                                           int buffer) const {
+  const std::int64_t value_bytes = machine_->stored_bytes;
+  std::vector<Message> found;
+  for (const Parcel& parcel : parcels) {
+    if (parcel.bytes > 0)
+      found.push_back({parcel.rank, mailbox->for_messages() + parcel.offset, parcel.bytes});
+    const Buffer cells = parcel.block->buffer(buffer);
+    for (int i = 0; i < int(parcel.runs.size()); ++i) {
+      const auto [begin, end] = parcel.runs[i];
+      std::byte* first = static_cast<std::byte*>(cells.data) + (i * cells.stride + begin) * value_bytes;
+      if (begin < end) found.push_back({parcel.rank, first, std::size_t((end - begin) * value_bytes)});
+    }
+  }
+  return found;
+}
+
+}  // namespace ostro

@@ -1,0 +1,295 @@
+// A run holds the grid and its links throughout. Its phases come one after another, and each adds arrays of
+// its own, so the peak is what is held plus the largest phase. Each term below names the arrays that it
+// stands for, and tests/memory holds the sum against measured peaks.
+#include "solver/level/memory_use.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "backend/grid/average_tasks.hpp"
+#include "backend/grid/poisson.hpp"
+#include "geometry/wall_fit.hpp"
+#include "setup/capabilities.hpp"
+#include "solver/level/block_links.hpp"
+
+namespace ostro {
+namespace {
+
+double cells_in(Int3 extents) { return double(extents.x) * extents.y * extents.z; }
+
+MemoryUse larger_use(std::initializer_list<MemoryUse> uses) {
+  return {std::ranges::max(uses, {}, &MemoryUse::device).device,
+          std::ranges::max(uses, {}, &MemoryUse::host).host};
+}
+
+class MemoryModel {
+ public:
+  MemoryModel(const Case& flow, const Machine& machine, const StoragePlan& plan,
+              const GeometryCounts& geometry, double device_free)
+      : flow_(flow),
+        machine_(machine),
+        plan_(plan),
+        geometry_(geometry),
+        device_free_(device_free),
+        is_cpu_(machine.device->backend() == "cpu"),
+        ranks_(flow.execution.ranks->count()),
+        cell_bytes_(double(machine.directions) * machine.stored_bytes),
+        links_of_face_cell_(double(std::ranges::count(machine.velocities, 1, &Int3::x))),
+        places_(population_bytes(flow, plan, geometry.porosity) / (2 * cell_bytes_)) {
+    for (const BlockExtent& block : plan.extents) {
+      if (block.rank == flow.execution.ranks->rank()) count_block(block);
+    }
+    cut_links_ = geometry.cut_links / ranks_ * stored_cells_ / own_cells_;
+    // Averaged over the directions of a surface, a cell beside it has about this many of its links cut.
+    const double links_of_wall_cell = (machine.directions + 1) / 4.5;
+    wall_cells_ = std::min(cut_links_ / links_of_wall_cell, geometry.porosity * stored_cells_);
+    driven_links_ += geometry.sliding_links / ranks_;
+    for (const Opening& opening : flow.openings) {
+      const double radius = opening.radius / flow.domain.spacing;
+      const double cells = flow.domain.dimensions == 2 ? 2 * radius : std::numbers::pi * radius * radius;
+      driven_links_ += std::min(cells * links_of_face_cell_, geometry.cut_links) / ranks_;
+    }
+  }
+
+  [[nodiscard]] MemoryUse peak(const RunDemands& demands) const {
+    const MemoryUse linked = grid() + links() + on_host(demands.earlier_flow_bytes);
+    const auto [tuning, shell] = shells(linked);
+    const MemoryUse ready = linked + shell + halos() + field_reader(demands);
+    // The last snapshot may still be on its way to the disk while pictures and surfaces are made.
+    const MemoryUse running = grid() + links() + shell + halos() + field_reader(demands) + averages(demands);
+    const MemoryUse with_stream_function = running + stream_function(demands) + on_host(demands.writer_bytes);
+    return larger_use({on_device(demands.earlier_run.device) + on_host(demands.earlier_run.host),
+                       linked + linking(), linked + tuning, ready + start(demands, ready),
+                       running + stream_function_solve(demands, running) + snapshots(demands),
+                       with_stream_function + checkpoint(demands),
+                       with_stream_function + snapshots(demands) + on_host(demands.picture_bytes),
+                       with_stream_function + snapshots(demands) + surface_file(demands)});
+  }
+
+ private:
+  void count_block(const BlockExtent& block) {
+    const Int3 size = block.layout.cells;
+    stored_cells_ += cells_in(size);
+    own_cells_ += cells_in(block.owned.extents());
+    own_extents_ = block.owned.extents();
+    for (int number = 0; number < 2 * flow_.domain.dimensions; ++number) {
+      const int axis = number / 2;
+      const Face& face = flow_.faces[number];
+      const bool touches = number % 2 == 0 ? block.stored.begin[axis] <= 0
+                                           : block.stored.end[axis] >= flow_.domain.cells[axis];
+      if (!touches || face.type == FaceType::periodic || is_resting_wall(face)) continue;
+      const double cells = geometry_.porosity * cells_in(size) / size[axis];
+      face_cells_ += cells;
+      if (face.type != FaceType::slip) driven_links_ += cells * links_of_face_cell_;
+    }
+  }
+
+  [[nodiscard]] static MemoryUse on_device(double bytes) { return {bytes, 0}; }
+  [[nodiscard]] MemoryUse on_host(double bytes) const {
+    return is_cpu_ ? on_device(bytes) : MemoryUse{0, bytes};
+  }
+  [[nodiscard]] MemoryUse on_both(double bytes) const { return on_device(bytes) + on_host(bytes); }
+  [[nodiscard]] double planes(double count) const { return count * sizeof(double) * own_cells_; }
+  [[nodiscard]] double listed_cell_bytes() const {
+    return sizeof(CellKey) + (wall_cells_ + face_cells_ > 0 ? sizeof(RestingLinks) : 0);
+  }
+  [[nodiscard]] double listed_cells() const { return plan_.sparse ? places_ : wall_cells_ + face_cells_; }
+  /// The values of a zone for each cell, as if it were everywhere.
+  [[nodiscard]] double zone_values() const {
+    const bool has_force = std::ranges::any_of(flow_.acceleration, &Expression::uses_position);
+    return (has_force ? flow_.domain.dimensions : 0) + (flow_.viscosity_field ? 2 : 0);
+  }
+
+  /// The populations, the list of cells, the zone, and the masks of one bit a cell.
+  [[nodiscard]] MemoryUse grid() const {
+    const double mask = stored_cells_ / 8;
+    return on_device(2 * cell_bytes_ * places_ + listed_cells() * listed_cell_bytes() +
+                     places_ * zone_values() * machine_.real_bytes) +
+           on_both(2 * mask) + (plan_.sparse ? on_both(mask) : MemoryUse{});
+  }
+
+  /// The cells and links whose walls are interpolated, which those of an image are not.
+  [[nodiscard]] double interpolated_share() const {
+    return geometry_.cut_links > 0 ? 1 - geometry_.image_links / geometry_.cut_links : 0;
+  }
+
+  /// The values in BoundaryMemory.
+  [[nodiscard]] double remembered_values() const {
+    return driven_links_ +
+           interpolated_share() * (wall_cells_ + (geometry_.remembers_curvature ? cut_links_ : 0));
+  }
+
+  /// Voxelization::links, and BlockLinks with its copies on the device.
+  [[nodiscard]] MemoryUse links() const {
+    const double tables =
+        driven_links_ * (sizeof(Link) + sizeof(LinkTerms)) +
+        interpolated_share() * (wall_cells_ * sizeof(WallCell) + cut_links_ * sizeof(float));
+    return on_both(tables) + on_device(3 * sizeof(double) * (remembered_values() + driven_links_)) +
+           on_host(cut_links_ * sizeof(CutLink) + driven_links_ * sizeof(DrivenLink) +
+                   remembered_values() * sizeof(Remembered) +
+                   (wall_cells_ + face_cells_) * (sizeof(CellKey) + sizeof(RestingLinks)));
+  }
+
+  /// The crossings, and the host's copy of the list of cells or of the zone.
+  [[nodiscard]] MemoryUse linking() const {
+    const double crossings = (cut_links_ + face_cells_ * links_of_face_cell_) * sizeof(Crossing);
+    const double zone = places_ * zone_values() * double(sizeof(double) + sizeof(float));
+    return on_host(std::max(crossings + listed_cells() * listed_cell_bytes(), zone));
+  }
+
+  /// Block::Shell for passes of `depth` steps; nothing if the block would refuse it.
+  [[nodiscard]] double shell_bytes(int depth, double room) const {
+    if (depth < 2) return 0;
+    const double cells = std::min((wall_cells_ + face_cells_) * (2 * depth - 1), places_);
+    const double bytes = cells * (std::min(2, depth - 1) * cell_bytes_ + listed_cell_bytes());
+    const bool is_automatic = flow_.execution.steps_per_pass == 0;
+    return bytes > 0.9 * room || (is_automatic && cells > most_listed_share * stored_cells_) ? 0 : bytes;
+  }
+
+  /// The most that is held while depths are timed, and what stays. The timing decides which shells are
+  /// kept, so each one that may be counts half.
+  [[nodiscard]] std::pair<MemoryUse, MemoryUse> shells(const MemoryUse& held) const {
+    if (plan_.sparse) return {};
+    const double room = device_free_ - held.device;
+    if (flow_.execution.steps_per_pass > 0) {
+      const MemoryUse shell = on_device(shell_bytes(plan_.halo_width, room));
+      return {shell, shell};
+    }
+    double largest = 0, before = 0;
+    for (const int depth : machine_.stepper->promising_depths()) {
+      if (const double bytes = shell_bytes(depth, room); bytes > 0) before = std::exchange(largest, bytes);
+    }
+    return {on_device(largest + before / 2), on_device(largest / 2)};
+  }
+
+  /// The lists of the halos' cells, and the messages to and from other ranks. A CPU sends whole layers as
+  /// they lie.
+  [[nodiscard]] MemoryUse halos() const {
+    const double cells = (stored_cells_ - own_cells_) * geometry_.porosity;
+    const bool packs = ranks_ > 1 && (!is_cpu_ || plan_.sparse);
+    const double messages = packs ? 2 * cells * cell_bytes_ : 0;
+    return on_device(2 * cells * sizeof(Place)) + (is_cpu_ ? on_device(messages) : on_both(messages));
+  }
+
+  /// The pieces of FieldReader: what is read, what is derived from it, and what is handed out.
+  [[nodiscard]] MemoryUse field_reader(const RunDemands& demands) const {
+    const double cells = std::min<double>(own_cells_, is_cpu_ ? 1 << 18 : 1 << 21);
+    return on_device(cells * sizeof(double) * (FlowPlane::count + (demands.derives_fields ? 7 : 2)));
+  }
+
+  /// The multigrid levels, which go to the host if the device has no room for them.
+  [[nodiscard]] MemoryUse poisson_solver(const MemoryUse& held) const {
+    constexpr int longest = 1 << 16;  // A longer side would change little, and could overflow the count.
+    const Int3 size{std::min(own_extents_.x, longest), std::min(own_extents_.y, longest),
+                    std::min(own_extents_.z, longest)};
+    const GridSplit split{.dimensions = flow_.domain.dimensions, .cells = size, .shares = {{{}, size}}};
+    const double bytes = double(poisson_bytes(split)) * own_cells_ / cells_in(size);
+    return bytes < 0.9 * (device_free_ - held.device) ? on_device(bytes) : on_host(bytes);
+  }
+
+  /// The patches of a computed start, and the moments on their way to the device.
+  [[nodiscard]] MemoryUse start(const RunDemands& demands, const MemoryUse& held) const {
+    const MemoryUse staged = on_both(std::min<double>(own_cells_, 1 << 20) * sizeof(Moments<double>));
+    if (!flow_.potential_start && !flow_.consistent_pressure && !flow_.perturbation) {
+      const bool varies = std::ranges::any_of(flow_.initial_velocity, &Expression::uses_position) ||
+                          (flow_.initial_pressure && flow_.initial_pressure->uses_position());
+      return varies || demands.earlier_flow_bytes > 0 ? staged : MemoryUse{};
+    }
+    const Bool3 periodic = flow_.domain.periodic;
+    const bool has_no_boundary =
+        periodic.x && periodic.y && (periodic.z || flow_.domain.dimensions == 2) && flow_.bodies.empty();
+    const bool solves = flow_.potential_start || flow_.consistent_pressure || !has_no_boundary;
+    return on_host(planes(FlowPlane::count)) +
+           larger_use({staged, on_host(planes(flow_.perturbation ? 4 : 0)),
+                       solves ? on_host(planes(2)) + poisson_solver(held) : MemoryUse{}});
+  }
+
+  [[nodiscard]] MemoryUse averages(const RunDemands& demands) const {
+    const int values = AveragePlane::count_for(flow_.domain.dimensions);
+    return on_device(demands.averages ? places_ * values * sizeof(double) : 0);
+  }
+
+  [[nodiscard]] MemoryUse stream_function(const RunDemands& demands) const {
+    return on_device(demands.stream_function ? planes(2) : 0);
+  }
+
+  [[nodiscard]] MemoryUse stream_function_solve(const RunDemands& demands, const MemoryUse& held) const {
+    if (!demands.stream_function) return {};
+    return on_host(planes(FlowPlane::density + 2)) + poisson_solver(held);
+  }
+
+  /// Snapshots wait in a queue of limited size for the disk, and a larger one waits for all before it.
+  [[nodiscard]] MemoryUse snapshots(const RunDemands& demands) const {
+    constexpr double queue_bytes = 128 << 20;
+    return on_host(std::max(own_cells_ * demands.largest_snapshot_bytes,
+                            std::min(own_cells_ * demands.snapshot_bytes, queue_bytes)));
+  }
+
+  /// A slab of cells on its way to the file, and LinkMemory with the list that it is sorted from.
+  [[nodiscard]] MemoryUse checkpoint(const RunDemands& demands) const {
+    if (!demands.checkpoints) return {};
+    constexpr double named_value_bytes = 4 * sizeof(int) + sizeof(double);
+    const double slab = std::min<double>(own_cells_, 1 << 17) * cell_bytes_;
+    const double received_slab = ranks_ > 1 ? slab : 0;
+    return on_both(slab) + on_host(received_slab + 2 * named_value_bytes * remembered_values());
+  }
+
+  /// One body's surface at a time: its triangles with their points, normals and stresses, in our arrays and
+  /// in VTK's, and one batch of the stencils that give the stresses.
+  [[nodiscard]] MemoryUse surface_file(const RunDemands& demands) const {
+    if (!demands.surfaces || flow_.bodies.empty()) return {};
+    // A stencil has the cells of half a ball, each with two weights and three slots in a table.
+    constexpr double stencil_bytes = 2 * std::numbers::pi / 3 * fit_radius * fit_radius * fit_radius *
+                                     (sizeof(Neighbour) + 2 * sizeof(double) + 3 * sizeof(int));
+    constexpr double stencil_batch = 8192, most_made = 6e5;
+    // An image has more points for its triangles, since each stands once for every face that meets there.
+    const double triangle_bytes = 300 - 100 * interpolated_share();
+    const double area = geometry_.links_of_largest_body / links_of_face_cell_;
+    double triangles = 0;
+    for (const Body& body : flow_.bodies) {
+      if (const Mesh* mesh = std::get_if<Mesh>(&body.shape))
+        triangles = std::max(triangles, double(mesh->surface->triangles.size()));
+    }
+    triangles = std::max(triangles, std::min(2 * area, most_made));
+    return on_host(
+        triangles * triangle_bytes +
+        (flow_.domain.dimensions == 3 ? std::min(triangles / 2 / ranks_, stencil_batch) * stencil_bytes : 0));
+  }
+
+  const Case& flow_;
+  const Machine& machine_;
+  const StoragePlan& plan_;
+  const GeometryCounts& geometry_;
+  double device_free_;
+  bool is_cpu_;
+  double ranks_, cell_bytes_, links_of_face_cell_;
+
+  // These are of this rank's blocks.
+  double places_;  ///< In one buffer.
+  double stored_cells_ = 0, own_cells_ = 0;
+  Int3 own_extents_;       ///< Of one block.
+  double face_cells_ = 0;  ///< Beside faces of the domain that need links.
+  double cut_links_ = 0, wall_cells_ = 0;
+  double driven_links_ = 0;  ///< Through ports and moving walls.
+};
+
+}  // namespace
+
+double population_bytes(const Case& flow, const StoragePlan& plan, double porosity) {
+  double places = 0;
+  for (const BlockExtent& block : plan.extents) {
+    if (block.rank != flow.execution.ranks->rank()) continue;
+    const GridLayout& layout = block.layout;
+    places += plan.sparse ? porosity * cells_in(layout.cells)
+                          : cells_in({layout.pitch(), layout.cells.y, layout.cells.z});
+  }
+  return places * bytes_per_update(flow.numerics);
+}
+
+MemoryUse peak_memory_use(const Case& flow, const Machine& machine, const StoragePlan& plan,
+                          const GeometryCounts& geometry, const RunDemands& demands, double device_free) {
+  return MemoryModel(flow, machine, plan, geometry, device_free).peak(demands);
+}
+
+}  // namespace ostro

@@ -1,0 +1,74 @@
+#include "solver/measure/gauges.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/point_stencil.hpp"
+#include "setup/capabilities.hpp"
+
+namespace ostro {
+
+void Gauges::add(std::span<const Int3> cells, std::span<const double> weights) {
+  auto& terms = terms_.emplace_back();
+  for (std::size_t k = 0; k < cells.size(); ++k) {
+    const auto [entry, is_new] =
+        slot_of_cell_.try_emplace({cells[k].z, cells[k].y, cells[k].x}, cells_.size());
+    if (is_new) cells_.push_back(cells[k]);
+    terms.emplace_back(entry->second, weights[k]);
+  }
+}
+
+FlowSample Gauges::read(std::size_t gauge, std::span<const FlowSample> flow) const {
+  if (terms_[gauge].empty()) return {{NAN, NAN, NAN}, NAN};
+  FlowSample sum;
+  for (const auto& [slot, weight] : terms_[gauge]) {
+    sum.velocity += weight * flow[slot].velocity;
+    sum.pressure += weight * flow[slot].pressure;
+  }
+  return sum;
+}
+
+double Gauges::density(std::size_t gauge, std::span<const Moments<double>> cells) const {
+  double sum = 0;
+  for (const auto& [slot, weight] : terms_[gauge]) sum += weight * cells[slot].density;
+  return sum;
+}
+
+std::vector<double> sum_over_ranks(Ranks& ranks, std::span<const double> own) {
+  const std::vector<double> all = ranks.gather_on_all(own);
+  std::vector<double> sums(own.size());
+  for (std::size_t k = 0; k < all.size(); ++k) sums[k % own.size()] += all[k];
+  return sums;
+}
+
+Gauges probe_gauges(const Case& flow, const Voxelization& geometry, bool every_step_only) {
+  struct Term {
+    std::size_t gauge;
+    Int3 cell;
+    double weight;
+  };
+  const std::vector<Int3> velocities = lattice_velocities(flow.numerics.lattice);
+  std::vector<Term> terms;
+  std::size_t count = 0;
+  for (const Probe& probe : flow.probes) {
+    if (every_step_only && !probe.every_step) continue;
+    for (const Vec3 point : probe.points) {
+      const std::size_t gauge = count++;
+      if (!geometry.share.owned.contains(cell_at(flow.domain, point))) continue;
+      const PointStencil stencil = make_point_stencil(flow.domain, geometry, velocities, point);
+      for (std::size_t k = 0; k < stencil.cells.size(); ++k)
+        terms.push_back({gauge, stencil.cells[k], stencil.weights[k]});
+    }
+  }
+
+  std::vector<PointStencil> stencils(count);
+  for (const Term& term : geometry.share.ranks->gather_on_all<Term>(terms)) {
+    stencils[term.gauge].cells.push_back(term.cell);
+    stencils[term.gauge].weights.push_back(term.weight);
+  }
+  Gauges gauges;
+  for (const PointStencil& stencil : stencils) gauges.add(stencil.cells, stencil.weights);
+  return gauges;
+}
+
+}  // namespace ostro

@@ -1,0 +1,36 @@
+// Probes and the like: weighted sums over a few cells.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "core/moments.hpp"
+#include "solver/physics/boundaries.hpp"
+
+namespace ostro {
+
+class Gauges {
+ public:
+  /// Adds a gauge that reads the weighted sum of these cells.
+  void add(std::span<const Int3> cells, std::span<const double> weights);
+
+  /// Each cell once.
+  [[nodiscard]] const std::vector<Int3>& cells() const { return cells_; }
+  /// `flow` is in SI units, by cell. A gauge with no cells, such as a probe in a solid, reads NaN.
+  [[nodiscard]] FlowSample read(std::size_t gauge, std::span<const FlowSample> flow) const;
+  [[nodiscard]] double density(std::size_t gauge, std::span<const Moments<double>> cells) const;
+
+ private:
+  std::vector<Int3> cells_;
+  std::map<std::array<int, 3>, std::size_t> slot_of_cell_;
+  std::vector<std::vector<std::pair<std::size_t, double>>> terms_;
+};
+
+/// Collective. Entry by entry, and to the same bits on all ranks.
+std::vector<double> sum_over_ranks(Ranks& ranks, std::span<const double> own);
+
+/// A gauge for each point of each probe, or only of the probes that are read at every step. Collective:
+/// all ranks get the same.
+Gauges probe_gauges(const Case& flow, const Voxelization& geometry, bool every_step_only);
+
+}  // namespace ostro

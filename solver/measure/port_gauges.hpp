@@ -1,0 +1,17 @@
+// The mean pressure over each port, extrapolated to its plane from the cells before it.
+#pragma once
+
+#include "solver/measure/gauges.hpp"
+
+namespace ostro {
+
+struct PortGauges {
+  Gauges gauges;
+  std::vector<Vec3> centers;  ///< Of the ports' open areas.
+};
+
+/// Collective: each rank gets the terms of its own cells.
+PortGauges port_gauges(const Case& flow, const Voxelization& geometry, const Crossings& crossings,
+                       const Boundaries& boundaries);
+
+}  // namespace ostro

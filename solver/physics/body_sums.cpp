@@ -1,0 +1,69 @@
+#include "solver/physics/body_sums.hpp"
+
+#include <array>
+
+#include "geometry/grid_shape.hpp"
+
+namespace ostro {
+namespace {
+
+/// Every lattice's weights are whole multiples of 1/216.
+constexpr double weight_counts = 216;
+/// Of a height or an arm, in cells.
+constexpr double length_counts = 1024;
+
+enum BodySum : int { interpolated, area, direction, moment = 5, lift = 8, lift_moment = 11, body_sums = 14 };
+
+}  // namespace
+
+std::vector<BodySums> sum_body_links(const Case& flow, const Units& units, const LatticeTable& lattice,
+                                     const Crossings& crossings, const Share& share) {
+  const Domain& domain = flow.domain;
+  const double gravity = norm(units.gravity);
+  const Vec3 down = gravity > 0 ? units.gravity / gravity : Vec3{};
+  const Vec3 datum = to_grid(domain, units.datum);
+
+  // Whole numbers add up alike in any order.
+  std::vector<std::uint64_t> counts(body_sums * flow.bodies.size());
+  for (const Crossing& link : crossings.links) {
+    if (link.kind != Crossing::Kind::body || !share.owned.contains(link.cell)) continue;
+    std::uint64_t* own = &counts[std::size_t{body_sums} * link.owner];
+    const double weight = std::round(weight_counts * lattice.weights[link.direction]);
+    own[interpolated] += link.fraction != 0.5F ? 1 : 0;
+    own[area] += std::uint64_t(weight);
+    const Body& body = flow.bodies[link.owner];
+    if (gravity == 0 && body.velocity == Vec3{} && body.spin == Vec3{}) continue;
+
+    const auto add = [&](int first, Vec3 vector) {
+      for (int axis = 0; axis < 3; ++axis) own[first + axis] += std::uint64_t(std::llround(vector[axis]));
+    };
+    const Vec3 c = to_real(lattice.velocities[link.direction]);
+    Vec3 cell = to_real(link.cell);
+    const double depth = length_counts * dot(down, cell - double{link.fraction} * c - datum);
+    for (int axis = 0; axis < 3; ++axis) cell[axis] -= double(link.image[axis]) * domain.cells[axis];
+    add(direction, weight * c);
+    add(moment, weight * cross(cell, c));
+    add(lift, -weight * std::round(depth) * c);
+    add(lift_moment, -weight * std::round(depth) * cross(cell, c));
+  }
+  share.ranks->sum(counts);
+
+  std::vector<BodySums> sums;
+  for (std::size_t body = 0; body < flow.bodies.size(); ++body) {
+    const auto value = [&](int sum) { return double(std::int64_t(counts[body_sums * body + sum])); };
+    const auto vector = [&](int first) {
+      return 6 / weight_counts * Vec3{value(first), value(first + 1), value(first + 2)};
+    };
+    const Vec3 pivot = to_grid(domain, flow.bodies[body].center);
+    const auto about_pivot = [&](int first, int of) { return vector(first) - cross(pivot, vector(of)); };
+    const double force = units.density * gravity * units.spacing * units.area() / length_counts;
+    sums.push_back({{force * vector(lift), force * units.spacing * about_pivot(lift_moment, lift)},
+                    value(interpolated),
+                    6 / weight_counts * value(area),
+                    vector(direction),
+                    about_pivot(moment, direction)});
+  }
+  return sums;
+}
+
+}  // namespace ostro

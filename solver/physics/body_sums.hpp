@@ -1,0 +1,24 @@
+// What a body's links add up to, found once and the same for any split.
+#pragma once
+
+#include <vector>
+
+#include "solver/measurements.hpp"
+#include "solver/physics/inlet.hpp"
+
+namespace ostro {
+
+struct BodySums {
+  BodyLoad buoyancy;  ///< That of Units::hydrostatic_pressure, on the wetted surface.
+  double interpolated_links = 0;
+  double area = 0;  ///< The sum of 6 w, which is about the wetted area in cells.
+  /// The sums of 6 w c and 6 w arm x c. With the surface's velocity and spin they give the mass that it
+  /// pumps.
+  Vec3 direction, moment;
+};
+
+/// Collective. One for each body.
+std::vector<BodySums> sum_body_links(const Case& flow, const Units& units, const LatticeTable& lattice,
+                                     const Crossings& crossings, const Share& share);
+
+}  // namespace ostro

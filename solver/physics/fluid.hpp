@@ -1,0 +1,58 @@
+// What the collisions are told of the fluid: its relaxation rates, its sponges and the force on it.
+#pragma once
+
+#include <vector>
+
+#include "setup/scaling.hpp"
+#include "solver/physics/zone.hpp"
+
+namespace ostro {
+
+class Fluid {
+ public:
+  Fluid(const Case& flow, const Scaling& scaling, const Machine& machine, std::span<Block> blocks);
+
+  /// Reads the case's acceleration again. A fluid that needed the general kernels keeps them. True if a
+  /// block's zone has other cells than before.
+  bool reread_force(std::span<Block> blocks, double time);
+
+  [[nodiscard]] Medium medium(int block) const;
+  /// In lattice units.
+  [[nodiscard]] StepForce force(double time) const;
+  /// The relaxation time of a cell, without the sponges.
+  [[nodiscard]] double tau_at(Int3 cell) const;
+  [[nodiscard]] bool force_varies_in_time() const;
+  /// Whether the force is no product of a field and a function of time, so that each step needs a new field.
+  [[nodiscard]] bool field_varies_in_time() const;
+  /// True if a block's zone has other cells than before.
+  bool fill_zones(std::span<Block> blocks, double time);
+  /// The force on one cell, in lattice units.
+  [[nodiscard]] Vec3 force_at(Int3 cell, double time) const;
+
+ private:
+  struct BlockTables {
+    DeviceArray<std::byte> omega_along[3];
+    CellBox clear;
+    BlockZone zone;
+  };
+
+  void make_sponges(const CellBox& stored, BlockTables& tables) const;
+  [[nodiscard]] double omega_at(int axis, int index) const;
+  [[nodiscard]] double tau_of(double viscosity) const;
+  [[nodiscard]] double odd_rate_at(double tau) const;
+  [[nodiscard]] CellProperties properties_at(Vec3 position, double time) const;
+
+  const Case& flow_;
+  const Machine& machine_;
+  Units units_;
+  double tau_;  ///< Outside the zone and the sponges.
+  double magic_, lattice_speed_;
+  bool has_equal_rates_, is_robust_;
+  std::optional<CellProperties> common_;  ///< Those outside the zone. Not set if the zone is everywhere.
+  bool general_ = false, has_field_ = false;
+  VectorExpression acceleration_, in_space_, in_time_;
+  std::vector<BlockTables> tables_;
+  bool spares_shear_ = false;  ///< See collision/sponge.hpp.
+};
+
+}  // namespace ostro

@@ -1,0 +1,56 @@
+// A face or an opening of given velocity or flow rate, in lattice terms: what each of its links lets in, such
+// that together they pass exactly what the case asks for.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "geometry/aperture.hpp"
+#include "setup/scaling.hpp"
+#include "solver/physics/crossings.hpp"
+#include "solver/physics/signals.hpp"
+
+namespace ostro {
+
+struct LatticeTable {
+  std::vector<Int3> velocities;
+  std::vector<double> weights;
+};
+
+class Inlet {
+ public:
+  /// `opening` is null for a face. `links` are this rank's own. Without an aperture, the links' own area
+  /// counts.
+  Inlet(const Case& flow, const Scaling& scaling, const LatticeTable& lattice, const Opening* opening,
+        Vec3 normal, std::vector<Crossing> links, std::optional<Aperture> aperture);
+
+  /// Collective. Comes before the terms of each new value.
+  void fit(const BoundaryValue& value);
+  [[nodiscard]] SignalTerm term(BoundaryValue& value, const Crossing& link) const;
+  /// Of the fluid that it feeds, m^2; in 2D, m.
+  [[nodiscard]] double area() const { return area_; }
+
+ private:
+  using Field = std::function<Vec3(Vec3)>;
+  /// In m^2 times the field's unit.
+  struct Flux {
+    double wanted = 0, of_links = 0, gross = 0;
+  };
+
+  /// What a link lets in of a velocity field, with or without the opening's profile.
+  [[nodiscard]] double link_flux(const Crossing& link, const Field& velocity, bool with_profile) const;
+  [[nodiscard]] double profile_at(Vec3 position) const;
+  [[nodiscard]] Flux flux_of(const Field& velocity) const;
+
+  const Case* flow_;
+  const LatticeTable* lattice_;
+  const Opening* opening_;
+  Units units_;
+  Vec3 normal_;
+  double curvature_share_;
+  std::vector<Crossing> links_;
+  std::optional<Aperture> aperture_;
+  double area_ = 0, uniform_scale_ = 1, scale_ = 1;
+};
+
+}  // namespace ostro

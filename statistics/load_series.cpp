@@ -1,0 +1,202 @@
+#include "statistics/load_series.hpp"
+
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace ostro {
+namespace {
+
+constexpr int drag_channel = 0, lift_channel = 1;
+constexpr std::array coefficient_channels{drag_channel, lift_channel};
+
+/// The times after `from` at which a channel rises through the middle of its range. The range is that of the
+/// steps after `range_from`. Empty unless they mark a lasting, regular oscillation.
+std::vector<double> cycle_starts(const BinnedSeries& series, int channel, double from, double range_from) {
+  const auto range = series.tally(channel, range_from, series.end());
+  const auto other = series.tally(1 - channel, range_from, series.end());
+  const double level = (range.min + range.max) / 2, amplitude = (range.max - range.min) / 2;
+  const double largest_force = std::max({-range.min, range.max, -other.min, other.max});
+  if (!(amplitude > 1e-3 * largest_force)) return {};
+
+  // A rise counts only after a clear dip, so that ripples on the way do not.
+  std::vector<double> starts;
+  bool dipped = false;
+  const auto first = std::size_t(std::ceil(std::max(from - series.begin(), 0.0) / series.width()));
+  for (std::size_t bin = first; bin + 1 < series.full_bins(); ++bin) {
+    const double here = series.mean_of_bin(channel, bin) - level;
+    const double next = series.mean_of_bin(channel, bin + 1) - level;
+    dipped = dipped || here < -amplitude / 2;
+    if (!dipped || next < 0) continue;
+    starts.push_back(series.begin() + (double(bin) + 0.5 + here / (here - next)) * series.width());
+    dipped = false;
+  }
+  if (starts.size() < 2) return {};
+
+  // Keep the last run of cycles of like length: what came before it, such as start-up ringing, is no
+  // shedding.
+  const std::size_t last = starts.size() - 1;
+  std::size_t kept = last - 1;
+  const auto mean_period = [&] { return (starts[last] - starts[kept]) / double(last - kept); };
+  while (kept > 0 && std::abs(std::log2((starts[kept] - starts[kept - 1]) / mean_period())) < 1.1) --kept;
+  const double period = mean_period();
+  const bool lasting = series.end() - starts[last] < 1.5 * period &&
+                       series.end() - starts[kept] + 1.5 * period > (series.end() - range_from) / 2;
+  if (!lasting || period < 4 * series.width()) return {};
+  starts.erase(starts.begin(), starts.begin() + std::ptrdiff_t(kept));
+  return starts;
+}
+
+struct Cycles {
+  int channel;
+  std::vector<double> starts;
+};
+
+/// Of the lift, or of the drag where the lift is at rest.
+Cycles load_cycles(const BinnedSeries& series, double from, double range_from) {
+  const Cycles lift{lift_channel, cycle_starts(series, lift_channel, from, range_from)};
+  return lift.starts.empty() ? Cycles{drag_channel, cycle_starts(series, drag_channel, from, range_from)}
+                             : lift;
+}
+
+/// The batches are whole periods if the forces oscillate, and else 64 equal parts of the run.
+double end_of_load_transient(const BinnedSeries& whole, const BinnedSeries& recent) {
+  if (recent.begin() == 0) {
+    const auto starts = load_cycles(recent, 0, recent.end() / 2).starts;
+    if (starts.size() > 2) return settled_edge(recent, starts, coefficient_channels);
+  }
+  return settled_edge(whole, equal_parts(0, whole.end(), 64), coefficient_channels);
+}
+
+/// The least-squares slope of the times against their numbers.
+double fitted_period(const std::vector<double>& starts) {
+  double moment = 0, spread = 0;
+  for (std::size_t cycle = 0; cycle < starts.size(); ++cycle) {
+    const double offset = double(cycle) - double(starts.size() - 1) / 2;
+    moment += offset * (starts[cycle] - starts.front());
+    spread += offset * offset;
+  }
+  return moment / spread;
+}
+
+double swing(const BinnedSeries& series, int channel, double from, double to) {
+  const auto range = series.tally(channel, from, to);
+  return range.max - range.min;
+}
+
+/// Whether an oscillation dies away, as the sound of a sudden start does: over the last three quarters of the
+/// run its swing falls from each part to the next, and in the last part still by a good share of the mean
+/// rate. One that comes down to a limit cycle falls ever more slowly.
+bool is_ringing(const BinnedSeries& series, int channel, double period) {
+  const double span = 0.75 * series.end();
+  const int parts = std::min(6, int(span / period));
+  if (parts < 2) return false;
+  const std::vector<double> edges = equal_parts(series.end() - span, series.end(), parts);
+  double total_fall = 0, fall = 0;
+  for (int part = 1; part < parts; ++part) {
+    fall = std::log(swing(series, channel, edges[part - 1], edges[part]) /
+                    swing(series, channel, edges[part], edges[part + 1]));
+    if (!(fall > (parts < 4 ? 0.1 : 0.01))) return false;
+    total_fall += fall;
+  }
+  return fall > 0.3 * total_fall / (parts - 1);
+}
+
+/// Whether the lift swings ever wider, as it does while a wake goes unstable.
+bool is_growing(const BinnedSeries& series, double from, double drag) {
+  const double span = series.end() - from;
+  const double late = swing(series, lift_channel, from + 0.75 * span, series.end());
+  return late > 1e-5 * std::abs(drag) && late > 2 * swing(series, lift_channel, from, from + span / 2);
+}
+
+}  // namespace
+
+LoadSeries::LoadSeries(double reference_steps, std::size_t bins, int force_components)
+    : whole_(2 + force_components, bins, std::numeric_limits<double>::infinity()),
+      recent_(2 + force_components, bins, reference_steps / 8) {}
+
+void LoadSeries::add(double drag, double lift, Vec3 force) {
+  const std::array values{drag, lift, force.x, force.y, force.z};
+  whole_.add(values);
+  recent_.add(values);
+}
+
+LoadStatistics LoadSeries::statistics(std::optional<double> from, const std::optional<Rhythm>& rhythm) const {
+  LoadStatistics result;
+  const double end = whole_.end();
+  if (end == 0) return result;
+  const std::optional<double> first_period =
+      rhythm && !from ? settled_period(whole_, *rhythm, coefficient_channels) : std::nullopt;
+  result.from = from           ? std::clamp(*from, 0.0, end - 1)
+                : first_period ? *first_period
+                               : end_of_load_transient(whole_, recent_);
+
+  // An automatic start lies on a rise, which counts only if the dip before it is seen.
+  const double range_from = std::max(result.from, recent_.begin());
+  Cycles cycles = load_cycles(recent_, result.from, range_from);
+  if (!from && !cycles.starts.empty())
+    cycles = load_cycles(recent_, result.from - fitted_period(cycles.starts) / 2, range_from);
+
+  const BinnedSeries& series = recent_.begin() <= result.from ? recent_ : whole_;
+  std::vector<double> edges =
+      equal_parts(result.from, end, std::clamp(int((end - result.from) / series.width()), 1, 128));
+  if (!cycles.starts.empty()) {
+    const double period = fitted_period(cycles.starts);
+    const int periods = std::max(1, int((end - result.from) / period));
+    // Each batch is a whole number of periods, so the oscillation itself adds nothing to the interval. A
+    // single period can only be cut into parts, which overstates it.
+    const int periods_per_batch = 1 + periods / 256, batches = periods / periods_per_batch;
+    edges = equal_parts(std::max(end - batches * periods_per_batch * period, series.begin()), end,
+                        periods > 1 ? batches : 16);
+    // A faint swing of the drag alone is sound going to and fro, not a wake.
+    const bool is_ripple =
+        cycles.channel == drag_channel && swing(series, drag_channel, result.from, end) <
+                                              0.02 * std::abs(series.mean(drag_channel, result.from, end));
+    if (!is_ripple && !is_ringing(whole_, cycles.channel, period)) {
+      result.frequency = 1 / period;
+      result.periods = batches * periods_per_batch;
+    }
+  }
+  const int driven_periods = rhythm ? rhythm->periods_between(result.from, end) : 0;
+  if (driven_periods > 0) result.periods = driven_periods;
+  const auto summarize = [&](int channel) {
+    return rhythm && driven_periods > 0 ? summarize_periods(series, channel, result.from, *rhythm)
+                                        : summarize_signal(series, channel, result.from, edges);
+  };
+  result.drag = summarize(drag_channel);
+  result.lift = summarize(lift_channel);
+  for (int channel = 2; channel < series.channels(); ++channel)
+    result.force[channel - 2] = summarize(channel);
+  result.is_growing = is_growing(series, result.from, result.drag.mean);
+  return result;
+}
+
+bool LoadSeries::grows_after(double from) const {
+  const double end = whole_.end(), quarter = (end - from) / 4;
+  if (quarter < 4 * whole_.width()) return false;
+  double size = 0;
+  for (int channel = 2; channel < whole_.channels(); ++channel)
+    size = std::max(size, std::abs(whole_.mean(channel, end - quarter, end)));
+  for (int channel = 2; channel < whole_.channels(); ++channel) {
+    const double late = swing(whole_, channel, end - quarter, end);
+    // A swing that is no longer faint shows in the intervals.
+    if (late > 1e-5 * size && late < 0.1 * size &&
+        late > 1.05 * swing(whole_, channel, end - 2 * quarter, end - quarter))
+      return true;
+  }
+  return false;
+}
+
+std::vector<double> LoadSeries::save() const {
+  std::vector<double> saved;
+  whole_.save(saved);
+  recent_.save(saved);
+  return saved;
+}
+
+void LoadSeries::load(std::span<const double> saved, bool has_forces) {
+  const std::size_t channels = has_forces ? whole_.channels() : 2;
+  recent_.load(whole_.load(saved, channels), channels);
+}
+
+}  // namespace ostro

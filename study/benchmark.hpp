@@ -1,0 +1,40 @@
+// Speed against the machine's copy bandwidth, as `ostro bench` measures and prints it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "setup/case.hpp"
+#include "solver/measurements.hpp"
+
+namespace ostro {
+
+/// A lid-driven cavity.
+struct BenchCase {
+  Int3 cells;  ///< One cell thick for 2D.
+  std::string precision;
+  std::string collision = "bgk";
+  std::string lattice;  ///< Empty for the collision's default.
+};
+
+struct BenchRow {
+  BenchCase what;
+  std::string lattice;
+  double roofline_mlups = 0;     ///< The copy bandwidth over the bytes that one step moves for a cell.
+  double single_step_mlups = 0;  ///< At one step a pass.
+  double mlups = 0;              ///< With the automatic choice, which is `execution`.
+  ExecutionInfo execution;
+};
+
+/// Grids far larger than the device's cache, as far as its memory allows, and one that is small.
+std::vector<BenchCase> bench_cases(const Execution& execution);
+/// Every collision on every lattice that it suits.
+std::vector<BenchCase> operator_bench_cases(const Execution& execution, const std::string& precision);
+/// Each rate is the median of five spells of about `seconds`.
+BenchRow measure_bench_case(const BenchCase& what, const Execution& execution, double copy_bandwidth,
+                            double seconds = 0.3);
+
+std::string format_bench_text(double copy_bandwidth, const std::vector<BenchRow>& rows);
+std::string format_bench_json(double copy_bandwidth, const std::vector<BenchRow>& rows);
+
+}  // namespace ostro

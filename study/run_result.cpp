@@ -1,0 +1,213 @@
+#include "study/run_result.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <fstream>
+#include <set>
+
+#include "run/results/summary.hpp"
+#include "study/study_json.hpp"
+
+namespace ostro {
+namespace {
+
+/// A longer list is a curve, which has a file of its own.
+constexpr std::size_t longest_listed_array = 32;
+
+double number_or_nan(const StudyJson& json) { return json.is_number() ? json.get<double>() : std::nan(""); }
+
+void collect_quantities(const StudyJson& json, const std::string& path,
+                        std::vector<RunQuantity>& quantities) {
+  if (json.is_number() || json.is_null()) quantities.push_back({path, number_or_nan(json)});
+  if (json.is_array() && json.size() <= longest_listed_array) {
+    for (std::size_t item = 0; item < json.size(); ++item)
+      collect_quantities(json[item], fmt::format("{}[{}]", path, item), quantities);
+  }
+  if (!json.is_object()) return;
+  for (auto item = json.begin(); item != json.end(); ++item) {
+    const bool is_place = item->is_array() && (item.key() == "points" || item.key() == "position");
+    if (!is_place) collect_quantities(*item, path + "." + item.key(), quantities);
+  }
+}
+
+std::string largest_index(const StudyJson& vector) {
+  std::size_t largest = 0;
+  for (std::size_t item = 1; item < vector.size(); ++item)
+    if (std::abs(number_or_nan(vector[item])) > std::abs(number_or_nan(vector[largest]))) largest = item;
+  return fmt::format("[{}]", largest);
+}
+
+/// Last values of a steady flow, and means of any other.
+void choose_headline(const StudyJson& summary, RunResult& result) {
+  const auto add = [&](const std::string& owner, const std::string& name, const std::string& index = {}) {
+    const std::string mean = owner + ".statistics." + name + ".mean" + index,
+                      last = owner + "." + name + index;
+    const std::string& path = result.status != "steady" && result.find(mean) ? mean : last;
+    if (result.find(path)) result.headline.push_back(path);
+  };
+  const StudyJson& bodies = summary.at("bodies");
+  for (auto body = bodies.begin(); body != bodies.end(); ++body) {
+    const std::string owner = "bodies." + body.key();
+    // Where nothing passes through, a body is there for its torque.
+    if (summary.at("boundaries").empty() && !result.find("flow.permeability") &&
+        !body->value("has_coefficients", true) && bodies.size() <= 2)
+      add(owner, "torque", body->at("torque").is_array() ? largest_index(body->at("torque")) : "");
+    if (!body->value("has_coefficients", true)) continue;
+    add(owner, "cd");
+    add(owner, "cl");
+    if (result.find(owner + ".statistics.strouhal").value_or(0) > 0) add(owner + ".statistics", "strouhal");
+  }
+  add("flow", "permeability");
+  if (result.headline.empty()) add("flow", "pressure_drop");
+  const StudyJson& ports = summary.at("boundaries");
+  for (auto port = ports.begin(); port != ports.end() && result.headline.size() < 2; ++port) {
+    add("boundaries." + port.key(), "pressure");
+    add("boundaries." + port.key(), "flow_rate");
+  }
+  if (result.headline.empty() && result.find("flow.drive_period")) {
+    add("flow", "mean_velocity", largest_index(summary.at("flow").at("mean_velocity")));
+    add("flow", "kinetic_energy");
+  }
+  if (result.headline.empty()) result.headline = {"flow.kinetic_energy", "flow.max_speed"};
+}
+
+Trust trust_of(const StudyJson& json) {
+  Trust trust{verdict_named(json.at("verdict").get<std::string>()),
+              json.at("reasons").get<std::vector<std::string>>()};
+  for (const auto& result : json.at("results").items())
+    trust.results[result.key()] = verdict_named(result.value().get<std::string>());
+  return trust;
+}
+
+/// "flow.statistics.mean_velocity.mean[0]" for "flow.mean_velocity[0]".
+std::string path_of_mean(const std::string& path) {
+  const std::size_t name = std::min(path.rfind('.'), path.size()),
+                    index = std::min(path.find('[', name), path.size());
+  return path.substr(0, name) + ".statistics" + path.substr(name, index - name) + ".mean" +
+         path.substr(index);
+}
+
+RunResult result_of(const StudyJson& summary) {
+  RunResult result{.status = summary.at("status").get<std::string>(),
+                   .state_hash = summary.at("state_hash").get<std::string>(),
+                   .steps = summary.at("steps").get<std::int64_t>(),
+                   .seconds = number_or_nan(summary.at("performance").at("seconds")),
+                   .warnings = summary.at("warnings").get<std::vector<std::string>>()};
+  if (summary.contains("divergence")) result.message = summary.at("divergence").value("message", "");
+  if (summary.contains("trust")) result.trust = trust_of(summary.at("trust"));
+  if (!result.is_complete()) return result;
+  result.has_constant_drive = summary.at("flow").value("has_constant_drive", false);
+
+  for (const char* key : {"bodies", "flow", "boundaries", "probes", "profiles", "steps", "time", "units"}) {
+    if (summary.contains(key)) collect_quantities(summary.at(key), key, result.quantities);
+  }
+  choose_headline(summary, result);
+  for (const StudyJson& entry : summary.at("expect")) {
+    std::string quantity = entry.at("quantity").get<std::string>();
+    if (entry.contains("at") && entry.at("at").is_number())
+      quantity += fmt::format(" at {:g} s", entry.at("at").get<double>());
+    const double actual = number_or_nan(entry.at("actual"));
+    if (!result.find(quantity)) result.quantities.push_back({quantity, actual});
+    result.comparisons.push_back({quantity, entry.value("source", ""), actual,
+                                  number_or_nan(entry.at("value")), number_or_nan(entry.at("tolerance")),
+                                  entry.value("passed", false)});
+  }
+  return result;
+}
+
+}  // namespace
+
+bool RunResult::met_expectations() const { return std::ranges::all_of(comparisons, &Comparison::passed); }
+
+std::optional<double> RunResult::find(std::string_view path) const {
+  const auto found = std::ranges::find(quantities, path, &RunQuantity::path);
+  if (found == quantities.end() || !std::isfinite(found->value)) return std::nullopt;
+  return found->value;
+}
+
+std::optional<double> RunResult::interval_of(std::string_view path) const {
+  constexpr std::string_view mean = ".mean";
+  if (!without_indices(path).ends_with(mean)) return std::nullopt;
+  return find(std::string(path).replace(path.rfind(mean), mean.size(), ".interval"));
+}
+
+double RunResult::unsettled_part(const std::string& path, double size) const {
+  const std::string plain = without_indices(path);
+  if (plain.ends_with(".mean")) return interval_of(path).value_or(size);
+  const auto ends_plain = [&](const char* ending) { return plain.ends_with(ending); };
+  // These are fixed by the geometry, or belong to an instant that the case names.
+  if (!has_constant_drive ||
+      std::ranges::any_of(std::array{".volume", "porosity", ".sample_length", " s", "_time"}, ends_plain))
+    return 0;
+
+  const auto from_mean = [&](const std::string& last) {
+    const std::string mean = path_of_mean(last);
+    return std::abs(find(last).value_or(0) - find(mean).value_or(0)) + interval_of(mean).value_or(HUGE_VAL);
+  };
+  const bool is_square = std::ranges::any_of(std::array{"energy", "enstrophy", "dissipation"}, ends_plain);
+  const double left = std::min(
+      from_mean(path), find("flow.distance_to_steady").value_or(HUGE_VAL) * size * (is_square ? 2 : 1));
+  if (std::isfinite(left) || plain.find(".statistics.") != std::string::npos ||
+      plain.starts_with("profiles."))
+    return std::isfinite(left) ? left : 0;
+  return size * std::fmin(from_mean("flow.kinetic_energy") / find("flow.kinetic_energy").value_or(0), 1);
+}
+
+RunResult read_run_result(const std::filesystem::path& folder) {
+  try {
+    std::ifstream file(folder / summary_name);
+    return result_of(StudyJson::parse(file));
+  } catch (const StudyJson::exception&) {
+    return {};
+  }
+}
+
+std::vector<std::string> quantity_paths(std::span<const RunResult> results) {
+  std::vector<std::string> paths;
+  std::set<std::string_view> seen;
+  for (const RunResult& result : results) {
+    for (const RunQuantity& quantity : result.quantities) {
+      if (seen.insert(quantity.path).second) paths.push_back(quantity.path);
+    }
+  }
+  return paths;
+}
+
+std::vector<std::string> headline_paths(std::span<const RunResult> results) {
+  // Where only some runs are steady, the means of the others serve them all.
+  const bool has_unsteady = std::ranges::any_of(
+      results, [](const RunResult& result) { return result.is_complete() && result.status != "steady"; });
+  std::vector<std::string> paths;
+  for (const RunResult& result : results) {
+    if (has_unsteady && result.status == "steady") continue;
+    for (const std::string& path : result.headline) {
+      if (std::ranges::find(paths, path) == paths.end()) paths.push_back(path);
+    }
+  }
+  return paths;
+}
+
+ExitCode exit_code_of(std::span<const RunResult> results) {
+  ExitCode code = ExitCode::done;
+  for (const RunResult& result : results) {
+    if (result.status == "failed") return result.failure;
+    if (result.status == "diverged") code = ExitCode::diverged;
+    if (!result.met_expectations()) code = std::max(code, ExitCode::expectation_failed);
+  }
+  return code;
+}
+
+std::string without_indices(std::string_view path) {
+  std::string plain;
+  bool inside = false;
+  for (const char letter : path) {
+    if (!inside && letter != '[') plain += letter;
+    inside = letter == '[' || (inside && letter != ']');
+  }
+  return plain;
+}
+
+}  // namespace ostro
