@@ -1,6 +1,6 @@
 // Ordinary cases that nobody tuned: pipes, channels and bodies in a stream, with physics only. Each checks
-// its own balance of mass, and its exact answer if it has one. docs/validation.md lists the ranges and the
-// bounds.
+// its own balance of mass, and its exact answer if it has one. docs/reference/validation.md lists the ranges
+// and the bounds.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
-// The checkpoint file: all that a run needs to go on as if it had never stopped. docs/restart.md has the
-// layout.
+// The checkpoint file: all that a run needs to go on as if it had never stopped.
+// docs/internals/checkpoints.md has the layout.
 #pragma once
 
 #include <array>

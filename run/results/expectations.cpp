@@ -47,7 +47,7 @@ std::string describe_unknown_path(const Numbers& numbers, const std::string& pat
   const std::string nearest = nearest_word(path, paths);
   return fmt::format(
       "{} will have no {}{}", holder, in_quotes(path),
-      nearest.empty() ? "; docs/output.md lists its keys" : "; did you mean '" + nearest + "'?");
+      nearest.empty() ? "; docs/reference/output.md lists its keys" : "; did you mean '" + nearest + "'?");
 }
 
 /// The quantity with each path replaced. Names may hold spaces and hyphens, so the longest known path wins.

@@ -1,4 +1,4 @@
-// The checks behind a run's verdict. docs/trust.md lists them with their limits.
+// The checks behind a run's verdict. docs/reference/trust.md lists them with their limits.
 #pragma once
 
 #include "run/monitors/run_statistics.hpp"

@@ -158,7 +158,7 @@ void expect_documented(const Key& section, const std::string& path, const std::s
 }
 
 TEST(Manual, ListsEveryKeyAndItsFirstExampleLoads) {
-  const std::string manual = read_small_file(OSTRO_SOURCE_DIR "/docs/case-format.md", 1, {});
+  const std::string manual = read_small_file(OSTRO_SOURCE_DIR "/docs/reference/case-format.md", 1, {});
   expect_documented(case_keys(), "", manual);
   const std::size_t start = manual.find("```yaml\n") + 8;
   EXPECT_EQ(load_text(manual.substr(start, manual.find("```", start) - start)).flow.bodies.size(), 1U);

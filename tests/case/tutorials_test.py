@@ -35,7 +35,7 @@ class Tutorials(unittest.TestCase):
         self.assertTrue((folder / "out" / Path(case_name).stem / "images/speed.png").is_file())
 
     def test_every_command_runs(self) -> None:
-        pages = sorted((ROOT / "docs/tutorials").glob("*.md"))
+        pages = sorted((ROOT / "docs/manual/tutorials").glob("*.md"))
         self.assertTrue(pages)
         for page in pages:
             with self.subTest(page.name), tempfile.TemporaryDirectory() as folder:
