@@ -112,7 +112,8 @@ class Picker {
     if (!ports_.empty() && scaling_.is_duct && !has_obstacle()) return trt_limit_in_duct;
     const auto moves = [](const Body& body) { return body.velocity != Vec3{} || body.spin != Vec3{}; };
     if (std::ranges::any_of(flow_.bodies, moves)) return trt_limit_at_moving_body;
-    if (flow_.domain.dimensions == 3 && !ports_.empty() && has_obstacle()) return trt_limit_at_body_in_3d;
+    if (flow_.domain.dimensions == 3 && !ports_.empty() && has_obstacle() && !scaling_.is_duct)
+      return trt_limit_at_body_in_3d;
     return ports_.empty() && flow_.bodies.empty() ? trt_limit_in_box : trt_limit_at_body;
   }
 

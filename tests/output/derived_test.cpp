@@ -90,9 +90,9 @@ TEST(Coefficients, HalfABodyHasTheDragCoefficientOfTheWholeIn2DAnd3D) {
 TEST(Coefficients, ACircleInAnObliqueStreamHasNoLift) {
   const Summary summary = derive(
       rod_in_tunnel,
-      {"domain={origin: [-16, -32], size: [64, 64], spacing: 1}", "boundaries.x_min.velocity=[0.8, 0.6]",
-       "boundaries.y_min={type: velocity, velocity: [0.8, 0.6]}", "boundaries.y_max=pressure"});
-  EXPECT_NEAR(summary.bodies[0].cl / summary.bodies[0].cd, 0, 0.05);
+      {"domain={origin: [-16, -32], size: [64, 64], spacing: 1}", "boundaries.x_min.velocity=[0.7, 0.7]",
+       "boundaries.y_min={type: velocity, velocity: [0.7, 0.7]}", "boundaries.y_max=pressure"});
+  EXPECT_NEAR(summary.bodies[0].cl / summary.bodies[0].cd, 0, 0.01);
 }
 
 TEST(Coefficients, LiftPointsAwayFromTheGround) {

@@ -62,8 +62,11 @@ TEST_P(LaterFormat, TheCheckpointBringsBackItsAveragesAndStatistics) {
   const auto before = nlohmann::json::parse(read_file(stored / "summary.json")).flatten();
   const auto now = nlohmann::json::parse(summary_json(summary)).flatten();
   EXPECT_EQ(summary.state_hash, before.at("/state_hash").get<std::string>());
+  // A rod in a fast stream is no porous sample, though a stored summary may give it a permeability.
+  EXPECT_FALSE(summary.permeability);
   for (const auto& [key, value] : before.items())
-    EXPECT_TRUE(now.contains(key) || key.starts_with("/warnings") || key.starts_with("/performance/trials"))
+    EXPECT_TRUE(now.contains(key) || key.starts_with("/warnings") || key.starts_with("/performance/trials") ||
+                has(key, "/permeability"))
         << key;
   for (const char* key : {"/averages/samples", "/profiles/across/peak_rms_velocity/0", "/expect/0/actual",
                           "/flow/statistics/kinetic_energy/mean", "/bodies/rod/statistics/force/mean/0"})
