@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <tuple>
 
 #include "core/vector.hpp"
 
@@ -37,5 +38,8 @@ struct Domain {
     return (std::int64_t{cell.z} * cells.y + cell.y) * cells.x + cell.x;
   }
 };
+
+/// Whether cell `a` comes before cell `b` in x-fastest order.
+inline bool comes_before(Int3 a, Int3 b) { return std::tie(a.z, a.y, a.x) < std::tie(b.z, b.y, b.x); }
 
 }  // namespace ostro

@@ -1,6 +1,7 @@
 // A solid as a case describes it, in metres.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -16,7 +17,7 @@
 
 namespace ostro {
 
-/// A circle in 2D.
+/// In 2D a sphere is a circle.
 struct Sphere {
   Vec3 center;
   double radius = 0;
@@ -44,22 +45,24 @@ struct TriangleMesh {
 struct Mesh {
   std::shared_ptr<const TriangleMesh> surface;
   bool is_thin_wall = false;  ///< Whether its open shells enclose nothing, and get no lids.
-  std::string digest;         ///< Tells it from other meshes when a run is resumed.
+  std::string digest;         ///< A resume compares this to notice a changed mesh.
 };
 
-/// An image that is left in its file, so that each rank holds only what it needs. For one thread at a time.
+/// An image that is left in its file, so that each rank holds only what it needs. Only one thread at a time
+/// may use it.
 struct ImageSource {
   std::function<CellMask(const CellBox& rows)> read;
   std::int64_t slab_voxels = 0;  ///< A walk through the image holds about this many at a time.
-  std::uint64_t digest = 0;      ///< XXH3 of the words of its whole mask.
-  std::array<std::optional<double>, 2> pore_chords;  ///< In 2D and 3D, once mean_pore_chord() has found them.
+  std::uint64_t digest = 0;      ///< The XXH3 digest of the words of its whole mask.
+  /// mean_pore_chord() keeps its results for 2D and 3D here.
+  std::array<std::optional<double>, 2> pore_chords;
 };
 
 /// An image stretched over the whole domain. See geometry/voxel_rows.hpp for its voxels.
 struct Voxels {
-  std::shared_ptr<const CellMask> solid;  ///< With a file it has the extents alone, and no rows.
+  std::shared_ptr<const CellMask> solid;  ///< If there is a file, this has only the extents.
   std::shared_ptr<ImageSource> file;
-  std::optional<double> picked_threshold;  ///< What `threshold: auto` came to.
+  std::optional<double> picked_threshold;  ///< The value that `threshold: auto` picked.
 };
 
 using Shape = std::variant<Sphere, Box, Cylinder, Polygon, Mesh, Voxels>;
@@ -69,16 +72,23 @@ struct Body {
   Shape shape;
   bool fluid_inside = false;
   Vec3 center;    ///< The pivot of spin and torque.
-  Vec3 velocity;  ///< Of the surface, which slides in place; m/s.
-  Vec3 spin;      ///< Of the surface; rad/s.
+  Vec3 velocity;  ///< The surface slides in place at this velocity, in m/s.
+  Vec3 spin;      ///< The surface turns in place at this angular velocity, in rad/s.
   Location where;
 
-  /// Whether the flow goes round it, and not through. Only then do drag and lift coefficients mean anything.
-  [[nodiscard]] bool is_obstacle() const { return !fluid_inside && !std::holds_alternative<Voxels>(shape); }
+  [[nodiscard]] bool is_image() const { return std::holds_alternative<Voxels>(shape); }
+  /// Returns whether the flow goes round it, and not through. Only then do drag and lift coefficients mean
+  /// anything.
+  [[nodiscard]] bool is_obstacle() const { return !fluid_inside && !is_image(); }
+  [[nodiscard]] bool moves() const { return velocity != Vec3{} || spin != Vec3{}; }
 
   [[nodiscard]] Vec3 surface_velocity(Vec3 position) const {
     return velocity + cross(spin, position - center);
   }
 };
+
+inline bool has_image(const std::vector<Body>& bodies) {
+  return std::ranges::any_of(bodies, &Body::is_image);
+}
 
 }  // namespace ostro

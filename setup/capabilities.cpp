@@ -7,8 +7,8 @@
 #include "collision/operators.hpp"
 #include "core/lattice.hpp"
 #include "core/precision.hpp"
-#include "setup/hydrostatics.hpp"
-#include "setup/scaling_drivers.hpp"
+#include "setup/estimate/hydrostatics.hpp"
+#include "setup/estimate/prescribed.hpp"
 
 namespace ostro {
 namespace {
@@ -73,9 +73,11 @@ double highest_cell_reynolds(const std::string& collision) {
   return collision_traits(collision).highest_cell_reynolds;
 }
 
+bool is_robust(const std::string& collision) { return std::isinf(highest_cell_reynolds(collision)); }
+
 double effective_magic(const std::string& collision, double tau, double magic) {
   if (has_odd_rate(collision)) return magic;
-  return (tau - 0.5) * (std::isinf(highest_cell_reynolds(collision)) ? 0.5 : tau - 0.5);
+  return (tau - 0.5) * (is_robust(collision) ? 0.5 : tau - 0.5);
 }
 
 bool has_sponge_between_walls(const Case& flow) {
@@ -84,10 +86,9 @@ bool has_sponge_between_walls(const Case& flow) {
 
 bool needs_general_kernels(const Case& flow) {
   const int last_face = 2 * flow.domain.dimensions - 1;
-  Units units;
-  choose_hydrostatics(flow, units);
+  const Hydrostatics still = balance_gravity(flow);
   return flow.numerics.smagorinsky || flow.viscosity_field ||
-         !std::ranges::all_of(unbalanced_acceleration(flow.acceleration, units), &Expression::is_zero) ||
+         !std::ranges::all_of(unbalanced_acceleration(flow.acceleration, still), &Expression::is_zero) ||
          flow.faces[last_face - 1].sponge > 0 || flow.faces[last_face].sponge > 0 ||
          has_sponge_between_walls(flow) ||
          (collision_traits(flow.numerics.collision).has_equal_rates &&

@@ -30,6 +30,9 @@ bool has_odd_rate(const std::string& collision);
 /// Infinite for the robust ones.
 double highest_cell_reynolds(const std::string& collision);
 
+/// Whether the collision is stable at any cell Reynolds number.
+bool is_robust(const std::string& collision);
+
 /// (tau - 1/2)(tau_odd - 1/2) as the collision has it, whether or not it reads the magic number.
 double effective_magic(const std::string& collision, double tau, double magic);
 

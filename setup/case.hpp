@@ -1,6 +1,7 @@
 // A flow problem as a validated plain struct, in SI units.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <optional>
@@ -13,44 +14,51 @@
 #include "core/ranks.hpp"
 #include "core/waveform.hpp"
 #include "geometry/body.hpp"
-#include "setup/passage_figures.hpp"
+#include "setup/boundary_kinds.hpp"
+#include "setup/estimate/survey_figures.hpp"
 
 namespace ostro {
-
-enum class FaceType { periodic, wall, slip, velocity, pressure, outflow };
 
 /// Faces are numbered 2 * axis + side.
 inline constexpr std::array<const char*, 6> face_names{"x_min", "x_max", "y_min", "y_max", "z_min", "z_max"};
 
+/// The unit normal of a face, which points into the domain.
+inline Vec3 inward_normal(int face) {
+  Vec3 normal;
+  normal[face / 2] = face % 2 == 0 ? 1 : -1;
+  return normal;
+}
+
 struct Face {
-  FaceType type = FaceType::periodic;
-  VectorExpression velocity;  ///< Of a wall or a velocity face.
-  Expression pressure;        ///< Of a pressure or outflow face.
+  BoundaryType type = BoundaryType::periodic;
+  VectorExpression velocity;  ///< Used by a kind that prescribes a velocity.
+  Expression pressure;        ///< Used by a kind that prescribes a pressure.
   Waveform waveform;  ///< Multiplies the velocity, or the pressure's difference from the pressure level.
   double sponge = 0;  ///< Thickness of an outflow's layer of raised viscosity, m.
   Location where;
+
+  [[nodiscard]] const BoundaryKind& kind() const { return kind_of(type); }
+  [[nodiscard]] bool moves() const { return !std::ranges::all_of(velocity, &Expression::is_zero); }
+  [[nodiscard]] bool is_resting_wall() const { return kind().is_wall() && !moves(); }
 };
 
-inline bool holds_pressure(const Face& face) {
-  return face.type == FaceType::pressure || face.type == FaceType::outflow;
-}
-
-enum class OpeningType { velocity, flow_rate, pressure };
 enum class Profile { uniform, parabolic };
 
 /// A disc on a body's surface that acts as an inlet or an outlet.
 struct Opening {
   std::string name;
   Vec3 center;
-  Vec3 normal;  ///< Of unit length, into the fluid.
+  Vec3 normal;  ///< It has unit length and points into the fluid.
   double radius = 0;
-  OpeningType type = OpeningType::pressure;
+  BoundaryType type = BoundaryType::pressure;
   VectorExpression velocity;  ///< With a parabolic profile, the mean over the cap.
   Expression flow_rate;       ///< A function of t alone; positive into the fluid.
   Expression pressure;
   Profile profile = Profile::uniform;
   Waveform waveform;
   Location where;
+
+  [[nodiscard]] const BoundaryKind& kind() const { return kind_of(type); }
 };
 
 struct Probe {
@@ -60,7 +68,7 @@ struct Probe {
   Location where;
 };
 
-/// What the case leaves out is estimated by derive_scaling.
+/// What the case leaves out is estimated by estimate_flow.
 struct Reference {
   std::optional<double> velocity, length, area;
   Vec3 drag_direction{1, 0, 0}, lift_direction{0, 1, 0};
@@ -86,14 +94,14 @@ struct Numerics {
   std::string precision = "fp32";  ///< One of precision_names().
   std::optional<double> magic;     ///< TRT's (tau+ - 1/2)(tau- - 1/2). See Scaling::magic.
   std::optional<double> lattice_velocity, tau, time_step;  ///< At most one is set.
-  Location where;                     ///< Of the key that sets the time step, or else of the viscosity.
+  Location where;                     ///< The key that sets the time step, or else the viscosity.
   std::optional<double> smagorinsky;  ///< The constant of the eddy viscosity; not set without LES.
-  int derivative_order = 2;           ///< 2, 4 or 6: of the differences in derived fields and the enstrophy.
+  int derivative_order = 2;           ///< The order of the differences in derived fields: 2, 4 or 6.
   Outlets outlets = Outlets::fixed;
-  /// In place of the usual Units::gravity, for populations that were stored with another.
+  /// Replaces the usual Hydrostatics::gravity, for populations that were stored with another.
   std::optional<Vec3> balanced_acceleration;
   Automatic automatic;
-  int caution = 0;  ///< That with which the picks were made.
+  int caution = 0;  ///< The degree of caution with which pick_numerics made the picks.
   std::vector<Pick> picks;
 };
 
@@ -112,12 +120,12 @@ struct Execution {
   Int3 blocks;
   int steps_per_pass = 0;
   Storage storage = Storage::automatic;
-  /// Takes this one of the window shapes, counting round from 1, in place of the fastest. For tests and
-  /// profiles.
+  /// Tests and profiles may take this window shape in place of the fastest. The count starts at 1 and wraps
+  /// round.
   int window_shape = 0;
   Location where;
   Ranks* ranks = &Ranks::alone();  ///< The processes that share the run. They must outlive it.
-  /// The layers of a window along its march, in place of those that fill the device. For a shared GPU.
+  /// The number of layers along a window's march. By default there are enough to fill the device.
   int window_length = 0;
   /// Which of the visible GPUs to use, counted from 0. The further ranks of a machine count on from it.
   std::optional<int> gpu;
@@ -139,8 +147,8 @@ struct ViscosityField {
 struct Case {
   std::string name;
   Domain domain;
-  Location domain_where;  ///< Of the key that sets the resolution.
-  double viscosity = 0;   ///< Kinematic, m^2/s. Of a field, the lowest.
+  Location domain_where;  ///< The key that sets the resolution.
+  double viscosity = 0;   ///< Kinematic, m^2/s. For a field, this is its lowest value.
   double density = 1;
   Reference reference;
   Numerics numerics;
@@ -155,10 +163,19 @@ struct Case {
   bool potential_start = false;      ///< Starts from potential flow, in place of initial_velocity.
   bool consistent_pressure = false;  ///< Solves for the initial pressure, in place of initial_pressure.
   std::optional<Perturbation> perturbation;
-  /// Kept so that derive_scaling need not survey the passages again. May be null.
+  /// Kept so that estimate_flow need not survey the passages again. It may be null.
   std::shared_ptr<const std::optional<Survey>> survey;
-  bool may_nudge = false;  ///< Whether a symmetric flow that may be unstable is disturbed. See nudge.hpp.
+  bool may_nudge =
+      false;  ///< Whether a symmetric flow that may be unstable is disturbed. See picks/nudge.hpp.
   std::optional<ViscosityField> viscosity_field;
 };
+
+/// Whether any face or opening has the trait, as in any_boundary(flow, &BoundaryKind::is_inlet).
+inline bool any_boundary(const Case& flow, bool (BoundaryKind::*trait)() const) {
+  const auto has_trait = [&](const auto& boundary) { return (boundary.kind().*trait)(); };
+  return std::ranges::any_of(std::span(flow.faces).first(2 * std::size_t(flow.domain.dimensions)),
+                             has_trait) ||
+         std::ranges::any_of(flow.openings, has_trait);
+}
 
 }  // namespace ostro

@@ -9,10 +9,13 @@ namespace {
 
 /// Every lattice's weights are whole multiples of 1/216.
 constexpr double weight_counts = 216;
-/// Of a height or an arm, in cells.
+/// Depths are rounded to whole counts, of which a cell has this many.
 constexpr double length_counts = 1024;
 
-enum BodySum : int { interpolated, area, direction, moment = 5, lift = 8, lift_moment = 11, body_sums = 14 };
+/// Where each sum starts among a body's counts. A vector takes three places.
+constexpr int interpolated_slot = 0, area_slot = 1, direction_slot = 2, moment_slot = 5, lift_slot = 8,
+              lift_moment_slot = 11;
+constexpr int body_sums = 14;
 
 }  // namespace
 
@@ -29,10 +32,10 @@ std::vector<BodySums> sum_body_links(const Case& flow, const Units& units, const
     if (link.kind != Crossing::Kind::body || !share.owned.contains(link.cell)) continue;
     std::uint64_t* own = &counts[std::size_t{body_sums} * link.owner];
     const double weight = std::round(weight_counts * lattice.weights[link.direction]);
-    own[interpolated] += link.fraction != 0.5F ? 1 : 0;
-    own[area] += std::uint64_t(weight);
+    own[interpolated_slot] += link.fraction != 0.5F ? 1 : 0;
+    own[area_slot] += std::uint64_t(weight);
     const Body& body = flow.bodies[link.owner];
-    if (gravity == 0 && body.velocity == Vec3{} && body.spin == Vec3{}) continue;
+    if (gravity == 0 && !body.moves()) continue;
 
     const auto add = [&](int first, Vec3 vector) {
       for (int axis = 0; axis < 3; ++axis) own[first + axis] += std::uint64_t(std::llround(vector[axis]));
@@ -41,10 +44,10 @@ std::vector<BodySums> sum_body_links(const Case& flow, const Units& units, const
     Vec3 cell = to_real(link.cell);
     const double depth = length_counts * dot(down, cell - double{link.fraction} * c - datum);
     for (int axis = 0; axis < 3; ++axis) cell[axis] -= double(link.image[axis]) * domain.cells[axis];
-    add(direction, weight * c);
-    add(moment, weight * cross(cell, c));
-    add(lift, -weight * std::round(depth) * c);
-    add(lift_moment, -weight * std::round(depth) * cross(cell, c));
+    add(direction_slot, weight * c);
+    add(moment_slot, weight * cross(cell, c));
+    add(lift_slot, -weight * std::round(depth) * c);
+    add(lift_moment_slot, -weight * std::round(depth) * cross(cell, c));
   }
   share.ranks->sum(counts);
 
@@ -57,11 +60,12 @@ std::vector<BodySums> sum_body_links(const Case& flow, const Units& units, const
     const Vec3 pivot = to_grid(domain, flow.bodies[body].center);
     const auto about_pivot = [&](int first, int of) { return vector(first) - cross(pivot, vector(of)); };
     const double force = units.density * gravity * units.spacing * units.area() / length_counts;
-    sums.push_back({{force * vector(lift), force * units.spacing * about_pivot(lift_moment, lift)},
-                    value(interpolated),
-                    6 / weight_counts * value(area),
-                    vector(direction),
-                    about_pivot(moment, direction)});
+    sums.push_back(
+        {{force * vector(lift_slot), force * units.spacing * about_pivot(lift_moment_slot, lift_slot)},
+         value(interpolated_slot),
+         6 / weight_counts * value(area_slot),
+         vector(direction_slot),
+         about_pivot(moment_slot, direction_slot)});
   }
   return sums;
 }

@@ -9,7 +9,7 @@
 namespace ostro {
 
 struct BodySums {
-  BodyLoad buoyancy;  ///< That of Units::hydrostatic_pressure, on the wetted surface.
+  BodyLoad buoyancy;  ///< The load of the hydrostatic pressure on the wetted surface.
   double interpolated_links = 0;
   double area = 0;  ///< The sum of 6 w, which is about the wetted area in cells.
   /// The sums of 6 w c and 6 w arm x c. With the surface's velocity and spin they give the mass that it
@@ -17,7 +17,7 @@ struct BodySums {
   Vec3 direction, moment;
 };
 
-/// Collective. One for each body.
+/// Returns each body's sums. Collective.
 std::vector<BodySums> sum_body_links(const Case& flow, const Units& units, const LatticeTable& lattice,
                                      const Crossings& crossings, const Share& share);
 

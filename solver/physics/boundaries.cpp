@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "setup/capabilities.hpp"
-#include "setup/hydrostatics.hpp"
-#include "setup/scaling_stability.hpp"
+#include "setup/picks/wall_rules.hpp"
 
 namespace ostro {
 namespace {
@@ -14,13 +13,12 @@ double count_scale(double bound) { return std::ldexp(1.0, 61 - std::ilogb(std::m
 
 double value_of(Tally::Count count, double scale) { return double(std::int64_t(count)) / scale; }
 
-/// The first face besides its own that a face's link passes and `matches`, or -1.
-template <class Matches>
-int other_face_on(const Case& flow, const Crossing& crossing, Int3 c, Matches matches) {
+/// The first face besides its own that a face's link passes and that has the trait, or -1.
+int other_face_on(const Case& flow, const Crossing& crossing, Int3 c, bool (BoundaryKind::*trait)() const) {
   for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
     const int upstream = crossing.cell[axis] - c[axis], face = 2 * axis + (upstream < 0 ? 0 : 1);
     if (axis == crossing.owner / 2 || (upstream >= 0 && upstream < flow.domain.cells[axis])) continue;
-    if (matches(flow.faces[face])) return face;
+    if ((flow.faces[face].kind().*trait)()) return face;
   }
   return -1;
 }
@@ -28,9 +26,7 @@ int other_face_on(const Case& flow, const Crossing& crossing, Int3 c, Matches ma
 /// Whether a wall's link also crosses another wall or a slip face. Such an edge must rest, or it would pump
 /// mass.
 bool passes_closed_edge(const Case& flow, const Crossing& crossing, Int3 c) {
-  return other_face_on(flow, crossing, c, [](const Face& face) {
-           return face.type == FaceType::wall || face.type == FaceType::slip;
-         }) >= 0;
+  return other_face_on(flow, crossing, c, &BoundaryKind::is_impermeable) >= 0;
 }
 
 }  // namespace
@@ -40,23 +36,17 @@ Boundaries::Boundaries(const Case& flow, const Scaling& scaling, const Crossings
     : flow_(flow),
       scaling_(scaling),
       lattice_{lattice_velocities(flow.numerics.lattice)},
-      has_moved_(flow.bodies.size()),
       edges_rest_(wall_edges_rest(flow, scaling)),
       wall_rule_(choose_wall_rule(flow, scaling)) {
   Lattices::for_each([&]<class L>() {
     if (flow.numerics.lattice != L::name) return;
     for (const Int3 c : lattice_.velocities) lattice_.weights.push_back(weight_of<L>(c));
   });
-  for (const Body& body : flow.bodies) {
-    surfaces_.push_back({.pivot = (body.center - flow.domain.center_of({})) / units_.spacing,
-                         .tally = std::uint32_t(surfaces_.size())});
-    move_body(surfaces_.back().tally);
-  }
-  body_sums_ = sum_body_links(flow, units_, lattice_, crossings, share);
-  add_sides();
+  add_bodies(crossings, share);
+  add_faces_and_openings();
   add_inlets(crossings, share);
-  measure_surfaces(crossings, share);
-  prepare_absorption();
+  scale_tallies(crossings, share);
+  outlets_.prepare(drivers_, surfaces_, outlet_area(crossings, share));
 }
 
 bool Boundaries::reread(std::uint32_t driver) {
@@ -64,12 +54,8 @@ bool Boundaries::reread(std::uint32_t driver) {
     move_body(driver);
     return true;
   }
-  Side& side = sides_[driver - flow_.bodies.size()];
-  side.value.release_signals();
-  side.value = value_of_side(driver - flow_.bodies.size());
-  if (!side.inlet) return false;
-  side.inlet->fit(side.value);
-  return follow_inflow();
+  drivers_[driver].read(boundary_of_driver(driver), signals_, units_);
+  return drivers_[driver].inlet && outlets_.follow_inflow(drivers_, surfaces_);
 }
 
 void Boundaries::move_body(std::size_t number) {
@@ -82,13 +68,13 @@ void Boundaries::move_body(std::size_t number) {
   for (const auto& [image, surface] : image_surfaces_) {
     if (image[0] == int(number)) move(surfaces_[surface]);
   }
-  if (body.velocity != Vec3{} || body.spin != Vec3{}) has_moved_[number] = true;
+  if (body.moves()) drivers_[number].has_moved = true;
 }
 
 // A closed surface pumps nothing. One that ends on another wall pumps a little, where the grid cuts their
 // edge. One that pumps much is meant to, as a piston is.
 double Boundaries::pumped_by(std::size_t body) const {
-  const BodySums& sums = body_sums_[body];
+  const BodySums& sums = drivers_[body].sums;
   const Surface& surface = surfaces_[body];
   const double pumped = dot(sums.direction, surface.velocity) + dot(sums.moment, surface.spin);
   const double radius = flow_.domain.dimensions == 2 ? sums.area / 6 : std::sqrt(sums.area / 12);
@@ -96,100 +82,86 @@ double Boundaries::pumped_by(std::size_t body) const {
   return std::abs(pumped) < most && sums.interpolated_links > 0 ? pumped / sums.interpolated_links : 0;
 }
 
-BoundaryValue Boundaries::value_of_side(std::size_t side) {
-  const auto pressure = [&](const auto& port, Vec3 center) -> BoundaryValue {
-    return {
-        signals_, {without_hydrostatic(port.pressure, center, units_)}, port.waveform, units_.pressure_level};
-  };
-  if (side < flow_.faces.size()) {
-    const Face& face = flow_.faces[side];
-    if (!holds_pressure(face)) return {signals_, face.velocity, face.waveform};
-    return pressure(face, center_of_face(flow_.domain, int(side)));
+void Boundaries::add_bodies(const Crossings& crossings, const Share& share) {
+  for (const BodySums& sums : sum_body_links(flow_, units_, lattice_, crossings, share)) {
+    const auto number = std::uint32_t(drivers_.size());
+    drivers_.push_back({.sums = sums});
+    surfaces_.push_back({.pivot = (flow_.bodies[number].center - flow_.domain.center_of({})) / units_.spacing,
+                         .tally = number});
+    move_body(number);
   }
-  const Opening& opening = flow_.openings[side - flow_.faces.size()];
-  if (opening.type == OpeningType::velocity) return {signals_, opening.velocity, opening.waveform};
-  if (opening.type == OpeningType::flow_rate) return {signals_, {opening.flow_rate}, opening.waveform};
-  return pressure(opening, opening.center);
 }
 
-void Boundaries::add_sides() {
+void Boundaries::add_faces_and_openings() {
   const double magic =
       std::min(effective_magic(flow_.numerics.collision, scaling_.tau, scaling_.magic), 0.25);
-  const auto add = [&](const std::string& port_name, Vec3 normal) {
-    const int port = port_name.empty() ? -1 : int(port_names_.size());
-    if (port >= 0) port_names_.push_back(port_name);
-    sides_.push_back({value_of_side(sides_.size()), port, std::uint32_t(surfaces_.size())});
-    surfaces_.push_back({.normal = normal,
-                         .tally = std::uint32_t(flow_.bodies.size() + std::max(port, 0)),
+  for (std::size_t number = 0; number < flow_.faces.size() + flow_.openings.size(); ++number) {
+    const BoundaryView boundary = boundary_of(flow_, number);
+    Driver& driver = drivers_.emplace_back(Driver{.kind = boundary.kind});
+    const bool exists = boundary.opening != nullptr || int(number / 2) < flow_.domain.dimensions;
+    if (exists && boundary.kind->is_port()) {
+      driver.port = int(port_names_.size());
+      port_names_.push_back(boundary.name);
+    }
+    driver.read(boundary, signals_, units_);
+    surfaces_.push_back({.normal = boundary.normal,
+                         .tally = std::uint32_t(flow_.bodies.size() + std::max(driver.port, 0)),
                          .is_port = true,
                          .magic = float(magic)});
-  };
-  for (int number = 0; number < 6; ++number) {
-    const Face& face = flow_.faces[number];
-    const bool is_port =
-        number / 2 < flow_.domain.dimensions && (holds_pressure(face) || face.type == FaceType::velocity);
-    add(is_port ? face_names[number] : "", inward_normal(number));
   }
-  for (const Opening& opening : flow_.openings) add(opening.name, opening.normal);
 }
 
 void Boundaries::add_inlets(const Crossings& crossings, const Share& share) {
   const Domain& domain = flow_.domain;
-  std::vector<std::vector<Crossing>> links(sides_.size());
+  std::vector<std::vector<Crossing>> links(drivers_.size());
   std::array<bool, 6> is_cut{};
   for (const Crossing& link : crossings.links) {
     if (!share.owned.contains(link.cell)) continue;
-    if (link.kind != Crossing::Kind::body && port_of(link) >= 0) links[side_of(link)].push_back(link);
+    if (port_of(link) >= 0) links[driver_of(link)].push_back(link);
     for (int face = 0; link.kind == Crossing::Kind::body && face < 2 * domain.dimensions; ++face)
       is_cut[face] |= link.cell[face / 2] == (face % 2 == 0 ? 0 : domain.cells[face / 2] - 1);
   }
 
-  // An image has no other surface than its voxels, and the links measure those exactly.
-  const bool has_image = std::ranges::any_of(
-      flow_.bodies, [](const Body& body) { return std::holds_alternative<Voxels>(body.shape); });
   std::optional<Scene> made;
   const auto scene = [&]() -> const Scene& { return made ? *made : made.emplace(domain, flow_.bodies); };
-  for (std::size_t number = 0; number < sides_.size(); ++number) {
-    Side& side = sides_[number];
-    const Opening* opening =
-        number < flow_.faces.size() ? nullptr : &flow_.openings[number - flow_.faces.size()];
-    if (side.port < 0 ||
-        (opening != nullptr ? opening->type == OpeningType::pressure : holds_pressure(flow_.faces[number])))
-      continue;
-    std::optional<Aperture> aperture;
-    if (opening != nullptr && !has_image) {
-      const auto [level, roughness] = crossings.caps[number - flow_.faces.size()];
-      aperture = Aperture::of_disc(scene(), opening->center + level * domain.spacing * opening->normal,
-                                   opening->normal, opening->radius, roughness * domain.spacing);
-    } else if (!has_image) {
-      aperture =
-          Aperture::of_face(domain, share.ranks->any(is_cut[number]) ? &scene() : nullptr, int(number));
-    }
-    side.inlet
-        .emplace(flow_, scaling_, lattice_, opening, surfaces_[side.surface].normal, std::move(links[number]),
-                 std::move(aperture))
-        .fit(side.value);
+  const auto aperture_of = [&](const BoundaryView& inlet) -> std::optional<Aperture> {
+    // An image has no other surface than its voxels, and the links measure those exactly.
+    if (has_image(flow_.bodies)) return std::nullopt;
+    if (inlet.opening == nullptr)
+      return Aperture::of_face(domain, share.ranks->any(is_cut[inlet.number]) ? &scene() : nullptr,
+                               int(inlet.number));
+    const auto [height, roughness] = crossings.caps[inlet.number - flow_.faces.size()];
+    return Aperture::of_disc(scene(), inlet.center + height * domain.spacing * inlet.normal, inlet.normal,
+                             inlet.opening->radius, roughness * domain.spacing);
+  };
+  for (const BoundaryView& inlet : boundaries_with(flow_, &BoundaryKind::is_inlet)) {
+    const std::size_t number = flow_.bodies.size() + inlet.number;
+    Driver& driver = drivers_[number];
+    driver.inlet.emplace(flow_, scaling_, lattice_, inlet, std::move(links[number]), aperture_of(inlet))
+        .fit(driver.value);
   }
 }
 
-void Boundaries::measure_surfaces(const Crossings& crossings, const Share& share) {
+double Boundaries::outlet_area(const Crossings& crossings, const Share& share) const {
+  // Whole numbers add up alike in any order.
+  constexpr double area_counts = 1 << 20;
+  std::int64_t area = 0;
+  for (const Crossing& link : crossings.links) {
+    if (!share.owned.contains(link.cell) || !drivers_[driver_of(link)].kind->holds_pressure()) continue;
+    const Int3 c = lattice_.velocities[link.direction];
+    if (dot(c, c) == 1) area += std::llround(area_counts * dot(to_real(c), normal_of(link)));
+  }
+  return double(share.ranks->total(area)) / area_counts;
+}
+
+void Boundaries::scale_tallies(const Crossings& crossings, const Share& share) {
   const std::size_t bodies = flow_.bodies.size();
   std::vector<std::uint64_t> links(bodies + port_names_.size());
-  std::int64_t outlet_area = 0;
-  constexpr double area_counts = 1 << 20;
   for (const Crossing& link : crossings.links) {
-    if (!share.owned.contains(link.cell)) continue;
-    if (link.kind == Crossing::Kind::body) {
-      ++links[link.owner];
-    } else if (const int port = port_of(link); port >= 0) {
-      ++links[bodies + port];
-      const Int3 c = lattice_.velocities[link.direction];
-      if (!sides_[side_of(link)].inlet && dot(c, c) == 1)
-        outlet_area += std::llround(area_counts * dot(to_real(c), normal_of(link)));
-    }
+    const bool is_tallied = link.kind == Crossing::Kind::body || port_of(link) >= 0;
+    if (is_tallied && share.owned.contains(link.cell)) ++links[surfaces_[driver_of(link)].tally];
   }
   share.ranks->sum(links);
-  outlet_area_ = double(share.ranks->total(outlet_area)) / area_counts;
 
   // A population's deviation is well below 1, so a link hands over less than that.
   const double diagonal = norm(to_real(flow_.domain.cells));
@@ -201,23 +173,6 @@ void Boundaries::measure_surfaces(const Crossings& crossings, const Share& share
     if (surface.tally < scales_.size())
       std::tie(surface.force_scale, surface.torque_scale) = scales_[surface.tally];
   }
-}
-
-std::size_t Boundaries::side_of(const Crossing& crossing) const {
-  return crossing.owner + (crossing.kind == Crossing::Kind::opening ? flow_.faces.size() : 0);
-}
-
-int Boundaries::port_of(const Crossing& crossing) const {
-  return crossing.kind == Crossing::Kind::body ? -1 : sides_[side_of(crossing)].port;
-}
-
-Vec3 Boundaries::normal_of(const Crossing& crossing) const {
-  return crossing.kind == Crossing::Kind::opening ? flow_.openings[crossing.owner].normal
-                                                  : inward_normal(crossing.owner);
-}
-
-bool Boundaries::is_outflow(const Crossing& crossing) const {
-  return crossing.kind == Crossing::Kind::face && flow_.faces[crossing.owner].type == FaceType::outflow;
 }
 
 std::uint32_t Boundaries::surface_of_body(int body, Triple<std::int8_t> image) {
@@ -232,38 +187,30 @@ std::uint32_t Boundaries::surface_of_body(int body, Triple<std::int8_t> image) {
   return entry->second;
 }
 
-std::pair<Link, LinkTerms> Boundaries::make_side_link(const Crossing& crossing) {
-  Side& side = sides_[side_of(crossing)];
-  const Int3 c = lattice_.velocities[crossing.direction];
-  const Vec3 position = position_of(crossing, flow_.domain, lattice_.velocities);
+std::pair<Link, LinkTerms> Boundaries::make_link(const Crossing& crossing) {
+  if (crossing.kind == Crossing::Kind::body) return make_body_link(crossing);
+  Driver& driver = drivers_[driver_of(crossing)];
   Link link{.direction = crossing.direction,
+            .rule = unsigned(driver.rule()),
             .mirrored_axes = crossing.mirrored_axes,
-            .tallied = side.port >= 0 ? 1U : 0U,
-            .surface = side.surface};
-  SignalTerm term;
-  if (side.inlet) {
-    link.rule = unsigned(LinkRule::velocity);
-    term = side.inlet->term(side.value, crossing);
-  } else if (side.port >= 0) {
-    link.rule = unsigned(LinkRule::pressure);
-    term = side.value.term(position, {3 / units_.stress(), 0, 0}, 0);
-  } else if (flow_.faces[crossing.owner].type == FaceType::slip) {
-    link.rule = unsigned(LinkRule::specular);
-  } else if (!passes_closed_edge(flow_, crossing, c) &&
-             !(edges_rest_ && passes_closed_edge(flow_, crossing, -c))) {
-    const Vec3 momentum = wall_momentum_factor(lattice_.weights[crossing.direction], c) / units_.velocity();
-    term = side.value.term(position, momentum, crossing.direction);
+            .tallied = driver.port >= 0 ? 1U : 0U,
+            .surface = driver_of(crossing)};
+  if (driver.kind->is_wall()) {
+    const Int3 c = lattice_.velocities[crossing.direction];
+    if (passes_closed_edge(flow_, crossing, c) || (edges_rest_ && passes_closed_edge(flow_, crossing, -c)))
+      return {link, {}};
     // What a moving wall drags through its edge with an outlet leaves by that outlet.
-    if (const int outlet = other_face_on(flow_, crossing, c, holds_pressure); outlet >= 0) {
+    if (const int outlet = other_face_on(flow_, crossing, c, &BoundaryKind::holds_pressure); outlet >= 0) {
       link.tallied = 1;
-      link.surface = sides_[outlet].surface;
+      link.surface = std::uint32_t(flow_.bodies.size() + outlet);
     }
   }
+  const Vec3 position = position_of(crossing, flow_.domain, lattice_.velocities);
+  const SignalTerm term = driver.term(crossing, position, lattice_, units_);
   return {link, {.amplitude = term.amplitude, .signal = term.signal}};
 }
 
-std::pair<Link, LinkTerms> Boundaries::make_link(const Crossing& crossing) {
-  if (crossing.kind != Crossing::Kind::body) return make_side_link(crossing);
+std::pair<Link, LinkTerms> Boundaries::make_body_link(const Crossing& crossing) {
   const Link link{.direction = crossing.direction,
                   .rule = unsigned(LinkRule::interpolated_wall),
                   .tallied = 1,
@@ -284,14 +231,14 @@ bool Boundaries::is_at_rest(Link link) const {
 bool Boundaries::touches_resting_face(Int3 cell) const {
   for (int face = 0; face < 2 * flow_.domain.dimensions; ++face) {
     const int axis = face / 2, outermost = face % 2 == 0 ? 0 : flow_.domain.cells[axis] - 1;
-    if (cell[axis] == outermost && is_resting_wall(flow_.faces[face])) return true;
+    if (cell[axis] == outermost && flow_.faces[face].is_resting_wall()) return true;
   }
   return false;
 }
 
 BodyLoad Boundaries::load_on(int body, std::span<const Tally> tallies) const {
   const auto [force_scale, torque_scale] = scales_[body];
-  BodyLoad load = body_sums_[body].buoyancy;
+  BodyLoad load = drivers_[body].sums.buoyancy;
   for (int axis = 0; axis < 3; ++axis) {
     load.force[axis] += units_.force() * value_of(tallies[body].counts[Tally::force + axis], force_scale);
     load.torque[axis] +=

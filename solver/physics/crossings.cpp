@@ -16,8 +16,8 @@ using Kind = Crossing::Kind;
 constexpr int resting_wall_precedence = 1;
 
 int precedence_of(const Face& face) {
-  if (face.type == FaceType::wall) return is_resting_wall(face) ? resting_wall_precedence : 2;
-  return face.type == FaceType::velocity ? 0 : face.type == FaceType::slip ? 4 : 3;
+  if (face.kind().is_wall()) return face.is_resting_wall() ? resting_wall_precedence : 2;
+  return face.kind().is_inlet() ? 0 : face.kind().is_slip() ? 4 : 3;
 }
 
 /// How far from its plane, in cells, an opening looks for the surface.
@@ -25,7 +25,7 @@ constexpr double opening_reach = 1.5;
 /// A link with no more than this along an opening's normal runs in its plane.
 constexpr double grazing = 1e-6;
 
-/// Zero if there are no values.
+/// The median of no values is zero.
 double median_of(std::vector<double>& values) {
   const auto middle = values.begin() + std::ptrdiff_t(values.size() / 2);
   std::ranges::nth_element(values, middle);
@@ -131,10 +131,10 @@ class CrossingFinder {
     if (in_the_way != nullptr) {
       link.mirrored_axes = 0;
       // Where a body cuts the path of a reflected link, the link bounces back.
-      if (flow_.faces[face].type == FaceType::slip || flow_.faces[face].type == FaceType::wall)
+      if (flow_.faces[face].kind().is_impermeable())
         link = {cell, 0.5F, in_the_way->body, Kind::body, direction, 7, in_the_way->image};
       // A wall that reaches the edge of a pressure face takes the link, as a face that is a wall does.
-      if (holds_pressure(flow_.faces[face]) && geometry_.solid[donor] && in_the_way->fraction == 0.5F)
+      if (flow_.faces[face].kind().holds_pressure() && geometry_.solid[donor] && in_the_way->fraction == 0.5F)
         link = {cell, 0.5F, in_the_way->body, Kind::body, direction, 7, in_the_way->image};
     }
     found_.links.push_back(link);
@@ -142,7 +142,7 @@ class CrossingFinder {
 
   void claim_for_opening(std::size_t number) {
     const Opening& opening = flow_.openings[number];
-    std::vector<std::pair<double, Crossing*>> near;  // With their heights over the disc, in cells.
+    std::vector<std::pair<double, Crossing*>> near;  // The links near the disc, with their heights in cells.
     std::vector<double> facing;                      // The heights of those that come in along the normal.
     const auto along_normal = [&](const Crossing& link) {
       return dot(to_real(velocities_[link.direction]), opening.normal);
@@ -158,13 +158,14 @@ class CrossingFinder {
     facing = ranks_.gather_on_all<double>(facing);
 
     // On a flat cap the heights agree, and the wall round it stays out. On a rough one they scatter.
-    const double level = median_of(facing);
-    for (double& height : facing) height = std::abs(height - level);
+    const double cap_height = median_of(facing);
+    for (double& height : facing) height = std::abs(height - cap_height);
     const double tolerance = std::max(0.01, 5 * median_of(facing));
-    found_.caps.emplace_back(level, tolerance);
-    double area = 0;  // In cells, as seen along the normal: the two sides of a pipe's wall cancel.
+    found_.caps.emplace_back(cap_height, tolerance);
+    // The area is in cells, as seen along the normal, so that the two sides of a pipe's wall cancel.
+    double area = 0;
     for (const auto& [height, link] : near) {
-      if (std::abs(height - level) > tolerance) continue;
+      if (std::abs(height - cap_height) > tolerance) continue;
       const Int3 c = velocities_[link->direction];
       if (dot(c, c) == 1 && is_own(*link)) area += along_normal(*link);
       if (along_normal(*link) <= grazing) continue;
@@ -185,15 +186,16 @@ class CrossingFinder {
         opening.where);
   }
 
-  /// Interpolation reads what comes from the next cell away from the wall, or from a port or a mirror there.
+  /// Interpolation reads the population that comes from the next cell away from the wall, or from a port or a
+  /// slip face there. Where there is none, the wall moves to half-way.
   void fall_back_where_narrow() {
     for (std::span<Crossing> rest = found_.links; !rest.empty();) {
       const std::span<Crossing> own = rest.first(links_of_first_cell(rest));
       rest = rest.subspan(own.size());
       std::uint32_t walled = 0, open = 0;
       for (const Crossing& link : own) {
-        const bool is_wall = link.kind == Kind::body ||
-                             (link.kind == Kind::face && flow_.faces[link.owner].type == FaceType::wall);
+        const bool is_wall =
+            link.kind == Kind::body || (link.kind == Kind::face && flow_.faces[link.owner].kind().is_wall());
         (is_wall ? walled : open) |= 1U << link.direction;
       }
       for (Crossing& link : own) {
@@ -218,10 +220,6 @@ class CrossingFinder {
 };
 
 }  // namespace
-
-bool is_resting_wall(const Face& face) {
-  return face.type == FaceType::wall && std::ranges::all_of(face.velocity, &Expression::is_zero);
-}
 
 std::span<const Crossing> Crossings::in_row(Int3 first, int x_end) const {
   const auto begin = std::ranges::lower_bound(links, first, comes_before, &Crossing::cell);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "geometry/voxelize.hpp"
@@ -15,15 +14,14 @@ struct Crossing {
   enum class Kind : std::uint8_t { body, face, opening };
 
   Int3 cell;
-  float fraction = 0.5F;    ///< Of the link, from the cell to where its rule puts the boundary.
+  float fraction = 0.5F;    ///< The share of the link between the cell and where its rule puts the boundary.
   std::uint16_t owner = 0;  ///< The number of the body, face or opening.
   Kind kind = Kind::body;
-  std::uint8_t direction = 0;      ///< Of the incoming population.
-  std::uint8_t mirrored_axes = 7;  ///< As in Link. 0 for a face's link where a body cuts a mirror's path.
-  Triple<std::int8_t> image;       ///< As in CutLink.
+  std::uint8_t direction = 0;  ///< The incoming population's direction.
+  /// See Link::mirrored_axes. It is 0 for a face's link whose reflected path is cut by a body.
+  std::uint8_t mirrored_axes = 7;
+  Triple<std::int8_t> image;  ///< See CutLink::image.
 };
-
-inline bool comes_before(Int3 a, Int3 b) { return std::tie(a.z, a.y, a.x) < std::tie(b.z, b.y, b.x); }
 
 struct Crossings {
   std::vector<Crossing> links;  ///< Sorted by z, y and x.
@@ -35,14 +33,12 @@ struct Crossings {
   [[nodiscard]] std::span<const Crossing> in_row(Int3 first, int x_end) const;
 };
 
-/// Where faces meet, a link belongs to the first of: velocity, resting wall, moving wall, pressure or
-/// outflow, slip; and among equals to the first of x, y, z. Throws Error (bad input) for an opening that
-/// misses its surface. Collective: each rank gets the links within a cell less than geometry_margin of its
-/// share. With `stepped_walls` every link is cut half-way.
+/// Where faces meet, a link belongs to the first of: inlet, resting wall, moving wall, port that
+/// holds a pressure, slip; and among equals to the first of x, y, z. Throws Error (bad input) for an opening
+/// that misses its surface. Collective: each rank gets the links within a cell less than geometry_margin of
+/// its share. With `stepped_walls` every link is cut half-way.
 Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities,
                          bool stepped_walls = false);
-
-bool is_resting_wall(const Face& face);
 
 /// How many of these sorted links belong to the first one's cell.
 inline std::size_t links_of_first_cell(std::span<const Crossing> links) {
@@ -55,13 +51,7 @@ inline Vec3 position_of(const Crossing& link, const Domain& domain, std::span<co
   return domain.center_of(link.cell) - link.fraction * domain.spacing * to_real(velocities[link.direction]);
 }
 
-inline Vec3 inward_normal(int face) {
-  Vec3 normal;
-  normal[face / 2] = face % 2 == 0 ? 1 : -1;
-  return normal;
-}
-
-/// From the nearest periodic image of an opening's centre.
+/// The offset of a position from the nearest periodic image of an opening's centre.
 inline Vec3 offset_from(const Opening& opening, const Domain& domain, Vec3 position) {
   Vec3 offset = position - opening.center;
   for (int axis = 0; axis < domain.dimensions; ++axis) {

@@ -5,7 +5,7 @@
 #include "collision/sponge.hpp"
 #include "collision/trt.hpp"
 #include "setup/capabilities.hpp"
-#include "setup/hydrostatics.hpp"
+#include "setup/estimate/hydrostatics.hpp"
 #include "setup/viscosity.hpp"
 
 namespace ostro {
@@ -18,7 +18,7 @@ Fluid::Fluid(const Case& flow, const Scaling& scaling, const Machine& machine, s
       magic_(scaling.magic),
       lattice_speed_(scaling.reference_velocity / units_.velocity()),
       has_equal_rates_(collision_traits(flow.numerics.collision).has_equal_rates),
-      is_robust_(std::isinf(highest_cell_reynolds(flow.numerics.collision))),
+      is_robust_(is_robust(flow.numerics.collision)),
       tables_(blocks.size()) {
   if (flow.viscosity_field) {
     const auto common = common_properties(

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "setup/scaling.hpp"
+#include "setup/units/scaling.hpp"
 #include "solver/physics/zone.hpp"
 
 namespace ostro {
@@ -17,7 +17,7 @@ class Fluid {
   bool reread_force(std::span<Block> blocks, double time);
 
   [[nodiscard]] Medium medium(int block) const;
-  /// In lattice units.
+  /// The step's force, in lattice units.
   [[nodiscard]] StepForce force(double time) const;
   /// The relaxation time of a cell, without the sponges.
   [[nodiscard]] double tau_at(Int3 cell) const;
@@ -48,7 +48,7 @@ class Fluid {
   double tau_;  ///< Outside the zone and the sponges.
   double magic_, lattice_speed_;
   bool has_equal_rates_, is_robust_;
-  std::optional<CellProperties> common_;  ///< Those outside the zone. Not set if the zone is everywhere.
+  std::optional<CellProperties> common_;  ///< The properties outside the zone, unless it is everywhere.
   bool general_ = false, has_field_ = false;
   VectorExpression acceleration_, in_space_, in_time_;
   std::vector<BlockTables> tables_;

@@ -27,13 +27,14 @@ double scale_between(double wanted, double given) {
 
 }  // namespace
 
-Inlet::Inlet(const Case& flow, const Scaling& scaling, const LatticeTable& lattice, const Opening* opening,
-             Vec3 normal, std::vector<Crossing> links, std::optional<Aperture> aperture)
+Inlet::Inlet(const Case& flow, const Scaling& scaling, const LatticeTable& lattice,
+             const BoundaryView& boundary, std::vector<Crossing> links, std::optional<Aperture> aperture)
     : flow_(&flow),
       lattice_(&lattice),
-      opening_(opening),
+      opening_(boundary.opening),
+      has_flow_rate_(boundary.kind->prescribed == Prescribed::flow_rate),
       units_(scaling.units),
-      normal_(normal),
+      normal_(boundary.normal),
       curvature_share_(std::min(effective_magic(flow.numerics.collision, scaling.tau, scaling.magic), 0.25) -
                        0.125),
       links_(std::move(links)),
@@ -85,7 +86,7 @@ Inlet::Flux Inlet::flux_of(const Field& velocity) const {
 void Inlet::fit(const BoundaryValue& value) {
   scale_ = uniform_scale_;
   const std::optional<VectorExpression>& space = value.space();
-  if (!space || (opening_ != nullptr && opening_->type == OpeningType::flow_rate)) return;
+  if (!space || has_flow_rate_) return;
   if (std::ranges::none_of(*space, &Expression::uses_position) &&
       cross(evaluate(*space, {}), normal_) == Vec3{})
     return;
@@ -98,7 +99,7 @@ void Inlet::fit(const BoundaryValue& value) {
 SignalTerm Inlet::term(BoundaryValue& value, const Crossing& link) const {
   const double scale = scale_ / units_.velocity();
   const Vec3 middle = position_of(link, flow_->domain, lattice_->velocities);
-  if (opening_ != nullptr && opening_->type == OpeningType::flow_rate) {
+  if (has_flow_rate_) {
     const double share = link_flux(
                              link, [&](Vec3) { return normal_; }, true) /
                          area_;

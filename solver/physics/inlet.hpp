@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "geometry/aperture.hpp"
-#include "setup/scaling.hpp"
+#include "setup/boundary_view.hpp"
+#include "setup/units/scaling.hpp"
 #include "solver/physics/crossings.hpp"
 #include "solver/physics/signals.hpp"
 
@@ -19,20 +20,21 @@ struct LatticeTable {
 
 class Inlet {
  public:
-  /// `opening` is null for a face. `links` are this rank's own. Without an aperture, the links' own area
+  /// `links` are this rank's own. Without an aperture, the links' own area
   /// counts.
-  Inlet(const Case& flow, const Scaling& scaling, const LatticeTable& lattice, const Opening* opening,
-        Vec3 normal, std::vector<Crossing> links, std::optional<Aperture> aperture);
+  Inlet(const Case& flow, const Scaling& scaling, const LatticeTable& lattice, const BoundaryView& boundary,
+        std::vector<Crossing> links, std::optional<Aperture> aperture);
 
-  /// Collective. Comes before the terms of each new value.
+  /// Scales the links so that they pass the right flow rate for a new value. Call it before term().
+  /// Collective.
   void fit(const BoundaryValue& value);
   [[nodiscard]] SignalTerm term(BoundaryValue& value, const Crossing& link) const;
-  /// Of the fluid that it feeds, m^2; in 2D, m.
+  /// The area of the fluid that it feeds, in m^2, or in m in 2D.
   [[nodiscard]] double area() const { return area_; }
 
  private:
   using Field = std::function<Vec3(Vec3)>;
-  /// In m^2 times the field's unit.
+  /// Fluxes of a field through the inlet, in m^2 times the field's unit.
   struct Flux {
     double wanted = 0, of_links = 0, gross = 0;
   };
@@ -44,7 +46,8 @@ class Inlet {
 
   const Case* flow_;
   const LatticeTable* lattice_;
-  const Opening* opening_;
+  const Opening* opening_;  ///< Null for a face.
+  bool has_flow_rate_;
   Units units_;
   Vec3 normal_;
   double curvature_share_;

@@ -59,6 +59,7 @@ struct SignalTerm {
 /// (value(x, t) - offset) * waveform(t) on one boundary, where the value has up to three components.
 class BoundaryValue {
  public:
+  BoundaryValue() = default;
   BoundaryValue(Signals& signals, VectorExpression value, Waveform waveform, double offset = 0);
 
   /// The term whose value is factor . that vector at `position`. Links with equal factors pass the same
@@ -82,7 +83,7 @@ class BoundaryValue {
     return own_signals_.emplace_back(signals_->add(std::move(signal)));
   }
 
-  Signals* signals_;
+  Signals* signals_ = nullptr;
   std::vector<std::uint32_t> own_signals_;
   std::shared_ptr<const Function> whole_;
   std::optional<VectorExpression> space_;

@@ -37,7 +37,7 @@ bool BlockZone::fill(const Source& source, const Domain& domain, const Machine& 
   CellMask members;
   zone_ = {};
   if (is_everywhere) {
-    zone_ = {.stride = block.buffer(0).stride, .index = block.buffer(0).index};
+    zone_ = {.stride = block.stride(), .index = block.index()};
   } else if (varies) {
     members = CellMask(layout.cells);
     for_each_cell(cells, [&](Int3 cell) {

@@ -20,7 +20,8 @@ struct CellProperties {
   bool operator==(const CellProperties&) const = default;
 };
 
-/// Those of most of the domain. Not set if over a quarter of it differs. It follows from the case alone.
+/// The properties that most of the domain has. There are none if over a quarter of it differs. The answer
+/// follows from the case alone.
 std::optional<CellProperties> common_properties(const Domain& domain,
                                                 const std::function<CellProperties(Vec3)>& properties_at);
 
@@ -46,7 +47,7 @@ class BlockZone {
   Zone zone_;
 };
 
-/// In the machine's arithmetic. The array stays where it is if its size fits.
+/// Uploads the values in the machine's precision. The array stays where it is if its size fits.
 void upload_reals(const Machine& machine, DeviceArray<std::byte>& array, std::span<const double> values);
 
 }  // namespace ostro

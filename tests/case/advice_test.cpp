@@ -1,9 +1,10 @@
-#include "setup/advice.hpp"
+#include "setup/advice/advice.hpp"
 
 #include <algorithm>
 #include <random>
 
-#include "setup/advice_geometry.hpp"
+#include "setup/advice/fluid_regions.hpp"
+#include "setup/advice/narrow_cells.hpp"
 #include "setup/capabilities.hpp"
 #include "tests/case/sample_case.hpp"
 
@@ -101,7 +102,8 @@ TEST(Advice, NoticesPocketsAndBlockedPaths) {
   };
   EXPECT_TRUE(mentions(with_box("min: [1, -1], max: [1.1, 1]"), "no open path"));
   EXPECT_TRUE(
-      mentions(with_box("min: [1.004, -1], max: [1.0055, 1]"), "no open path"));  // Holds no cell's centre.
+      // The box holds no cell's centre.
+      mentions(with_box("min: [1.004, -1], max: [1.0055, 1]"), "no open path"));
   EXPECT_FALSE(mentions(with_box("min: [1.004, -1], max: [1.0055, 0.1]"), "no open path"));
   const std::string cup =
       "bodies.cup={shape: polygon, points: [[1, -1], [1, 0.1], [1.2, 0.1], [1.2, -1], [1.15, -1], [1.15, "
@@ -118,7 +120,8 @@ Int3 cell_numbered(std::int64_t number, Int3 cells) {
   return {int(number % cells.x), int(number / cells.x % cells.y), int(number / cells.x / cells.y)};
 }
 
-/// Cell by cell, keeping each one's unwrapped place: meeting a cell at two places along x closes a lap.
+/// Fills cell by cell, and keeps each cell's position without wrapping it. A cell that is reached at two
+/// positions along x lies on a path round the period.
 Connectivity flood_fill(const Domain& domain, const Voxelization& geometry) {
   std::map<std::int64_t, Int3> places;
   Connectivity result;

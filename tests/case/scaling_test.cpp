@@ -1,4 +1,4 @@
-#include "setup/scaling.hpp"
+#include "setup/units/scaling.hpp"
 
 #include <cmath>
 #include <numbers>
@@ -25,6 +25,19 @@ TEST(Scaling, EstimatesSchaferAndTureksScales) {
   EXPECT_DOUBLE_EQ(scaling.tau, 0.5 + 3e-3 * scaling.units.time_step / (0.005 * 0.005));
 }
 
+TEST(Scaling, OneEstimateServesEveryGrid) {
+  const Case coarse = load_text(channel_case, {"numerics.lattice_velocity=0.04"}).flow;
+  Case fine = coarse;
+  fine.domain.spacing /= 2;
+  fine.domain.cells = {2 * coarse.domain.cells.x, 2 * coarse.domain.cells.y, 1};
+  const FlowEstimate estimate = estimate_flow(coarse);
+  const Scaling first = derive_scaling(coarse, estimate), second = derive_scaling(fine, estimate);
+  // At one lattice velocity, half the spacing halves the time step and doubles the lattice viscosity.
+  EXPECT_DOUBLE_EQ(second.units.time_step, first.units.time_step / 2);
+  EXPECT_NEAR(second.tau - 0.5, 2 * (first.tau - 0.5), 1e-14);
+  EXPECT_DOUBLE_EQ(second.mach, first.mach);
+}
+
 TEST(Scaling, ThreeWaysToSetTheTimeStepAgree) {
   for (const char* way : {"numerics.lattice_velocity=0.04", "numerics.tau=0.62", "numerics.time_step=1 ms"}) {
     EXPECT_NEAR(scaling_of(channel_case, {way}).units.time_step, 1e-3, 1e-17) << way;
@@ -47,7 +60,7 @@ TEST(Scaling, DefaultMagicOfTrtFallsOnlyAtAFastPort) {
     overrides.insert(overrides.end(), {"numerics.collision=trt", "numerics.les=none", "bodies=[]"});
     return scaling_of(text, overrides);
   };
-  const std::string thin = "fluid.viscosity=0.3*0.005/20";  // A cell Reynolds number of 20 at the peak.
+  const std::string thin = "fluid.viscosity=0.3*0.005/20";  // The cell Reynolds number is 20 at the peak.
   EXPECT_EQ(of_trt(channel_case, {}).magic, 3.0 / 16);
   EXPECT_EQ(of_trt(channel_case, {"fluid.viscosity=1", "numerics.tau=2"}).magic, 3.0 / 16);
   EXPECT_EQ(of_trt(channel_case, {thin}).magic, 0.00293);  // 3 / 1024, to four digits
@@ -121,7 +134,7 @@ TEST(Scaling, EstimatesPorousAndOscillatingFlows) {
 TEST(Scaling, MakesRoomForThePressureDropOfAVessel) {
   const Units units =
       derive_scaling(load_job(OSTRO_SOURCE_DIR "/templates/pipe.yaml", {"parameters.N=16"}).flow).units;
-  // Hagen-Poiseuille, for 10 mL/min of water in a bore of 4 mm, over 40 mm.
+  // This is Hagen and Poiseuille's drop, for 10 mL/min of water in a bore of 4 mm, over 40 mm.
   const double drop = 128 * 998e-6 * (1e-5 / 60) * 0.04 / (std::numbers::pi * std::pow(0.004, 4));
   EXPECT_NEAR(3 * drop / units.stress(), 0.009, 0.001);
 }

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "setup/advice/turbulence.hpp"
 #include "setup/capabilities.hpp"
-#include "setup/scaling_stability.hpp"
 #include "tests/validation/shipped_case.hpp"
 
 namespace ostro {
@@ -30,9 +30,9 @@ TEST(Operators, CumulantsTakeD3Q27AndRefuseD3Q19) {
 
 TEST(Operators, TakeTheirMostStableOddRateBehindAFastInlet) {
   const Scaling cumulant = derive_scaling(shipped_case("tunnel_stability").flow);
-  EXPECT_NEAR(cumulant.magic / (cumulant.tau - 0.5), 0.5, 1e-9);  // An odd relaxation time of 1.
+  EXPECT_NEAR(cumulant.magic / (cumulant.tau - 0.5), 0.5, 1e-9);  // The odd relaxation time is 1.
   const Scaling mrt = derive_scaling(shipped_case("tunnel_stability", {"numerics.collision=mrt"}).flow);
-  EXPECT_EQ(mrt.magic, 1e-8);  // The least there is, since (tau - 1/2)^2 is less.
+  EXPECT_EQ(mrt.magic, 1e-8);  // This is the lower limit, since (tau - 1/2)^2 is below it.
 }
 
 TEST(Operators, WarnOfWhatACoarseGridNeedsAtItsBoundaries) {

@@ -1,0 +1,42 @@
+// How fast a case will flow, and what pressures that takes. All of it is in SI units, and none of it depends
+// on the time step or the collision.
+#pragma once
+
+#include "core/units.hpp"
+#include "setup/case.hpp"
+
+namespace ostro {
+
+/// A duct's flow may be turbulent above the first, and is above the second.
+inline constexpr double laminar_reynolds = 2300, turbulent_reynolds = 4000;
+
+struct FlowEstimate {
+  Hydrostatics hydrostatics;
+  double reference_velocity = 0;  ///< m/s
+  double reference_length = 0;    ///< m
+  bool velocity_estimated = false, length_estimated = false;
+  double reynolds = 0;
+  double passage_reynolds = 0;  ///< The Reynolds number of a duct's narrowest passage, or else `reynolds`.
+
+  double known_velocity = 0;  ///< The largest speed that the case prescribes, m/s.
+  double peak_velocity = 0;   ///< The largest speed that the case prescribes or is expected to reach, m/s.
+  double pressure_span = 0;   ///< The largest departure from the pressure level that the case prescribes, Pa.
+  double expected_pressure = 0;  ///< The range of pressure that the prescribed inflow will need, Pa.
+  double push = 0;  ///< The acceleration, by force or pressure difference, that drives the flow; m/s^2.
+
+  double sound_path = 0;    ///< The distance that sound travels from inlet to outlet, m.
+  double viscous_rate = 0;  ///< The rate at which friction alone would stop the flow between the ports, 1/s.
+  double pulse_frequency = 0;  ///< The highest TimeCourse::frequency of the ports, 1/s.
+  double start_time = 0;       ///< The latest TimeCourse::start_time of the ports, s.
+  bool is_duct = false, is_driven_by_pressure = false;
+
+  [[nodiscard]] double reference_time() const { return reference_length / reference_velocity; }
+};
+
+/// Takes the velocity and the length from the case's `reference`, and estimates what that leaves out.
+FlowEstimate estimate_flow(const Case& flow);
+
+/// The slowest part of the estimate, which Case::survey keeps.
+std::shared_ptr<const std::optional<Survey>> survey_case(const Case& flow);
+
+}  // namespace ostro

@@ -1,0 +1,229 @@
+#include "setup/picks/picks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "collision/operators.hpp"
+#include "geometry/placement.hpp"
+#include "setup/capabilities.hpp"
+#include "setup/estimate/ports.hpp"
+#include "setup/estimate/prescribed.hpp"
+#include "setup/picks/magic.hpp"
+#include "setup/units/scaling.hpp"
+
+namespace ostro {
+namespace {
+
+// The cell Reynolds numbers up to which TRT is picked. It is stable further, but the errors that grow with
+// the cell Reynolds number show first at a duct's ports, then at curved walls, and last in a plain box.
+constexpr double trt_limit_in_duct = 2, trt_limit_at_moving_body = 2, trt_limit_at_body = 8,
+                 trt_limit_at_body_in_3d = 4, trt_limit_in_box = 16;
+// Under the first tau TRT hardly damps sound, and under the others it lets noise grow at such a port.
+constexpr double lowest_tau_for_trt = 0.502, lowest_tau_at_face = 0.51, lowest_tau_at_opening = 0.53;
+/// Under this cell Reynolds number cumulants resolve enough of a turbulent flow without a model.
+constexpr double les_cell_reynolds = 100;
+/// Under these the wake of a rod is steady, and that of a body which the flow passes on all sides.
+constexpr double shedding_reynolds = 45, shedding_reynolds_of_compact_body = 110;
+/// A push must add this share of the flow's speed in a step, which is a hundred last places of fp32.
+constexpr double least_gain_for_fp32 = 100 * 0x1p-24;
+
+class Picker {
+ public:
+  Picker(Case& flow, int caution)
+      : flow_(flow), numerics_(flow.numerics), automatic_(flow.numerics.automatic), caution_(caution) {}
+
+  void pick() {
+    numerics_.picks.clear();
+    numerics_.caution = caution_;
+    if (automatic_.time_step) numerics_.tau = numerics_.lattice_velocity = numerics_.time_step = std::nullopt;
+    if (automatic_.magic) numerics_.magic.reset();
+    if (!flow_.survey) flow_.survey = survey_case(flow_);
+    estimate_ = estimate_flow(flow_);
+    scaling_ = derive_scaling(flow_, estimate_);
+    ports_ = ports_of(flow_, estimate_.hydrostatics);
+    if (automatic_.time_step) pick_time_step();
+    if (automatic_.les) pick_les();
+    if (automatic_.collision) pick_collision();
+    if (automatic_.lattice) pick_lattice();
+    if (automatic_.magic && has_odd_rate(numerics_.collision)) pick_magic();
+    if (automatic_.precision) pick_precision();
+    if (automatic_.outlets && std::ranges::any_of(ports_, &Port::holds_pressure)) pick_outlets();
+    if (automatic_.start) pick_start();
+  }
+
+ private:
+  void note(const char* key, const std::string& value, const std::string& reason) {
+    note_pick(numerics_, {key, value, reason});
+  }
+  [[nodiscard]] double cell_reynolds() const { return peak_cell_reynolds(flow_, estimate_); }
+  [[nodiscard]] bool has_obstacle() const { return std::ranges::any_of(flow_.bodies, &Body::is_obstacle); }
+  /// A wake turns turbulent sooner than a duct.
+  [[nodiscard]] bool is_turbulent() const {
+    return estimate_.passage_reynolds > (has_obstacle() ? laminar_reynolds : turbulent_reynolds);
+  }
+  [[nodiscard]] bool may_shed(const Body& body) const {
+    if (!body.is_obstacle() || estimate_.reynolds <= shedding_reynolds) return false;
+    const Box bounds = bounds_of(body.shape, flow_.domain);
+    const Vec3 size = bounds.max - bounds.min;
+    const bool is_compact = std::max({size.x, size.y, size.z}) <= 1.5 * estimate_.reference_length;
+    return flow_.domain.dimensions == 2 || !is_compact ||
+           estimate_.reynolds > shedding_reynolds_of_compact_body;
+  }
+  [[nodiscard]] bool has_inflow(double time) const {
+    return std::ranges::any_of(ports_,
+                               [&](const Port& port) { return !port.holds_pressure && port(time) != 0; });
+  }
+
+  void pick_time_step() {
+    const StepLimit limit = longest_time_step(flow_, estimate_);
+    const std::string reason = caution_ == 0 ? limit.reason : "shortened, since a longer step diverged";
+    if (limit.is_by_tau && caution_ == 0) {
+      numerics_.tau = 1;
+      note("numerics.tau", "1", reason);
+    } else {
+      const double most =
+          std::ldexp(limit.time_step, -caution_) * estimate_.reference_velocity / flow_.domain.spacing;
+      const double unit = std::pow(10.0, std::floor(std::log10(1.001 * most)) - 1);
+      numerics_.lattice_velocity = round_to_digits(unit * std::floor(1.001 * most / unit), 2);
+      note("numerics.lattice_velocity", fmt::format("{}", *numerics_.lattice_velocity), reason);
+    }
+    scaling_ = derive_scaling(flow_, estimate_);
+  }
+
+  void pick_les() {
+    const bool has_walls =
+        !flow_.bodies.empty() || !ports_.empty() || any_boundary(flow_, &BoundaryKind::is_wall);
+    const bool gets_robust_collision = automatic_.collision || is_robust(numerics_.collision);
+    const bool is_needed =
+        is_turbulent() && cell_reynolds() > les_cell_reynolds && (has_walls || !gets_robust_collision);
+    numerics_.smagorinsky =
+        is_needed || caution_ > 1 ? std::optional(usual_smagorinsky_constant) : std::nullopt;
+    const std::string state = fmt::format("Re {:g}", round_to_digits(estimate_.passage_reynolds, 2));
+    note("numerics.les", numerics_.smagorinsky ? "smagorinsky" : "none",
+         is_needed        ? state + " is turbulent, and the grid is far from resolving it"
+         : caution_ > 1   ? "the run diverged without it"
+         : is_turbulent() ? "the collision itself takes the eddies that the grid misses"
+                          : state + (estimate_.passage_reynolds > laminar_reynolds ? " is barely past laminar"
+                                                                                   : " is laminar"));
+  }
+
+  [[nodiscard]] double trt_limit() const {
+    // A case that gives a magic number was written for TRT.
+    if (!automatic_.magic) return Trt::traits.highest_cell_reynolds;
+    if (!ports_.empty() && estimate_.is_duct && !has_obstacle()) return trt_limit_in_duct;
+    if (std::ranges::any_of(flow_.bodies, &Body::moves)) return trt_limit_at_moving_body;
+    if (flow_.domain.dimensions == 3 && !ports_.empty() && has_obstacle() && !estimate_.is_duct)
+      return trt_limit_at_body_in_3d;
+    return ports_.empty() && flow_.bodies.empty() ? trt_limit_in_box : trt_limit_at_body;
+  }
+
+  void pick_collision() {
+    const double limit = trt_limit();
+    const double lowest_tau = !flow_.openings.empty() ? lowest_tau_at_opening
+                              : !ports_.empty()       ? lowest_tau_at_face
+                                                      : lowest_tau_for_trt;
+    const bool rings = scaling_.tau < lowest_tau && estimate_.peak_velocity > 0 && automatic_.magic;
+    const bool takes_trt = cell_reynolds() <= limit && !rings && caution_ == 0;
+    numerics_.collision = takes_trt ? Trt::name : Cumulant::name;
+    if (!automatic_.lattice && !why_unsuited(numerics_).empty()) numerics_.collision = Regularized::name;
+
+    const std::string state = fmt::format("the cell Reynolds number is {:.3g}", cell_reynolds());
+    note("numerics.collision", numerics_.collision,
+         takes_trt                 ? fmt::format("{}, and up to {:g} trt is the fastest", state, limit)
+         : cell_reynolds() > limit ? fmt::format("{}, above the {:g} that suits trt", state, limit)
+         : rings                   ? "tau is too near 0.5 for trt to damp sound"
+                                   : "the run diverged with trt");
+  }
+
+  void pick_lattice() {
+    numerics_.lattice = default_lattice(numerics_.collision, flow_.domain.dimensions);
+    note("numerics.lattice", numerics_.lattice, "the smallest that suits " + numerics_.collision);
+  }
+
+  void pick_magic() {
+    const MagicChoice choice = default_magic(flow_, scaling_.tau, cell_reynolds());
+    numerics_.magic = choice.magic;
+    note("numerics.magic", fmt::format("{}", choice.magic), choice.reason);
+  }
+
+  void pick_precision() {
+    const double gain = estimate_.push * scaling_.units.time_step / estimate_.reference_velocity;
+    const bool is_weak = gain > 0 && gain < least_gain_for_fp32 && !is_turbulent();
+    numerics_.precision = is_weak ? "fp64" : "fp32";
+    if (is_weak) note("numerics.precision", "fp64", "fp32 would lose so weak a drive in rounding");
+  }
+
+  void pick_outlets() {
+    const bool has_inlet = !std::ranges::all_of(ports_, &Port::holds_pressure);
+    if (!has_inlet || estimate_.is_driven_by_pressure)
+      return take(Outlets::fixed, "no inlet prescribes the flow, so the pressures must act at once");
+    bool draws = false, has_corner = false;
+    for (const Port& port : ports_) {
+      const TimeCourse course = port.holds_pressure ? TimeCourse{} : time_course_of(flow_.domain, port);
+      draws = draws || (course.peak < 0 && (course.frequency == 0 || port(0) < 0));
+      has_corner = has_corner || course.has_corner;
+    }
+    if (draws) return take(Outlets::absorbing, "a flow that is drawn out would feed trapped sound");
+    // An outlet that yields holds back a pulse's profile, and its split between outlets.
+    const bool has_one_outlet = std::ranges::count(ports_, true, &Port::holds_pressure) == 1;
+    const bool keeps_profile = estimate_.is_duct && estimate_.pulse_frequency > 0;
+    if (has_one_outlet && has_corner)
+      return take(Outlets::absorbing, "the pulse's corners keep making sound, which the outlet lets out");
+    if (has_one_outlet && !keeps_profile &&
+        (is_turbulent() ||
+         std::ranges::any_of(flow_.bodies, [&](const Body& body) { return may_shed(body); })))
+      return take(Outlets::absorbing, "eddies keep making sound, which the outlet lets out");
+    take(Outlets::quiet_start, "the outlets let the start's sound out, and then hold their pressure");
+  }
+
+  void take(Outlets outlets, const char* reason) {
+    numerics_.outlets = outlets;
+    note("numerics.outlets", outlet_names.at(std::size_t(outlets)), reason);
+  }
+
+  void pick_start() {
+    const bool has_ramp =
+        std::ranges::any_of(ports_, [](const Port& port) { return port.waveform.ramp > 0; });
+    const auto first_held = std::ranges::find(ports_, true, &Port::holds_pressure);
+    const bool pressures_differ = std::ranges::any_of(
+        ports_, [&](const Port& port) { return port.holds_pressure && port(0) != (*first_held)(0); });
+    flow_.potential_start = !has_ramp && has_inflow(0) && ports_.size() > 1;
+    flow_.consistent_pressure = flow_.potential_start || (!has_ramp && pressures_differ);
+    if (flow_.potential_start)
+      note("initial.velocity", "potential", "a sudden inflow into fluid at rest would ring");
+    if (flow_.consistent_pressure)
+      note("initial.pressure", "consistent", "a pressure that does not fit the flow would ring");
+  }
+
+  Case& flow_;
+  Numerics& numerics_;
+  const Automatic automatic_;
+  const int caution_;
+  FlowEstimate estimate_;
+  Scaling scaling_;  ///< It changes with the time step.
+  std::vector<Port> ports_;
+};
+
+}  // namespace
+
+void pick_numerics(Case& flow, int caution) {
+  Picker(flow, caution).pick();
+  for (std::size_t number = 0; number < flow.bodies.size(); ++number) {
+    const Body& body = flow.bodies[number];
+    const auto* image = std::get_if<Voxels>(&body.shape);
+    if (image == nullptr || !image->picked_threshold) continue;
+    const bool fits_a_path = body.name.find_first_of("[]=") == std::string::npos;
+    note_pick(
+        flow.numerics,
+        {fmt::format("bodies.{}.threshold", fits_a_path ? body.name : std::to_string(number)),
+         fmt::format("{}", *image->picked_threshold), "Otsu's, which best parts the image's grey values"});
+  }
+}
+
+void note_pick(Numerics& numerics, Pick pick) {
+  std::erase_if(numerics.picks, [&](const Pick& other) { return other.key == pick.key; });
+  numerics.picks.push_back(std::move(pick));
+}
+
+}  // namespace ostro

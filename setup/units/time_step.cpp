@@ -1,0 +1,80 @@
+#include "setup/units/time_step.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "setup/estimate/prescribed.hpp"
+#include "setup/viscosity.hpp"
+
+namespace ostro {
+namespace {
+
+// The default time step is the longest that keeps all of these.
+constexpr double default_lattice_velocity = 0.05;
+constexpr double default_peak_lattice_velocity = 0.1;
+constexpr double default_largest_tau = 1;
+constexpr double default_density_variation = 0.01;
+/// The phase that a pulse gains while sound crosses the passages. The flow's error is half its square.
+/// Where pressures drive the pulse, that error also rectifies it into a mean flow.
+constexpr double default_sound_phase = 0.125, default_sound_phase_between_pressures = 0.0625;
+
+double time_step_for_tau(const Case& flow, double tau) {
+  return (tau - 0.5) / 3 * flow.domain.spacing * flow.domain.spacing / flow.viscosity;
+}
+
+}  // namespace
+
+StepLimit longest_time_step(const Case& flow, const FlowEstimate& estimate) {
+  const double spacing = flow.domain.spacing;
+  StepLimit limit{default_lattice_velocity * spacing / estimate.reference_velocity,
+                  fmt::format("the reference velocity moves {:g} cells a step", default_lattice_velocity)};
+  const auto heed = [&](double time_step, const std::string& reason, bool is_by_tau = false) {
+    if (time_step < 0.999 * limit.time_step) limit = {time_step, reason, is_by_tau};
+  };
+  heed(time_step_for_tau(flow, default_largest_tau) * (flow.viscosity / viscosity_range(flow)[1]),
+       "a longer step would smear a flow this slow", !flow.viscosity_field);
+  if (const double peak = estimate.peak_velocity; peak > 0) {
+    heed(default_peak_lattice_velocity * spacing / peak,
+         fmt::format("the fastest flow, about {:.2g} m/s, stays at {:g} cells a step", peak,
+                     default_peak_lattice_velocity));
+  }
+  if (const double span = std::max(estimate.pressure_span, estimate.expected_pressure); span > 0) {
+    heed(spacing * std::sqrt(default_density_variation * flow.density / (3 * span)),
+         fmt::format("a pressure range of about {:.2g} Pa changes the lattice density by 1 %", span));
+  }
+  if (const double frequency = estimate.pulse_frequency; frequency > 0) {
+    // Friction only delays a pulse, which matters less.
+    const double rate = std::sqrt(frequency * std::hypot(frequency, estimate.viscous_rate / 2));
+    const double phase =
+        estimate.is_driven_by_pressure ? default_sound_phase_between_pressures : default_sound_phase;
+    heed(phase * spacing / (std::numbers::sqrt3 * rate * estimate.sound_path),
+         fmt::format("sound must cross {:g} m far sooner than the pulse changes, in {:.2g} s",
+                     estimate.sound_path, 1 / frequency));
+  }
+  return limit;
+}
+
+double choose_time_step(const Case& flow, const FlowEstimate& estimate) {
+  const Numerics& numerics = flow.numerics;
+  if (numerics.time_step) return *numerics.time_step;
+  if (numerics.tau) return time_step_for_tau(flow, *numerics.tau);
+  if (numerics.lattice_velocity)
+    return *numerics.lattice_velocity * flow.domain.spacing / estimate.reference_velocity;
+  return longest_time_step(flow, estimate).time_step;
+}
+
+std::string time_step_remedy(const Case& flow, const FlowEstimate& estimate, double time_step) {
+  const double spacing = flow.domain.spacing;
+  if (flow.numerics.time_step) return fmt::format("set numerics.time_step to {:.2g}", time_step);
+  if (flow.numerics.tau) {
+    const double excess = 3 * flow.viscosity * time_step / (spacing * spacing);
+    return fmt::format("set numerics.tau to {:.12g}", 0.5 + round_to_digits(excess, 2));
+  }
+  return fmt::format("set numerics.lattice_velocity to {:.2g}",
+                     estimate.reference_velocity * time_step / spacing);
+}
+
+}  // namespace ostro
