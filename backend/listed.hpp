@@ -45,12 +45,12 @@ struct Scheme {
                                : Real(medium.omega);
   }
 
-  /// That of a cell in a layer across the last axis, given that of its column.
+  /// The shear rate of a cell in a layer across the last axis, given the rate of its column.
   static OSTRO_INLINE Real omega_in_layer(const Medium& medium, int layer, Real of_column) {
     return general ? smaller(of_column, omega_along(medium, L::dimensions - 1, layer)) : of_column;
   }
 
-  /// The site, in step `stage` of a pass, of a cell outside the sponges.
+  /// The site of a cell outside the sponges and the zone, in one stage of a pass.
   static OSTRO_INLINE Site<Real> site(const Sweep& sweep, int stage = 0) {
     Site<Real> site{Real(sweep.medium.omega), Real(sweep.medium.omega_odd), {}};
     if constexpr (general) {

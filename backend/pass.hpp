@@ -133,7 +133,7 @@ struct Pass : Sweep {
   /// A block with a compact source is listed whole.
   [[nodiscard]] bool has_dense_part() const { return source.index == nullptr; }
 
-  /// The listed kernel's sweep for step 0 to depth - 1 of the pass.
+  /// The listed kernel's sweep for one stage of the pass, from 0 to depth - 1.
   [[nodiscard]] Sweep listed_stage(int stage) const {
     Sweep sweep = *this;
     if (stage > 0) sweep.source = shell[(stage - 1) % 2];

@@ -44,7 +44,7 @@ class CpuStepper final : public Stepper {
                                             int depth) const override {
     const int value_bytes = kernels_.stored_bytes;
     std::vector<Window> found;
-    for (const int size : {1, 4}) {  // For a small second-stage cache, and for a large one.
+    for (const int size : {1, 4}) {  // For a small second-level cache, and for a large one.
       const Window window = kernels_.dimensions == 2
                                 ? shaped(layout, depth, 4096 * size / value_bytes, 1)
                                 : shaped(layout, depth, 2048 / value_bytes, 8 * depth + 8 * (size - 1));

@@ -34,7 +34,7 @@ struct RingShape {
 
 struct Kernels {
   int dimensions, directions, stored_bytes;
-  /// By Medium::general.
+  /// Each has the plain variant first, and then the general one.
   void (*dense[2])(const Pass&, const TileJob&);
   void (*listed[2])(const Sweep&, Chunk);
 };

@@ -17,7 +17,7 @@ class RowUpdate {
   using Value = Pack<Real>;
 
  public:
-  /// For a row of the grid, in step `stage` of a pass.
+  /// Prepares a row of the grid for one stage of a pass.
   OSTRO_INLINE RowUpdate(const Sweep& sweep, Int3 row, int stage)
       : site_(S::site(sweep, stage)),
         omega_x_(static_cast<const Real*>(sweep.medium.omega_along[0])),

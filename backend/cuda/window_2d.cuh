@@ -6,7 +6,7 @@
 // When a stage has collided row r, the next one can do row r - 1, for which it needs
 //
 //   moving down   from row r       at hand
-//   moving stage  from row r - 1   kept for one turn, in `near`
+//   in the layer  from row r - 1   kept for one turn, in `near`
 //   moving up     from row r - 2   kept for two turns, in `far` and then `near`
 //
 // A cell at a wall puts its own opposite population in the place of one that would come through the wall.
@@ -45,11 +45,11 @@ class Window2d {
     const bool meets_sponge =
         sweep.medium.has_sponge() && !(clear.contains({left, bottom - depth, 0}) &&
                                        clear.contains({left + warp_size * cells, top + depth, 0}));
-    __shared__ Stage stages[stage_count];
+    __shared__ Prefetch prefetches[prefetch_count];
     if (meets_side || meets_sponge || bottom < depth || top + depth > layout.cells.y) {
-      march<true>(sweep, layout, left, bottom, top, stages);
+      march<true>(sweep, layout, left, bottom, top, prefetches);
     } else {
-      march<false>(sweep, layout, left, bottom, top, stages);
+      march<false>(sweep, layout, left, bottom, top, prefetches);
     }
   }
 
@@ -60,12 +60,12 @@ class Window2d {
   };
 
   /// A row in shared memory, by lane. Its packets are yet to be shifted along x.
-  struct Stage {
+  struct Prefetch {
     Packet<Stored, cells> packets[L::directions][warp_size];
     Packet<Stored, cells> bounced[3][warp_size];  ///< At a side wall, by the velocity along y.
     unsigned reserved[warp_size];                 ///< Of the row that is finished in the same turn.
   };
-  static constexpr int stage_count = 3;
+  static constexpr int prefetch_count = 3;
 
   /// Whether a cell has a wall on its low and its high side.
   struct Walls {
@@ -83,7 +83,7 @@ class Window2d {
 
   template <bool at_edge>
   static OSTRO_DEVICE void march(const WindowSweep& sweep, const GridLayout& layout, int left, int bottom,
-                                 int top, Stage* stages) {
+                                 int top, Prefetch* prefetches) {
     const int lane = threadIdx.x, x = left + lane * cells, first = bottom - (depth - 1),
               end = top + depth - 1;
     const bool owner = lane >= halo_lanes && lane < warp_size - halo_lanes && x < layout.cells.x;
@@ -99,27 +99,27 @@ class Window2d {
     });
 
     int row = modulo(first, layout.cells.y);
-    const auto request = [&](int y, Stage& stage) {
+    const auto request = [&](int y, Prefetch& prefetched) {
       if (y < end) {
-        fetch<at_edge>(sweep, layout, {column, at_edge ? row : y, 0}, x, stage);
+        fetch<at_edge>(sweep, layout, {column, at_edge ? row : y, 0}, x, prefetched);
         if (owner && y - (depth - 1) >= bottom && sweep.reserved != nullptr) {
-          __pipeline_memcpy_async(&stage.reserved[lane],
+          __pipeline_memcpy_async(&prefetched.reserved[lane],
                                   sweep.reserved + layout.word_of({x, y - (depth - 1), 0}), sizeof(unsigned));
         }
       }
       __pipeline_commit();
       row = GridLayout::move(row, 1, layout.cells.y);
     };
-    request(first, stages[0]);
-    request(first + 1, stages[1]);
+    request(first, prefetches[0]);
+    request(first + 1, prefetches[1]);
 
     Delay delays[depth - 1] = {};
 #pragma unroll 1
-    for (int y = first, turn = 0; y < end; ++y, turn = GridLayout::move(turn, 1, stage_count)) {
-      request(y + 2, stages[GridLayout::move(turn, -1, stage_count)]);
+    for (int y = first, turn = 0; y < end; ++y, turn = GridLayout::move(turn, 1, prefetch_count)) {
+      request(y + 2, prefetches[GridLayout::move(turn, -1, prefetch_count)]);
       __pipeline_wait_prior(2);
       Row f;
-      unpack<at_edge>(stages[turn], sides, walls_at<at_edge>(layout, 1, y), f);
+      unpack<at_edge>(prefetches[turn], sides, walls_at<at_edge>(layout, 1, y), f);
       unroll<depth>([&]<int stage>() {
         if constexpr (stage > 0) {
           stream(f, delays[stage - 1], sides, walls_at<at_edge>(layout, 1, y - stage + 1),
@@ -133,7 +133,7 @@ class Window2d {
       });
       if (owner && y - (depth - 1) >= bottom) {
         const Place place = layout.place_of({x, y - (depth - 1), 0});
-        const unsigned reserved = sweep.reserved != nullptr ? stages[turn].reserved[lane] : 0;
+        const unsigned reserved = sweep.reserved != nullptr ? prefetches[turn].reserved[lane] : 0;
         store_cells<S>(f, reserved >> (x & 31) & ((1U << cells) - 1),
                        [&](int i) { return static_cast<Stored*>(sweep.targets[i]) + place; });
       }
@@ -148,43 +148,43 @@ class Window2d {
   /// Where the row is at a wall, the directions that come through it get their opposites' own packets.
   template <bool at_edge>
   static OSTRO_DEVICE void fetch(const WindowSweep& sweep, const GridLayout& layout, Int3 first, int x,
-                                 Stage& stage) {
+                                 Prefetch& prefetched) {
     const Place place = layout.place_of(first);
     const auto copy = [](Packet<Stored, cells>* to, const Stored* from) {
       __pipeline_memcpy_async(to + threadIdx.x, from, sizeof *to);
     };
     if (!at_edge || (first.y > 0 && first.y < layout.cells.y - 1)) {
       for_each_direction<L>([&]<int i>() {
-        copy(stage.packets[i],
+        copy(prefetched.packets[i],
              static_cast<const Stored*>(sweep.sources[i]) + (place - velocity<L, i>().y * layout.pitch()));
       });
     } else {
       for_each_direction<L>([&]<int i>() {
         constexpr Int3 down{0, -velocity<L, i>().y, 0};
         const bool bounces = layout.crosses_wall(first, down);
-        copy(stage.packets[i], sweep.source.direction<Stored>(bounces ? opposite(i) : i) +
+        copy(prefetched.packets[i], sweep.source.direction<Stored>(bounces ? opposite(i) : i) +
                                    (bounces ? place : layout.place_of(layout.neighbour(first, down))));
       });
     }
     if (at_edge && !layout.periodic.x && (x == 0 || unsigned(layout.cells.x - 1 - x) < cells)) {
       unroll<3>([&]<int n>() {
         constexpr int leftward = direction_of<L>({-1, 1 - n, 0}), rightward = direction_of<L>({1, 1 - n, 0});
-        copy(stage.bounced[n], sweep.source.direction<Stored>(x == 0 ? leftward : rightward) + place);
+        copy(prefetched.bounced[n], sweep.source.direction<Stored>(x == 0 ? leftward : rightward) + place);
       });
     }
   }
 
   template <bool at_edge>
-  static OSTRO_DEVICE void unpack(const Stage& stage, const Walls (&sides)[cells], Walls ends, Row& f) {
+  static OSTRO_DEVICE void unpack(const Prefetch& prefetched, const Walls (&sides)[cells], Walls ends, Row& f) {
     Packet<Stored, cells> packets[L::directions];
-    for_each_direction<L>([&]<int i>() { packets[i] = stage.packets[i][threadIdx.x]; });
+    for_each_direction<L>([&]<int i>() { packets[i] = prefetched.packets[i][threadIdx.x]; });
     for_each_value([&]<int v, int i>() { f[v][i] = Precision::decode(packets[i].value[v]); });
     shift_along_x(f);
     if constexpr (at_edge) {
       for_each_value([&]<int v, int i>() {
         constexpr Int3 c = velocity<L, i>();
         if (ends.stops(c.y)) f[v][i] = Precision::decode(packets[i].value[v]);
-        if (sides[v].stops(c.x)) f[v][i] = Precision::decode(stage.bounced[c.y + 1][threadIdx.x].value[v]);
+        if (sides[v].stops(c.x)) f[v][i] = Precision::decode(prefetched.bounced[c.y + 1][threadIdx.x].value[v]);
       });
     }
   }

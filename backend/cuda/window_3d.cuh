@@ -5,14 +5,14 @@
 // When a stage has collided plane p, the next one can do plane p - 1. Between them, in shared memory, lie
 //
 //   moving down   from plane p       written and read at once, so all stages share these slots
-//   moving stage  from plane p - 1   one slot
+//   in the layer  from plane p - 1   one slot
 //   moving up     from plane p - 2   two slots in turn
 //
 // What stays in its column waits in registers. At a wall a cell reads its own opposite population instead.
 // One that moves down is gone by then, so the cell leaves it in the slot that it will read a plane later.
 #pragma once
 
-#include "backend/cuda/plane_stage.cuh"
+#include "backend/cuda/plane_prefetch.cuh"
 #include "backend/listed.hpp"
 
 namespace ostro::cuda {
@@ -41,20 +41,20 @@ class Window3d {
 
  public:
   static constexpr int threads = round_up(columns, warp_size);
-  using Stage = PlaneStage<L, Stored, width, rows, halo, threads>;
+  using Prefetch = PlanePrefetch<L, Stored, width, rows, halo, threads>;
   static constexpr std::size_t shared_bytes =
-      sizeof(Stored) * (Stage::values + columns * (movers<-1> + halo * stage_slots));
+      sizeof(Stored) * (Prefetch::values + columns * (movers<-1> + halo * stage_slots));
 
   OSTRO_DEVICE Window3d(const WindowSweep& sweep, Stored* shared, int left, int front)
-      : sweep_(sweep), layout_(S::known(sweep.layout)), stage_(layout_, shared, left, front - halo) {
+      : sweep_(sweep), layout_(S::known(sweep.layout)), prefetch_(layout_, shared, left, front - halo) {
     const int thread = smaller(int(threadIdx.x), columns - 1), spare = thread - width * rows,
               side = spare % (2 * halo);
     const int tx = spare < 0 ? thread % width + halo : side < halo ? side : side + width;
     const int ty = spare < 0 ? thread / width : spare / (2 * halo);
     const Int3 column{left + tx - halo, front + ty - halo, 0};
     const Int3 wrapped{modulo(column.x, layout_.cells.x), modulo(column.y, layout_.cells.y), 0};
-    staged_ = stage_.cell(tx, ty);
-    own_ = shared + Stage::values + ty * pitch + tx;
+    prefetched_ = prefetch_.cell(tx, ty);
+    own_ = shared + Prefetch::values + ty * pitch + tx;
     place_ = layout_.place_of(wrapped);
     key_ = layout_.key_of(wrapped);
     omega_ = smaller(S::omega_along(sweep.medium, 0, column.x), S::omega_along(sweep.medium, 1, column.y));
@@ -76,13 +76,13 @@ class Window3d {
                    plane_words = layout_.row_words() * layout_.cells.y;
     Waiting waiting[halo] = {};
     int plane = modulo(bottom - halo, layout_.cells.z);
-    stage_.request(sweep_, layout_, plane);
+    prefetch_.request(sweep_, layout_, plane);
 
     for (int z = bottom - halo; z < top + halo; ++z) {
       const bool stores = stages_ == depth && z - halo >= bottom;
       unsigned reserved = 0;
       Populations<L, Real> f;
-      take_staged(plane, plane * plane_places + place_, f);
+      take_prefetched(plane, plane * plane_places + place_, f);
       plane = GridLayout::move(plane, 1, layout_.cells.z);
 
       unroll<depth>([&]<int stage>() {
@@ -92,7 +92,7 @@ class Window3d {
             constexpr int portion = 2 * (stage - 1) + barrier,
                           portions = sizeof(Stored) == 2 ? 1 : 2 * depth - 3;
             if (portion < portions && z + 1 < top + halo)
-              stage_.template request<portion, portions>(sweep_, layout_, plane);
+              prefetch_.template request<portion, portions>(sweep_, layout_, plane);
           });
         }
         if (stage == halo && stores && sweep_.reserved != nullptr)
@@ -129,8 +129,8 @@ class Window3d {
     return stopped_by_sides_ | (layout_.periodic.z ? 0 : by_ends);
   }
 
-  /// The stage knows no walls, so a cell at one loads what bounces by itself.
-  OSTRO_DEVICE void take_staged(int z, Place place, Populations<L, Real>& f) const {
+  /// The prefetch knows no walls, so a cell at one loads what bounces by itself.
+  OSTRO_DEVICE void take_prefetched(int z, Place place, Populations<L, Real>& f) const {
     Populations<L, Stored> pulled;
     if (const unsigned bouncing = afresh(stopped(z)); __any_sync(whole_warp, bouncing != 0)) {
       for_each_direction<L>([&]<int i>() {
@@ -138,10 +138,10 @@ class Window3d {
                                               : Stored{};
       });
     }
-    Stage::await();
+    Prefetch::await();
     const unsigned bouncing = afresh(stopped(z));
     for_each_direction<L>([&]<int i>() {
-      if (i == 0 || (bouncing >> i & 1U) == 0) pulled[i] = Stage::template pull<i>(staged_);
+      if (i == 0 || (bouncing >> i & 1U) == 0) pulled[i] = Prefetch::template pull<i>(prefetched_);
       f[i] = Precision::decode(pulled[i]);
     });
   }
@@ -215,9 +215,9 @@ class Window3d {
 
   const WindowSweep& sweep_;
   const GridLayout layout_;
-  const Stage stage_;
+  const Prefetch prefetch_;
   // Of this thread's column:
-  const Stored* staged_;
+  const Stored* prefetched_;
   Stored* own_;  ///< In the first slot.
   Place place_;  ///< In plane 0.
   CellKey key_;

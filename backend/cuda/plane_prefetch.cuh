@@ -1,6 +1,6 @@
 // A 3D window's next plane, on its way into shared memory while the block works on the one before.
 //
-// The copies are asynchronous and 16 bytes wide, so they take no registers and pass by the first-stage cache,
+// The copies are asynchronous and 16 bytes wide, so they take no registers and pass by the first-level cache,
 // which is too small to hold a plane's loads in flight. Streaming along y and z is in the addresses. Along x
 // the rows are one piece wider on each side, and the reader takes the step.
 #pragma once
@@ -13,7 +13,7 @@
 namespace ostro::cuda {
 
 template <Lattice L, class Stored, int width, int rows, int halo, int threads>
-class PlaneStage {
+class PlanePrefetch {
   static constexpr int piece = 16 / sizeof(Stored), margin = round_up(halo + 1, piece),
                        pitch = width + 2 * margin;
   /// Two neighbouring lanes must share a 32-byte sector, or each fetches it. So a row's outer lanes may be
@@ -28,7 +28,7 @@ class PlaneStage {
   static constexpr int values = L::directions * rows * pitch + 2 * piece;
 
   /// The window's first own column is `left`, and its first row, halo included, is `front`.
-  OSTRO_DEVICE PlaneStage(const GridLayout& layout, Stored* shared, int left, int front)
+  OSTRO_DEVICE PlanePrefetch(const GridLayout& layout, Stored* shared, int left, int front)
       : shared_(shared + idle * piece) {
     const int own = threadIdx.x % team_size, row = own / row_lanes, along = (own % row_lanes - idle) * piece;
     // Past a wall the copies wrap as well, and bring values that no cell uses.
@@ -84,7 +84,7 @@ class PlaneStage {
 
  private:
   Stored* shared_;
-  // Of this thread's piece, in few registers: its place in plane 0; and four times its offset in the stage,
+  // Of this thread's piece, in few registers: its place in plane 0; and four times its offset in the prefetch,
   // plus a bit for each end of y that it lies at, or -1 if there is no piece.
   Place place_;
   int offset_and_ends_;
