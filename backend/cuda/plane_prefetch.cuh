@@ -84,8 +84,8 @@ class PlanePrefetch {
 
  private:
   Stored* shared_;
-  // Of this thread's piece, in few registers: its place in plane 0; and four times its offset in the prefetch,
-  // plus a bit for each end of y that it lies at, or -1 if there is no piece.
+  // Of this thread's piece, in few registers: its place in plane 0; and four times its offset in the
+  // prefetch, plus a bit for each end of y that it lies at, or -1 if there is no piece.
   Place place_;
   int offset_and_ends_;
 };

@@ -163,7 +163,7 @@ class Window2d {
         constexpr Int3 down{0, -velocity<L, i>().y, 0};
         const bool bounces = layout.crosses_wall(first, down);
         copy(prefetched.packets[i], sweep.source.direction<Stored>(bounces ? opposite(i) : i) +
-                                   (bounces ? place : layout.place_of(layout.neighbour(first, down))));
+                                        (bounces ? place : layout.place_of(layout.neighbour(first, down))));
       });
     }
     if (at_edge && !layout.periodic.x && (x == 0 || unsigned(layout.cells.x - 1 - x) < cells)) {
@@ -175,7 +175,8 @@ class Window2d {
   }
 
   template <bool at_edge>
-  static OSTRO_DEVICE void unpack(const Prefetch& prefetched, const Walls (&sides)[cells], Walls ends, Row& f) {
+  static OSTRO_DEVICE void unpack(const Prefetch& prefetched, const Walls (&sides)[cells], Walls ends,
+                                  Row& f) {
     Packet<Stored, cells> packets[L::directions];
     for_each_direction<L>([&]<int i>() { packets[i] = prefetched.packets[i][threadIdx.x]; });
     for_each_value([&]<int v, int i>() { f[v][i] = Precision::decode(packets[i].value[v]); });
@@ -184,7 +185,8 @@ class Window2d {
       for_each_value([&]<int v, int i>() {
         constexpr Int3 c = velocity<L, i>();
         if (ends.stops(c.y)) f[v][i] = Precision::decode(packets[i].value[v]);
-        if (sides[v].stops(c.x)) f[v][i] = Precision::decode(prefetched.bounced[c.y + 1][threadIdx.x].value[v]);
+        if (sides[v].stops(c.x))
+          f[v][i] = Precision::decode(prefetched.bounced[c.y + 1][threadIdx.x].value[v]);
       });
     }
   }
