@@ -14,7 +14,7 @@
 namespace ostro {
 namespace {
 
-/// muParser's own functions, less those that differ between its versions, and four that it lacks.
+/// Returns muParser's own functions, without those that differ between its versions, and four that it lacks.
 const std::vector<std::string>& function_names() {
   static const std::vector<std::string> names{"sin",  "cos",  "tan",   "asin",  "acos",  "atan",  "atan2",
                                               "sinh", "cosh", "tanh",  "asinh", "acosh", "atanh", "exp",
@@ -40,7 +40,7 @@ bool mentions_time(std::span<const ExpressionToken> tokens) {
 /// What copies of an expression share, and never change.
 struct ExpressionSource {
   std::vector<ExpressionToken> tokens;
-  Expression::Parameters parameters;  ///< Those in use.
+  Expression::Parameters parameters;  ///< It holds only those that the expression uses.
   Location where;
   bool uses_position = false, uses_time = false;
 

@@ -34,14 +34,14 @@ class Expression {
   [[nodiscard]] bool uses_time() const;
   [[nodiscard]] bool is_constant() const { return !uses_position() && !uses_time(); }
   [[nodiscard]] bool is_zero() const { return is_constant() && (*this)() == 0; }
-  /// With the parameters' values written in, so equal texts are equal functions.
+  /// Returns the text with the parameters' values written in, so equal texts are equal functions.
   [[nodiscard]] std::string text() const;
 
-  /// This expression as space(x, y, z) * time(t), if it is written as such a product. The time factor of an
-  /// expression without t is the constant 1, and constant factors go with the space factor.
+  /// Returns this expression as space(x, y, z) * time(t), if it is written as such a product. The time factor
+  /// of an expression without t is the constant 1, and constant factors go with the space factor.
   [[nodiscard]] std::optional<Factors> factors() const;
 
-  /// Whether a parameter may not have this name.
+  /// Returns whether a parameter may not have this name.
   static bool is_reserved_name(const std::string& name);
 
  private:

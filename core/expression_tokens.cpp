@@ -77,7 +77,7 @@ void check_grammar(std::span<const ExpressionToken> tokens) {
     throw std::invalid_argument("lacks a ')'; inside [ ] or { }, put an expression with commas in quotes");
 }
 
-/// Whether the first token is a bracket that the last one closes.
+/// Returns whether the first token is a bracket that the last one closes.
 bool is_bracketed(std::span<const ExpressionToken> tokens) {
   int depth = 0;
   for (std::size_t i = 0; i < tokens.size(); ++i) {

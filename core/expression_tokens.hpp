@@ -15,7 +15,7 @@ struct ExpressionToken {
   std::string text;
 };
 
-/// Of the number or the name that the text starts with; 0 if there is none.
+/// These return the length of the number or the name that the text starts with, or 0.
 std::size_t number_length(std::string_view text);
 std::size_t name_length(std::string_view text);
 
@@ -30,7 +30,8 @@ struct ProductTerm {
   bool divides = false;
 };
 
-/// The terms of a product or quotient, with brackets around products opened. Anything else is one term.
+/// Returns the terms of a product or quotient, with brackets around products opened. Anything else is one
+/// term.
 std::vector<ProductTerm> split_product(std::span<const ExpressionToken> tokens);
 
 }  // namespace ostro

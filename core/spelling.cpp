@@ -5,7 +5,7 @@
 namespace ostro {
 namespace {
 
-/// Insertions, deletions, replacements and swaps of neighbours (Damerau 1964).
+/// Counts insertions, deletions, replacements and swaps of neighbours (Damerau 1964).
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {
@@ -73,7 +73,7 @@ std::string suggest(std::string_view word, const std::vector<std::string>& candi
 std::string in_quotes(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 80);
   while (length > 0 && length < text.size() && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80U) {
-    --length;  // Not in the middle of a UTF-8 character.
+    --length;  // The cut must not split a UTF-8 character.
   }
   std::string shown = "'";
   for (const char letter : text.substr(0, length)) {

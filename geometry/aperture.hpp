@@ -11,12 +11,14 @@ namespace ostro {
 
 class Aperture {
  public:
-  /// Of a face of the domain. Without a scene it is open everywhere.
+  /// Returns the aperture of a face of the domain. Without a scene it is open everywhere.
   static Aperture of_face(const Domain& domain, const Scene* scene, int face);
-  /// Of a disc that lies within `slack` metres of a wall: where it has fluid before it, and none behind.
+  /// Returns the aperture of a disc that lies within `slack` metres of a wall. The disc is open where it has
+  /// fluid in front of it and none behind.
   static Aperture of_disc(const Scene& scene, Vec3 center, Vec3 normal, double radius, double slack);
 
-  /// Over positions in metres. It is exact for a cubic. In 2D an area is a length.
+  /// Integrates a function of the position, in metres, over the open part. The result is exact for a cubic.
+  /// In 2D an area is a length.
   [[nodiscard]] double integrate(const std::function<double(Vec3)>& value) const;
 
  private:
@@ -29,7 +31,7 @@ class Aperture {
   Aperture(int dimensions, Vec3 first, Vec3 second);
   /// Adds what is open of a square, which is quartered where its rim crosses an edge.
   void add(Square square, int halvings, const IsOpen& is_open);
-  /// The points that lie `share` of the way from its centre to its corners.
+  /// Returns the points that lie `share` of the way from its centre to its corners.
   [[nodiscard]] std::vector<Vec3> corners_of(Square square, double share) const;
 
   bool is_line_;

@@ -33,7 +33,7 @@ std::string likely_slip(const Body& body, const Domain& domain) {
 
 bool is_finite(Vec3 point) { return std::isfinite(point.x + point.y + point.z); }
 
-/// What is wrong with the shape in itself; empty if nothing.
+/// Returns what is wrong with the shape wherever it lies, or an empty text.
 std::string_view defect_of(const Shape& shape, int dimensions) {
   const auto all_finite = [](const auto& points) {
     return std::all_of(points.begin(), points.end(), is_finite);
@@ -106,8 +106,7 @@ double relative_size(const Body& body, const Domain& domain) {
 }
 
 void refuse_body(const Body& body, const Domain& domain, std::string_view problem) {
-  const std::string advice =
-      std::holds_alternative<Voxels>(body.shape) ? "Check which value is `solid`" : likely_slip(body, domain);
+  const std::string advice = body.is_image() ? "Check which value is `solid`" : likely_slip(body, domain);
   throw Error(ExitCode::bad_input,
               fmt::format("body '{}' {}: it reaches {}, and the domain {}. {}", body.name, problem,
                           describe_box(bounds_of(body.shape, domain), domain.dimensions),

@@ -12,17 +12,18 @@ namespace ostro {
 
 inline constexpr std::size_t most_bodies = 65'535;
 
-/// Throws Error (bad input) for a body that is degenerate, outside the domain or far smaller than a cell.
-/// Looks at bounds alone, so it is quick.
+/// Throws Error (bad input) for a body that is degenerate, outside the domain or far smaller than a cell. It
+/// looks at bounds alone, so it is quick.
 void check_bodies(const Domain& domain, std::span<const Body> bodies);
 
-/// Throws Error (bad input): the problem, where the body and the domain lie, and the likely slip of units.
+/// Throws Error (bad input) with the problem, where the body and the domain lie, and the likely slip of
+/// units.
 [[noreturn]] void refuse_body(const Body& body, const Domain& domain, std::string_view problem);
 
-/// "[1, 2, 3]", with enough digits for map coordinates.
+/// Returns a text such as "[1, 2, 3]", with enough digits for map coordinates.
 std::string describe_point(Vec3 point, int dimensions);
 
-/// The body's longest side over the domain's.
+/// Returns the ratio of the body's longest side to the domain's.
 double relative_size(const Body& body, const Domain& domain);
 
 }  // namespace ostro

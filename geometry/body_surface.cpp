@@ -13,7 +13,8 @@ namespace {
 using Corners = std::array<std::int32_t, 3>;
 
 /// Halves the longest edges until none within the window exceeds the limit. Every triangle at an edge splits
-/// it at the same points, so no cracks open. False, with the mesh spoilt, if that takes too many triangles.
+/// it at the same points, so no cracks open. Returns false, and leaves the mesh unusable, if that takes too
+/// many triangles.
 bool subdivide(TriangleMesh& mesh, double limit, const Box& window, bool upright) {
   const std::size_t most = mesh.triangles.size() + 1'000'000;
   std::unordered_map<std::uint64_t, std::int32_t> middles;
@@ -45,7 +46,8 @@ bool subdivide(TriangleMesh& mesh, double limit, const Box& window, bool upright
   return pending.empty();
 }
 
-/// Of each upright wall, the triangle that has the foot, with that edge first.
+/// Of the two triangles of each upright wall, keeps the one that has the lower edge, and puts that edge
+/// first.
 void keep_feet(TriangleMesh& mesh) {
   const auto low = [&](std::int32_t vertex) { return mesh.vertices[vertex].z < 0; };
   std::erase_if(mesh.triangles, [&](const Corners& corners) {

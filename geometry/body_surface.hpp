@@ -9,14 +9,14 @@
 
 namespace ostro {
 
-/// A point on a crease stands once for each face that meets there, and a sheet with fluid on both sides once
-/// for each side.
+/// A point on a crease is listed once for each face that meets there. A point of a sheet with fluid on both
+/// sides is listed once for each side.
 struct BodySurface {
   std::vector<Vec3> points;          ///< m
-  std::vector<Vec3> normals;         ///< Of unit length, into the fluid.
-  int corners = 3;                   ///< Of a piece: triangles, or lines in 2D.
+  std::vector<Vec3> normals;         ///< They have unit length, and point into the fluid.
+  int corners = 3;                   ///< The pieces are triangles, or in 2D lines.
   std::vector<std::int32_t> pieces;  ///< The points of each piece. Triangles are wound about the normal.
-  bool complete = true;              ///< False for the middle part of an image with too many faces.
+  bool complete = true;              ///< Of an image with too many faces, only the middle is kept.
 };
 
 BodySurface make_body_surface(const Domain& domain, const Body& body);

@@ -65,12 +65,12 @@ class BoxTree {
  private:
   struct Node {
     int begin = 0, end = 0;
-    int children = 0;  ///< The first of two; 0 in a leaf.
+    int children = 0;  ///< The index of the first of two children, or 0 in a leaf.
     Box box = empty_box;
   };
 
   std::vector<Node> nodes_;
-  std::vector<Box> boxes_;  ///< In the leaves' order.
+  std::vector<Box> boxes_;  ///< They are in the order of the leaves.
   std::vector<int> indices_;
 };
 

@@ -14,23 +14,23 @@ ImageOffset narrow_image(Int3 image) {
   return {std::int8_t(image.x), std::int8_t(image.y), std::int8_t(image.z)};
 }
 
-/// A crossing as one end of its link sees it.
+/// A crossing of a surface, measured from one end of its link.
 struct LinkHit {
   int x = 0;
   float fraction = 0;
   std::uint16_t body = 0;
-  std::uint8_t direction = 0;  ///< 0 where there is no hit.
+  std::uint8_t direction = 0;  ///< It is 0 where there is no hit.
   std::uint8_t tries = 0;
   ImageOffset image;
 };
 
-/// Keeps the first surface met. One that blocks no try counts only for want of another.
+/// Keeps the first surface met. A surface that the link only grazes is kept only if it meets no other.
 void merge_hit(LinkHit& best, const LinkHit& hit) {
-  const auto rank = [](const LinkHit& h) {
+  const auto precedence = [](const LinkHit& h) {
     return std::tuple(h.direction == 0, h.tries == 0, h.fraction, h.body, h.image.x, h.image.y, h.image.z);
   };
   const std::uint8_t tries = best.tries | hit.tries;
-  if (rank(hit) < rank(best)) best = hit;
+  if (precedence(hit) < precedence(best)) best = hit;
   best.tries = tries;
 }
 
@@ -50,7 +50,7 @@ class PartCutter {
       directions_.push_back(velocities[index]);
   }
 
-  /// What lies beyond a periodic face is the domain again, `wrap` box lengths away.
+  /// Collects the crossings of the domain's periodic image that lies `wrap` box lengths away.
   void gather(Int3 wrap, std::span<BodyTally> tallies) {
     Int3 offset;
     for (int axis = 0; axis < 3; ++axis) {
@@ -157,7 +157,8 @@ class PartCutter {
     }
   }
 
-  /// For a link that reaches a solid without meeting a surface: the body differs across a periodic face.
+  /// Puts the wall half-way along a link that reaches a solid without meeting a surface. That happens where a
+  /// body differs across a periodic face.
   [[nodiscard]] CutLink halfway_link(Int3 cell, int direction) const {
     const Int3 end = cell + velocities_[direction];
     const Int3 wrapped = domain_.wrap(end).value_or(cell);
@@ -172,11 +173,12 @@ class PartCutter {
   CellBox part_;
   const CellMask& solid_;
   std::span<const Int3> velocities_;
-  std::vector<Int3> directions_;            ///< One of each opposite pair.
-  std::vector<std::vector<LinkHit>> hits_;  ///< For each row.
-  std::vector<LinkHit> best_;               ///< For each cell and direction of the row in hand.
+  std::vector<Int3> directions_;            ///< It holds one of each opposite pair.
+  std::vector<std::vector<LinkHit>> hits_;  ///< Each row has a list.
+  std::vector<LinkHit> best_;               ///< The first hit of each link of the current row.
   std::vector<CellMask::Word> near_solid_, candidates_;
-  std::array<const CellMask::Word*, 9> rows_{};  ///< Around the row in hand; null beyond a closed face.
+  /// The rows around the current one. They are null beyond a closed face.
+  std::array<const CellMask::Word*, 9> rows_{};
   std::vector<CutLink> links_;
 };
 

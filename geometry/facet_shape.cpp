@@ -1,4 +1,4 @@
-// Shapes bounded by triangles. Inside is where a ray has crossed a shell an odd number of times.
+// Shapes bounded by triangles. A point is inside if a ray to it has crossed a shell an odd number of times.
 #include <fmt/format.h>
 
 #include <tuple>
@@ -98,7 +98,8 @@ class FacetShape final : public GridShape {
     const Facet* facet;
   };
 
-  /// Where the rows, whole and moved aside by the first try, meet the facets; in the order of z, y and x.
+  /// Returns where the rows, whole and moved aside by the first try, meet the facets, in the order of z, y
+  /// and x.
   [[nodiscard]] std::vector<RowHit> row_hits(const CellBox& cells) const {
     Box window = centers_of(cells);
     window.min.x = -unbounded;

@@ -16,7 +16,7 @@ void build_tree(Facets& facets) {
   facets.tree = BoxTree(boxes);
 }
 
-/// An upright rectangle over the line from a to b, through the whole domain.
+/// Adds an upright rectangle over the line from a to b, through the whole domain.
 void add_upright(Facets& facets, Vec3 a, Vec3 b, const Facet& like, const Domain& domain) {
   const int first = int(facets.vertices.size());
   for (const double z : {-0.5, domain.cells.z - 0.5}) {
@@ -99,7 +99,8 @@ void find_cavities(Facets& facets, const std::vector<bool>& watertight) {
   }
 }
 
-/// The section just above z = 0, or just below for a mesh that ends there. A flat mesh gives its rims.
+/// Returns the section just above z = 0, or just below for a mesh that ends there. A flat mesh gives its
+/// rims.
 Facets section_of(const Facets& solid, const Domain& domain) {
   Facets section;
   section.shell_signs = solid.shell_signs;

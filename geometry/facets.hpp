@@ -15,29 +15,30 @@ namespace ostro {
 struct Facet {
   std::array<std::int32_t, 3> corners{};
   int shell = 0;
-  bool wall = true;  ///< As SurfaceHit::wall.
+  bool wall = true;  ///< See SurfaceHit::wall.
 };
 
 struct Facets {
-  std::vector<Vec3> vertices;  ///< Multiples of 1 / fixed_point_scale.
+  std::vector<Vec3> vertices;  ///< Their coordinates are multiples of 1 / fixed_point_scale.
   std::vector<Facet> facets;
-  std::vector<int> shell_signs{1};  ///< 1 for a shell that adds solid, -1 for a cavity, 0 for a thin wall.
+  /// The sign is 1 for a shell that adds solid, -1 for a cavity and 0 for a thin wall.
+  std::vector<int> shell_signs{1};
   std::int64_t open_edges = 0;
-  BoxTree tree;  ///< Of the facets.
+  BoxTree tree;  ///< It holds the bounding box of each facet.
 
   [[nodiscard]] std::array<Vec3, 3> corners_of(const Facet& facet) const {
     return {vertices[facet.corners[0]], vertices[facet.corners[1]], vertices[facet.corners[2]]};
   }
 
-  /// The shells that enclose the point, in ascending order.
+  /// Returns the shells that enclose the point, in ascending order.
   [[nodiscard]] std::vector<int> shells_around(Vec3 point) const;
 };
 
 /// In 2D the shape is cut by the plane z = 0, and the outline becomes upright walls.
 Facets make_facets(const Shape& shape, const Domain& domain);
 
-/// Adds the shell to an ascending list that lacks it, and takes it from one that has it. True if it was
-/// added.
+/// Adds the shell to an ascending list that lacks it, and takes it from one that has it. Returns true if it
+/// was added.
 inline bool toggle_shell(std::vector<int>& shells, int shell) {
   const auto place = std::lower_bound(shells.begin(), shells.end(), shell);
   const bool absent = place == shells.end() || *place != shell;

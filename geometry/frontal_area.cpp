@@ -1,5 +1,5 @@
-// In a frame whose x runs with the stream, the midpoint rule over lines of constant z. On each the shadow is
-// an exact union of intervals.
+// The area is integrated with the midpoint rule over lines of constant z, in a frame whose x runs with the
+// stream. On each line the shadow is an exact union of intervals.
 #include "geometry/frontal_area.hpp"
 
 #include <numbers>
@@ -31,8 +31,8 @@ ShadowSpan span_at(const std::array<Vec3, 3>& corners, double z) {
   return span;
 }
 
-/// Its z is as near to an axis of the grid as can be, so that a face along the stream stays one of constant
-/// z.
+/// The frame's z is as near to an axis of the grid as can be, so that a face along the stream stays one of
+/// constant z.
 class StreamFrame {
  public:
   explicit StreamFrame(Vec3 stream) : x_(stream) {

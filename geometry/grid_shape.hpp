@@ -23,7 +23,7 @@ inline constexpr double on_surface = 1e-4;
 /// one that runs through the seam of two triangles, or of two bodies, does not.
 inline constexpr std::uint8_t all_tries = 0b1111;
 
-/// Cells begin <= x < end of a row.
+/// A run is the cells of one row with begin <= x < end.
 struct Run {
   int y = 0, z = 0, begin = 0, end = 0;
 };
@@ -32,7 +32,7 @@ struct Run {
 struct SurfaceHit {
   Int3 from;
   int direction = 0;
-  double fraction = 0;  ///< From 0 to 1, give or take on_surface.
+  double fraction = 0;  ///< It runs from 0 to 1, give or take on_surface.
   std::uint8_t tries = all_tries;
   bool wall = true;  ///< A lid over a hole, or an end in a periodic face, bounds the solid but is no wall.
 };
@@ -48,7 +48,7 @@ struct Enclosure {
 struct Tessellation {
   TriangleMesh mesh;
   bool wound_outward = true;
-  bool complete = true;  ///< False where only a part was kept, for size.
+  bool complete = true;  ///< It is false if the whole was too large to keep.
 };
 
 class GridShape {
@@ -84,9 +84,9 @@ class GridShape {
   Traits traits_;
 };
 
-/// A sphere or a cylinder.
+/// The shape must be a sphere or a cylinder.
 std::unique_ptr<GridShape> make_round_shape(const Shape& shape, const Domain& domain);
-/// A box, a polygon or a mesh.
+/// The shape must be a box, a polygon or a mesh.
 std::unique_ptr<GridShape> make_facet_shape(const Shape& shape, const Domain& domain);
 std::unique_ptr<GridShape> make_image_shape(const Voxels& voxels, bool inverted, const Domain& domain,
                                             const CellBox& rows);
@@ -103,12 +103,10 @@ inline std::unique_ptr<GridShape> make_grid_shape(const Body& body, const Domain
   return round ? make_round_shape(body.shape, domain) : make_facet_shape(body.shape, domain);
 }
 
-/// Whether the body is the outside of its GridShape.
-inline bool is_complement(const Body& body) {
-  return body.fluid_inside && !std::holds_alternative<Voxels>(body.shape);
-}
+/// Returns whether the body is the outside of its GridShape.
+inline bool is_complement(const Body& body) { return body.fluid_inside && !body.is_image(); }
 
-/// The grid coordinates of a position in metres. In 2D the plane z = 0 stays where it is.
+/// Returns the grid coordinates of a position in metres. In 2D the plane z = 0 stays where it is.
 inline Vec3 to_grid(const Domain& domain, Vec3 position) {
   return (position - domain.center_of({})) / domain.spacing;
 }
@@ -117,10 +115,10 @@ inline Vec3 to_metres(const Domain& domain, Vec3 point) {
   return domain.center_of({}) + domain.spacing * point;
 }
 
-/// The domain's faces, in grid coordinates.
+/// Returns the domain's faces, in grid coordinates.
 inline Box faces_of(const Domain& domain) { return grown({{}, to_real(domain.cells - Int3{1, 1, 1})}, 0.5); }
 
-/// The box through the outermost centres of the cells.
+/// Returns the box through the outermost centres of the cells.
 inline Box centers_of(const CellBox& cells) {
   return {to_real(cells.begin), to_real(cells.end - Int3{1, 1, 1})};
 }
@@ -130,7 +128,7 @@ inline CellBox grown(const CellBox& cells, int margin) {
   return {cells.begin - step, cells.end + step};
 }
 
-/// Those of the cells whose centres lie in the box; begin == end along an axis if there are none.
+/// Returns those of the cells whose centres lie in the box; begin == end along an axis if there are none.
 inline CellBox cells_within(const Box& box, CellBox cells) {
   for (int axis = 0; axis < 3; ++axis) {
     const double end = cells.end[axis];
@@ -147,7 +145,7 @@ inline void add_run(const CellBox& cells, int y, int z, double low, double high,
   if (begin < end) runs.push_back({y, z, int(begin), int(end)});
 }
 
-/// Whether the box reaches both faces of the domain along the axis.
+/// Returns whether the box reaches both faces of the domain along the axis.
 inline bool spans(const Box& box, const Domain& domain, int axis) {
   return box.min[axis] <= -0.5 + on_surface && box.max[axis] >= domain.cells[axis] - 0.5 - on_surface;
 }

@@ -20,7 +20,8 @@ class ImageRowCutter {
       : domain_(domain), solid_(solid), velocities_(velocities), no_solid_(solid.row_words()) {
     for (std::size_t direction = 1; direction < velocities.size(); ++direction) {
       const Int3 velocity = velocities[direction];
-      // The steps along the first axis and along the rest. A link along an axis has its own cell as one.
+      // A diagonal link is split into a step along its first axis and a step along the rest. For a link along
+      // an axis, one of the two steps is zero.
       const Int3 first = velocity.x != 0 ? Int3{velocity.x, 0, 0} : Int3{0, velocity.y, 0};
       paths_[direction] = {place_of(velocity), place_of(first), place_of(velocity - first)};
     }
@@ -52,7 +53,7 @@ class ImageRowCutter {
   }
 
  private:
-  /// Places among the 27 cells around a link's start.
+  /// A path's members are indices among the 27 cells around a link's start.
   struct Path {
     int end = 0, one_side = 0, other_side = 0;
   };
@@ -119,8 +120,8 @@ class ImageRowCutter {
   std::span<const Int3> velocities_;
   std::vector<Word> no_solid_;  ///< The row beyond a closed face.
   std::array<Path, 27> paths_{};
-  std::array<const Word*, 9> rows_{};  ///< Around the row in hand.
-  std::array<Word, 27> cut_{};  ///< For each direction, the cells of the word in hand whose link is cut.
+  std::array<const Word*, 9> rows_{};  ///< The rows around the current one.
+  std::array<Word, 27> cut_{};  ///< For each direction, the cells of the current word whose link is cut.
 };
 
 }  // namespace

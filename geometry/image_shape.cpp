@@ -9,7 +9,7 @@
 namespace ostro {
 namespace {
 
-/// The voxel, of `voxels` in a row, that holds the centre of a cell, of `cells` in that row.
+/// Returns the voxel, of `voxels` in a row, that holds the centre of a cell, of `cells` in that row.
 int voxel_under(int cell, int cells, int voxels) {
   return int(std::floor(double((2 * std::int64_t{cell} + 1) * voxels) / (2.0 * cells)));
 }
@@ -85,7 +85,8 @@ class ImageShape final : public GridShape {
     return {is_solid(*image_, voxel)};
   }
 
-  /// The faces between solid and fluid voxels; of a box in the middle, where they are too many.
+  /// Returns the faces between solid and fluid voxels. Where they are too many, only those in a box in the
+  /// middle are kept.
   [[nodiscard]] Tessellation tessellate(double /*edge*/) const override {
     constexpr double most_faces = 300'000;
     Tessellation surface;
@@ -108,7 +109,8 @@ class ImageShape final : public GridShape {
   }
 
  private:
-  /// What lies under a plane of cells. Past the domain the image repeats, or its last voxels go on.
+  /// A column tells which voxels lie under a plane of cells. Past the domain the image repeats, or its last
+  /// voxels go on.
   struct Column {
     int voxel, stored;
     double low_face;
@@ -156,7 +158,8 @@ class ImageShape final : public GridShape {
     return voxels;
   }
 
-  /// These rows of the image as the grid takes it: no finer than the cells, and with the body's voxels set.
+  /// Returns these rows of the image as the grid takes it: no finer than the cells, and with the body's
+  /// voxels set.
   [[nodiscard]] std::shared_ptr<const CellMask> prepare(const CellBox& rows) const {
     const Int3 given = source_.solid->extents();
     if (size_ == given && !inverted_) return rows_of(source_, rows);
@@ -184,7 +187,7 @@ class ImageShape final : public GridShape {
     return copy;
   }
 
-  /// For each voxel along x, nine bits: the voxels under the rows y - 1 to y + 1 and z - 1 to z + 1.
+  /// Fills in nine bits for each voxel along x: the voxels under the rows y - 1 to y + 1 and z - 1 to z + 1.
   void read_sections(int y, int z, std::vector<unsigned>& section) const {
     std::fill(section.begin(), section.end(), 0U);
     for (int bit = 0; bit < 9; ++bit) {
@@ -220,7 +223,8 @@ class ImageShape final : public GridShape {
         passes[axis] = unbounded;
       }
       const int next = bit + steps[0] + steps[1] + steps[2];
-      // Through an edge or a corner there must be a way round by faces: pores that meet in a line are apart.
+      // A link through an edge or a corner is open only if fluid voxels join its ends face to face. Pores
+      // that touch in a line are not connected.
       bool way_round = count == 1;
       for (int first = 0; first < count; ++first) {
         const int side = bit + steps[first];
@@ -268,7 +272,7 @@ class ImageShape final : public GridShape {
   Domain domain_;
   Voxels source_;
   bool inverted_;
-  std::shared_ptr<const CellMask> image_;  ///< Sampled and inverted.
+  std::shared_ptr<const CellMask> image_;  ///< It is already sampled and inverted.
   Int3 size_;
   std::array<std::vector<Column>, 3> columns_;
 };

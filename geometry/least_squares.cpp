@@ -28,7 +28,7 @@ void LeastSquares::add_sample(const Terms& values, double weight) {
   for (int term = 0; term < terms_; ++term) row[term] = weight * values[term];
 }
 
-// Cholesky's method, in the basis' order, so that the highest terms are the ones dropped.
+// Cholesky's method runs in the order of the basis, so that the highest terms are the ones dropped.
 void LeastSquares::factorize() {
   std::array<Terms, most_terms> normal{};
   for (const Terms& row : rows_) {

@@ -15,7 +15,7 @@ class LeastSquares {
 
   LeastSquares(int terms, std::size_t samples);
 
-  /// The basis functions' values at a sample, and the weight of its residual.
+  /// Takes the basis functions' values at a sample, and the weight of its residual.
   void add_sample(const Terms& values, double weight);
 
   /// The fit's coefficient of one basis function is the sum of these times the samples. A function that the
@@ -35,7 +35,7 @@ class LeastSquares {
   bool factorized_ = false;
 };
 
-/// 1, then 3 linear and 6 quadratic terms.
+/// Returns 1, then 3 linear and 6 quadratic terms.
 inline LeastSquares::Terms monomials(Vec3 p) {
   return {1, p.x, p.y, p.z, p.x * p.x, p.y * p.y, p.z * p.z, p.x * p.y, p.y * p.z, p.z * p.x};
 }

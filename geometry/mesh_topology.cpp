@@ -32,7 +32,8 @@ class DisjointSets {
 std::uint64_t hash_of(Vec3 point) {
   std::uint64_t hash = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    hash = (hash ^ std::bit_cast<std::uint64_t>(point[axis] + 0.0)) * 0x9E3779B97F4A7C15U;  // -0 + 0 is 0
+    // Adding 0 turns -0 into 0.
+    hash = (hash ^ std::bit_cast<std::uint64_t>(point[axis] + 0.0)) * 0x9E3779B97F4A7C15U;
     hash ^= hash >> 32U;
     hash *= 0x9E3779B97F4A7C15U;
     hash ^= hash >> 29U;
@@ -51,7 +52,7 @@ void for_each_edge(const TriangleMesh& mesh, const Visit& visit) {
   std::vector<EdgeUse> uses;
   uses.reserve(3 * mesh.triangles.size());
   for (int triangle = 0; triangle < int(mesh.triangles.size()); ++triangle) {
-    const auto [a, b, c] = mesh.triangles[triangle];  // Ascending
+    const auto [a, b, c] = mesh.triangles[triangle];  // The corners ascend.
     uses.insert(uses.end(), {{a, b, triangle}, {a, c, triangle}, {b, c, triangle}});
   }
   const auto key = [](const EdgeUse& use) {
@@ -65,7 +66,7 @@ void for_each_edge(const TriangleMesh& mesh, const Visit& visit) {
   }
 }
 
-/// Also puts each triangle's corners in ascending order.
+/// This also puts each triangle's corners in ascending order.
 void drop_repeated_triangles(TriangleMesh& mesh) {
   for (auto& corners : mesh.triangles) std::sort(corners.begin(), corners.end());
   std::sort(mesh.triangles.begin(), mesh.triangles.end());
@@ -75,7 +76,7 @@ void drop_repeated_triangles(TriangleMesh& mesh) {
 /// Moves each of the given vertices onto an earlier one within `crack`, if there is one. Returns whether
 /// any has moved.
 bool pull_together(std::vector<Vec3>& vertices, std::span<const int> loose, double crack) {
-  std::unordered_map<std::uint64_t, Vec3> kept;  // At most one in each cube of side `crack`.
+  std::unordered_map<std::uint64_t, Vec3> kept;  // Each cube of side `crack` has at most one.
   bool moved = false;
   for (const int vertex : loose) {
     Vec3& point = vertices[vertex];
@@ -96,7 +97,7 @@ bool pull_together(std::vector<Vec3>& vertices, std::span<const int> loose, doub
   return moved;
 }
 
-/// What joins the triangles: ordinary edges make patches, and the other edges are left for later.
+/// Edges with two triangles join those into patches, and the other edges are left for later.
 struct Patches {
   DisjointSets sets;
   std::vector<std::vector<EdgeUse>> seams;  ///< Edges with one triangle, or more than two.
@@ -114,7 +115,7 @@ Patches find_patches(const TriangleMesh& mesh) {
   return patches;
 }
 
-/// Both ends of each edge that has a single triangle.
+/// Returns both ends of each edge that has a single triangle.
 std::vector<int> loose_vertices(const Patches& patches) {
   std::vector<int> loose;
   for (const std::vector<EdgeUse>& uses : patches.seams) {
@@ -148,7 +149,7 @@ std::vector<EdgeUse> join_patches(Patches& patches) {
   return rims;
 }
 
-/// A fan from the middle of each connected rim. Shells whose rims meet become one.
+/// Closes each connected rim with a fan of triangles from its middle. Shells whose rims meet become one.
 void add_lids(TriangleMesh& mesh, std::span<const EdgeUse> rims, DisjointSets& shells) {
   DisjointSets loops(mesh.vertices.size());
   for (const EdgeUse& edge : rims) loops.unite(edge.low, edge.high);
@@ -174,7 +175,8 @@ void add_lids(TriangleMesh& mesh, std::span<const EdgeUse> rims, DisjointSets& s
 }  // namespace
 
 void weld(TriangleMesh& mesh) {
-  std::vector<std::int32_t> table(std::bit_ceil(2 * mesh.vertices.size() + 1), -1);  // Open addressing
+  // This hash table uses open addressing.
+  std::vector<std::int32_t> table(std::bit_ceil(2 * mesh.vertices.size() + 1), -1);
   std::vector<Vec3> distinct;
   const auto number_of = [&](Vec3 point) {
     std::size_t slot = hash_of(point) & (table.size() - 1);

@@ -16,16 +16,17 @@ void weld(TriangleMesh& mesh);
 struct ClosedMesh {
   TriangleMesh mesh;
   std::size_t first_lid = 0;  ///< Triangles from here on close holes. Their first two corners are on the rim.
-  std::vector<int> shell_of;  ///< For each triangle.
+  std::vector<int> shell_of;  ///< Each triangle has the number of its shell.
   std::vector<bool> watertight;  ///< For each shell: whether it needed no lid.
-  std::int64_t open_edges = 0;  ///< Those with a single triangle, round-off apart; 0 if all were mere cracks.
+  /// It counts the edges that have a single triangle, but not those along cracks.
+  std::int64_t open_edges = 0;
 };
 
-/// A quick test, which sorts nothing. False if every edge of the welded mesh belongs to an even number of
-/// triangles.
+/// This test is quick, since it sorts nothing. Returns false if every edge of the welded mesh belongs to an
+/// even number of triangles.
 bool may_have_holes(const TriangleMesh& mesh);
 
-/// The widest gap that counts as a crack: a tenth of a cell, and a thousandth of the mesh's size.
+/// Returns the widest gap that counts as a crack: a tenth of a cell, and a thousandth of the mesh's size.
 double widest_crack(const TriangleMesh& mesh, double cell);
 
 /// Drops repeated triangles, pulls cracks up to `crack` wide together and puts a fan over each remaining

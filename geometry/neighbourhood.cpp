@@ -25,9 +25,8 @@ std::optional<Neighbour> FluidFinder::fluid_at(Int3 cell, Vec3 point) const {
     const std::size_t row = std::size_t(domain_.cells.y) * inside->z + inside->y;
     links = links.subspan(row_starts_[row], row_starts_[row + 1] - row_starts_[row]);
   }
-  const auto first = std::partition_point(links.begin(), links.end(), [&](const CutLink& link) {
-    return std::tie(link.cell.z, link.cell.y, link.cell.x) < std::tie(inside->z, inside->y, inside->x);
-  });
+  const auto first = std::partition_point(
+      links.begin(), links.end(), [&](const CutLink& link) { return comes_before(link.cell, *inside); });
   auto last = first;
   while (last != links.end() && last->cell == *inside) ++last;
   return Neighbour{*inside, to_real(cell) - point, {first, last}};
@@ -93,7 +92,7 @@ std::vector<Neighbour> FluidFinder::reach(Int3 start, Vec3 point, double radius)
   const int side = 2 * half + 1;
   std::vector<std::uint8_t> visited(std::size_t(side) * side * side);
   std::vector<Neighbour> found;
-  std::vector<Int3> steps;  // From the start to each cell found.
+  std::vector<Int3> steps;  // These lead from the start to each cell found.
   found.reserve(128);
   steps.reserve(128);
   const auto index_of = [side](Int3 step) { return (step.z * side + step.y) * side + step.x; };
@@ -107,7 +106,7 @@ std::vector<Neighbour> FluidFinder::reach(Int3 start, Vec3 point, double radius)
       steps.push_back(step);
     }
   };
-  // For each axis, the directions that go down it and up it, as bits.
+  // Each axis has a bit mask of the directions that go down it, and one of those that go up it.
   std::array<std::uint32_t, 3> down{}, up{};
   std::array<int, 32> index_shifts{};
   for (unsigned direction = 1; direction < velocities_.size(); ++direction) {

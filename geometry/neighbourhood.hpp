@@ -11,8 +11,9 @@
 namespace ostro {
 
 struct Neighbour {
-  Int3 cell;    ///< Inside the box.
-  Vec3 offset;  ///< From the point to the cell's centre, in cells, straight through any periodic face.
+  Int3 cell;  ///< It lies inside the domain.
+  /// It leads from the point to the cell's centre, in cells, straight through any periodic face.
+  Vec3 offset;
   std::span<const CutLink> links;
 };
 
@@ -25,15 +26,15 @@ class FluidFinder {
   /// Takes a pass over all links, and makes each later search faster.
   void index_rows();
 
-  /// The cell, if it is fluid. It may lie beyond a periodic face.
+  /// Returns the cell, if it is fluid. It may lie beyond a periodic face.
   [[nodiscard]] std::optional<Neighbour> fluid_at(Int3 cell, Vec3 point) const;
 
-  /// The cell that best stands for the fluid at the point; none if the point is deep in a solid. A point on a
-  /// surface may give the normal, of unit length, on the side meant; else it is zero.
+  /// Returns the cell that best stands for the fluid at the point, or none if the point is deep in a solid. A
+  /// point on a surface may give the normal, of unit length, on the side meant; else it is zero.
   [[nodiscard]] std::optional<Int3> nearest_fluid(Vec3 point, Vec3 normal) const;
 
-  /// The cells within `radius` of the point that uncut links reach from `start` without turning back along
-  /// any axis, and so without going round the edge of a plate.
+  /// Returns the cells within `radius` of the point that uncut links reach from `start` without turning back
+  /// along any axis, and so without going round the edge of a plate.
   [[nodiscard]] std::vector<Neighbour> reach(Int3 start, Vec3 point, double radius) const;
 
  private:

@@ -17,7 +17,7 @@ TriangleCorners corners_in(const TriangleMesh& mesh, std::size_t triangle) {
   return {mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]};
 }
 
-/// Normal to the triangle, and as long as its area.
+/// Returns a vector that is normal to the triangle, and whose length is its area.
 Vec3 area_vector(const TriangleCorners& corners) {
   return 0.5 * cross(corners[1] - corners[0], corners[2] - corners[0]);
 }
@@ -27,7 +27,7 @@ struct Lid {
   int shell = 0;
   Vec3 apex;
   double area = 0;
-  Vec3 normal;  ///< Of any length.
+  Vec3 normal;  ///< It may have any length.
   Box bounds = empty_box;
   std::vector<Vec3> rim;
 };
@@ -48,7 +48,7 @@ std::map<int, Lid> lids_by_apex(const ClosedMesh& closed) {
   return lids;
 }
 
-/// On which sides of a lid's mean plane some points lie.
+/// This tells on which sides of a lid's mean plane some points lie.
 struct LidSides {
   bool front = false, back = false;
 
@@ -65,7 +65,7 @@ bool covers_floor(const Box& bounds, const Domain& domain) {
          bounds.max.y >= box.max.y;
 }
 
-/// Whether a triangle lies straight above or below the point.
+/// Returns whether a triangle lies straight above or below the point.
 bool is_covered(Vec3 point, const TriangleMesh& mesh, const BoxTree& triangles) {
   bool covered = false;
   triangles.for_each_touching({{point.x, point.y, -unbounded}, {point.x, point.y, unbounded}},
@@ -140,10 +140,10 @@ bool is_open_sheet(const Body& body, const Domain& domain) {
     if (lid == nullptr) continue;
     const LidSides& of_shell = sides[lid->shell];
     if (!of_shell.front && !of_shell.back) continue;  // It is flat.
-    const bool is_level = std::abs(lid->normal.z) > 0.7 * norm(lid->normal);
+    const bool is_horizontal = std::abs(lid->normal.z) > 0.7 * norm(lid->normal);
     const bool hangs_in_domain =
         lid->bounds.max.z > box.min.z + tolerance && lid->bounds.min.z < box.max.z - tolerance;
-    if (is_level && hangs_in_domain) level_rims = joined(level_rims, lid->bounds);
+    if (is_horizontal && hangs_in_domain) level_rims = joined(level_rims, lid->bounds);
     LidSides of_rim;
     for (const Vec3 point : lid->rim) of_rim.add(point, *lid, tolerance);
     const bool is_cup = !of_rim.front && !of_rim.back && of_shell.front != of_shell.back;

@@ -8,9 +8,9 @@
 
 namespace ostro {
 
-/// Whether the mesh is mainly a sheet, on which a lid would enclose a solid that nobody drew. A cup, a dome,
-/// a pipe without ends and a flat sheet are not such meshes, unless the rim stands above the floor all round
-/// the domain, as that of terrain does. For 3D domains.
+/// Returns whether the mesh is mainly a sheet, on which a lid would enclose a solid that nobody drew. A cup,
+/// a dome, a pipe without ends and a flat sheet are not such meshes, unless the rim stands above the floor
+/// all round the domain, as that of terrain does. The domain must be 3D.
 bool is_open_sheet(const Body& body, const Domain& domain);
 
 struct Ground {
@@ -19,8 +19,8 @@ struct Ground {
   std::optional<Vec3> cliff;
 };
 
-/// The solid below a sheet: it gets vertical walls from its rims down to a floor under the domain. Closed
-/// shells stay as they are. For 3D domains.
+/// Returns the solid below a sheet, which gets vertical walls from its rims down to a floor under the domain.
+/// Closed shells stay as they are. The domain must be 3D.
 Ground ground_below(const TriangleMesh& sheet, const Domain& domain);
 
 }  // namespace ostro

@@ -23,7 +23,8 @@ struct BodyTally {
 void fill_part(const Scene& scene, const CellBox& part, CellMask& solid, std::span<BodyTally> tallies,
                const CellBox& counted = {});
 
-/// The cut links of the part's fluid cells, in order. `solid` must be filled for one cell around the part.
+/// Returns the cut links of the part's fluid cells, in order. `solid` must be filled for one cell around the
+/// part.
 std::vector<CutLink> cut_part(const Scene& scene, const CellBox& part, const CellMask& solid,
                               std::span<const Int3> velocities, std::span<BodyTally> tallies);
 

@@ -9,7 +9,7 @@ namespace {
 /// Sections are taken this many cells inside a face.
 constexpr double section_depth = 0.002;
 
-/// Points across the axis. Steps of the golden ratio spread them evenly, and off the grid's lines.
+/// Returns points across the axis. Steps of the golden ratio spread them evenly, and off the grid's lines.
 std::vector<Vec3> points_across(const Domain& domain, int axis, const Box& window, int count) {
   std::vector<Vec3> points(count);
   for (int sample = 0; sample < count; ++sample) {
@@ -37,7 +37,7 @@ class EndSections {
 
   [[nodiscard]] std::int64_t points_in_both() const { return std::min(std::ssize(low_), std::ssize(high_)); }
 
-  /// To within 5 %.
+  /// Returns whether the sections agree to within 5 %.
   [[nodiscard]] bool match(Vec3 step) const {
     const auto only_high = std::ranges::count_if(high_, [&](Vec3 point) { return !at_low(point - step); });
     const auto only_low = std::ranges::count_if(low_, [&](Vec3 point) { return !at_high(point + step); });
@@ -60,7 +60,7 @@ class EndSections {
   std::vector<Vec3> low_, high_;
 };
 
-/// Where a shape with these bounds, or its images, may lie in the domain.
+/// Returns where a shape with these bounds, or its images, may lie in the domain.
 Box window_of(const Domain& domain, const Box& bounds, Bool3 repeats) {
   Box window = faces_of(domain);
   for (int axis = 0; axis < 3; ++axis) {
@@ -90,7 +90,7 @@ Bool3 axes_of_oblique_step(const Domain& domain, const Box& bounds,
     return axis < domain.dimensions && domain.periodic[axis] && spans(bounds, domain, axis);
   };
   for (int axis = 0; axis < domain.dimensions; ++axis) {
-    Int3 most;  // Of periods that the step may have.
+    Int3 most;  // The step may span this many periods along each axis.
     for (int across = 0; across < 3; ++across) most[across] = across != axis && fills_period(across) ? 3 : 0;
     if (!fills_period(axis) || most == Int3{}) continue;
     if (EndSections(domain, axis, window_of(domain, bounds, {}), 1024, is_inside).match({})) continue;

@@ -29,7 +29,7 @@ void place(std::span<Vec3> points, const Placement& placement) {
   const Vec3 axis = placement.axis / norm(placement.axis);
   for (Vec3& point : points) {
     point = placement.scale * point;
-    if (angle != 0) {  // Rodrigues' formula
+    if (angle != 0) {  // This is Rodrigues' formula.
       const Vec3 arm = point - placement.pivot;
       const Vec3 axial = dot(axis, arm) * axis;
       point = placement.pivot + (axial + cosine * (arm - axial) + sine * cross(axis, arm));

@@ -6,13 +6,13 @@
 namespace ostro {
 namespace {
 
-/// Lagrange's weights for the nodes -1, 0, 1 and 2.
+/// Returns lagrange's weights for the nodes -1, 0, 1 and 2.
 std::array<double, 4> cubic_weights(double t) {
   return {-t * (t - 1) * (t - 2) / 6, (t + 1) * (t - 1) * (t - 2) / 2, -(t + 1) * t * (t - 2) / 2,
           (t + 1) * t * (t - 1) / 6};
 }
 
-/// Empty unless all the cells that it needs are fluid, with no surface between them.
+/// The stencil is empty unless all the cells that it needs are fluid, with no surface between them.
 PointStencil cubic_stencil(const FluidFinder& finder, std::span<const Int3> velocities, Vec3 point) {
   CellBox block;
   std::array<std::array<double, 4>, 3> weights{};
@@ -38,8 +38,8 @@ PointStencil cubic_stencil(const FluidFinder& finder, std::span<const Int3> velo
   return stencil;
 }
 
-/// Whether fluid lies within half a cell of the point along each axis. The fluid of a cell reaches to its
-/// faces, or to where a wall cuts its links along the axes.
+/// Returns whether fluid lies within half a cell of the point along each axis. The fluid of a cell reaches to
+/// its faces, or to where a wall cuts its links along the axes.
 bool is_near_fluid(const FluidFinder& finder, std::span<const Int3> velocities, Vec3 point) {
   constexpr double reach = 0.5 + 10 * on_surface;
   constexpr int far = 1 << 30;

@@ -9,8 +9,8 @@
 
 namespace ostro {
 
-/// value = sum of weight * (value in the cell). The weights add up to 1. Empty for a point that lies over
-/// about half a cell inside a solid.
+/// The value at the point is the weighted sum of the values in the cells. The weights add up to 1. The
+/// stencil is empty for a point that lies more than about half a cell inside a solid.
 struct PointStencil {
   std::vector<Int3> cells;  ///< Fluid cells inside the box.
   std::vector<double> weights;

@@ -40,7 +40,7 @@ class RoundShape final : public GridShape {
   }
 
   void fill(const CellBox& cells, std::vector<Run>& runs) const override {
-    constexpr double margin = 1e-6;  // Takes in the centres on the surface, whichever way they were rounded.
+    constexpr double margin = 1e-6;  // It includes centres on the surface, whichever way they were rounded.
     const CellBox rows = cells_within(grown(traits().bounds, margin), cells);
     for (int z = rows.begin.z; z < rows.end.z; ++z) {
       for (int y = rows.begin.y; y < rows.end.y; ++y) {
@@ -53,7 +53,7 @@ class RoundShape final : public GridShape {
 
   void cross(const CellBox& cells, std::span<const Int3> directions,
              const CrossingSink& sink) const override {
-    std::vector<double> lengths;  // With room for rounding.
+    std::vector<double> lengths;  // They leave room for rounding.
     lengths.reserve(directions.size());
     for (const Int3 direction : directions) lengths.push_back(norm(to_real(direction)) + 0.01);
     if (lengths.empty()) return;
@@ -89,7 +89,8 @@ class RoundShape final : public GridShape {
     return {inside, inside ? 1U : 0U};
   }
 
-  /// A surface of revolution: rings about the axis, at the (height, radius) pairs of a profile.
+  /// The shape is a surface of revolution, made of rings about the axis, at the (height, radius) pairs of a
+  /// profile.
   [[nodiscard]] Tessellation tessellate(double edge) const override {
     const bool rod = axis_ != Vec3{};
     // A packing has thousands of small spheres, and each point of a surface file costs a fit.
@@ -115,7 +116,7 @@ class RoundShape final : public GridShape {
   }
 
  private:
-  /// For the shape grown by `margin`.
+  /// Returns the line's chord through the shape, grown by `margin`.
   [[nodiscard]] std::optional<Chord> chord(Vec3 point, Vec3 direction, double margin) const {
     constexpr double rounding = 1e-9;
     const double radius = radius_ + margin;
@@ -149,7 +150,8 @@ class RoundShape final : public GridShape {
     return inside;
   }
 
-  /// False only if the surface is farther than `distance` from the point. Far cheaper than a chord.
+  /// Returns false only if the surface is farther than `distance` from the point. This is far cheaper than a
+  /// chord.
   [[nodiscard]] bool is_near(Vec3 point, double distance) const {
     const Vec3 arm = point - center_;
     const double height = dot(arm, axis_);
@@ -196,10 +198,11 @@ class RoundShape final : public GridShape {
 
   bool flat_;
   Vec3 center_;
-  Vec3 axis_;  ///< Of unit length; zero for a sphere.
+  Vec3 axis_;  ///< It has unit length, or is zero for a sphere.
   double radius_ = 0;
   double half_length_ = unbounded;
-  double drawn_half_length_ = 0;  ///< As the case gives it, where a periodic box makes the rod endless.
+  /// This keeps the case's length where a periodic box makes the rod endless.
+  double drawn_half_length_ = 0;
 };
 
 }  // namespace

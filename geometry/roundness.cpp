@@ -14,15 +14,15 @@
 namespace ostro {
 namespace {
 
-/// In degrees. No number of evenly spaced blades maps onto itself under all of them, and the first ones are
-/// small, for a body of which the domain holds only a sector.
+/// The angles are in degrees. No number of evenly spaced blades maps onto itself under all of them, and the
+/// first ones are small, for a body of which the domain holds only a sector.
 constexpr std::array trial_turns{7.3, -11.9, 31.7, -47.3, 97.1, -137.5, 173.3};
 constexpr std::size_t most_tried_points = 4000;
 
 struct SpinAxis {
   Vec3 point, direction;  ///< The direction has unit length.
 
-  /// The velocity at a unit rate of spin. Its length is the distance from the axis.
+  /// Returns the velocity at a unit rate of spin. Its length is the distance from the axis.
   [[nodiscard]] Vec3 motion(Vec3 position) const { return cross(direction, position - point); }
   [[nodiscard]] Vec3 turned(Vec3 position, double degrees) const {
     place({&position, 1}, {.axis = direction, .degrees = degrees, .pivot = point});
@@ -45,7 +45,7 @@ double distance_to_triangle(Vec3 point, const std::array<Vec3, 3>& corners) {
       {distance_to_segment(point, a, b), distance_to_segment(point, b, c), distance_to_segment(point, c, a)});
 }
 
-/// For any shape but an image, in grid coordinates.
+/// Tests the roundness of any shape but an image, in grid coordinates.
 class SurfaceTrial {
  public:
   SurfaceTrial(const Body& body, const Domain& domain, Vec3 direction)
@@ -66,7 +66,8 @@ class SurfaceTrial {
     sample_surface();
   }
 
-  /// A point at which the surface is not round, if that holds for over a cell's face or 1 % of the surface.
+  /// Returns a point at which the surface is not round, if that holds for over a cell's face or 1 % of the
+  /// surface.
   [[nodiscard]] std::optional<Vec3> stray_point() const {
     const std::size_t stride = (suspects_.size() / most_tried_points) | 1U;
     double stray_area = 0;
@@ -136,7 +137,7 @@ class SurfaceTrial {
     });
   }
 
-  /// Whether the point lies on a face between two parts of an assembly, which is no wall.
+  /// Returns whether the point lies on a face between two parts of an assembly, which is no wall.
   [[nodiscard]] bool is_buried(const Sample& sample) const {
     const Enclosure front = shape_->enclose(sample.point + 0.01 * sample.normal);
     const Enclosure back = shape_->enclose(sample.point - 0.01 * sample.normal);
@@ -153,14 +154,14 @@ class SurfaceTrial {
   double area_ = 0, radius_ = 0;
 };
 
-/// Whether both solid and fluid lie within a voxel and a half of the position, which is in voxels.
+/// Returns whether both solid and fluid lie within a voxel and a half of the position, which is in voxels.
 bool is_near_image_wall(const CellMask& solid, Vec3 position) {
   const CellBox around = cells_within(grown(Box{position, position}, 2), {{}, solid.extents()});
   const std::int64_t count = solid.count(around);
   return count > 0 && count < volume(around.extents());
 }
 
-/// In metres.
+/// Returns a position, in metres, at which the image's wall is not round about the axis, if there is one.
 std::optional<Vec3> stray_point_of_image(const Voxels& image, const Domain& domain, const SpinAxis& axis) {
   const Int3 extents = image.solid->extents();
   const std::shared_ptr<const CellMask> solid = rows_of(image, {{}, extents});
@@ -198,7 +199,7 @@ std::optional<Vec3> stray_point_of_image(const Voxels& image, const Domain& doma
   return std::nullopt;
 }
 
-/// Settles the common cases at once.
+/// Recognises the common round shapes without sampling them.
 bool is_plainly_round(const Shape& shape, const SpinAxis& axis, double spacing) {
   const auto is_on_axis = [&](Vec3 point) { return norm(axis.motion(point)) < on_surface * spacing; };
   if (const auto* sphere = std::get_if<Sphere>(&shape)) return is_on_axis(sphere->center);

@@ -12,15 +12,15 @@ namespace ostro {
 /// A body, or one of its periodic images.
 struct Instance {
   int body = 0;
-  Int3 image;  ///< In box lengths.
-  Int3 shift;  ///< The same in cells.
+  Int3 image;  ///< The image's offset, in box lengths.
+  Int3 shift;  ///< The same offset, in cells.
 };
 
-/// Read-only once made, so threads may share it and each rank may hold its own.
+/// A scene is read-only once made, so threads may share it and each rank may hold its own.
 class Scene {
  public:
-  /// Throws Error (bad input) for a body that cannot be meant as it stands. Keeps a view of the bodies.
-  /// It may be asked only about the given rows, which may reach past periodic faces.
+  /// Throws Error (bad input) for a body that cannot be meant as it stands. The scene keeps a view of the
+  /// bodies. It may be asked only about the given rows, which may reach past periodic faces.
   Scene(const Domain& domain, std::span<const Body> bodies, const CellBox& rows);
   Scene(const Domain& domain, std::span<const Body> bodies) : Scene(domain, bodies, {{}, domain.cells}) {}
 
@@ -28,9 +28,9 @@ class Scene {
   [[nodiscard]] std::span<const Body> bodies() const { return bodies_; }
   [[nodiscard]] const GridShape& shape(int body) const { return *shapes_[body]; }
   [[nodiscard]] std::span<const Instance> instances_of(int body) const;
-  /// The bodies that are the outside of their shapes.
+  /// Returns the bodies that are the outside of their shapes.
   [[nodiscard]] std::span<const int> complements() const { return complements_; }
-  /// Those whose bounds touch the window, in the order of the bodies.
+  /// Returns the instances whose bounds touch the window, in the order of the bodies.
   [[nodiscard]] std::vector<Instance> instances_near(const Box& window) const;
 
   /// Reports the instance's crossings of links with an end in `cells`, in the domain's coordinates. Those
@@ -38,10 +38,10 @@ class Scene {
   void cross(const Instance& instance, const CellBox& cells, std::span<const Int3> directions,
              const CrossingSink& sink) const;
 
-  /// Of the body's shape and its images together.
+  /// Tells whether the body's shape, or any of its images, encloses the point.
   [[nodiscard]] Enclosure enclose(int body, Vec3 point) const;
 
-  /// The body to which a solid cell belongs.
+  /// Returns the body to which a solid cell belongs.
   [[nodiscard]] Instance owner_of(Int3 cell) const;
 
  private:

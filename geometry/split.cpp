@@ -18,8 +18,8 @@ constexpr int thinnest_slab = 16;
 
 using Loads = std::vector<std::uint64_t>;
 
-/// The number of layers across z that gives the least surface between ranks. The fluid lies in `filled`
-/// planes along each axis.
+/// Returns the number of layers across z that gives the least surface between ranks. The fluid lies in
+/// `filled` planes along each axis.
 int count_layers(const Domain& domain, Int3 filled, int ranks) {
   if (filled.z / ranks >= thinnest_slab) return ranks;
   const auto surface = [&](int layers) {
@@ -35,10 +35,10 @@ int count_layers(const Domain& domain, Int3 filled, int ranks) {
   return best;
 }
 
-/// The bounds of parts, none empty, whose loads are in proportion to their numbers of ranks.
+/// Returns the bounds of parts, none empty, whose loads are in proportion to their numbers of ranks.
 std::vector<int> place_cuts(std::span<const std::uint64_t> loads, std::span<const int> ranks_of_parts) {
   std::vector<double> before(loads.size() + 1);
-  // Solid weighs next to nothing, which shares it out where the fluid leaves a choice.
+  // Solid cells get a tiny weight, so that they are shared evenly where the fluid leaves a choice.
   for (std::size_t index = 0; index < loads.size(); ++index)
     before[index + 1] = before[index] + double(loads[index]) + 0x1p-10;
   const int ranks = std::reduce(ranks_of_parts.begin(), ranks_of_parts.end());
@@ -90,7 +90,7 @@ std::vector<CellBox> split_by_loads(const Domain& domain, int ranks, const Fluid
   return boxes;
 }
 
-/// For each row of the box, y fastest.
+/// Returns a count for each row of the box, y fastest.
 std::vector<int> count_fluid_in_rows(const Domain& domain, std::span<const Body> bodies, const CellBox& box) {
   const Scene scene(domain, bodies, box);
   const std::vector<CellBox> slabs = slabs_of(domain, box);

@@ -10,13 +10,13 @@
 
 namespace ostro {
 
-/// Collective. One box of whole rows for each rank, in the order of z and then y, with about as many fluid
-/// cells in each. They are slabs across the last axis unless those would be thin; then each of fewer slabs is
-/// cut along y, in places of its own. Without bodies, or with one rank, nothing is voxelized or sent.
-/// Throws Error (bad input) for more ranks than rows, and for a faulty body.
+/// This is collective. It returns one box of whole rows for each rank, in the order of z and then y, with
+/// about as many fluid cells in each. They are slabs across the last axis unless those would be thin; then
+/// each of fewer slabs is cut along y, in places of its own. Without bodies, or with one rank, nothing is
+/// voxelized or sent. Throws Error (bad input) for more ranks than rows, and for a faulty body.
 std::vector<CellBox> split_domain(const Domain& domain, std::span<const Body> bodies, Ranks& ranks);
 
-/// The same for a domain without bodies. Not collective, and quick.
+/// Splits a domain without bodies in the same way. This is quick, and not collective.
 std::vector<CellBox> split_domain(const Domain& domain, int rank_count);
 
 }  // namespace ostro

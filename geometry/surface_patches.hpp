@@ -26,10 +26,10 @@ class SurfacePatches {
   /// Takes samples 0, 1, 2 and so on. The normal has unit length.
   void add(Vec3 position, Vec3 normal);
 
-  /// One for each patch.
+  /// Each patch has one anchor.
   [[nodiscard]] const std::vector<Anchor>& anchors() const { return anchors_; }
   [[nodiscard]] std::size_t patch_of(std::size_t sample) const { return patches_[sample]; }
-  /// The other patches in the cubes around this one's that continue its sheet of the surface.
+  /// Returns the other patches in the cubes around this one's that continue its sheet of the surface.
   [[nodiscard]] std::vector<std::size_t> neighbours(std::size_t patch) const;
 
  private:

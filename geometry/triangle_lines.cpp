@@ -8,13 +8,14 @@ using Wide = __int128_t;
 /// Outlines are computed in floating point; this covers their rounding.
 constexpr double outline_margin = 1e-3;
 
-/// The tries (+,+), (-,+), (+,-), (-,-) that raise an edge function with the given gradient above zero.
+/// Returns the tries (+,+), (-,+), (+,-), (-,-) that raise an edge function with the given gradient above
+/// zero.
 std::uint8_t tries_inside(std::int64_t by_x, std::int64_t by_y) {
   if (by_x != 0) return by_x > 0 ? 0b0101 : 0b1010;
   return by_y > 0 ? 0b0011 : 0b1100;
 }
 
-/// The range of y that a convex outline covers near the given x.
+/// Returns the range of y that a convex outline covers near the given x.
 std::array<double, 2> range_at(std::span<const Vec3> outline, double x) {
   std::array<double, 2> range{unbounded, -unbounded};
   Vec3 previous = outline.back();
@@ -39,7 +40,8 @@ std::optional<Piercing> pierce(const std::array<Vec3, 3>& projected, double x, d
     u[corner] = std::int64_t((projected[corner].x - x) * fixed_point_scale);
     v[corner] = std::int64_t((projected[corner].y - y) * fixed_point_scale);
   }
-  // Twice the areas that the line spans with the edges: barycentric weights, but for their sum.
+  // These are twice the areas that the line spans with the edges. Divided by their sum, they are barycentric
+  // weights.
   const std::array<Wide, 3> weights{Wide{u[1]} * v[2] - Wide{u[2]} * v[1],
                                     Wide{u[2]} * v[0] - Wide{u[0]} * v[2],
                                     Wide{u[0]} * v[1] - Wide{u[1]} * v[0]};
@@ -71,7 +73,7 @@ ClippedTriangle::ClippedTriangle(const std::array<Vec3, 3>& corners, const Box& 
   }
 }
 
-// Sutherland and Hodgman (1974)
+// This is the clipping algorithm of Sutherland and Hodgman (1974).
 void ClippedTriangle::clip(int axis, double limit, double side) {
   const Outline before = outline_;
   const int count = count_;

@@ -46,11 +46,12 @@ class LineFrame {
 };
 
 struct Piercing {
-  Vec3 point;  ///< In the line's frame.
+  Vec3 point;  ///< It is given in the line's frame.
   std::uint8_t tries = all_tries;
 };
 
-/// Where the line (x, y) meets a projected triangle, its edges included. A line in its plane does not.
+/// Returns where the line (x, y) meets a projected triangle, its edges included. A line in the triangle's
+/// plane does not meet it.
 std::optional<Piercing> pierce(const std::array<Vec3, 3>& projected, double x, double y);
 
 /// A triangle, and a convex outline that holds all of its part in a window.

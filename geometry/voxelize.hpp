@@ -19,7 +19,8 @@ namespace ostro {
 /// face that is not periodic is listed only if it meets a surface strictly inside the box.
 struct CutLink {
   Int3 cell;
-  float fraction = 0.5F;  ///< Of the link's length, from the cell's centre to the surface: 0 to 1.
+  /// The distance from the cell's centre to the surface, as a share of the link's length.
+  float fraction = 0.5F;
   std::uint16_t body = 0;
   std::uint8_t direction = 0;  ///< Index of the velocity that points from the cell toward the surface.
   /// The surface met is that of the body moved by this many box lengths along each periodic axis.
@@ -27,18 +28,19 @@ struct CutLink {
 };
 
 struct BodyMeasures {
-  double volume = 0;        ///< Within the walls that its cut links give, m^3 (m^2 in 2D).
-  double frontal_area = 0;  ///< Of its shadow along x, m^2 (m in 2D).
+  double volume = 0;        ///< The volume within the walls that its cut links give, in m^3 (m^2 in 2D).
+  double frontal_area = 0;  ///< The area of its shadow along x, in m^2 (m in 2D).
 };
 
 /// `solid` and `links` are complete within geometry_margin cells of the share, across periodic faces too, and
 /// in the domain's coordinates. The rest is of the whole domain, and the same on all ranks.
 struct Voxelization {
-  CellMask solid;              ///< Cells whose centres lie in a body.
-  std::vector<CutLink> links;  ///< Sorted by z, y, x and direction; at most one for a cell and a direction.
+  CellMask solid;  ///< Cells whose centres lie in a body.
+  /// They are sorted by z, y, x and direction. A cell has at most one in each direction.
+  std::vector<CutLink> links;
   std::vector<BodyMeasures> bodies;
   std::vector<std::string> warnings;
-  std::vector<Int3> velocities;  ///< Those that CutLink::direction counts.
+  std::vector<Int3> velocities;  ///< CutLink::direction is an index into these.
   Share share;
   std::int64_t solid_cells = 0;
 };
@@ -48,7 +50,8 @@ struct Voxelization {
 Voxelization voxelize(const Domain& domain, std::span<const Body> bodies, std::span<const Int3> velocities,
                       const Progress& progress = {});
 
-/// Collective. Each rank gets the same bits as one process has there, and all throw the same errors.
+/// This form is collective. Each rank gets the same bits as one process has there, and all throw the same
+/// errors.
 Voxelization voxelize(const Domain& domain, std::span<const Body> bodies, std::span<const Int3> velocities,
                       const Share& share, const Progress& progress = {});
 

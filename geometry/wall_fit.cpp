@@ -12,7 +12,7 @@ double residual_weight(Vec3 offset) {
   return std::max(1e-6, 1 - distance_squared / (fit_radius * fit_radius)) / (distance_squared + 0.5);
 }
 
-/// How much a fit magnifies noise in the cells.
+/// Returns how much a fit magnifies noise in the cells.
 double magnification(std::span<const double> weights) {
   double sum = 0;
   for (const double weight : weights) sum += std::abs(weight);

@@ -11,12 +11,12 @@ namespace ostro {
 /// The cells that a fit uses lie within this many cells of its point.
 inline constexpr double fit_radius = 3.6;
 
-/// Weights that give a field's value at the point. Where the cells are too few or too lopsided for a
+/// Returns weights that give a field's value at the point. Where the cells are too few or too lopsided for a
 /// quadratic, the fit is linear or constant.
 std::vector<double> value_weights(std::span<const Neighbour> cells);
 
-/// Weights that give the derivative along `normal`, per cell, of a field that is zero at the point and at the
-/// given offsets from it, all on the surface.
+/// Returns weights that give the derivative along `normal`, per cell, of a field that is zero at the point
+/// and at the given offsets from it, all on the surface.
 std::vector<double> slope_weights(std::span<const Neighbour> cells, std::span<const Vec3> surface,
                                   Vec3 normal);
 

@@ -1,5 +1,5 @@
-// The velocity less the body's own rigid motion has the same strain as the flow, and vanishes on the surface.
-// So the tangential traction is the viscosity times its derivative along the normal.
+// The velocity relative to the body's rigid motion has the same strain as the flow, and vanishes on the
+// surface. So the tangential traction is the viscosity times its derivative along the normal.
 #include "geometry/wall_stress.hpp"
 
 #include <utility>
@@ -34,7 +34,8 @@ WallStencil make_wall_stencil(const PlacedBody& placed, const FluidFinder& finde
   if (!start) return {};
 
   WallStencil stencil{finder.reach(*start, point, fit_radius)};
-  std::vector<Vec3> wall;  // Where the links along the axes meet the body; they give the fit its curvature.
+  // The links along the axes meet the body at these points, which give the fit its curvature.
+  std::vector<Vec3> wall;
   bool faces_fluid = false;
   for (const Neighbour& neighbour : stencil.cells) {
     for (const CutLink& link : neighbour.links) {
@@ -89,12 +90,12 @@ class SampledCells {
   }
 
   const Domain& domain_;
-  std::vector<int> table_;  ///< Open addressing
+  std::vector<int> table_;  ///< This hash table uses open addressing.
   std::vector<Int3> cells_;
   std::vector<CellFlow> flows_;
 };
 
-/// Nothing unless they save most of the fits.
+/// Groups the points into patches, but only if that saves most of the fits.
 std::optional<SurfacePatches> patches_of(const BodySurface& surface, const Domain& domain) {
   SurfacePatches patches(0.5, 0.05);
   for (std::size_t point = 0; point < surface.points.size(); ++point) {
@@ -121,7 +122,8 @@ class StressSlopes {
       plane.add_sample({dot(offset, axes_[0]), dot(offset, axes_[1])}, 1);
       is_usable_ = is_usable_ && stresses[next.sample].wetted == own_.wetted;
     }
-    // A faint pull toward a level plane holds the slope across a narrow strip.
+    // A weak penalty on the slope keeps it bounded across a narrow strip, where the samples do not determine
+    // it.
     plane.add_sample({0.02, 0}, 1);
     plane.add_sample({0, 0.02}, 1);
     is_usable_ = is_usable_ && others.size() >= 2;
@@ -135,7 +137,7 @@ class StressSlopes {
     }
   }
 
-  /// False for a lone patch, and at the edge of the wetted surface.
+  /// Returns false for a lone patch, and at the edge of the wetted surface.
   [[nodiscard]] bool is_usable() const { return is_usable_; }
 
   [[nodiscard]] WallStress at(Vec3 position, Vec3 normal) const {

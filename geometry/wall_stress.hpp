@@ -17,11 +17,11 @@ struct CellFlow {
   double pressure = 0;
 };
 
-/// Gives the flow in fluid cells, in SI units. Called on the thread that asked for the stresses, and
+/// Gives the flow in fluid cells, in SI units. It is called on the thread that asked for the stresses, and
 /// equally often on all ranks. Each names cells within the margin of its share, or none.
 using CellSampler = std::function<std::vector<CellFlow>(std::span<const Int3> cells)>;
 
-/// In Pa; zero where no fluid touches the surface.
+/// The stresses are in Pa, and are zero where no fluid touches the surface.
 struct WallStress {
   bool wetted = false;
   double pressure = 0;
@@ -42,7 +42,8 @@ class WallStressMeter {
   /// The viscosity is the dynamic one.
   WallStressMeter(const Domain& domain, const Voxelization& geometry, double viscosity, CellSampler sample);
 
-  /// Collective. For each surface, a stress for each point on the first rank, and none on the others.
+  /// This is collective. For each surface it returns a stress for each point on the first rank, and none on
+  /// the others.
   [[nodiscard]] std::vector<std::vector<WallStress>> measure(std::span<const SurfaceOfBody> surfaces) const;
 
  private:
@@ -51,7 +52,7 @@ class WallStressMeter {
     WallStress stress;
   };
 
-  /// Collective; all ranks name the same sites. Stores their stresses on the first.
+  /// This is collective, and all ranks name the same sites. It stores their stresses on the first.
   void fit(std::span<const SurfaceOfBody> surfaces, std::vector<Site> sites,
            std::vector<std::vector<WallStress>>& stresses) const;
 

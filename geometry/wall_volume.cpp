@@ -14,13 +14,13 @@ namespace {
 /// Sums are kept in whole multiples of this share of a cell, so that they do not depend on their order.
 constexpr double volume_quantum = 0x1p-28;
 
-/// A wall square to an axis, as one of the two cells beside it sees it.
+/// A wall square to an axis, measured from one of the two cells beside it.
 struct SquareWall {
   std::int64_t cell = 0;
   int body = 0;
   bool solid = false;
   int axis = 0;
-  double growth = 0;  ///< Of the cell's own solid or fluid along the axis.
+  double growth = 0;  ///< The wall makes the cell's solid or fluid this much longer along the axis.
 };
 
 int axis_of_velocity(Int3 velocity) {
@@ -28,9 +28,9 @@ int axis_of_velocity(Int3 velocity) {
   return velocity.x != 0 ? 0 : velocity.y != 0 ? 1 : 2;
 }
 
-/// The square of the normal's component along the link. On a plane, 1 / q is in proportion to the product of
-/// the normal and the velocity, so a diagonal beside the link gives a slope. Of two such diagonals the
-/// flatter counts, since the other may have met another wall.
+/// Returns the square of the normal's component along the link. On a plane, 1 / q is in proportion to the
+/// product of the normal and the velocity, so a diagonal beside the link gives a slope. Of two such diagonals
+/// the flatter counts, since the other may have met another wall.
 double share_of_link(const CutLink& link, std::span<const CutLink> of_cell,
                      std::span<const Int3> velocities) {
   std::array<double, 3> slopes{-1, -1, -1};
@@ -63,9 +63,8 @@ void add_edges_and_corners(std::vector<SquareWall>& walls, std::span<std::int64_
 
 std::vector<double> volumes_beyond_cells(const Domain& domain, std::span<const Body> bodies,
                                          const Voxelization& geometry) {
-  const auto is_image = [](const Body& body) { return std::holds_alternative<Voxels>(body.shape); };
   std::vector<double> volumes(bodies.size());
-  if (std::ranges::all_of(bodies, is_image)) return volumes;
+  if (std::ranges::all_of(bodies, &Body::is_image)) return volumes;
 
   std::vector<std::int64_t> quanta(bodies.size());
   std::vector<SquareWall> walls;
@@ -78,7 +77,7 @@ std::vector<double> volumes_beyond_cells(const Domain& domain, std::span<const B
       const Int3 velocity = geometry.velocities[link.direction];
       const int axis = axis_of_velocity(velocity);
       const double layer = 0.5 - link.fraction;
-      if (axis < 0 || layer == 0 || is_image(bodies[link.body])) continue;
+      if (axis < 0 || layer == 0 || bodies[link.body].is_image()) continue;
       const double share = share_of_link(link, of_cell, geometry.velocities);
       if (owned.contains(link.cell)) quanta[link.body] += std::llround(share * layer / volume_quantum);
       if (share < 1 - 1e-8) continue;

@@ -16,7 +16,7 @@
 namespace ostro {
 namespace {
 
-/// Lets only so many runs step at once.
+/// Limits how many runs step at once.
 class Turnstile {
  public:
   explicit Turnstile(int places) : free_(places) {}
@@ -163,7 +163,7 @@ class BatchRunner {
 }  // namespace
 
 Job PlannedRun::load(const MachineChoice& machine) const {
-  static std::mutex readers;  // VTK's report their errors through one global object.
+  static std::mutex readers;  // VTK's readers report errors through one global object.
   const std::lock_guard lock(readers);
   Job job = make();
   if (machine.backend) job.flow.execution.backend = *machine.backend;

@@ -15,12 +15,12 @@
 namespace ostro {
 
 struct PlannedRun {
-  std::string label;          ///< For messages.
-  std::string folder;         ///< Inside that of the study.
+  std::string label;          ///< It names the run in messages.
+  std::string folder;         ///< It is relative to the study's folder.
   std::function<Job()> make;  ///< A job may hold large meshes, so it is made only when it is needed.
   bool may_report = true;     ///< Whether it gets a report of its own, if its case asks for one.
 
-  /// On the user's choice of machine. Any thread may call it.
+  /// Makes the job, and applies the user's choice of machine. Any thread may call it.
   [[nodiscard]] Job load(const MachineChoice& machine) const;
 };
 
@@ -37,7 +37,7 @@ struct StudyCallbacks {
 struct Batch {
   std::filesystem::path root;
   std::span<const PlannedRun> runs;
-  std::span<const RunSize> sizes;  ///< One for each run.
+  std::span<const RunSize> sizes;  ///< There is one for each run.
   std::vector<std::size_t> order;  ///< The runs to do.
   MachineChoice machine;
   Sharing sharing;
@@ -45,8 +45,8 @@ struct Batch {
 };
 
 struct BatchTime {
-  double seconds = 0;  ///< From the first set-up to the last file.
-  double updates = 0;  ///< Of fluid cells, by all runs.
+  double seconds = 0;  ///< The time from the first set-up to the last file.
+  double updates = 0;  ///< The updates of fluid cells by all runs.
 
   [[nodiscard]] double mlups() const { return seconds > 0 ? 1e-6 * updates / seconds : 0; }
 };
@@ -56,7 +56,7 @@ struct BatchTime {
 BatchTime run_batch(const Batch& batch, std::span<RunResult> results, const StudyCallbacks& callbacks,
                     const std::function<void()>& on_results = {});
 
-/// For an exception that is being handled.
+/// Turns the exception that is being handled into a failed result.
 RunResult failed_run();
 
 }  // namespace ostro

@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <chrono>
-#include <nlohmann/json.hpp>
 
-#include "config_grid.h"
 #include "setup/capabilities.hpp"
 #include "solver/resources.hpp"
 #include "solver/simulation.hpp"
+#include "study/study_json.hpp"
 
 namespace ostro {
 namespace {
@@ -22,7 +21,7 @@ Case bench_cavity(const BenchCase& what, const Execution& execution) {
       .collision = what.collision,
       .precision = what.precision,
       .time_step = 1};
-  for (int face = 0; face < 2 * dimensions; ++face) flow.faces[face].type = FaceType::wall;
+  for (int face = 0; face < 2 * dimensions; ++face) flow.faces[face].type = BoundaryType::wall;
   flow.faces[3].velocity[0] = 0.05;
   // Zeros would flatter the memory, and a front of subnormal numbers would slow some processors.
   flow.initial_velocity = {0.011, 0.007, dimensions == 3 ? 0.003 : 0.0};
@@ -123,12 +122,11 @@ std::string format_bench_text(double copy_bandwidth, const std::vector<BenchRow>
 
 std::string format_bench_json(double copy_bandwidth, const std::vector<BenchRow>& rows) {
   const ExecutionInfo& machine = rows.front().execution;
-  nlohmann::ordered_json report{{"format", 1},
-                                {"version", config::version},
-                                {"backend", machine.backend},
-                                {"device", machine.device},
-                                {"threads", machine.threads},
-                                {"copy_bandwidth", copy_bandwidth}};
+  StudyJson report = versioned_json(1);
+  report["backend"] = machine.backend;
+  report["device"] = machine.device;
+  report["threads"] = machine.threads;
+  report["copy_bandwidth"] = copy_bandwidth;
   for (const BenchRow& row : rows) {
     std::vector<int> cells{row.what.cells.x, row.what.cells.y};
     if (row.what.cells.z > 1) cells.push_back(row.what.cells.z);
@@ -142,7 +140,7 @@ std::string format_bench_json(double copy_bandwidth, const std::vector<BenchRow>
                                {"steps_per_pass", row.execution.steps_per_pass},
                                {"window", row.execution.window}});
   }
-  return report.dump(2) + "\n";
+  return json_text(report);
 }
 
 }  // namespace ostro

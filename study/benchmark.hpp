@@ -11,26 +11,26 @@ namespace ostro {
 
 /// A lid-driven cavity.
 struct BenchCase {
-  Int3 cells;  ///< One cell thick for 2D.
+  Int3 cells;  ///< A 2D grid is one cell thick.
   std::string precision;
   std::string collision = "bgk";
-  std::string lattice;  ///< Empty for the collision's default.
+  std::string lattice;  ///< If it is empty, the collision's default is taken.
 };
 
 struct BenchRow {
   BenchCase what;
   std::string lattice;
   double roofline_mlups = 0;     ///< The copy bandwidth over the bytes that one step moves for a cell.
-  double single_step_mlups = 0;  ///< At one step a pass.
-  double mlups = 0;              ///< With the automatic choice, which is `execution`.
+  double single_step_mlups = 0;  ///< The rate at one step a pass.
+  double mlups = 0;              ///< The rate with the automatic choice, which is `execution`.
   ExecutionInfo execution;
 };
 
-/// Grids far larger than the device's cache, as far as its memory allows, and one that is small.
+/// Returns grids far larger than the device's cache, as far as its memory allows, and one that is small.
 std::vector<BenchCase> bench_cases(const Execution& execution);
-/// Every collision on every lattice that it suits.
+/// Returns every collision on every lattice that it suits.
 std::vector<BenchCase> operator_bench_cases(const Execution& execution, const std::string& precision);
-/// Each rate is the median of five spells of about `seconds`.
+/// Each rate is the median of five timings of about `seconds`.
 BenchRow measure_bench_case(const BenchCase& what, const Execution& execution, double copy_bandwidth,
                             double seconds = 0.3);
 

@@ -40,7 +40,7 @@ std::optional<double> keep_unpicked_levels(const std::filesystem::path& level, C
   return numerics.time_step;
 }
 
-/// Not the set-up, the error bars, or what measures the solver and not the flow.
+/// Returns false for the set-up, for error bars, and for what measures the solver rather than the flow.
 bool is_flow_result(const std::string& path) {
   if (path == "steps" || path == "time" || path.starts_with("units.")) return false;
   const std::string plain = without_indices(path);
@@ -49,7 +49,8 @@ bool is_flow_result(const std::string& path) {
                               [&](const char* ending) { return plain.ends_with(ending); });
 }
 
-/// Rounding errors go with the largest of a family, so a lift that is zero by symmetry has those of the drag.
+/// Returns the group of quantities whose largest member sets the rounding error of all. A lift that is zero
+/// by symmetry thus has the rounding error of the drag.
 std::string family_of(const std::string& path) {
   std::string family = replaced(without_indices(path), ".cl.", ".cd.");
   if (family.ends_with(".cl")) family.back() = 'd';

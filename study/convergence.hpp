@@ -14,7 +14,7 @@ struct ConvergedQuantity {
   std::string path;
   GridSequence sequence;
   GridError error;
-  std::optional<Comparison> expected;  ///< On the finest level.
+  std::optional<Comparison> expected;  ///< The comparison on the finest level.
   bool is_headline = false;
 
   [[nodiscard]] bool band_holds(double value) const;
@@ -23,10 +23,11 @@ struct ConvergedQuantity {
 struct Convergence {
   GridLevels plan;
   Study study;
-  /// From the finest levels in a row that are complete; empty unless they are three or more.
+  /// These come from the finest consecutive levels that are complete. It is empty unless there are three or
+  /// more.
   std::vector<ConvergedQuantity> quantities;
 
-  /// As that of a sweep, but only the finest level's `expect` entries count.
+  /// The code is like that of a sweep, but only the finest level's `expect` entries count.
   [[nodiscard]] ExitCode exit_code() const;
 };
 
@@ -37,10 +38,10 @@ Convergence run_convergence(const StudyRequest& request, const Refinement& refin
 inline constexpr const char* convergence_name = "convergence.json";
 
 std::string convergence_json(const Convergence& convergence);
-/// GridLevels::fitted_time of the study in `folder`, if it holds one.
+/// Returns GridLevels::fitted_time of the study in `folder`, if it holds one.
 std::optional<double> read_fitted_time(const std::filesystem::path& folder);
 
-/// The main results, as `ostro converge` prints them.
+/// Returns the main results, as `ostro converge` prints them.
 std::string convergence_text(const Convergence& convergence);
 
 }  // namespace ostro

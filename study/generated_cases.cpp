@@ -9,7 +9,7 @@
 #include <random>
 
 #include "io/support/files.hpp"
-#include "setup/scaling_drivers.hpp"
+#include "setup/estimate/prescribed.hpp"
 #include "study/tube_mesh.hpp"
 
 namespace ostro {
@@ -18,7 +18,7 @@ namespace {
 enum class GeneratedKind : std::uint8_t { straight, bent, narrowing, branching, channel, stream };
 constexpr std::array generated_kinds{"straight", "bent", "narrowing", "branching", "channel", "stream"};
 
-/// The flow under a pressure gradient exp(i omega t), over that under a steady one (Womersley 1955).
+/// Returns the flow under a pressure gradient exp(i omega t), over that under a steady one (Womersley 1955).
 std::complex<double> womersley_response(double alpha, bool is_round) {
   const std::complex<double> square(0, alpha * alpha), root = std::sqrt(square);
   if (!is_round) return 3.0 / square * (1.0 - std::tanh(root) / root);
@@ -89,7 +89,8 @@ class CaseGenerator {
             : is_round()     ? std::numbers::pi / 4 * diameter_
                              : 0.4 * diameter_);
   }
-  /// Of a straight duct of the case's length: Poiseuille's, or with a usual friction factor for turbulence.
+  /// Returns the pressure drop of a straight duct of the case's length: Poiseuille's, or with a usual
+  /// friction factor for turbulence.
   [[nodiscard]] double drop() const {
     const double laminar = (is_round() ? 32 : 12) / reynolds_;
     return density_ * speed_ * speed_ * length_ * (reynolds_ > 2000 ? std::max(laminar, 0.015) : laminar);
@@ -150,7 +151,7 @@ class CaseGenerator {
            fmt::format("bodies: [{{name: body, {}}}]\n", body);
   }
 
-  /// In the x-y plane, from the origin along x. Each ends in an outlet.
+  /// Lays the tubes in the x-y plane, from the origin along x. Each ends in an outlet.
   std::vector<Tube> lay_tubes() {
     length_ = between(4, 8);
     const double turn = kind_ == GeneratedKind::bent ? between(0.5, 3) : between(0.35, 0.7);
@@ -193,8 +194,8 @@ class CaseGenerator {
     const double azimuth = is_aligned ? 0 : between(0, 2 * std::numbers::pi);
     const double height = is_aligned || dimensions_ == 2 ? 0 : between(-1, 1),
                  roll = dimensions_ == 2 ? 0 : between(0, 3);
-    const Vec3 level{std::cos(azimuth), std::sin(azimuth), 0}, side = cross({0, 0, 1}, level);
-    const Vec3 x = std::sqrt(1 - height * height) * level + Vec3{0, 0, height};
+    const Vec3 horizontal{std::cos(azimuth), std::sin(azimuth), 0}, side = cross({0, 0, 1}, horizontal);
+    const Vec3 x = std::sqrt(1 - height * height) * horizontal + Vec3{0, 0, height};
     const Vec3 y = std::cos(roll) * side + std::sin(roll) * cross(x, side);
 
     std::vector<Tube> tubes = lay_tubes();
@@ -232,7 +233,7 @@ class CaseGenerator {
     return text;
   }
 
-  /// Long enough for a flow that settles to do so. A pulse runs for whole periods.
+  /// A flow that settles runs until it has done so. A pulse runs for whole periods.
   [[nodiscard]] double end_time() const {
     const double viscous = (is_round() ? 0.3 : 0.7) * diffusion_time(),
                  passage = length_ * diameter_ / speed_;
@@ -288,7 +289,7 @@ class CaseGenerator {
   int dimensions_, cells_;
   double reynolds_, diameter_, viscosity_, density_, speed_;
   bool by_pressure_;
-  double swing_ = 0, period_ = 0;  ///< Of a pulse.
+  double swing_ = 0, period_ = 0;  ///< These are zero unless the inflow pulses.
   double length_ = 0;
   std::vector<std::string> ports_;
 };

@@ -36,8 +36,8 @@ std::string cells_override(const Domain& domain, int level, const Refinement& re
   return "domain.cells=[" + list + "]";
 }
 
-/// The steps of the coarsest level: no fewer than `least`, and if it can be, whole on every level. An end
-/// that moved by part of a step would be an error of its own.
+/// Returns the steps of the coarsest level: no fewer than `least`, and if it can be, whole on every level. An
+/// end that moved by part of a step would be an error of its own.
 double coarsest_steps(double least, double growth, int levels) {
   const double first = std::max(is_whole(least) ? std::round(least) : std::ceil(least), 1.0);
   for (int more = 0; more <= std::min(0.05 * first, 1e4); ++more) {
@@ -78,7 +78,9 @@ GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& re
                                 : given.flow.numerics;
   // At a fixed magic number, TRT's steady states depend on the cell Reynolds number alone: d'Humieres and
   // Ginzburg (2009), Comput. Math. Appl. 58, 823.
-  const bool ignores_time_step = given.run.steady && numerics.collision == "trt" && !numerics.smagorinsky;
+  const bool ignores_time_step = given.run.steady &&
+                                 collision_traits(numerics.collision).is_steady_state_free_of_tau &&
+                                 !numerics.smagorinsky;
   GridLevels plan{.ratio = refinement.ratio,
                   .scaling = refinement.scaling.value_or(ignores_time_step ? TimeScaling::acoustic
                                                                            : TimeScaling::diffusive),
@@ -136,8 +138,8 @@ GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& re
 
   // The default magic number falls on coarse grids, to keep them stable.
   const double magic = plan.levels.front().scaling.magic;
-  const bool is_robust = std::isinf(highest_cell_reynolds(numerics.collision));  // Its odd rate stays at 1.
-  if (has_odd_rate(numerics.collision) && !is_robust &&
+  // A robust collision keeps its odd rate at 1.
+  if (has_odd_rate(numerics.collision) && !is_robust(numerics.collision) &&
       std::abs(plan.levels.back().scaling.magic - magic) > 1e-9 * magic) {
     for (GridLevel& level : plan.levels) level.overrides.push_back(fmt::format("numerics.magic={}", magic));
     plan.warnings.push_back(fmt::format(

@@ -20,7 +20,7 @@ struct Refinement {
   int levels = 3;
   double ratio = 2;
   bool coarsen = false;  ///< Whether the case's grid is the finest, and not the coarsest.
-  /// By default diffusive; but acoustic for a steady run with TRT, whose result no time step changes.
+  /// By default it is diffusive, but acoustic for a steady run with TRT, whose result no time step changes.
   std::optional<TimeScaling> scaling;
 };
 
@@ -28,11 +28,11 @@ struct GridLevel {
   std::vector<std::string> overrides;
   Domain domain;
   Scaling scaling;
-  std::int64_t steps = 0;  ///< Unless the run stops early.
+  std::int64_t steps = 0;  ///< The run may stop earlier.
 };
 
 struct GridLevels {
-  std::vector<GridLevel> levels;  ///< From coarse to fine.
+  std::vector<GridLevel> levels;  ///< They run from coarse to fine.
   double ratio = 2;
   TimeScaling scaling = TimeScaling::diffusive;
   double rounding = 0;     ///< The share of a result that its precision leaves uncertain.
@@ -46,7 +46,7 @@ struct GridLevels {
 GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& refinement,
                             std::optional<double> fitted_time = {}, std::optional<double> earlier_step = {});
 
-/// "220 x 41"
+/// Returns a text such as "220 x 41".
 std::string cells_of(const Domain& domain);
 
 }  // namespace ostro

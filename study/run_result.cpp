@@ -40,7 +40,7 @@ std::string largest_index(const StudyJson& vector) {
   return fmt::format("[{}]", largest);
 }
 
-/// Last values of a steady flow, and means of any other.
+/// The headline has the last values of a steady flow, and the means of any other.
 void choose_headline(const StudyJson& summary, RunResult& result) {
   const auto add = [&](const std::string& owner, const std::string& name, const std::string& index = {}) {
     const std::string mean = owner + ".statistics." + name + ".mean" + index,
@@ -82,7 +82,7 @@ Trust trust_of(const StudyJson& json) {
   return trust;
 }
 
-/// "flow.statistics.mean_velocity.mean[0]" for "flow.mean_velocity[0]".
+/// Returns "flow.statistics.mean_velocity.mean[0]" for "flow.mean_velocity[0]".
 std::string path_of_mean(const std::string& path) {
   const std::size_t name = std::min(path.rfind('.'), path.size()),
                     index = std::min(path.find('[', name), path.size());

@@ -41,7 +41,7 @@ int fitting_in_cache(const RunSize& run) {
   return fitting_in(0.6 * double(run.resources.cache_bytes), double(run.resources.grid_bytes));
 }
 
-/// In half of the free memory, of both the device and the host.
+/// Returns how many runs fit in half of the free memory, of both the device and the host.
 int fitting_in_memory(std::span<const RunSize> runs) {
   int count = int(runs.size());
   for (const RunSize& run : runs) {
@@ -164,7 +164,7 @@ std::vector<SharingTrial> try_sharings(const Job& job, std::span<const RunSize> 
 
   double updates = 0;
   for (const RunSize& run : runs) updates += run.updates();
-  constexpr double least_updates = 5e11;  // Some seconds, and a trial takes a tenth of one.
+  constexpr double least_updates = 5e11;  // That takes seconds, and a trial a tenth of a second.
   std::erase_if(candidates, [&](const Sharing& sharing) {
     return double(largest.cells) * sharing.jobs * (warm_steps + timed_steps) > trial_share * updates;
   });

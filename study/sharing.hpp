@@ -15,17 +15,17 @@ namespace ostro {
 
 /// What the user asks of the machine. Zero means automatic.
 struct MachineChoice {
-  std::optional<Backend> backend;  ///< By default each case's own.
-  int threads = 0;                 ///< For all runs together.
+  std::optional<Backend> backend;  ///< By default each case decides.
+  int threads = 0;                 ///< The threads of all runs together.
   int jobs = 0;                    ///< Runs that step at the same time.
-  std::optional<int> gpu;          ///< By default each case's own.
+  std::optional<int> gpu;          ///< By default each case decides.
 };
 
 struct RunSize {
   Resources resources;
   std::int64_t cells = 0, steps = 0;
-  int threads = 0;     ///< That the case asks for, if it does.
-  std::string scheme;  ///< Runs with the same have the same kernels and grid.
+  int threads = 0;     ///< The threads that the case asks for, or 0.
+  std::string scheme;  ///< Runs with the same text have the same kernels and grid.
 
   [[nodiscard]] double updates() const { return double(cells) * double(steps); }
 };
@@ -36,9 +36,9 @@ RunSize size_of(const Job& job);
 struct Sharing {
   int jobs = 1;
   int spare_jobs = 0;  ///< Further runs, which are set up or write their results meanwhile.
-  int threads = 1;     ///< For each.
-  /// The window of runs of this scheme; others take one step a pass. With a depth of 0 each run times its
-  /// own.
+  int threads = 1;     ///< The threads of each run.
+  /// Runs of this scheme take the window below, and others one step a pass. If steps_per_pass is 0, each run
+  /// times windows for itself.
   std::string scheme;
   int steps_per_pass = 0, window_length = 0;
 
@@ -46,20 +46,21 @@ struct Sharing {
   void apply_to(Job& job) const;
 };
 
-/// From the sizes alone. A CPU gives small runs a thread each, and a GPU takes as many as its cache holds.
+/// Chooses from the sizes alone. A CPU gives small runs a thread each, and a GPU takes as many as its cache
+/// holds.
 Sharing choose_sharing(std::span<const RunSize> runs, const MachineChoice& machine);
 
-/// The same, but many 2D runs on a GPU take windows if `job`, the largest, has them.
+/// This is like choose_sharing(), but many 2D runs on a GPU take windows if `job`, the largest, has them.
 Sharing guess_sharing(const Job& job, std::span<const RunSize> runs, const MachineChoice& machine);
 
 struct SharingTrial {
   Sharing sharing;
-  double mlups = 0;  ///< Of all its jobs together.
+  double mlups = 0;  ///< The rate of all its jobs together.
 };
 
-/// For runs that share a GPU, where one run's own timing would say nothing: steps copies of `job` side by
-/// side in several ways, for a small part of the time that `runs` will take. The fastest comes first. Empty
-/// if that would not pay.
+/// Where runs share a GPU, one run's own timing says nothing. So this steps copies of `job` side by side in
+/// several ways, for a small part of the time that `runs` will take. The fastest comes first. There are no
+/// trials if they would not pay.
 std::vector<SharingTrial> try_sharings(const Job& job, std::span<const RunSize> runs,
                                        const MachineChoice& machine,
                                        const std::function<bool()>& should_stop);

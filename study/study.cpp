@@ -20,7 +20,7 @@
 namespace ostro {
 namespace {
 
-/// One Error for the runs that failed their check. A fault that several share is told once.
+/// Throws one Error for all the runs that failed their check. A fault that several share is told once.
 void refuse_faulty_runs(const std::vector<PlannedRun>& runs, const std::vector<RunResult>& checks) {
   constexpr std::size_t most_told = 5;
   std::set<std::string> told;

@@ -13,8 +13,8 @@ namespace ostro {
 
 struct StudyRequest {
   std::filesystem::path case_file;
-  std::vector<std::string> overrides;  ///< KEY=VALUE, for every run.
-  std::filesystem::path folder;        ///< Empty for out/<name>.
+  std::vector<std::string> overrides;  ///< Each is KEY=VALUE, and holds for every run.
+  std::filesystem::path folder;        ///< If it is empty, out/<name> is taken.
   EarlierRun earlier = EarlierRun::refuse;
   MachineChoice machine;
 };
@@ -26,13 +26,13 @@ CaseVariants read_case_variants(const StudyRequest& request);
 struct Study {
   std::string name, description;
   std::filesystem::path folder;
-  std::string status = "running";  ///< Then finished or interrupted.
+  std::string status = "running";  ///< It ends as finished or interrupted.
   std::vector<PlannedRun> runs;
-  std::vector<RunResult> results;  ///< One for each run.
+  std::vector<RunResult> results;  ///< There is one for each run.
   std::string backend, device;
   Sharing sharing;
   std::vector<SharingTrial> trials;
-  BatchTime time;  ///< Of this call alone.
+  BatchTime time;  ///< It leaves out the time before a resume.
 };
 
 /// A file in the study's folder, and its text.

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <sstream>
 
 #include "io/case/picked_job.hpp"
 #include "report/page/report.hpp"
@@ -38,15 +37,14 @@ std::map<std::string, std::string> read_run_list(const std::filesystem::path& fi
 
 /// A summary older than the case is that of a shorter run, which was extended and then killed.
 bool has_ended_as(const Job& job, const std::filesystem::path& folder) {
-  std::ostringstream stored;
-  stored << std::ifstream(folder / "case.yaml").rdbuf();
+  const std::string stored = file_text(folder / resolved_case_name);
   std::error_code absent;
   // The run may have fallen back to safer picks, or be older than any picks.
-  bool is_same = stored.str() == job.given_yaml;
+  bool is_same = stored == job.given_yaml;
   for (std::optional<Job> tried = job; tried && !is_same; tried = safer_job(*tried, 0))
-    is_same = stored.str() == tried->resolved_yaml;
+    is_same = stored == tried->resolved_yaml;
   if (!is_same ||
-      last_write_time(folder / summary_name, absent) < last_write_time(folder / "case.yaml", absent))
+      last_write_time(folder / summary_name, absent) < last_write_time(folder / resolved_case_name, absent))
     return false;
   const RunResult result = read_run_result(folder);
   return result.is_complete() || result.status == "diverged";
@@ -89,7 +87,7 @@ StudyFolder::StudyFolder(const std::filesystem::path& root, std::vector<std::str
                                            : "the results of another command. Replace"));
   }
   names_.emplace_back(run_list_name);
-  // The list of runs vouches for a study that was copied without the list of its files.
+  // If a study was copied without the list of its files, its list of runs shows that the files are Ostro's.
   if (earlier == EarlierRun::resume && !earlier_runs_.empty() && !folder_.lists(run_list_name))
     folder_.adopt_by_appearance(names_);
   folder_.adopt_by_appearance({report_name});

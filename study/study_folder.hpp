@@ -13,7 +13,7 @@ namespace ostro {
 
 class StudyFolder {
  public:
-  /// Writes nothing. `tables` are the files of this kind of study. Throws Error (bad input) if what the
+  /// This writes nothing. `tables` are the files of this kind of study. Throws Error (bad input) if what the
   /// folder holds does not go with `earlier`.
   StudyFolder(const std::filesystem::path& root, std::vector<std::string> tables, EarlierRun earlier);
 

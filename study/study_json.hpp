@@ -1,4 +1,5 @@
-// What the JSON files of studies share. For this folder's .cpp files only: the library is slow to compile.
+// What the JSON files of studies share. Only this folder's .cpp files include it, since the library is slow
+// to compile.
 #pragma once
 
 #include <nlohmann/json.hpp>

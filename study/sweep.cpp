@@ -30,7 +30,7 @@ std::string reasons_of(const RunResult& result) {
   return text;
 }
 
-/// The variant's number, status and values; or their header.
+/// Returns the variant's number, status and values; or their header.
 TextRows leading_columns(const Study& sweep, const VariantTable& variants) {
   TextRows rows{{"variant", "status"}};
   rows.front().insert(rows.front().end(), variants.keys.begin(), variants.keys.end());

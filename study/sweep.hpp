@@ -12,7 +12,7 @@ namespace ostro {
 Study run_sweep(const StudyRequest& request, const VariantTable& variants,
                 const StudyCallbacks& callbacks = {});
 
-/// The main results, as `ostro sweep` prints them.
+/// Returns the main results, as `ostro sweep` prints them.
 std::string sweep_text(const Study& sweep, const VariantTable& variants);
 
 }  // namespace ostro

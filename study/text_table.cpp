@@ -1,11 +1,11 @@
 #include "study/text_table.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "io/case/csv.hpp"
 #include "io/case/text_file.hpp"
+#include "io/support/text.hpp"
 
 namespace ostro {
 namespace {
@@ -22,9 +22,7 @@ std::string on_one_line(std::string text) {
 
 bool is_signed_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() && std::isfinite(number);
+  return std::isfinite(parse_number(text));
 }
 
 std::string safe_csv_cell(std::string text) {

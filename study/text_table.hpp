@@ -11,7 +11,7 @@ using TextRows = std::vector<std::vector<std::string>>;
 std::string aligned_table(const TextRows& rows);
 std::string markdown_table(const TextRows& rows);
 
-/// As RFC 4180 has it. Text that a spreadsheet would take for a formula gets an apostrophe in front.
+/// The table follows RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe in front.
 std::string csv_table(const TextRows& rows);
 
 }  // namespace ostro

@@ -14,11 +14,11 @@ struct TubeStation {
   double radius = 0;
 };
 
-/// Its path lies in one plane.
+/// A tube's path lies in one plane.
 using Tube = std::vector<TubeStation>;
 
-/// An OBJ file with a shell for each tube. `normal` is that of their plane. Each section has its circle's
-/// area, or with `exact_width` its width in that plane.
+/// Returns an OBJ file with a shell for each tube. `normal` is that of their plane. Each section has its
+/// circle's area, or with `exact_width` its width in that plane.
 std::string tubes_as_obj(std::span<const Tube> tubes, Vec3 normal, bool exact_width);
 
 }  // namespace ostro

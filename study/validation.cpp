@@ -84,7 +84,8 @@ double share_of_tolerance(const Expectation& full, const Expectation& used) {
   return share < 1 ? share : 1;
 }
 
-/// A limit of a fifth of the answer holds for a wrong one too. Along a probe the answer is the largest value.
+/// A tolerance of a fifth of the answer would pass a wrong answer too. Along a probe the answer is the
+/// largest value.
 bool tests_only_stability(const Expectation& entry, const std::vector<Expectation>& all) {
   constexpr double widest_check = 0.2;
   if (lower_case(entry.source).starts_with("stability") || entry.quantity == "time" ||

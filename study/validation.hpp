@@ -16,16 +16,16 @@ struct ShippedCase {
   std::vector<std::string> reduction;  ///< The overrides that it takes there.
 };
 
-/// share/ostro/cases of the installation or the build folder that this program is in. Throws Error (bad
-/// input) if there is none.
+/// Returns share/ostro/cases of the installation or the build folder that this program is in. Throws Error
+/// (bad input) if there is none.
 std::filesystem::path find_shipped_cases();
 
-/// The folder's case files by name, with their lines of reduced.txt.
+/// Returns the folder's case files by name, with their lines of reduced.txt.
 std::vector<ShippedCase> list_shipped_cases(const std::filesystem::path& folder);
 
 struct ValidationRequest {
   std::filesystem::path cases;
-  std::vector<std::string> names;  ///< Empty for the whole set.
+  std::vector<std::string> names;  ///< If it is empty, the whole set runs.
   bool full = false;
   std::filesystem::path folder;  ///< Keeps each case's output; if empty, nothing is kept.
   MachineChoice machine;
@@ -35,8 +35,8 @@ struct ValidationRequest {
 
 struct ValidatedCase {
   std::string name, description;
-  std::string grid, scheme;            ///< "440 x 82" and "D2Q9 trt fp32"
-  std::vector<std::string> reduction;  ///< Empty if the case ran as shipped.
+  std::string grid, scheme;            ///< Examples are "440 x 82" and "D2Q9 trt fp32".
+  std::vector<std::string> reduction;  ///< It is empty if the case ran as shipped.
   /// For each `expect` entry: its tolerance at full size over the one used, which is 1 or less.
   std::vector<double> full_size_shares;
   /// For each `expect` entry: whether it shows only that the run stays bounded, and not that it is right.

@@ -13,7 +13,7 @@ namespace ostro {
 namespace {
 
 constexpr int validation_format = 1;
-/// As many entries along one probe are shown by their worst.
+/// If a probe has this many entries or more, only the worst is shown.
 constexpr std::size_t fewest_folded_entries = 5;
 
 bool has_passed(const ValidatedCase& validated) {
@@ -51,7 +51,7 @@ Tally tally_of(const Validation& validation, Part part) {
   return tally;
 }
 
-/// In per cent of the reference, where that is not nearly zero.
+/// The error is given in per cent of the reference, where that is not nearly zero.
 std::string size_of_error(double error, double reference, bool as_share, const char* sign) {
   return fmt::format("{}{:.2g}{}", error > 0 ? sign : "",
                      as_share ? 100 * error / std::abs(reference) : error, as_share ? " %" : "");

@@ -8,23 +8,23 @@
 namespace ostro {
 
 struct VariantTable {
-  std::vector<std::string> keys;  ///< As --set takes them.
-  /// For each variant a YAML value for each key. An empty one leaves the case's own.
+  std::vector<std::string> keys;  ///< They are written as --set takes them.
+  /// Each variant has a YAML value for each key. An empty one leaves the case's own.
   std::vector<std::vector<std::string>> rows{{}};
 
-  /// KEY=VALUE for each value of a row.
+  /// Returns KEY=VALUE for each value of a row.
   [[nodiscard]] std::vector<std::string> overrides(std::size_t row) const;
 };
 
 // These throw Error (bad input).
 
-/// From KEY=A,B,C. A comma inside brackets or quotes belongs to its value.
+/// Parses KEY=A,B,C. A comma inside brackets or quotes belongs to its value.
 VariantTable parse_vary_list(std::string_view text);
 
-/// From a header of keys and a row for each variant, parted by commas, semicolons or tabs.
+/// Parses a header of keys and a row for each variant, parted by commas, semicolons or tabs.
 VariantTable parse_variant_table(std::string_view bytes, const std::string& file);
 
-/// Every row of `outer` with every row of `inner`, which changes fastest.
+/// Returns every row of `outer` with every row of `inner`, which changes fastest.
 VariantTable product_of(const VariantTable& outer, const VariantTable& inner);
 
 }  // namespace ostro

@@ -6,7 +6,7 @@
 
 namespace ostro {
 
-/// The threads that OpenMP would use.
+/// Returns the threads that OpenMP would use.
 int available_cores();
 
 /// Calls `work` for 0 to count - 1, starting them in order on up to `workers` threads, each of which may use

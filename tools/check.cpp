@@ -12,7 +12,7 @@
 #include "run/run.hpp"
 #include "run/run_resources.hpp"
 #include "run/startup_table.hpp"
-#include "setup/advice.hpp"
+#include "setup/advice/advice.hpp"
 #include "setup/capabilities.hpp"
 #include "solver/simulation.hpp"
 #include "tools/commands.hpp"
@@ -36,7 +36,7 @@ double steps_a_second(Simulation& simulation, std::int64_t last_step) {
   }
 }
 
-/// The case without bodies, and with its longest sides halved until it is cheap to set up.
+/// Returns the case without bodies, and with its longest sides halved until it is cheap to set up.
 Case stand_in_for(Case flow, const Scaling& scaling) {
   flow.bodies.clear();
   flow.openings.clear();
@@ -49,7 +49,7 @@ Case stand_in_for(Case flow, const Scaling& scaling) {
   flow.initial_pressure.reset();
   flow.perturbation.reset();
   flow.potential_start = flow.consistent_pressure = false;
-  for (Face& face : flow.faces) face = {.type = face.type == FaceType::periodic ? face.type : FaceType::wall};
+  for (Face& face : flow.faces) face = {.type = face.kind().is_periodic() ? face.type : BoundaryType::wall};
   Int3& cells = flow.domain.cells;
   while (volume(cells) * bytes_per_update(flow.numerics) > largest_trial_bytes / 2) {
     int& longest = cells[cells.x > std::max(cells.y, cells.z) ? 0 : cells.y > cells.z ? 1 : 2];

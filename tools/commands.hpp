@@ -11,7 +11,7 @@ namespace ostro {
 
 struct RunOptions {
   std::string case_file;
-  std::string out;                     ///< Empty for out/<name>.
+  std::string out;                     ///< If it is empty, out/<name> is taken.
   std::vector<std::string> overrides;  ///< KEY=VALUE
   std::string backend;                 ///< auto, cpu or cuda; empty leaves it to the case.
   std::optional<int> gpu;
@@ -19,7 +19,7 @@ struct RunOptions {
   bool resume = false;
   bool overwrite = false;
   bool quiet = false;
-  Ranks* ranks = &Ranks::alone();  ///< Those that a launcher started.
+  Ranks* ranks = &Ranks::alone();  ///< The processes that a launcher started.
 };
 
 struct CheckOptions {
@@ -32,10 +32,10 @@ struct CheckOptions {
 struct BenchOptions {
   std::string backend = "auto";  ///< auto, cpu or cuda.
   std::optional<int> gpu;
-  int threads = 0;  ///< Zero for all.
+  int threads = 0;  ///< Zero means all.
   bool json = false;
   bool operators = false;
-  std::string precision;  ///< With `operators`; empty for the default.
+  std::string precision;  ///< It goes with `operators`, and is empty for the default.
 };
 
 int run_command(const RunOptions& options);

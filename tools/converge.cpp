@@ -1,8 +1,9 @@
 // ostro converge: a grid study.
-#include <charconv>
+#include <cmath>
 #include <memory>
 
 #include "core/spelling.hpp"
+#include "io/support/text.hpp"
 #include "study/convergence.hpp"
 #include "tools/commands.hpp"
 #include "tools/study_options.hpp"
@@ -18,8 +19,8 @@ struct ConvergeOptions {
 
 int converge_command(const ConvergeOptions& options) {
   Refinement refinement = options.refinement;
-  const char* end = options.ratio.data() + options.ratio.size();
-  if (std::from_chars(options.ratio.data(), end, refinement.ratio).ptr != end)
+  refinement.ratio = parse_number(options.ratio);
+  if (std::isnan(refinement.ratio))
     throw Error(ExitCode::bad_input, in_quotes(options.ratio) + " is not a number such as 1.5", {"--ratio"});
   for (const TimeScaling scaling : {TimeScaling::diffusive, TimeScaling::acoustic}) {
     if (options.scaling == name_of(scaling)) refinement.scaling = scaling;

@@ -14,7 +14,7 @@
 namespace ostro {
 namespace {
 
-/// The templates' first lines name it.
+/// The first line of each template names this file.
 constexpr const char* schema_file_name = "ostro.schema.json";
 
 struct NewOptions {

@@ -22,7 +22,7 @@ std::string progress_text(const RunProgress& progress) {
       format_duration(progress.seconds_left));
 }
 
-/// Only the first rank speaks.
+/// Only the first rank prints.
 RunCallbacks terminal_callbacks(Terminal& terminal, const Ranks& ranks) {
   RunCallbacks callbacks{.started = signals::defer_stops,
                          .should_stop = [] { return signals::noted_stop() != 0; }};
@@ -64,7 +64,7 @@ int run_command(const RunOptions& options) {
     if (ranks.is_first())
       print_result(fmt::format("{}Output is in {}\n", summary_text(summary), folder.string()));
   } catch (const Error&) {
-    if (signal == 0 && !summary.divergence) throw;  // Either of those matters more.
+    if (signal == 0 && !summary.divergence) throw;  // A signal or a divergence matters more.
   }
 
   ranks.barrier();  // A launcher kills the others as soon as one rank ends with an error code.

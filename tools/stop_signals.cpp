@@ -23,11 +23,11 @@ void catch_stops() {
   action.sa_handler = note;
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2}) ::sigaction(signal, &action, nullptr);
-  // Under nohup a closed terminal is to stop nothing.
+  // Under nohup a closed terminal must not stop the run.
   struct sigaction hangup {};
   ::sigaction(SIGHUP, nullptr, &hangup);
   if (hangup.sa_handler != SIG_IGN) ::sigaction(SIGHUP, &action, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);  // Nor is a reader of the log that has gone.
+  std::signal(SIGPIPE, SIG_IGN);  // A closed pipe must not stop the run either.
 }
 
 void defer_stops() { is_deferred = true; }

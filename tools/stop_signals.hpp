@@ -7,7 +7,7 @@ namespace ostro::signals {
 void catch_stops();
 /// From now on it is only noted, since there is work to save.
 void defer_stops();
-/// The signal that was noted; 0 if none.
+/// Returns the signal that was noted, or 0.
 int noted_stop();
 
 }  // namespace ostro::signals

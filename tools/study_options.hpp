@@ -17,7 +17,7 @@ struct StudyOptions {
   std::optional<int> gpu;
   bool resume = false, overwrite = false, quiet = false;
 
-  /// The case, then the command's own options, then those of every study.
+  /// Returns the case, then the command's own options, then those of every study.
   std::vector<CommandOption> around(const std::vector<CommandOption>& own);
   CommandOption jobs_option();
 

@@ -40,7 +40,7 @@ CommandOption threads_option(int& threads);
 CommandOption quiet_option(bool& quiet);
 CommandOption json_option(bool& json);
 
-/// Every subcommand, in the order of the help.
+/// Returns every subcommand, in the order of the help.
 std::vector<Command> all_commands();
 
 }  // namespace ostro

@@ -54,7 +54,7 @@ void Terminal::show(double fraction, std::string_view text) {
   fraction = std::clamp(fraction, 0.0, 1.0);
   std::string line = fmt::format("{:3}%  {}", int(100 * fraction), text);
   if (!interactive_) {
-    // Ever fewer lines, so that the log of a long run stays short.
+    // Lines come ever less often, so that the log of a long run stays short.
     next_draw_ = now + std::clamp<std::chrono::steady_clock::duration>((now - started_) / 4, 2s, 60s);
     put(line + "\n");
     return;

@@ -19,12 +19,13 @@ class Terminal {
 
   void note(std::string_view text);
   void warn(std::string_view text);
-  /// Whether enough time has passed for show() to draw. A task that is over in an instant is never shown.
+  /// Returns whether enough time has passed for show() to draw. A task that is over in an instant is never
+  /// shown.
   [[nodiscard]] bool wants_progress() const;
   void show(double fraction, std::string_view text);
   /// Takes the bar off the screen.
   void clear();
-  /// For set-up tasks. It must not outlive the terminal.
+  /// Returns a callback for set-up tasks. It must not outlive the terminal.
   Progress progress();
 
  private:

@@ -1,7 +1,6 @@
 #include "io/fields/image_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <vtkCallbackCommand.h>
 #include <vtkDataArray.h>
 #include <vtkExecutive.h>
@@ -41,11 +40,7 @@ bool has_closing_tag(const std::filesystem::path& path) {
 /// Reads a .pvti, whose pieces hold appended data.
 class JoinedImageReader final : public vtkXMLPImageDataReader {
  public:
-  static JoinedImageReader* New() {
-    auto* reader = new JoinedImageReader;
-    reader->InitializeObjectBase();
-    return reader;
-  }
+  static JoinedImageReader* New() { VTK_STANDARD_NEW_BODY(JoinedImageReader); }
 
  protected:
   vtkXMLDataReader* CreatePieceReader() override { return VtkXmlReader<vtkXMLImageDataReader>::New(); }
@@ -53,9 +48,7 @@ class JoinedImageReader final : public vtkXMLPImageDataReader {
 
 /// VTK leaves the points of a piece that it cannot read as they lie in memory.
 void require_whole_pieces(const std::filesystem::path& joined) {
-  const File file(joined, O_RDONLY);
-  std::string text(file.size(), '\0');
-  file.read(0, std::as_writable_bytes(std::span(text)));
+  const std::string text = file_text(joined);
   constexpr std::string_view key = "Source=\"";
   for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, at)) {
     at += key.size();
@@ -81,11 +74,6 @@ std::array<int, 6> extent_of(const CellBox& points) {
           points.end.y - 1, points.begin.z,   points.end.z - 1};
 }
 
-std::string extent_text(const CellBox& points) {
-  const auto [x0, x1, y0, y1, z0, z1] = extent_of(points);
-  return fmt::format("{} {} {} {} {} {}", x0, x1, y0, y1, z0, z1);
-}
-
 /// The image may hold more points than are asked for.
 template <class Value>
 std::vector<Value> values_of(vtkImageData* image, const CellBox& points, const char* name, int components,
@@ -108,49 +96,6 @@ std::vector<Value> values_of(vtkImageData* image, const CellBox& points, const c
 }
 
 }  // namespace
-
-std::string xml_text(const std::string& text) {
-  std::string escaped;
-  for (const char letter : text) {
-    const bool markup = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
-    escaped += markup ? fmt::format("&#{};", int(letter)) : std::string(1, letter);
-  }
-  return escaped;
-}
-
-template <class Real>
-std::string joined_image_text(const Domain& domain, const ImagePiece<Real>& piece,
-                              const std::vector<PieceFile>& files) {
-  const Vec3 first = domain.center_of(piece.whole.box.begin);
-  const Vec3 spacing = domain.spacing * to_real(piece.whole.stride);
-  std::string active, arrays, pieces;
-  for (const NamedField<Real>& field : piece.fields) {
-    active += field.name == "velocity"   ? R"( Vectors="velocity")"
-              : field.name == "pressure" ? R"( Scalars="pressure")"
-                                         : "";
-    arrays += fmt::format("      <PDataArray type=\"Float{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
-                          8 * sizeof(Real), field.name, field.components);
-  }
-  for (const PieceFile& file : files)
-    pieces += fmt::format("    <Piece Extent=\"{}\" Source=\"{}\"/>\n", extent_text(file.points),
-                          xml_text(file.name));
-  return fmt::format(R"(<?xml version="1.0"?>
-<VTKFile type="PImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-  <PImageData WholeExtent="{}" GhostLevel="0" Origin="{} {} {}" Spacing="{} {} {}">
-    <PPointData{}>
-{}      <PDataArray type="UInt8" Name="solid"/>
-    </PPointData>
-{}  </PImageData>
-</VTKFile>
-)",
-                     extent_text({{}, piece.whole.extents()}), first.x, first.y, first.z, spacing.x,
-                     spacing.y, spacing.z, active, arrays, pieces);
-}
-
-template std::string joined_image_text(const Domain&, const ImagePiece<float>&,
-                                       const std::vector<PieceFile>&);
-template std::string joined_image_text(const Domain&, const ImagePiece<double>&,
-                                       const std::vector<PieceFile>&);
 
 PlacedField read_image_file(const std::filesystem::path& file, const std::function<CellBox(Int3)>& choose) {
   if (!has_closing_tag(file)) throw Error(ExitCode::bad_input, file.string() + " is cut short");

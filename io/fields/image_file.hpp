@@ -22,23 +22,21 @@ struct ImagePiece {
 };
 
 struct PieceFile {
-  std::string name;  ///< Relative to the .pvti.
+  std::string name;  ///< It is relative to the .pvti.
   CellBox points;
 };
 
-/// The text of a .pvti whose pieces hold the same arrays as `piece`.
+/// Returns the text of a .pvti whose pieces hold the same arrays as `piece`.
 template <class Real>
 std::string joined_image_text(const Domain& domain, const ImagePiece<Real>& piece,
                               const std::vector<PieceFile>& files);
 
-std::string xml_text(const std::string& text);
-
-/// A field that knows where it lies.
+/// A field, with the position and spacing of its points.
 struct PlacedField {
   Vec3 first_point, spacing;
   Bool3 periodic;
-  FlowField<double> field;  ///< Its region counts points.
-  Int3 points;              ///< Of the whole grid.
+  FlowField<double> field;  ///< Its region is in points, not in cells.
+  Int3 points;              ///< The number of points along each axis of the whole grid.
 };
 
 /// Reads a .vti or a .pvti: all of it, or the points that `choose` picks from the whole grid's counts. Throws

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "io/support/text.hpp"
+
 namespace ostro {
 namespace {
 
@@ -12,6 +14,29 @@ namespace {
 void pad_for_appended_tag(std::string& header) {
   constexpr std::size_t block_bytes = 4096, bytes_in_block = 18;
   header.append(block_bytes - (header.size() + bytes_in_block) % block_bytes, ' ');
+}
+
+/// VTK's extents include both ends.
+std::string extent_text(const CellBox& points) {
+  const Int3 low = points.begin, high = points.end - Int3{1, 1, 1};
+  return fmt::format("{} {} {} {} {} {}", low.x, high.x, low.y, high.y, low.z, high.z);
+}
+
+std::string placement_attributes(const Domain& domain, const Region& region) {
+  const Vec3 first = domain.center_of(region.box.begin), spacing = domain.spacing * to_real(region.stride);
+  return fmt::format(R"(Origin="{} {} {}" Spacing="{} {} {}")", first.x, first.y, first.z, spacing.x,
+                     spacing.y, spacing.z);
+}
+
+/// Names the arrays that ParaView's filters take by default.
+template <class Real>
+std::string active_attributes(const ImagePiece<Real>& piece) {
+  std::string text;
+  for (const NamedField<Real>& field : piece.fields) {
+    if (field.name == "velocity") text += R"( Vectors="velocity")";
+    if (field.name == "pressure") text += R"( Scalars="pressure")";
+  }
+  return text;
 }
 
 }  // namespace
@@ -27,20 +52,15 @@ void write_image_piece(NewFile& file, const Domain& domain, const ImagePiece<Rea
   };
   const std::array times{time};
   const std::string time_place = append(times);
-  std::string active, arrays;
+  std::string arrays;
   for (const NamedField<Real>& field : piece.fields) {
-    if (field.name == "velocity") active += R"( Vectors="velocity")";
-    if (field.name == "pressure") active += R"( Scalars="pressure")";
     arrays += fmt::format("        <DataArray type=\"Float{}\" Name=\"{}\" NumberOfComponents=\"{}\" {}\n",
                           8 * sizeof(Real), xml_text(field.name), field.components, append(field.values));
   }
-  const Vec3 first = domain.center_of(piece.whole.box.begin);
-  const Vec3 spacing = domain.spacing * to_real(piece.whole.stride);
-  const Int3 low = piece.points.begin, high = piece.points.end - Int3{1, 1, 1};
-  const std::string extent = fmt::format("{} {} {} {} {} {}", low.x, high.x, low.y, high.y, low.z, high.z);
+  const std::string extent = extent_text(piece.points);
   std::string header =
       fmt::format(R"(<VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-  <ImageData WholeExtent="{}" Origin="{} {} {}" Spacing="{} {} {}" Direction="1 0 0 0 1 0 0 0 1">
+  <ImageData WholeExtent="{}" {} Direction="1 0 0 0 1 0 0 0 1">
     <FieldData>
       <DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" {}
     </FieldData>
@@ -51,8 +71,8 @@ void write_image_piece(NewFile& file, const Domain& domain, const ImagePiece<Rea
     </Piece>
   </ImageData>
 )",
-                  extent, first.x, first.y, first.z, spacing.x, spacing.y, spacing.z, time_place, extent,
-                  active, arrays, append(piece.solid));
+                  extent, placement_attributes(domain, piece.whole), time_place, extent,
+                  active_attributes(piece), arrays, append(piece.solid));
   pad_for_appended_tag(header);
   file.write(header + "<AppendedData encoding=\"raw\">\n   _");
   for (const std::span<const std::byte> block : blocks) {
@@ -65,5 +85,34 @@ void write_image_piece(NewFile& file, const Domain& domain, const ImagePiece<Rea
 
 template void write_image_piece(NewFile&, const Domain&, const ImagePiece<float>&, double);
 template void write_image_piece(NewFile&, const Domain&, const ImagePiece<double>&, double);
+
+template <class Real>
+std::string joined_image_text(const Domain& domain, const ImagePiece<Real>& piece,
+                              const std::vector<PieceFile>& files) {
+  std::string arrays, pieces;
+  for (const NamedField<Real>& field : piece.fields) {
+    arrays += fmt::format("      <PDataArray type=\"Float{}\" Name=\"{}\" NumberOfComponents=\"{}\"/>\n",
+                          8 * sizeof(Real), xml_text(field.name), field.components);
+  }
+  for (const PieceFile& file : files)
+    pieces += fmt::format("    <Piece Extent=\"{}\" Source=\"{}\"/>\n", extent_text(file.points),
+                          xml_text(file.name));
+  return fmt::format(R"(<?xml version="1.0"?>
+<VTKFile type="PImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
+  <PImageData WholeExtent="{}" GhostLevel="0" {}>
+    <PPointData{}>
+{}      <PDataArray type="UInt8" Name="solid"/>
+    </PPointData>
+{}  </PImageData>
+</VTKFile>
+)",
+                     extent_text({{}, piece.whole.extents()}), placement_attributes(domain, piece.whole),
+                     active_attributes(piece), arrays, pieces);
+}
+
+template std::string joined_image_text(const Domain&, const ImagePiece<float>&,
+                                       const std::vector<PieceFile>&);
+template std::string joined_image_text(const Domain&, const ImagePiece<double>&,
+                                       const std::vector<PieceFile>&);
 
 }  // namespace ostro

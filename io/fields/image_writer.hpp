@@ -6,8 +6,8 @@
 
 namespace ostro {
 
-/// For float and double. VTK's own writer opens the file itself, and misses the errors that closing it
-/// reports.
+/// This exists for float and double. VTK's own writer is not used, since it opens the file itself, and misses
+/// the errors that closing it reports.
 template <class Real>
 void write_image_piece(NewFile& file, const Domain& domain, const ImagePiece<Real>& piece, double time);
 

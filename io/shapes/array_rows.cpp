@@ -14,7 +14,7 @@ namespace {
 struct StoredArray {
   Int3 extents;
   BinaryNumber type;
-  std::uint64_t offset = 0;  ///< Of the first number, in bytes.
+  std::uint64_t offset = 0;  ///< The first number starts at this byte.
   bool z_fastest = false;
 };
 
@@ -66,14 +66,14 @@ void read_array_rows(const InputFile& file, const StoredArray& array, const Imag
   }
 }
 
-/// What follows a key in the header, which is a Python dictionary.
+/// Returns what follows a key in the header, which is a Python dictionary.
 std::string_view npy_entry(std::string_view header, std::string_view key, const InputFile& file) {
   const std::size_t start = header.find_first_not_of(": ", header.find(':', header.find(key)));
   if (start == std::string_view::npos) file.refuse(fmt::format("is damaged: its header lacks `{}`", key));
   return header.substr(start);
 }
 
-/// From a description such as '<u2'.
+/// Parses a description such as '<u2'.
 BinaryNumber npy_type(std::string_view description, const InputFile& file) {
   using enum BinaryNumber::Kind;
   if (description.size() > 4 && description[0] == description[4]) {
@@ -88,7 +88,7 @@ BinaryNumber npy_type(std::string_view description, const InputFile& file) {
   file.refuse("holds a type that Ostro does not read. Save booleans, integers, float32 or float64");
 }
 
-/// From a shape such as (nz, ny, nx).
+/// Parses a shape such as (nz, ny, nx).
 Int3 npy_extents(std::string_view shape, const InputFile& file) {
   shape = shape.substr(0, shape.find(')'));
   std::vector<int> lengths;

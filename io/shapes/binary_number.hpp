@@ -15,12 +15,12 @@ struct BinaryNumber {
   std::size_t bytes = 1;
   std::endian order = std::endian::little;
 
-  /// Whether load() knows this size and kind.
+  /// Returns whether load() knows this size and kind.
   [[nodiscard]] bool is_known() const {
     return bytes == 4 || bytes == 8 || (kind != Kind::floating && (bytes == 1 || bytes == 2));
   }
 
-  /// The number that starts at `place`, which need not be aligned.
+  /// Returns the number that starts at `place`, which need not be aligned.
   [[nodiscard]] double load(const char* place) const {
     if (kind == Kind::floating) return bytes == 4 ? load_as<float>(place) : load_as<double>(place);
     const bool is_signed = kind == Kind::signed_integer;

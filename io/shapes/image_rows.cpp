@@ -15,7 +15,7 @@ std::string size_text(Int3 size) {
 
 void check_extents(const InputFile& file, Int3 extents) {
   constexpr int longest = 1 << 20;
-  constexpr double most_voxels = 64e9;  // 8 GB of bits
+  constexpr double most_voxels = 64e9;  // Their bits take 8 GB.
   if (std::min({extents.x, extents.y, extents.z}) < 1 ||
       std::max({extents.x, extents.y, extents.z}) > longest ||
       double(std::max(extents.x, CellMask::word_bits)) * extents.y * extents.z > most_voxels) {

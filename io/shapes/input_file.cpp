@@ -2,14 +2,9 @@
 
 #include <fstream>
 
-namespace ostro {
+#include "core/spelling.hpp"
 
-std::string to_lower_ascii(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter = char(letter - 'A' + 'a');
-  }
-  return text;
-}
+namespace ostro {
 
 void InputFile::refuse(std::string_view problem) const {
   throw Error(ExitCode::bad_input, "'" + path.string() + "' " + std::string(problem), where);
@@ -36,6 +31,6 @@ std::string InputFile::bytes(std::uint64_t offset, std::size_t count) const {
   return data;
 }
 
-std::string InputFile::extension() const { return to_lower_ascii(path.extension().string()); }
+std::string InputFile::extension() const { return lower_case(path.extension().string()); }
 
 }  // namespace ostro

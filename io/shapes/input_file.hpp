@@ -16,14 +16,12 @@ struct InputFile {
 
   /// Throws Error (bad input): "'path' problem".
   [[noreturn]] void refuse(std::string_view problem) const;
-  /// In bytes. Refuses a file that is missing, unreadable or empty.
+  /// Returns the size in bytes. Refuses a file that is missing, unreadable or empty.
   [[nodiscard]] std::uint64_t checked_size() const;
-  /// Up to `count` bytes from `offset`.
+  /// Returns up to `count` bytes from `offset`.
   [[nodiscard]] std::string bytes(std::uint64_t offset, std::size_t count) const;
-  /// In lower case, with its dot.
+  /// Returns the extension in lower case, with its dot.
   [[nodiscard]] std::string extension() const;
 };
-
-std::string to_lower_ascii(std::string text);
 
 }  // namespace ostro

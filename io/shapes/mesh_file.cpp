@@ -18,7 +18,8 @@ namespace {
 
 constexpr std::int64_t most_mesh_vertices = std::numeric_limits<std::int32_t>::max() / 2;
 
-/// Whether all triangles of the fan from the first corner face the same way, so that none lies outside.
+/// Returns whether all triangles of the fan from the first corner face the same way, so that none lies
+/// outside.
 bool fan_fits(const TriangleMesh& mesh, std::span<const std::int32_t> corners) {
   const auto facing = [&](std::size_t corner) {
     const Vec3 hub = mesh.vertices[corners[0]];

@@ -9,7 +9,7 @@
 namespace ostro {
 
 struct StoredMesh {
-  TriangleMesh mesh;              ///< With all the digits that the file has.
+  TriangleMesh mesh;              ///< It keeps all the digits that the file has.
   bool single_precision = false;  ///< Whether the file holds its coordinates as 32-bit numbers.
 };
 

@@ -13,7 +13,7 @@ namespace ostro {
 /// The faces as a file lists them. read_mesh() checks that their corners exist.
 struct PolygonList {
   std::vector<Vec3> vertices;
-  std::vector<std::int32_t> corners;  ///< Of one face after another, counted from 0.
+  std::vector<std::int32_t> corners;  ///< The vertices of one face after another, counted from 0.
   std::vector<std::int32_t> sizes;    ///< How many corners each face has.
   bool single_precision = false;
 

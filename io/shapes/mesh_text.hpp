@@ -18,22 +18,22 @@ class MeshText {
   /// Skips a byte-order mark. Refuses a file that is missing, empty or UTF-16.
   explicit MeshText(const InputFile& file);
 
-  /// Whether the file starts without any control byte.
+  /// Returns whether the file starts without any control byte.
   [[nodiscard]] bool is_text() const;
-  /// Goes to the next line that has words; false at the end. A line ends in LF, CR or both.
+  /// Goes to the next line that has words, and returns false at the end. A line ends in LF, CR or both.
   bool next_line();
-  /// They last until the next line is read.
+  /// The words are valid until the next line is read.
   [[nodiscard]] std::span<const std::string_view> words() const { return words_; }
   /// Refuses a word that is no number. The result may be infinite or not a number.
   [[nodiscard]] double number(std::string_view word) const;
-  /// The three finite numbers from this word of the line on.
+  /// Returns the three finite numbers from this word of the line on.
   [[nodiscard]] Vec3 vertex(std::size_t first_word) const;
   /// Throws Error (bad input): "is truncated or damaged: line N problem".
   [[noreturn]] void refuse_line(std::string_view problem) const;
 
   /// From here on # starts a comment, and a line that ends in a backslash goes on in the next.
   void use_obj_syntax() { has_obj_syntax_ = true; }
-  /// For binary data after the present line.
+  /// The stream serves to read binary data after the present line.
   std::istream& stream() { return stream_; }
 
  private:

@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 
+#include "core/spelling.hpp"
 #include "io/shapes/binary_number.hpp"
 #include "io/shapes/mesh_formats.hpp"
 #include "io/shapes/mesh_text.hpp"
@@ -18,7 +19,7 @@ namespace {
 struct PlyProperty {
   std::string name;
   BinaryNumber type;
-  std::optional<BinaryNumber> length;  ///< Of a list.
+  std::optional<BinaryNumber> length;  ///< Only a list has a type for its length.
 };
 
 struct PlyElement {
@@ -42,7 +43,7 @@ class PlyReader {
 
  private:
   std::vector<PlyElement> read_header() {
-    if (!text_.next_line() || to_lower_ascii(std::string(text_.words()[0])) != "ply")
+    if (!text_.next_line() || lower_case(text_.words()[0]) != "ply")
       file_.refuse("is not a PLY file, or is truncated: it does not start with `ply`");
     std::vector<PlyElement> elements;
     while (text_.next_line()) {
@@ -141,7 +142,7 @@ class PlyReader {
 
   const InputFile& file_;
   MeshText text_;
-  std::optional<std::endian> order_;  ///< Not set for text.
+  std::optional<std::endian> order_;  ///< It is not set for a text file.
   std::size_t next_word_ = 0;
   std::vector<std::int64_t> corners_;
   PolygonList polygons_;

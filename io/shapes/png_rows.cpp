@@ -1,32 +1,19 @@
-// Through libpng itself, because VTK's reader lets it print to the terminal.
-#include <png.h>
-
+// PNG images are read with libpng itself, because VTK's reader lets it print to the terminal.
 #include <cmath>
-#include <csetjmp>
-#include <cstdio>
-#include <memory>
 #include <vector>
 
 #include "io/shapes/image_rows.hpp"
+#include "io/support/libpng.hpp"
 
 namespace ostro {
 namespace {
 
 class PngReader {
  public:
-  explicit PngReader(const InputFile& file)
-      : file_(file),
-        stream_(std::fopen(file.path.c_str(), "rb"), [](std::FILE* stream) { return std::fclose(stream); }),
-        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, fail, [](png_structp, png_const_charp) {})),
-        info_(png_create_info_struct(png_)) {}
-  PngReader(const PngReader&) = delete;
-  PngReader& operator=(const PngReader&) = delete;
-  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+  explicit PngReader(const InputFile& file) : file_(file), reader_(file.path) {}
 
   void read(const ImageRows& rows) {
-    if (!stream_ || info_ == nullptr) file_.refuse("cannot be read");
     guarded([&] {
-      png_init_io(png_, stream_.get());
       png_read_info(png_, info_);
       white_ = png_get_bit_depth(png_, info_) < 16 ? 255 : 65535;
       png_set_packing(png_);
@@ -57,16 +44,9 @@ class PngReader {
   }
 
  private:
-  [[noreturn]] static void fail(png_structp png, png_const_charp message) {
-    static_cast<PngReader*>(png_get_error_ptr(png))->error_ = message;
-    png_longjmp(png, 1);
-  }
-
-  /// libpng reports an error by jumping back here, so `calls` must own nothing.
   template <class Calls>
   void guarded(const Calls& calls) {
-    if (setjmp(png_jmpbuf(png_)) != 0) file_.refuse("is truncated, damaged or not a PNG file: " + error_);
-    calls();
+    if (!reader_.attempt(calls)) file_.refuse("is truncated, damaged or not a PNG file: " + reader_.error);
   }
 
   /// A transparent entry counts as white.
@@ -106,10 +86,9 @@ class PngReader {
   }
 
   const InputFile& file_;
-  std::string error_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
-  png_structp png_;
-  png_infop info_;
+  Libpng reader_;
+  png_structp png_ = reader_.png;
+  png_infop info_ = reader_.info;
   int passes_ = 1;
   double white_ = 255;
   std::vector<double> palette_;

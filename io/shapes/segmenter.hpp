@@ -21,20 +21,20 @@ class Segmenter {
   /// Sets the bits of the row's solid voxels. Refuses a value that is no number, and a large grey scan early.
   void segment(std::span<const double> values, std::span<CellMask::Word> row);
 
-  /// Called after the whole image. Refuses a grey scan without a threshold, and an image that is all solid or
-  /// all fluid. Returns warnings about labels that may have been overlooked.
+  /// This is called after the whole image. It refuses a grey scan without a threshold, and an image that is
+  /// all solid or all fluid. Returns warnings about labels that may have been overlooked.
   [[nodiscard]] std::vector<std::string> review(std::int64_t solid_voxels) const;
 
  private:
   [[nodiscard]] bool is_solid(double value) const;
   void note(double value);
-  /// Those that `solid` does not name, in ascending order.
+  /// Returns the values that `solid` does not name, in ascending order.
   [[nodiscard]] std::vector<double> unnamed_values() const;
   void refuse_if_grey() const;
   [[noreturn]] void refuse_uniform(bool all_solid) const;
 
   InputFile file_;
-  std::vector<double> solid_;  ///< In ascending order.
+  std::vector<double> solid_;  ///< They are in ascending order.
   std::optional<double> threshold_;
   std::vector<double> seen_;  ///< The different values so far, up to a limit, in ascending order.
   double lowest_, highest_;
@@ -51,7 +51,8 @@ struct PickedThreshold {
   double separation = 0;
 };
 
-/// Otsu's (1979) threshold, which makes that share greatest. In a gap between the values it takes the middle.
+/// Returns otsu's (1979) threshold, which makes that share greatest. In a gap between the values it takes the
+/// middle.
 PickedThreshold otsu_threshold(const RowWalk& walk, const InputFile& file);
 
 }  // namespace ostro

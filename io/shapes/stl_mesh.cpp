@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/spelling.hpp"
 #include "io/shapes/binary_number.hpp"
 #include "io/shapes/mesh_formats.hpp"
 #include "io/shapes/mesh_text.hpp"
@@ -17,7 +18,7 @@ bool is_stl_keyword(std::string_view word, std::string_view keyword) {
 
 void require_endsolid(const InputFile& file) {
   const std::uint64_t size = file.checked_size();
-  const std::string end = to_lower_ascii(file.bytes(size - std::min<std::uint64_t>(size, 4096), 4096));
+  const std::string end = lower_case(file.bytes(size - std::min<std::uint64_t>(size, 4096), 4096));
   const std::size_t last = end.rfind("endsolid");
   if (last == std::string::npos || end.find("facet", end.find_first_of("\r\n", last)) != std::string::npos)
     file.refuse("is truncated: it ends without `endsolid`. Export or copy it again");

@@ -1,4 +1,5 @@
-// Through libtiff itself: VTK's reader holds the whole stack, and lacks the 1-bit images of segmented scans.
+// TIFF images are read with libtiff itself, because VTK's reader holds the whole stack, and lacks the 1-bit
+// images of segmented scans.
 #include <fmt/format.h>
 #include <tiffio.h>
 
@@ -75,7 +76,7 @@ struct TiffPage {
                            : format <= SAMPLEFORMAT_VOID && bits > 0 && 64 % bits == 0;
     return sized && samples > 0 && samples <= 64;
   }
-  /// Whether each sample has a plane of its own.
+  /// Returns whether each sample has a plane of its own.
   [[nodiscard]] bool is_planar() const { return samples > 1 && planes == PLANARCONFIG_SEPARATE; }
   /// The samples of a pixel that lie side by side.
   [[nodiscard]] std::size_t interleaved() const { return is_planar() ? 1 : samples; }
@@ -271,7 +272,7 @@ void read_tiff_rows(const InputFile& file, const ImageRows& rows) {
   // Channels are pictures of their own, or else the samples of a pixel.
   const int channel = stack.channels > 1 ? chosen_channel(file, rows, stack.channels) : 0;
   std::optional<int> sample;
-  // A colour, or a grey with its opacity, has one value without a choice.
+  // A colour, or a grey with its opacity, gives one value, so the case need not name a channel.
   const bool has_one_value = !first.is_planar() && first.samples <= 4;
   if (!has_one_value || (rows.channel && stack.channels == 1))
     sample = chosen_channel(file, rows, first.samples);

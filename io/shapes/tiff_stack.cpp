@@ -53,7 +53,7 @@ StackAxes ome_axes(std::string_view description, int samples) {
   return axes;
 }
 
-/// From JSON such as {"shape": [8, 2, 64, 64], "axes": "ZCYX"}. The last axes are those of one picture.
+/// Parses JSON such as {"shape": [8, 2, 64, 64], "axes": "ZCYX"}. The last axes are those of one picture.
 StackAxes tifffile_axes(std::string_view description, int samples) {
   std::string_view shape = text_after(text_after(description, "\"shape\""), "[");
   shape = shape.substr(0, shape.find(']'));
@@ -68,7 +68,7 @@ StackAxes tifffile_axes(std::string_view description, int samples) {
   return axes;
 }
 
-/// Empty if the description does not tell, or does not tell of this file alone.
+/// Returns no axes if the description names none, or describes a stack that spans several files.
 StackAxes described_axes(std::string_view description, const TiffContents& contents, const InputFile& file) {
   const auto held = double(contents.pictures);
   if (description.find("\nimages=") != std::string_view::npos) {

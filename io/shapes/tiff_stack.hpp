@@ -23,12 +23,12 @@ struct TiffStack {
 /// What the file's directories hold.
 struct TiffContents {
   std::int64_t pictures = 1;
-  int samples = 1;             ///< Of a pixel.
+  int samples = 1;             ///< The number of samples in a pixel.
   bool wants_channel = false;  ///< Whether the case names a channel.
 };
 
-/// The stack has more pictures than the contents only if these are one, behind which the others lie. Refuses
-/// a series of stacks, and a file that has lost pages.
+/// If the file has a single directory, the stack's other pictures may follow that one's data, as ImageJ
+/// writes large stacks. Refuses a series of stacks, and a file that has lost pages.
 TiffStack describe_tiff_stack(std::string_view description, const TiffContents& contents,
                               const InputFile& file);
 

@@ -23,7 +23,7 @@ void read_picture_rows(const InputFile& file, const ImageRows& rows) {
   (file.extension() == ".png" ? read_png_rows : read_tiff_rows)(file, rows);
 }
 
-/// The last number in a name.
+/// Returns the last number in a name.
 std::optional<std::uint64_t> slice_number(std::string_view name) {
   constexpr std::string_view digits = "0123456789";
   name = name.substr(0, name.find_last_of(digits) + 1);
@@ -33,7 +33,7 @@ std::optional<std::uint64_t> slice_number(std::string_view name) {
   return found ? std::optional(number) : std::nullopt;
 }
 
-/// The pictures in a folder, or those that match a name with a star, in the order of their numbers.
+/// Returns the pictures in a folder, or those that match a name with a star, in the order of their numbers.
 std::vector<InputFile> find_slices(const InputFile& stack, bool is_folder) {
   const std::string pattern = is_folder ? "*" : stack.path.filename().string();
   const std::string prefix = pattern.substr(0, pattern.find('*'));
@@ -90,7 +90,7 @@ void read_image_rows(const VoxelFile& file, const Location& where, const ImageRo
   std::error_code failure;
   const bool is_folder = std::filesystem::is_directory(file.path, failure);
   const bool is_stack = is_folder || file.path.filename().string().find('*') != std::string::npos;
-  std::optional<int> top_row;  // Of a picture that stands upright.
+  std::optional<int> top_row;  // It is set for a single picture, whose rows are flipped.
   ImageRows rows = wanted;
   rows.channel = file.channel;
   rows.begin = [&](Int3 extents) {
@@ -122,7 +122,7 @@ class MaskReader {
   MaskReader(const VoxelFile& file, const Location& where)
       : file_(file), where_(where), segmenter_(file, where) {}
 
-  /// The given rows, or all.
+  /// Reads the given rows, or all rows.
   CellMask read(const std::optional<CellBox>& kept) {
     CellMask mask;
     read_image_rows(file_, where_,
@@ -142,7 +142,7 @@ class MaskReader {
     return mask;
   }
 
-  /// As Segmenter::review, after each row has been read once.
+  /// Calls Segmenter::review. Each row must have been read once.
   [[nodiscard]] std::vector<std::string> review(std::int64_t solid_voxels) const {
     std::vector<std::string> warnings = segmenter_.review(solid_voxels);
     if (palette_is_reordered_ && file_.solid.empty() && !file_.threshold) {

@@ -23,7 +23,7 @@ struct VoxelFile {
   std::optional<double> threshold;
   /// Whether to find the threshold from the image's histogram.
   bool picks_threshold = false;
-  /// Of a picture that has several, counted from 1.
+  /// The channel to read from a picture that has several, counted from 1.
   std::optional<int> channel;
 };
 

@@ -17,8 +17,8 @@
 namespace ostro {
 namespace {
 
-/// The array named `solid`, or else the active scalars, or else the only array; of the cells before the
-/// points.
+/// Returns the array named `solid`, or else the active scalars, or else the only array. Cell data is
+/// preferred to point data.
 vtkDataArray* voxel_array(vtkImageData& image) {
   const std::array<vtkDataSetAttributes*, 2> sets{image.GetCellData(), image.GetPointData()};
   for (vtkDataSetAttributes* set : sets) {

@@ -26,7 +26,7 @@ class VtkMessages {
     vtkObject::SetGlobalWarningDisplay(were_on_);
   }
 
-  /// The first error, without VTK's source line and object address; empty if there was none.
+  /// Returns the first error, without VTK's source line and object address, or an empty text.
   [[nodiscard]] std::string first_error() const {
     const std::string all = window_->GetOutput();
     const std::size_t start = all.find("ERROR:");

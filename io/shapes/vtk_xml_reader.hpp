@@ -7,6 +7,7 @@
 // it is told that the input has ended.
 #pragma once
 
+#include <vtkObjectFactory.h>
 #include <vtkXMLDataParser.h>
 
 #include <algorithm>
@@ -27,11 +28,7 @@ inline void require_whole_vtk_file(const InputFile& file) {
 
 class AppendedDataParser final : public vtkXMLDataParser {
  public:
-  static AppendedDataParser* New() {
-    auto* parser = new AppendedDataParser;
-    parser->InitializeObjectBase();
-    return parser;
-  }
+  static AppendedDataParser* New() { VTK_STANDARD_NEW_BODY(AppendedDataParser); }
 
  protected:
   int ParsingComplete() override {
@@ -40,15 +37,11 @@ class AppendedDataParser final : public vtkXMLDataParser {
   }
 };
 
-/// Stands for a serial reader, as in vtkNew<VtkXmlReader<vtkXMLImageDataReader>>.
+/// This takes the place of a serial reader, as in vtkNew<VtkXmlReader<vtkXMLImageDataReader>>.
 template <class Reader>
 class VtkXmlReader final : public Reader {
  public:
-  static VtkXmlReader* New() {
-    auto* reader = new VtkXmlReader;
-    reader->InitializeObjectBase();
-    return reader;
-  }
+  static VtkXmlReader* New() { VTK_STANDARD_NEW_BODY(VtkXmlReader); }
 
  protected:
   void CreateXMLParser() override {

@@ -19,11 +19,12 @@ class BackgroundWriter {
   BackgroundWriter& operator=(const BackgroundWriter&) = delete;
   ~BackgroundWriter();
 
-  /// Waits until a task that holds `bytes` of memory may join the queue. A large one waits for all others.
+  /// Waits until a task that holds `bytes` of memory may join the queue. A task above the limit waits until
+  /// the queue is empty.
   void wait_for_room(std::int64_t bytes);
   void submit(std::int64_t bytes, std::function<void()> task);
   void finish() { wait_for_room(queue_bytes + 1); }
-  /// Waits for a moment at most.
+  /// Returns whether all tasks end within a tenth of a second.
   bool is_idle_soon();
   void throw_if_failed();
 

@@ -17,16 +17,16 @@ class CsvTable {
   CsvTable(std::filesystem::path file, const std::vector<std::string>& columns);
 
   [[nodiscard]] const std::string& header() const { return header_; }
-  /// Whether the file has these columns, and a row of it ends after `bytes`.
+  /// Returns whether the file has these columns, and a row of it ends after `bytes`.
   [[nodiscard]] bool can_go_on_after(std::int64_t bytes) const;
-  /// Cuts off what follows.
+  /// Truncates the file to `bytes`, and appends from there.
   void go_on_after(std::int64_t bytes);
 
   /// `row` has no line end.
   void add_row(std::string_view row);
-  /// The rows so far are known to be of a sound flow. Only such rows reach the file.
+  /// Marks the rows so far as those of a flow that has not diverged. Only such rows reach the file.
   void approve() { approved_ = waiting_.size(); }
-  /// Waits until the disk holds them.
+  /// Writes the approved rows, and waits until the disk holds them.
   void flush();
 
   [[nodiscard]] std::int64_t file_bytes() const { return file_bytes_; }

@@ -1,6 +1,9 @@
 #include "io/support/file_patterns.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
+
+#include <charconv>
 
 #include "io/support/files.hpp"
 
@@ -36,6 +39,18 @@ std::vector<std::string> files_matching(const std::filesystem::path& root, const
     if (const std::filesystem::path file = entry.path().filename(); matches_pattern(file.native(), wanted))
       names.push_back(folder / file);
   return names;
+}
+
+std::string padded_step(std::int64_t step) { return fmt::format("{:09}", step); }
+
+std::set<std::int64_t> steps_on_disk(const std::filesystem::path& root, const std::string& pattern) {
+  std::set<std::int64_t> steps;
+  for (const std::string& name : files_matching(root, pattern)) {
+    std::int64_t step = 0;
+    std::from_chars(name.data() + pattern.find('*'), name.data() + name.size(), step);
+    steps.insert(step);
+  }
+  return steps;
 }
 
 bool is_checkpoint(const std::filesystem::path& file) {

@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <fstream>
+#include <sstream>
 #include <system_error>
 #include <utility>
 #include <vector>
@@ -146,6 +148,12 @@ FileStamp NewFile::finish() {
 void NewFile::publish() {
   rename_file(partial_, path_);
   partial_.clear();
+}
+
+std::string file_text(const std::filesystem::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file, std::ios::binary).rdbuf();
+  return std::move(text).str();
 }
 
 FileStamp write_atomically(const std::filesystem::path& file, const FileContent& content) {

@@ -17,7 +17,7 @@ namespace ostro {
 /// Names the file, what could not be done to it, and the system's reason.
 [[noreturn]] void fail_on_file(std::string_view action, const std::filesystem::path& file, int error_number);
 
-/// XXH3, of 64 bits, of all the bytes that were added.
+/// The 64-bit XXH3 digest of all the bytes that were added.
 class Digest {
  public:
   Digest();
@@ -46,16 +46,16 @@ class File {
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
   /// Fills `bytes` from `offset` on.
   void read(std::int64_t offset, std::span<std::byte> bytes) const;
-  /// The first `count` bytes, or all of a shorter file.
+  /// Returns the first `count` bytes, or all of a shorter file.
   [[nodiscard]] std::string head(std::int64_t count) const;
-  /// The digest of the first `count` bytes.
+  /// Returns the digest of the first `count` bytes.
   [[nodiscard]] std::uint64_t digest(std::int64_t count) const;
   void truncate(std::int64_t size);
   /// Waits until the disk holds what was written.
   void sync();
   /// Network file systems and quotas may report a lost write only here, and only once.
   void close();
-  /// False if another holds the lock. It ends with the file or the process.
+  /// Returns false if another holds the lock. The lock ends when the file is closed or the process ends.
   bool try_lock();
 
  private:
@@ -63,14 +63,14 @@ class File {
   int descriptor_ = -1;
 };
 
-/// What tells a file from one that has taken its place.
+/// These facts tell a file from another that has taken its place.
 struct FileStamp {
-  std::int64_t size = -1;     ///< Negative if there is no regular file.
-  std::int64_t modified = 0;  ///< In nanoseconds.
+  std::int64_t size = -1;     ///< It is negative if there is no regular file.
+  std::int64_t modified = 0;  ///< The time of the last change, in nanoseconds.
   std::uint64_t digest = 0;
 };
 
-/// Leaves the digest at zero.
+/// Returns the file's stamp without reading it, so the digest is zero.
 FileStamp size_and_time_of(const std::filesystem::path& file);
 
 /// The ending of a file that is still being written.
@@ -87,7 +87,7 @@ class NewFile {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   void write(std::span<const std::byte> bytes);
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
-  /// The digest of the bytes so far.
+  /// Returns the digest of the bytes so far.
   [[nodiscard]] std::uint64_t digest() const { return digest_.value(); }
   /// Puts the bytes on the disk, and closes the file.
   FileStamp finish();
@@ -102,11 +102,15 @@ class NewFile {
 
 using FileContent = std::function<void(NewFile&)>;
 
-/// Replaces whatever has that name, so the caller must know it for Ostro's. OwnFiles keeps track of that.
+/// Returns all the bytes of a file, or none if it cannot be read.
+std::string file_text(const std::filesystem::path& file);
+
+/// Replaces whatever has that name, so the caller must know that Ostro wrote that file. OwnFiles keeps track
+/// of that.
 FileStamp write_atomically(const std::filesystem::path& file, const FileContent& content);
 /// Leaves alone a file that has that text already. Throws Error (bad input) if anything else has the name.
 void write_text_file(const std::filesystem::path& file, std::string_view text);
-/// False, with nothing written, if something has that name already.
+/// Returns false, and writes nothing, if something has that name already.
 bool create_text_file(const std::filesystem::path& file, std::string_view text);
 
 void rename_file(const std::filesystem::path& from, const std::filesystem::path& to);
@@ -115,14 +119,14 @@ void remove_file(const std::filesystem::path& file);
 void make_directories(const std::filesystem::path& folder);
 /// Waits until the disk holds the names in the folder.
 void sync_folder(const std::filesystem::path& folder);
-/// False also where the system will not say.
+/// Returns false also where the system will not say.
 bool path_exists(const std::filesystem::path& path);
-/// True also for a link that leads nowhere.
+/// Returns true also for a link that leads nowhere.
 bool name_is_taken(const std::filesystem::path& path);
-/// `path` itself, or the closest folder above it that exists.
+/// Returns `path` itself, or the closest folder above it that exists.
 std::filesystem::path nearest_existing(const std::filesystem::path& path);
 
-/// A user's name as one part of a path: what could leave the folder becomes %XX.
+/// Returns a user's name as one part of a path: what could leave the folder becomes %XX.
 std::string file_name_for(std::string_view name);
 
 }  // namespace ostro

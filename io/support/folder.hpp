@@ -15,11 +15,11 @@ inline constexpr const char* earlier_results_folder = "before_resume/";
 
 class OutputFolder : public OwnFiles {
  public:
-  /// Writes nothing. Throws Error: bad input if another run is using the folder, machine failure if it cannot
-  /// be written.
+  /// This writes nothing. It throws Error: bad input if another run is using the folder, machine failure if
+  /// it cannot be written.
   explicit OutputFolder(std::filesystem::path root);
 
-  /// Whether an earlier run left files here.
+  /// Returns whether an earlier run left files here.
   [[nodiscard]] bool holds_results() const;
   /// Throws Error (bad input) if a foreign file has one of these names. The first '*' in one stands for a
   /// step, from `first_step` on, and a second for any number.
@@ -31,7 +31,7 @@ class OutputFolder : public OwnFiles {
   /// Ostro's if it was. Returns the new name.
   std::string set_aside(const std::string& name, const std::string& stem, const std::string& ending);
 
-  /// Whether the last run was stopped, or failed, before it had written all its files.
+  /// Returns whether the last run was stopped, or failed, before it had written all its files.
   [[nodiscard]] bool is_incomplete() const { return note("files") == "incomplete"; }
   void set_incomplete(bool incomplete) { set_note("files", incomplete ? "incomplete" : "complete"); }
 };

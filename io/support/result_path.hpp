@@ -7,7 +7,7 @@
 
 namespace ostro {
 
-/// The path without `statistics`, and each shorter one. "bodies.car.statistics.force.mean[0]" gives
+/// Returns the path without `statistics`, and each shorter one. "bodies.car.statistics.force.mean[0]" gives
 /// "bodies.car.force.mean[0]", "bodies.car.force.mean", "bodies.car.force", "bodies.car" and "bodies".
 inline std::vector<std::string> paths_above(std::string path) {
   constexpr std::string_view statistics = ".statistics.";

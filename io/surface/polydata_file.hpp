@@ -8,7 +8,8 @@
 
 namespace ostro {
 
-/// The bytes of the file. VTK is not left to write it, since it misses the errors that closing reports.
+/// Returns the bytes of the file. VTK is not left to write it, since it misses the errors that closing
+/// reports.
 std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses);
 
 }  // namespace ostro

@@ -4,13 +4,14 @@
 #include <functional>
 #include <map>
 
-#include "setup/hydrostatics.hpp"
+#include "setup/estimate/hydrostatics.hpp"
 #include "solver/physics/crossings.hpp"
 
 namespace ostro {
 namespace {
 
-// In cells: how far from a port the wall is clear of it, and how far a point looks for such a place.
+// A wall this many cells from a port is undisturbed by it. A point nearer to the port searches within the
+// reach, in cells, for such a wall.
 constexpr double clear_depth = 2.5, longest_reach = 6;
 
 /// `depth` gives a position's distance from the port in cells, and infinity where it is not before the port.
@@ -52,7 +53,7 @@ void mend_shear_at_ports(const Case& flow, const BodySurface& surface, std::span
   const Domain& domain = flow.domain;
   const double spacing = domain.spacing;
   for (int number = 0; number < 2 * domain.dimensions; ++number) {
-    if (!holds_pressure(flow.faces[number]) && flow.faces[number].type != FaceType::velocity) continue;
+    if (!flow.faces[number].kind().is_port()) continue;
     continue_shear(surface, stresses, spacing, [&](Vec3 position) {
       return dot(position - center_of_face(domain, number), inward_normal(number)) / spacing;
     });

@@ -28,10 +28,11 @@ struct Extent {
 
 struct ChartAxis {
   bool is_log = false;
-  Extent extent;  ///< Of the logarithms, on such an axis.
+  Extent extent;  ///< On a logarithmic axis, this is the extent of the logarithms.
   double from = 0, to = 0;
 
-  /// NaN for a value that has no place. Those of a diverged flow are kept from overflowing.
+  /// Returns NaN for a value that has no place on the axis. The values of a diverged flow are clamped, so
+  /// that they cannot overflow.
   [[nodiscard]] double scaled(double value) const {
     if (!std::isfinite(value) || (is_log && value <= 0)) return NAN;
     return is_log ? std::log10(value) : std::clamp(value, -1e300, 1e300);
@@ -91,7 +92,7 @@ std::string svg_curve(const Curve& curve, const ChartAxis& x_axis, const ChartAx
     const double x = x_axis.place(point.x), y = y_axis.place(point.y);
     const double top = y_axis.place(point.y + point.error), bottom = y_axis.place(point.y - point.error);
     const bool has_error = bottom - top > (curve.stroke == Stroke::rings ? 9 : 0.5);
-    if (curve.stroke == Stroke::level && std::isfinite(y)) {
+    if (curve.stroke == Stroke::horizontal && std::isfinite(y)) {
       marks += svg_path("dashed", fmt::format("M0 {:.1f}H{}", y, chart_width));
       if (has_error)
         marks += svg_path("band", fmt::format("M0 {:.1f}H{}V{:.1f}H0z", top, chart_width, bottom));
@@ -112,7 +113,7 @@ Html legend_of(const std::vector<Curve>& curves) {
   Html legend;
   for (const Curve& curve : curves) {
     if (curve.name.empty() || curve.points.empty()) continue;
-    const char* style = curve.stroke == Stroke::level ? "dashed" : "line";
+    const char* style = curve.stroke == Stroke::horizontal ? "dashed" : "line";
     const std::string sample =
         (curve.stroke == Stroke::rings ? "" : svg_path(style, "M0 5H20")) + svg_marker(curve.stroke, 10, 5);
     const std::string opening =
@@ -140,7 +141,7 @@ Html Chart::html() const {
   for (const Curve& curve : curves)
     for (const ChartPoint& point : curve.points) {
       if (std::isnan(y_axis.scaled(point.y))) continue;
-      if (curve.stroke != Stroke::level) x_axis.extent.take(x_axis.scaled(point.x));
+      if (curve.stroke != Stroke::horizontal) x_axis.extent.take(x_axis.scaled(point.x));
       has_markers |= curve.stroke == Stroke::rings || curve.stroke == Stroke::dotted_line;
       for (const double value : {point.y, point.y - point.error, point.y + point.error}) {
         y_axis.extent.take(y_axis.scaled(value));

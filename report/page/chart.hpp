@@ -12,14 +12,14 @@ namespace ostro::report {
 
 struct ChartPoint {
   double x = 0, y = 0;
-  double error = 0;  ///< Half the length of its bar.
+  double error = 0;  ///< Half the length of the error bar.
 };
 
 enum class Stroke {
   line,
-  dotted_line,  ///< With a dot at each point.
-  rings,        ///< Reference values.
-  level,        ///< A dashed line across the chart at its one point's y, with its error as a band.
+  dotted_line,  ///< The line has a dot at each point.
+  rings,        ///< Unconnected rings mark reference values.
+  horizontal,   ///< A dashed line across the chart at its one point's y, with its error as a band.
 };
 
 struct Curve {
@@ -42,7 +42,7 @@ struct Chart {
   /// If what lies before this x is far larger than the rest, it runs off the scale, and the caption says so.
   std::optional<double> start_up_until;
 
-  /// Nothing if there is no point to show.
+  /// The markup is empty if there is no point to show.
   [[nodiscard]] Html html() const;
 };
 

@@ -10,7 +10,7 @@
 namespace ostro::report {
 namespace {
 
-/// RFC 2397 and RFC 4648.
+/// Returns a data URL in base64, as RFC 2397 and RFC 4648 define it.
 std::string png_address(const std::string& bytes) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string text = "data:image/png;base64,";
@@ -25,10 +25,10 @@ std::string png_address(const std::string& bytes) {
   return text;
 }
 
-/// Those that the case names, in its order; or else all, with the speed first.
+/// Returns the pictures that the case names, in its order, or else all in the folder, with the speed first.
 std::vector<std::filesystem::path> picture_files(const RunFolder& run) {
   std::vector<std::filesystem::path> files;
-  for (const Tree& series : run.settings["output"]["images"].items)
+  for (const CaseNode& series : run.settings["output"]["images"].children)
     files.push_back(run.path / picture::SeriesNames(series["name"].text).whole());
   if (!files.empty() && std::all_of(files.begin(), files.end(), path_exists)) return files;
   files.clear();

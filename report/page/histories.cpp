@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <map>
 
+#include "io/support/csv_reader.hpp"
+#include "io/support/text.hpp"
 #include "report/page/sections.hpp"
-#include "report/page/time_table.hpp"
+#include "report/page/thinned_line.hpp"
 
 namespace ostro::report {
 namespace {
@@ -22,23 +24,23 @@ struct HistoryChart {
 struct HistoryColumn {
   std::size_t index = 0;
   bool is_total = false;      ///< Such a column repeats itself in rows that only have fresh forces.
-  bool starts_empty = false;  ///< Measured during a step, so not at step 0.
+  bool starts_empty = false;  ///< It is measured during a step, so step 0 has none.
   ThinnedLine line;
 };
 
 /// A run that was killed has no summary, but its case names the bodies.
-std::vector<Tree> bodies_of(const RunFolder& run) {
-  if (run.summary.exists()) return run.summary["bodies"].items;
-  std::vector<Tree> bodies;
-  for (const Tree& body : run.settings["bodies"].items) bodies.push_back({.key = body["name"].text});
+std::vector<JsonView> bodies_of(const RunFolder& run) {
+  if (run.summary.exists()) return run.summary["bodies"].items();
+  std::vector<JsonView> bodies;
+  for (const CaseNode& body : run.settings["bodies"].children) bodies.push_back({.key = body["name"].text});
   return bodies;
 }
 
-/// One line for each of `owners`, with its mean if it is alone.
+/// Makes a chart with a line for each of `owners`, and with the mean if there is only one.
 HistoryChart chart_of_owners(const std::string& title, const std::string& group,
-                             const std::vector<Tree>& owners, const std::string& key, int axis = -1) {
+                             const std::vector<JsonView>& owners, const std::string& key, int axis = -1) {
   HistoryChart result{{.title = title}};
-  for (const Tree& owner : owners) {
+  for (const JsonView& owner : owners) {
     if (result.columns.size() == most_lines) {
       result.chart.caption = fmt::format("The first {} of {}.", most_lines, owners.size());
       break;
@@ -48,23 +50,23 @@ HistoryChart chart_of_owners(const std::string& title, const std::string& group,
                              (axis < 0 ? "" : std::string("_") + "xyz"[axis]));
   }
   if (owners.size() == 1) {
-    const Tree& statistics = owners[0]["statistics"];
+    const JsonView statistics = owners[0]["statistics"];
     const auto part = [&](const char* name) {
-      return (axis < 0 ? statistics[key][name] : statistics[key][name].at(axis)).number;
+      return (axis < 0 ? statistics[key][name] : statistics[key][name].at(axis)).number();
     };
     if (!std::isnan(part("mean")))
       result.chart.curves.push_back(
-          {"mean", {{0, part("mean"), part("interval")}}, Stroke::level, Curve::ink});
+          {"mean", {{0, part("mean"), part("interval")}}, Stroke::horizontal, Curve::ink});
   }
-  if (!owners.empty()) result.chart.shaded_from = owners[0]["statistics"]["from"].number;
+  if (!owners.empty()) result.chart.shaded_from = owners[0]["statistics"]["from"].number();
   result.chart.start_up_until = 0;
   return result;
 }
 
 std::vector<HistoryChart> plan_history(const RunFolder& run, bool has_residual) {
   std::vector<HistoryChart> charts;
-  std::vector<Tree> in_stream, others;
-  for (const Tree& body : bodies_of(run)) (has_coefficients(body) ? in_stream : others).push_back(body);
+  std::vector<JsonView> in_stream, others;
+  for (const JsonView& body : bodies_of(run)) (has_coefficients(body) ? in_stream : others).push_back(body);
   charts.push_back(chart_of_owners("Drag coefficient", "bodies", in_stream, "cd"));
   charts.push_back(chart_of_owners("Lift coefficient", "bodies", in_stream, "cl"));
   for (int axis = 0; axis < int(run.dimensions()); ++axis)
@@ -75,14 +77,14 @@ std::vector<HistoryChart> plan_history(const RunFolder& run, bool has_residual) 
                         {has_residual ? "velocity_change" : energy_residual}};
   residual.chart.caption = fmt::format("The relative change of the {} per reference time.",
                                        has_residual ? "velocity field" : "kinetic energy");
-  if (const double limit = run.settings["run"]["steady"].number; limit > 0)
-    residual.chart.curves.push_back({"run.steady", {{0, limit}}, Stroke::level, Curve::ink});
+  if (const double limit = parse_number(run.settings["run"]["steady"].text); limit > 0)
+    residual.chart.curves.push_back({"run.steady", {{0, limit}}, Stroke::horizontal, Curve::ink});
   charts.push_back(residual);
-  const double from = run.summary["flow"]["statistics"]["from"].number;
+  const double from = run.summary["flow"]["statistics"]["from"].number();
   charts.push_back(
       {{.title = "Kinetic energy (m²/s²)", .curves = {{}}, .shaded_from = from}, {"kinetic_energy"}});
 
-  const std::vector<Tree>& ports = run.summary["boundaries"].items;
+  const std::vector<JsonView> ports = run.summary["boundaries"].items();
   charts.push_back(chart_of_owners("Flow rate into the fluid (" + run.per_span("m³/s", "m²/s") + ")",
                                    "boundaries", ports, "flow_rate"));
   charts.push_back(chart_of_owners("Pressure (Pa)", "boundaries", ports, "pressure"));
@@ -90,9 +92,9 @@ std::vector<HistoryChart> plan_history(const RunFolder& run, bool has_residual) 
     charts.push_back({{.title = "Highest speed (m/s)", .curves = {{}}}, {"max_speed"}});
     charts.push_back({{.title = "Enstrophy (1/s²)", .curves = {{}}, .shaded_from = from}, {"enstrophy"}});
   }
-  const std::vector<Tree>& expected = run.summary["expect"].items;
-  if (std::any_of(expected.begin(), expected.end(), [](const Tree& entry) {
-        return entry["quantity"].text.find("dissipation") != std::string::npos;
+  const std::vector<JsonView> expected = run.summary["expect"].items();
+  if (std::any_of(expected.begin(), expected.end(), [](const JsonView& entry) {
+        return entry["quantity"].text().find("dissipation") != std::string::npos;
       }))
     charts.push_back(
         {{.title = "Dissipation (m²/s³)", .curves = {{"−dE/dt"}, {"2 ν × enstrophy", {}, Stroke::line, 1}}},
@@ -132,28 +134,29 @@ double read_history(CsvReader& table, double reference_time, std::map<std::strin
 
 Html history_section(const RunFolder& run) {
   CsvReader table(run.path / "history.csv");
-  const bool has_residual = table.column("velocity_change") != table.column("");
+  const bool has_residual = table.column("velocity_change") < table.names().size();
   std::vector<HistoryChart> plans = plan_history(run, has_residual);
   std::map<std::string, HistoryColumn> columns;
   for (const HistoryChart& plan : plans)
     for (const std::string& name : plan.columns) columns[name];
-  const Tree& units = run.summary["units"];
+  const JsonView units = run.summary["units"];
   const double end =
-      read_history(table, units["reference_length"].number / units["reference_velocity"].number, columns);
+      read_history(table, units["reference_length"].number() / units["reference_velocity"].number(), columns);
 
   std::vector<Chart> charts;
   for (auto& [chart, names] : plans) {
     Curve references{"", {}, Stroke::rings, Curve::ink};
     for (std::size_t line = 0; line < names.size(); ++line) {
       chart.curves[line].points = columns[names[line]].line.points();
-      for (const Tree& entry : run.summary["expect"].items) {
-        const std::string& quantity = entry["quantity"].text;
+      for (const JsonView& entry : run.summary["expect"].items()) {
+        const std::string quantity = entry["quantity"].text();
         if (!entry["at"].exists() || (quantity != names[line] && quantity != "flow." + names[line])) continue;
-        references.points.push_back({entry["at"].number, entry["value"].number, entry["tolerance"].number});
-        references.name = entry["source"].text.empty() ? "expected" : entry["source"].text;
+        references.points.push_back(
+            {entry["at"].number(), entry["value"].number(), entry["tolerance"].number()});
+        references.name = entry["source"].text().empty() ? "expected" : entry["source"].text();
       }
     }
-    if (names.empty() || chart.curves[0].points.size() < 3) continue;  // Too few to tell a course.
+    if (names.empty() || chart.curves[0].points.size() < 3) continue;  // So few points show no trend.
     chart.curves.push_back(references);
     chart.x_label = "time (s)";
     chart.x_from = 0;

@@ -6,23 +6,13 @@
 #include <array>
 #include <cmath>
 
+#include "io/support/text.hpp"
 #include "report/page/style.hpp"
 #include "report/picture/ticks.hpp"
 
 namespace ostro::report {
 
-Html::Html(const std::string& text) {
-  for (const char letter : text) {
-    const bool is_control = std::uint8_t(letter) < ' ' && letter != '\n' && letter != '\t' && letter != '\r';
-    if (letter == '&' || letter == '<' || letter == '>' || letter == '"' || letter == '\'') {
-      markup_ += fmt::format("&#{};", int(letter));
-    } else if (is_control) {
-      markup_ += "\uFFFD";
-    } else {
-      markup_ += letter;
-    }
-  }
-}
+Html::Html(const std::string& text) : markup_(xml_text(text)) {}
 
 Html Html::raw(std::string markup) {
   Html html;
@@ -49,9 +39,13 @@ Html badge(const std::string& text, Tone tone) {
   return element_if_any(fmt::format(R"(span class="badge {}")", classes.at(std::size_t(tone))), text);
 }
 
+bool has_ended_well(const std::string& status) {
+  return status == "finished" || status == "steady" || status == "converged";
+}
+
 Html status_badge(const std::string& status) {
   // That a run has ended says nothing of its results, so only their verdict is green.
-  if (status == "finished" || status == "steady" || status == "converged") return badge(status, Tone::plain);
+  if (has_ended_well(status)) return badge(status, Tone::plain);
   return badge(status, status == "passed"                           ? Tone::good
                        : status == "diverged" || status == "failed" ? Tone::bad
                                                                     : Tone::doubtful);

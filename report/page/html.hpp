@@ -27,21 +27,23 @@ class Html {
 
 /// `opening` is a name and its attributes, and holds no user's text.
 Html element(const std::string& opening, const Html& content);
-/// The same, but nothing at all for empty content.
+/// This is like element(), but gives no markup for empty content.
 Html element_if_any(const std::string& opening, const Html& content);
 
 enum class Tone { good, doubtful, bad, plain };
 Html badge(const std::string& text, Tone tone);
+/// Returns whether a run with this status has reached its end without diverging.
+bool has_ended_well(const std::string& status);
 Html status_badge(const std::string& status);
 
-/// The mean, with as many digits as its interval supports, and that interval unless it is NaN or mere
+/// Returns the mean, with as many digits as its interval supports, and that interval unless it is NaN or mere
 /// rounding.
 std::string with_interval(double mean, double interval);
-/// Two digits, and no exponent for a large share.
+/// Formats a share in per cent, with two digits, and without an exponent if it is large.
 std::string percent_text(double share);
-/// A summary path that may break after its dots.
+/// Returns a summary path that may break after its dots.
 Html breakable(const std::string& path);
-/// With thin spaces between groups of digits.
+/// Formats a count with thin spaces between groups of digits.
 std::string count_text(double count);
 std::string joined(const std::vector<std::string>& parts, std::string_view between);
 
@@ -54,9 +56,9 @@ struct Table {
   [[nodiscard]] Html html() const;
 };
 
-/// Names and values under a heading. Those without a value are left out.
+/// Returns names and values under a heading. Those without a value are left out.
 Html fact_list(const std::string& heading, const std::vector<std::pair<std::string, std::string>>& facts);
-/// A main result, in large type, with its interval on the next line.
+/// Returns a main result, in large type, with its interval on the next line.
 Html tile(const std::string& label, const std::string& value, const std::string& remark,
           const Html& verdict = {});
 Html section(const std::string& heading, const Html& content);

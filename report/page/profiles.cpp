@@ -5,9 +5,10 @@
 #include <map>
 #include <set>
 
+#include "io/support/csv_reader.hpp"
 #include "io/support/files.hpp"
 #include "report/page/sections.hpp"
-#include "report/page/time_table.hpp"
+#include "report/page/thinned_line.hpp"
 #include "report/picture/ticks.hpp"
 
 namespace ostro::report {
@@ -21,22 +22,22 @@ struct Abscissa {
   std::vector<double> places;
 };
 
-/// The one coordinate that varies, or else the way from point to point.
-Abscissa abscissa_of(const Tree& points) {
+/// Returns the one coordinate that varies, or else the way from point to point.
+Abscissa abscissa_of(const JsonView& points) {
   std::vector<std::size_t> varying;
-  for (std::size_t axis = 0; axis < std::min<std::size_t>(points.at(0).items.size(), 3); ++axis)
-    if (std::any_of(points.items.begin(), points.items.end(), [&](const Tree& point) {
-          const double first = points.at(0).at(axis).number;
-          return std::abs(point.at(axis).number - first) > 1e-12 * std::abs(first);
+  for (std::size_t axis = 0; axis < std::min<std::size_t>(points.at(0).size(), 3); ++axis)
+    if (std::ranges::any_of(points.items(), [&](const JsonView& point) {
+          const double first = points.at(0).at(axis).number();
+          return std::abs(point.at(axis).number() - first) > 1e-12 * std::abs(first);
         }))
       varying.push_back(axis);
   Abscissa result{varying.size() == 1 ? fmt::format("{} (m)", "xyz"[varying[0]])
                                       : "distance along the probe (m)"};
-  for (std::size_t at = 0; at < points.items.size(); ++at) {
+  for (std::size_t at = 0; at < points.size(); ++at) {
     double step = 0;
     for (const std::size_t axis : varying)
-      step = std::hypot(step, points.at(at).at(axis).number - points.at(at - 1).at(axis).number);
-    result.places.push_back(varying.size() == 1 ? points.at(at).at(varying[0]).number
+      step = std::hypot(step, points.at(at).at(axis).number() - points.at(at - 1).at(axis).number());
+    result.places.push_back(varying.size() == 1 ? points.at(at).at(varying[0]).number()
                             : at == 0           ? 0
                                                 : result.places.back() + step);
   }
@@ -46,12 +47,12 @@ Abscissa abscissa_of(const Tree& points) {
 /// `values` lie at `path` in the summary, and have an entry for each place: a number, or a list of
 /// components.
 Chart profile_chart(const RunFolder& run, const std::string& title, const std::string& path,
-                    const Tree& values, const Abscissa& abscissa) {
-  std::map<std::string, const Tree*> expected;
-  for (const Tree& entry : run.summary["expect"].items)
-    if (!entry["at"].exists()) expected[entry["quantity"].text] = &entry;
+                    const JsonView& values, const Abscissa& abscissa) {
+  std::map<std::string, JsonView> expected;
+  for (const JsonView& entry : run.summary["expect"].items())
+    if (!entry["at"].exists()) expected[entry["quantity"].text()] = entry;
   Chart chart{title, abscissa.label};
-  const std::size_t components = std::min<std::size_t>(values.at(0).items.size(), 6);
+  const std::size_t components = std::min<std::size_t>(values.at(0).size(), 6);
   constexpr std::array tensor_parts{"xx", "yy", "zz", "xy", "yz", "xz"};
   Curve references{"", {}, Stroke::rings, Curve::ink};
   std::set<std::string> sources;
@@ -61,13 +62,13 @@ Chart profile_chart(const RunFolder& run, const std::string& title, const std::s
     for (std::size_t at = 0; at < abscissa.places.size(); ++at) {
       const double place = abscissa.places[at];
       if (!std::isfinite(place)) continue;
-      points.push_back({place, (components > 0 ? values.at(at).at(part) : values.at(at)).number});
+      points.push_back({place, (components > 0 ? values.at(at).at(part) : values.at(at)).number()});
       const auto found = expected.find(components > 0 ? fmt::format("{}[{}][{}]", path, at, part)
                                                       : fmt::format("{}[{}]", path, at));
       if (found == expected.end()) continue;
-      const Tree& entry = *found->second;
-      references.points.push_back({place, entry["value"].number, entry["tolerance"].number});
-      sources.insert(entry["source"].text.empty() ? "expected" : entry["source"].text);
+      const JsonView& entry = found->second;
+      references.points.push_back({place, entry["value"].number(), entry["tolerance"].number()});
+      sources.insert(entry["source"].text().empty() ? "expected" : entry["source"].text());
     }
     std::sort(points.begin(), points.end(),
               [](const ChartPoint& a, const ChartPoint& b) { return a.x < b.x; });
@@ -83,13 +84,13 @@ Chart profile_chart(const RunFolder& run, const std::string& title, const std::s
   return chart;
 }
 
-/// The velocity and pressure of a probe's few points over time.
-void add_probe_histories(const RunFolder& run, const Tree& probe, std::vector<Chart>& charts) {
+/// Adds charts of the velocity and pressure of a probe's few points over time.
+void add_probe_histories(const RunFolder& run, const JsonView& probe, std::vector<Chart>& charts) {
   CsvReader table(run.path / "probes" / (file_name_for(probe.key) + ".csv"));
   const std::size_t time = table.column("time"), point = table.column("point");
   const std::array columns{table.column("velocity_x"), table.column("velocity_y"), table.column("velocity_z"),
                            table.column("pressure")};
-  std::vector<std::array<ThinnedLine, 4>> lines(probe["points"].items.size());
+  std::vector<std::array<ThinnedLine, 4>> lines(probe["points"].size());
   double end = 0;
   while (table.next()) {
     const double number = table[point];
@@ -111,15 +112,15 @@ void add_probe_histories(const RunFolder& run, const Tree& probe, std::vector<Ch
   charts.insert(charts.end(), {velocity, pressure});
 }
 
-std::string vector_text(const Tree& vector) {
+std::string vector_text(const JsonView& vector) {
   std::vector<std::string> parts;
-  for (const Tree& part : vector.items) parts.push_back(picture::number_text(part.number, 5));
+  for (const JsonView& part : vector.items()) parts.push_back(picture::number_text(part.number(), 5));
   return joined(parts, ",\u2002");
 }
 
-Html omission(const Tree& all) {
-  return remark(all.items.size() > most_profiles
-                    ? fmt::format("Charts of the first {} of {}.", most_profiles, all.items.size())
+Html omission(const std::vector<JsonView>& all) {
+  return remark(all.size() > most_profiles
+                    ? fmt::format("Charts of the first {} of {}.", most_profiles, all.size())
                     : "");
 }
 
@@ -128,14 +129,14 @@ Html omission(const Tree& all) {
 Html probes_section(const RunFolder& run) {
   std::vector<Chart> charts;
   Table table{{"Probe", "Point", "Position (m)", "Velocity (m/s)", "Pressure (Pa)"}, "lrrrr"};
-  const Tree& probes = run.summary["probes"];
-  for (std::size_t number = 0; number < probes.items.size(); ++number) {
-    const Tree &probe = probes.items[number], &points = probe["points"];
-    if (points.items.size() <= 2) {
-      for (std::size_t at = 0; at < points.items.size(); ++at)
+  const std::vector<JsonView> probes = run.summary["probes"].items();
+  for (std::size_t number = 0; number < probes.size(); ++number) {
+    const JsonView &probe = probes[number], points = probe["points"];
+    if (points.size() <= 2) {
+      for (std::size_t at = 0; at < points.size(); ++at)
         table.rows.push_back({probe.key, std::to_string(at), vector_text(points.at(at)),
                               vector_text(probe["velocity"].at(at)),
-                              picture::number_text(probe["pressure"].at(at).number)});
+                              picture::number_text(probe["pressure"].at(at).number())});
       if (number < most_profiles) add_probe_histories(run, probe, charts);
     } else if (number < most_profiles) {
       const Abscissa abscissa = abscissa_of(points);
@@ -149,9 +150,9 @@ Html probes_section(const RunFolder& run) {
 
 Html plane_profiles_section(const RunFolder& run) {
   std::vector<Chart> charts;
-  for (const Tree& profile : run.summary["profiles"].items) {
-    Abscissa abscissa{profile["along"].text + " (m)"};
-    for (const Tree& position : profile["position"].items) abscissa.places.push_back(position.number);
+  for (const JsonView& profile : run.summary["profiles"].items()) {
+    Abscissa abscissa{profile["along"].text() + " (m)"};
+    for (const JsonView& position : profile["position"].items()) abscissa.places.push_back(position.number());
     for (const auto& [key, title] : {std::pair{"velocity", "mean velocity (m/s)"},
                                      {"pressure", "mean pressure (Pa)"},
                                      {"rms_velocity", "rms velocity (m/s)"},
@@ -161,11 +162,11 @@ Html plane_profiles_section(const RunFolder& run) {
   }
   const Html grid = chart_grid(charts);
   if (grid.empty()) return {};
-  const Tree& averages = run.summary["averages"];
+  const JsonView averages = run.summary["averages"];
   return section("Plane averages",
                  remark(fmt::format("Over each plane's fluid cells, and over {} samples from t = {} s.",
-                                    count_text(averages["samples"].number),
-                                    picture::number_text(averages["from"].number))) +
+                                    count_text(averages["samples"].number()),
+                                    picture::number_text(averages["from"].number()))) +
                      grid);
 }
 

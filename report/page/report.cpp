@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "io/case/text_file.hpp"
 #include "io/support/files.hpp"
 #include "report/page/sections.hpp"
 #include "report/picture/ticks.hpp"
@@ -14,44 +15,55 @@ namespace report {
 
 RunFolder::RunFolder(const std::filesystem::path& folder)
     : path(folder),
-      summary(path_exists(folder / "summary.json") ? read_json(folder / "summary.json") : Tree()),
-      case_text(file_text(folder / "case.yaml")),
-      settings(parse_yaml(case_text)) {}
-
-std::size_t RunFolder::dimensions() const {
-  return (summary.exists() ? summary["cells"] : settings["domain"]["size"]).items.size() == 3 ? 3 : 2;
+      summary(path_exists(folder / "summary.json") ? read_json(folder / "summary.json") : JsonView()),
+      case_text(file_text(folder / "case.yaml")) {
+  try {
+    settings = parse_document(text_of_bytes(case_text), "");
+  } catch (const Error&) {
+    // The report then shows the text of the case, and none of its settings.
+  }
 }
 
-Html warnings_section(const Tree& warnings) {
+std::size_t RunFolder::dimensions() const {
+  return (summary.exists() ? summary["cells"].size() : settings["domain"]["size"].children.size()) == 3 ? 3
+                                                                                                        : 2;
+}
+
+Html warnings_section(const JsonView& warnings) {
   Html notices;
-  for (const Tree& warning : warnings.items) notices += element_if_any(R"(p class="notice")", warning.text);
+  for (const JsonView& warning : warnings.items())
+    notices += element_if_any(R"(p class="notice")", warning.text());
   return section("Warnings", notices);
 }
 
 Page run_page(const std::filesystem::path& folder) {
   const RunFolder run(folder);
-  const Tree &summary = run.summary, &about = summary.exists() ? summary : run.settings;
-  const std::string status = summary.exists() ? summary["status"].text : "unfinished";
-  Page page{"Flow simulation", about["name"].text, about["description"].text, summary["version"].text,
-            status_badge(status) + trust_badge(summary["trust"]["verdict"].text)};
-  if (const std::vector<Tree>& expected = summary["expect"].items; !expected.empty()) {
+  const JsonView& summary = run.summary;
+  const auto about = [&](const char* key) {
+    return summary.exists() ? summary[key].text() : run.settings[key].text;
+  };
+  const std::string status = summary.exists() ? summary["status"].text() : "unfinished";
+  Page page{"Flow simulation", about("name"), about("description"), summary["version"].text(),
+            status_badge(status) + trust_badge(summary["trust"]["verdict"].text())};
+  if (const std::vector<JsonView> expected = summary["expect"].items(); !expected.empty()) {
     const auto passed = std::count_if(expected.begin(), expected.end(),
-                                      [](const Tree& entry) { return entry["passed"].is_true(); });
+                                      [](const JsonView& entry) { return entry["passed"].is_true(); });
     page.badges += badge(fmt::format("{} of {} expectations met", passed, expected.size()),
                          passed == std::ssize(expected) ? Tone::good : Tone::bad);
   }
-  if (const std::size_t count = summary["warnings"].items.size(); count > 0)
+  if (const std::size_t count = summary["warnings"].size(); count > 0)
     page.badges += badge(fmt::format("{} warning{}", count, count > 1 ? "s" : ""), Tone::doubtful);
   if (summary.exists()) {
-    page.badges += badge("Re = " + picture::number_text(summary["units"]["reynolds"].number, 5), Tone::plain);
-    page.badges += badge(fmt::format("{} s in {} steps", picture::number_text(summary["time"].number, 5),
-                                     count_text(summary["steps"].number)),
+    page.badges +=
+        badge("Re = " + picture::number_text(summary["units"]["reynolds"].number(), 5), Tone::plain);
+    page.badges += badge(fmt::format("{} s in {} steps", picture::number_text(summary["time"].number(), 5),
+                                     count_text(summary["steps"].number())),
                          Tone::plain);
   }
 
   if (status == "diverged")
     page.body += element(R"(p class="notice severe")",
-                         element("b", "These are not results: ") + summary["divergence"]["message"].text);
+                         element("b", "These are not results: ") + summary["divergence"]["message"].text());
   if (status == "interrupted" || status == "unfinished")
     page.body += element(
         R"(p class="notice")",

@@ -13,7 +13,7 @@ inline constexpr const char* report_name = "report.html";
 /// Threads may call it at once for different folders. Throws Error: bad input if the folder holds no results
 /// or someone else's report.html, machine failure if it cannot be written.
 std::filesystem::path write_report(const std::filesystem::path& folder);
-/// The same for a caller that holds the folder's list.
+/// Does the same for a caller that has the folder open already.
 void write_report(OwnFiles& files);
 
 }  // namespace ostro

@@ -14,14 +14,14 @@ using picture::number_text;
 struct Result {
   std::string owner, label, unit;
   double last = NAN, mean = NAN, interval = NAN, least = NAN, most = NAN;
-  int rank = 0;  ///< Above 0 for the candidates to head the page, the highest first.
+  int priority = 0;  ///< Results above 0 may head the page, the highest first.
   std::string verdict;
 
   [[nodiscard]] std::string name() const { return unit.empty() ? label : label + " (" + unit + ")"; }
 };
 
 bool spins(const RunFolder& run, const std::string& name) {
-  return std::ranges::any_of(run.settings["bodies"].items, [&](const Tree& body) {
+  return std::ranges::any_of(run.settings["bodies"].children, [&](const CaseNode& body) {
     return body["name"].text == name && body["spin"].exists();
   });
 }
@@ -29,56 +29,57 @@ bool spins(const RunFolder& run, const std::string& name) {
 class ResultList {
  public:
   explicit ResultList(const RunFolder& run) : trust_(run.summary["trust"]) {
-    const Tree& summary = run.summary;
-    for (const Tree& body : summary["bodies"].items) {
+    const JsonView& summary = run.summary;
+    for (const JsonView& body : summary["bodies"].items()) {
       group_ = "bodies.";
-      const int rank = has_coefficients(body) && summary["bodies"].items.size() <= 2 ? 3 : 0;
+      const int priority = has_coefficients(body) && summary["bodies"].size() <= 2 ? 3 : 0;
       if (has_coefficients(body)) {
-        add(body, "cd", "Drag coefficient", "", rank);
-        add(body, "cl", "Lift coefficient", "", rank);
-        if (const double strouhal = body["statistics"]["strouhal"].number; strouhal > 0)
+        add(body, "cd", "Drag coefficient", "", priority);
+        add(body, "cl", "Lift coefficient", "", priority);
+        if (const double strouhal = body["statistics"]["strouhal"].number(); strouhal > 0)
           results.push_back({.owner = body.key,
                              .label = "Strouhal number",
                              .mean = strouhal,
-                             .rank = rank,
+                             .priority = priority,
                              .verdict = verdict_on(trust_, group_ + body.key + ".strouhal")});
       }
       add(body, "force", "Force", run.per_span("N", "N/m"));
       add(body, "torque", "Torque", run.per_span("N m", "N"),
-          summary["bodies"].items.size() <= 2 && spins(run, body.key) ? 3 : 0);
+          summary["bodies"].size() <= 2 && spins(run, body.key) ? 3 : 0);
     }
-    const std::vector<Tree>& ports = summary["boundaries"].items;
-    const Tree& flow = summary["flow"];
+    const std::vector<JsonView> ports = summary["boundaries"].items();
+    const JsonView flow = summary["flow"];
     group_.clear();
     add(flow, "pressure_drop", "Pressure drop", "Pa", 2);
     group_ = "boundaries.";
-    if (ports.size() == 2 && !flow["pressure_drop"].exists()) {  // A summary need not have it.
-      const bool first_is_inlet = ports[0]["flow_rate"].number >= ports[1]["flow_rate"].number;
-      const Tree &inlet = ports[first_is_inlet ? 0 : 1], &outlet = ports[first_is_inlet ? 1 : 0];
-      const Tree &high = inlet["statistics"]["pressure"], &low = outlet["statistics"]["pressure"];
+    if (ports.size() == 2 && !flow["pressure_drop"].exists()) {  // Older summaries lack it.
+      const bool first_is_inlet = ports[0]["flow_rate"].number() >= ports[1]["flow_rate"].number();
+      const JsonView &inlet = ports[first_is_inlet ? 0 : 1], &outlet = ports[first_is_inlet ? 1 : 0];
+      const JsonView high = inlet["statistics"]["pressure"], low = outlet["statistics"]["pressure"];
       // The sum of the intervals holds however the two are correlated.
       results.push_back({.owner = inlet.key + " to " + outlet.key,
                          .label = "Pressure drop",
                          .unit = "Pa",
-                         .last = inlet["pressure"].number - outlet["pressure"].number,
-                         .mean = high["mean"].number - low["mean"].number,
-                         .interval = high["interval"].number + low["interval"].number,
-                         .rank = 2});
+                         .last = inlet["pressure"].number() - outlet["pressure"].number(),
+                         .mean = high["mean"].number() - low["mean"].number(),
+                         .interval = high["interval"].number() + low["interval"].number(),
+                         .priority = 2});
     }
-    for (const Tree& port : ports) {
-      add(port, "flow_rate", "Flow rate", run.per_span("m³/s", "m²/s"), port["flow_rate"].number > 0 ? 2 : 0);
+    for (const JsonView& port : ports) {
+      add(port, "flow_rate", "Flow rate", run.per_span("m³/s", "m²/s"),
+          port["flow_rate"].number() > 0 ? 2 : 0);
       add(port, "pressure", "Pressure", "Pa");
     }
     group_.clear();
     add(flow, "permeability", "Permeability", "m²", 4);
-    if (flow["porosity"].number < 1)
+    if (flow["porosity"].number() < 1)
       add(flow, flow["sample_porosity"].exists() ? "sample_porosity" : "porosity", "Porosity", "",
           flow["permeability"].exists() ? 4 : 0);
     add(flow, "mean_velocity", "Mean velocity", "m/s");
     add(flow, "max_speed", "Highest speed", "m/s", 1);
     add(flow, "kinetic_energy", "Kinetic energy", "m²/s²", 1);
     add(flow, "enstrophy", "Enstrophy", "1/s²", 1);
-    if (ports.empty() && summary["bodies"].items.empty() && flow["peak_dissipation"].number > 0) {
+    if (ports.empty() && summary["bodies"].size() == 0 && flow["peak_dissipation"].number() > 0) {
       add(flow, "peak_dissipation", "Peak dissipation", "m²/s³");
       add(flow, "peak_dissipation_time", "Time of peak dissipation", "s");
     }
@@ -91,21 +92,21 @@ class ResultList {
   std::vector<Result> results;
 
  private:
-  void add(const Tree& owner, const char* key, const std::string& label, const std::string& unit,
-           int rank = 0) {
-    const Tree &value = owner[key], &statistics = owner["statistics"][key];
+  void add(const JsonView& owner, const char* key, const std::string& label, const std::string& unit,
+           int priority = 0) {
+    const JsonView value = owner[key], statistics = owner["statistics"][key];
     if (!value.exists()) return;
-    const bool is_vector = value.kind == Tree::Kind::list;
-    for (std::size_t axis = 0; axis < (is_vector ? std::min<std::size_t>(value.items.size(), 3) : 1);
-         ++axis) {
-      const auto part = [&](const Tree& tree) { return (is_vector ? tree.at(axis) : tree).number; };
+    const bool is_vector = value.is_array();
+    for (std::size_t axis = 0; axis < (is_vector ? std::min<std::size_t>(value.size(), 3) : 1); ++axis) {
+      const auto part = [&](const JsonView& whole) { return (is_vector ? whole.at(axis) : whole).number(); };
       results.push_back({owner.key, is_vector ? label + ' ' + "xyz"[axis] : label, unit, part(value),
                          part(statistics["mean"]), part(statistics["interval"]), part(statistics["min"]),
-                         part(statistics["max"]), rank, verdict_on(trust_, group_ + owner.key + "." + key)});
+                         part(statistics["max"]), priority,
+                         verdict_on(trust_, group_ + owner.key + "." + key)});
     }
   }
 
-  const Tree& trust_;
+  JsonView trust_;
   std::string group_;  ///< What stands before the owner's name in the paths of the results being added.
 };
 
@@ -114,14 +115,14 @@ std::string number_if_any(double value, int digits = 6) {
 }
 
 /// A steady flow's answer is its last state: a mean would only blur it with the approach.
-bool is_steady(const RunFolder& run) { return run.summary["status"].text == "steady"; }
+bool is_steady(const RunFolder& run) { return run.summary["status"].text() == "steady"; }
 
-Html confidence_table(const Tree& targets) {
+Html confidence_table(const JsonView& targets) {
   Table table{{"Asked for", "Mean ± interval", "Wanted ±", ""}, "lrrl"};
-  for (const Tree& target : targets.items)
+  for (const JsonView& target : targets.items())
     table.rows.push_back(
-        {target["quantity"].text, with_interval(target["mean"].number, target["interval"].number),
-         number_text(target["wanted"].number, 2),
+        {target["quantity"].text(), with_interval(target["mean"].number(), target["interval"].number()),
+         number_text(target["wanted"].number(), 2),
          target["met"].is_true() ? badge("met", Tone::good) : badge("not met", Tone::doubtful)});
   return table.rows.empty() ? Html() : element("h3", "Confidence") + table.html();
 }
@@ -129,13 +130,13 @@ Html confidence_table(const Tree& targets) {
 }  // namespace
 
 Html main_results(const RunFolder& run) {
-  if (run.summary["status"].text == "diverged") return {};
+  if (run.summary["status"].text() == "diverged") return {};
   std::vector<Result> results = ResultList(run).results;
   Html tiles;
   int count = 0;
-  for (int rank = 4; rank > 0; --rank)
+  for (int priority = 4; priority > 0; --priority)
     for (const Result& result : results) {
-      if (result.rank != rank || count == 4) continue;
+      if (result.priority != priority || count == 4) continue;
       ++count;
       const bool as_mean = std::isnan(result.last) || (!std::isnan(result.interval) && !is_steady(run));
       const std::string value = as_mean && result.interval > 0
@@ -182,18 +183,18 @@ Html results_section(const RunFolder& run) {
 Html expectations_section(const RunFolder& run) {
   Table table{{"", "Quantity", "Result", "Expected", "Difference", "Allowed", "Source"}, "llrrrrl"};
   Table failures = table;
-  for (const Tree& entry : run.summary["expect"].items) {
-    const double actual = entry["actual"].number, expected = entry["value"].number;
-    const double allowed = entry["tolerance"].number;
+  for (const JsonView& entry : run.summary["expect"].items()) {
+    const double actual = entry["actual"].number(), expected = entry["value"].number();
+    const double allowed = entry["tolerance"].number();
     const bool in_percent = std::abs(expected) > allowed;
     const auto gap = [&](double size) {
       return in_percent ? percent_text(size / std::abs(expected)) : number_text(size, 2);
     };
-    const std::string when = entry["at"].exists() ? " at " + number_text(entry["at"].number) + " s" : "";
+    const std::string when = entry["at"].exists() ? " at " + number_text(entry["at"].number()) + " s" : "";
     table.rows.push_back({status_badge(entry["passed"].is_true() ? "passed" : "failed"),
-                          breakable(entry["quantity"].text) + when, number_text(actual),
+                          breakable(entry["quantity"].text()) + when, number_text(actual),
                           number_text(expected), gap(actual - expected), "± " + gap(allowed),
-                          entry["source"].text});
+                          entry["source"].text()});
     if (!entry["passed"].is_true()) failures.rows.push_back(table.rows.back());
   }
   constexpr std::size_t longest_open = 12;

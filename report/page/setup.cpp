@@ -1,6 +1,7 @@
 // What was computed, and how.
 #include <fmt/format.h>
 
+#include "io/support/text.hpp"
 #include "report/page/sections.hpp"
 #include "report/picture/ticks.hpp"
 
@@ -13,30 +14,42 @@ std::string measure(double value, const std::string& unit = "", int digits = 5) 
   return std::isfinite(value) ? joined({picture::number_text(value, digits), unit}, " ") : "";
 }
 
+/// Returns the node on one line, in YAML's flow style but without quotes.
+std::string inline_text(const CaseNode& node) {
+  const bool is_map = node.kind == CaseNode::Kind::map;
+  if (!is_map && node.kind != CaseNode::Kind::list) return node.text;
+  std::vector<std::string> parts;
+  parts.reserve(node.children.size());
+  for (const CaseNode& child : node.children)
+    parts.push_back((is_map ? child.key + ": " : "") + inline_text(child));
+  return (is_map ? "{" : "[") + joined(parts, ", ") + (is_map ? "}" : "]");
+}
+
 /// Long lists, such as a polygon's points, are left to the case file.
-std::string setting_text(const Tree& setting) {
+std::string setting_text(const CaseNode& setting) {
   constexpr std::size_t longest = 160;
   std::vector<std::string> parts;
-  for (const Tree& item : setting.items) {
+  for (const CaseNode& item : setting.children) {
     if (item.key == "name" || (item.key == "type" && setting[item.text].exists())) continue;
     const bool is_path =
         item.key == "mesh" || item.key == "voxels" || item.key == "file" || item.key == "from";
     const std::string text =
-        is_path && item.items.empty() ? item.text.substr(item.text.rfind('/') + 1) : item.flow_text();
+        is_path && item.children.empty() ? item.text.substr(item.text.rfind('/') + 1) : inline_text(item);
     parts.push_back(item.key == "type" || item.key == "shape" ? text
-                    : text.size() > longest && !item.items.empty()
-                        ? fmt::format("{}: {} entries", item.key, item.items.size())
+                    : text.size() > longest && !item.children.empty()
+                        ? fmt::format("{}: {} entries", item.key, item.children.size())
                         : item.key + ": " + text);
   }
-  return setting.kind == Tree::Kind::map ? joined(parts, ", ") : setting.flow_text();
+  return setting.kind == CaseNode::Kind::map ? joined(parts, ", ") : inline_text(setting);
 }
 
-Facts facts_of(std::initializer_list<const Tree*> groups) {
+Facts facts_of(std::initializer_list<const CaseNode*> groups) {
   constexpr std::size_t most = 24;
   Facts facts;
-  for (const Tree* group : groups)
-    for (const Tree& item : group->items)
-      facts.emplace_back(group->kind == Tree::Kind::list ? item["name"].text : item.key, setting_text(item));
+  for (const CaseNode* group : groups)
+    for (const CaseNode& item : group->children)
+      facts.emplace_back(group->kind == CaseNode::Kind::list ? item["name"].text : item.key,
+                         setting_text(item));
   if (const std::size_t count = facts.size(); count > most) {
     facts.resize(most);
     facts.emplace_back("…", fmt::format("{} more in the case file", count - most));
@@ -47,40 +60,43 @@ Facts facts_of(std::initializer_list<const Tree*> groups) {
 }  // namespace
 
 Html setup_section(const std::string& heading, const RunFolder& run) {
-  const Tree &summary = run.summary, &units = summary["units"], &numerics = summary["numerics"];
-  const Tree &performance = summary["performance"], &settings = run.settings;
+  const JsonView &summary = run.summary, units = summary["units"], numerics = summary["numerics"];
+  const JsonView performance = summary["performance"];
+  const CaseNode& settings = run.settings;
   std::vector<std::string> cells, size;
-  for (const Tree& count : summary["cells"].items) {
-    cells.push_back(count.text);
-    size.push_back(measure(count.number * units["spacing"].number));
+  for (const JsonView& count : summary["cells"].items()) {
+    cells.push_back(count.text());
+    size.push_back(measure(count.number() * units["spacing"].number()));
   }
-  const double velocity = units["reference_velocity"].number, length = units["reference_length"].number;
+  const double velocity = units["reference_velocity"].number(), length = units["reference_length"].number();
   const std::string density = settings["fluid"]["density"].text;
   const Facts flow{{"Domain", size.empty() ? "" : joined(size, " × ") + " m"},
-                   {"Reynolds number", measure(units["reynolds"].number)},
+                   {"Reynolds number", measure(units["reynolds"].number())},
                    {"Reference velocity", measure(velocity, "m/s")},
                    {"Reference length", measure(length, "m")},
-                   {"Kinematic viscosity", measure(velocity * length / units["reynolds"].number, "m²/s")},
-                   {"Density", std::isnan(number_in(density)) ? density : density + " kg/m³"},
-                   {"Acceleration", settings["forcing"]["acceleration"].flow_text()},
+                   {"Kinematic viscosity", measure(velocity * length / units["reynolds"].number(), "m²/s")},
+                   {"Density", std::isnan(parse_number(density)) ? density : density + " kg/m³"},
+                   {"Acceleration", inline_text(settings["forcing"]["acceleration"])},
                    {"Start", setting_text(settings["initial"])}};
   const Facts scheme{
       {"Cells", joined(cells, " × ")},
-      {"Spacing", measure(units["spacing"].number, "m")},
-      {"Time step", measure(units["time_step"].number, "s")},
+      {"Spacing", measure(units["spacing"].number(), "m")},
+      {"Time step", measure(units["time_step"].number(), "s")},
       {"Scheme",
-       joined({numerics["lattice"].text, numerics["collision"].text, numerics["precision"].text}, ", ")},
-      {"Smagorinsky constant", numerics["les"].number > 0 ? measure(numerics["les"].number) : ""},
-      {"Relaxation time τ", measure(units["tau"].number)},
-      {"Mach number", measure(units["mach"].number, "", 3)}};
+       joined({numerics["lattice"].text(), numerics["collision"].text(), numerics["precision"].text()},
+              ", ")},
+      {"Smagorinsky constant", numerics["les"].number() > 0 ? measure(numerics["les"].number()) : ""},
+      {"Relaxation time τ", measure(units["tau"].number())},
+      {"Mach number", measure(units["mach"].number(), "", 3)}};
   const Facts machine{
-      {"Device", performance["device"].text},
-      {"Threads", performance["backend"].text == "cpu" ? performance["threads"].text : ""},
-      {"Ranks", performance["ranks"].number > 1 ? performance["ranks"].text : ""},
-      {"Stepping", measure(performance["seconds"].number, "s", 3)},
-      {"Speed", performance["mlups"].number > 0 ? count_text(performance["mlups"].number) + " MLUPS" : ""},
-      {"Memory", measure(performance["bytes"].number / 1e6, "MB", 4)},
-      {"State hash", summary["state_hash"].text}};
+      {"Device", performance["device"].text()},
+      {"Threads", performance["backend"].text() == "cpu" ? performance["threads"].text() : ""},
+      {"Ranks", performance["ranks"].number() > 1 ? performance["ranks"].text() : ""},
+      {"Stepping", measure(performance["seconds"].number(), "s", 3)},
+      {"Speed",
+       performance["mlups"].number() > 0 ? count_text(performance["mlups"].number()) + " MLUPS" : ""},
+      {"Memory", measure(performance["bytes"].number() / 1e6, "MB", 4)},
+      {"State hash", summary["state_hash"].text()}};
   const Html lists = fact_list("Flow", flow) + fact_list("Numerics", scheme) +
                      fact_list("Boundaries", facts_of({&settings["boundaries"], &settings["openings"]})) +
                      fact_list("Bodies", facts_of({&settings["bodies"]})) +

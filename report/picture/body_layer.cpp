@@ -1,6 +1,6 @@
 // Outlines come from the true surfaces, and what is solid from the solver's cells. Near an outline, each
-// pixel takes after the closest cell centre that it can reach without crossing it. So the fill meets the
-// outline, and stays right for overlapping bodies, thin plates and meshes with holes.
+// pixel is solid or fluid like the closest cell centre that it can reach without crossing it. So the fill
+// meets the outline, and stays right for overlapping bodies, thin plates and meshes with holes.
 #include "report/picture/body_layer.hpp"
 
 #include <cmath>
@@ -18,7 +18,7 @@ class OutlinePen {
   /// Pixels that are covered this much form an unbroken wall.
   static constexpr std::uint8_t wall = 170;
 
-  /// Ends are in pixels.
+  /// Draws a line whose ends are given in pixels.
   void stroke(Vec3 from, Vec3 to) {
     const Int3 size{layout_.across.pixels, layout_.up.pixels, 1};
     const Vec3 whole = to - from;
@@ -36,7 +36,7 @@ class OutlinePen {
     const int pieces = 1 + int((leave - enter) * norm(whole) / 8);
     const Vec3 piece = (leave - enter) / pieces * whole;
     for (int number = 0; number < pieces; ++number)
-      dab(from + enter * whole + double(number) * piece, piece, size);
+      stroke_piece(from + enter * whole + double(number) * piece, piece, size);
   }
 
   void stroke_in_metres(Vec3 from, Vec3 to) { stroke(in_pixels(from), in_pixels(to)); }
@@ -47,17 +47,18 @@ class OutlinePen {
             0};
   }
 
-  void dab(Vec3 from, Vec3 piece, Int3 size) {
+  void stroke_piece(Vec3 from, Vec3 piece, Int3 size) {
     CellBox near{{}, size};
     for (int axis = 0; axis < 2; ++axis) {
       near.begin[axis] = std::max(0, int(from[axis] + std::min(piece[axis], 0.0) - reach_));
       near.end[axis] = std::min(size[axis], int(from[axis] + std::max(piece[axis], 0.0) + reach_) + 1);
     }
     for_each_cell(near, [&](Int3 pixel) {
+      std::uint8_t& coverage = coverage_[std::size_t(pixel.y) * size.x + pixel.x];
+      if (coverage == 255) return;
       const Vec3 offset = Vec3{pixel.x + 0.5, pixel.y + 0.5, 0} - from;
       const double along = std::clamp(dot(offset, piece) / (dot(piece, piece) + 1e-12), 0.0, 1.0);
       const auto covered = std::uint8_t(255 * std::clamp(reach_ - norm(offset - along * piece), 0.0, 1.0));
-      std::uint8_t& coverage = coverage_[std::size_t(pixel.y) * size.x + pixel.x];
       coverage = std::max(coverage, covered);
     });
   }
@@ -69,6 +70,10 @@ class OutlinePen {
 
 void trace_shapes(const Case& flow, const SliceLayout& layout, OutlinePen& pen) {
   const Domain& domain = flow.domain;
+  const auto pixel_size = [](const PlotAxis& side) { return (side.high - side.low) / side.pixels; };
+  // Tracing the circles of a packing finer than its pixels show would take much of a run's time.
+  const bool is_packing = flow.bodies.size() > 100;
+  const double resolution = is_packing ? std::min(pixel_size(layout.across), pixel_size(layout.up)) / 4 : 0;
   CellBox images{{}, {1, 1, 1}};
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     if (!domain.periodic[axis]) continue;
@@ -80,7 +85,7 @@ void trace_shapes(const Case& flow, const SliceLayout& layout, OutlinePen& pen) 
     for (int axis = 0; axis < 3; ++axis) shift[axis] = domain.spacing * image[axis] * domain.cells[axis];
     for (const Body& body : flow.bodies)
       cut_shape(body.shape, domain.dimensions, layout.normal, layout.position - shift[layout.normal],
-                [&](Vec3 from, Vec3 to) { pen.stroke_in_metres(from + shift, to + shift); });
+                resolution, [&](Vec3 from, Vec3 to) { pen.stroke_in_metres(from + shift, to + shift); });
   });
 }
 
@@ -89,7 +94,7 @@ Vec3 sample_in_pixels(const SliceLayout& layout, double column, double row) {
           layout.up.pixel_of(layout.up.first_sample + row * layout.up.sample_spacing), 0};
 }
 
-/// Marching squares, half-way between solid and fluid cells.
+/// Traces an image's walls by marching squares, half-way between solid and fluid cells.
 void trace_voxels(const SliceLayout& layout, const std::vector<float>& solid, OutlinePen& pen) {
   const int columns = layout.across.samples, rows = layout.up.samples;
   const auto is_solid = [&](Int3 cell) {
@@ -117,9 +122,7 @@ BodyLayer::BodyLayer(const Case& flow, const SliceLayout& layout, const std::vec
   const int width = layout.across.pixels, height = layout.up.pixels, columns = layout.across.samples;
   OutlinePen pen(layout, outline);
   trace_shapes(flow, layout, pen);
-  const bool has_voxels = std::any_of(flow.bodies.begin(), flow.bodies.end(), [](const Body& body) {
-    return std::holds_alternative<Voxels>(body.shape);
-  });
+  const bool has_voxels = has_image(flow.bodies);
   // Around cells of a pixel or two, outlines would hide the pores.
   if (has_voxels && width >= 3 * columns) trace_voxels(layout, solid_samples, pen);
 

@@ -6,27 +6,28 @@
 namespace ostro::picture {
 namespace {
 
-constexpr int circle_sides = 256;
-
 Vec3 unit_along(int axis) {
   Vec3 unit;
   unit[axis] = 1;
   return unit;
 }
 
-std::vector<Vec3> ring_around(Vec3 center, Vec3 first, Vec3 second) {
-  std::vector<Vec3> points;
-  for (int side = 0; side < circle_sides; ++side) {
-    const double angle = 2 * std::numbers::pi * side / circle_sides;
-    points.push_back(center + std::cos(angle) * first + std::sin(angle) * second);
-  }
-  return points;
-}
-
 struct PlaneCutter {
   int dimensions, normal;
-  double position;
+  double position, resolution;
   const SegmentSink& sink;
+
+  /// Returns the corners of a polygon on the circle that has the two perpendicular radii.
+  [[nodiscard]] std::vector<Vec3> ring_around(Vec3 center, Vec3 first, Vec3 second) const {
+    int sides = 256;
+    while (sides > 16 && 2 * std::numbers::pi * norm(first) < sides * resolution) sides /= 2;
+    std::vector<Vec3> points(sides);
+    for (int side = 0; side < sides; ++side) {
+      const double angle = 2 * std::numbers::pi * side / sides;
+      points[side] = center + std::cos(angle) * first + std::sin(angle) * second;
+    }
+    return points;
+  }
 
   void outline(std::span<const Vec3> points) const {
     for (std::size_t at = 0; at < points.size(); ++at) sink(points[at], points[(at + 1) % points.size()]);
@@ -70,8 +71,8 @@ struct PlaneCutter {
     const Vec3 aside = cross(along, unit_along(std::abs(along.x) < 0.7 ? 0 : 1));
     const Vec3 first = cylinder.radius / norm(aside) * aside, second = cross(along, first);
     const std::vector<Vec3> ring = ring_around(cylinder.from, first, second);
-    for (int side = 0; side < circle_sides; ++side) {
-      const Vec3 here = ring[side], next = ring[(side + 1) % circle_sides];
+    for (std::size_t side = 0; side < ring.size(); ++side) {
+      const Vec3 here = ring[side], next = ring[(side + 1) % ring.size()];
       convex_face(std::array{here, next, next + length, here + length});
     }
     convex_face(ring);
@@ -95,8 +96,9 @@ struct PlaneCutter {
 
 }  // namespace
 
-void cut_shape(const Shape& shape, int dimensions, int normal, double position, const SegmentSink& sink) {
-  std::visit(PlaneCutter{dimensions, normal, position, sink}, shape);
+void cut_shape(const Shape& shape, int dimensions, int normal, double position, double resolution,
+               const SegmentSink& sink) {
+  std::visit(PlaneCutter{dimensions, normal, position, resolution, sink}, shape);
 }
 
 }  // namespace ostro::picture

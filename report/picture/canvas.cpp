@@ -57,7 +57,7 @@ std::string Canvas::palette(const ColorScale& scale) {
     for (const double channel : color)
       bytes += char(std::lround(std::lerp(channel, ink_brightness, coverage)));
   };
-  for (int level = 0; level < levels; ++level) add(scale.color((level + 0.5) / levels), 0);
+  for (int index = 0; index < map_colors; ++index) add(scale.color((index + 0.5) / map_colors), 0);
   for (int grey = 0; grey < greys; ++grey) add({255, 255, 255}, 1 - grey / (greys - 1.0));
   for (int shade = 1; shade <= shades; ++shade)
     for (int color = 0; color < shaded_colors; ++color)
@@ -70,8 +70,8 @@ std::uint8_t Canvas::inked(std::uint8_t under, double coverage) {
   if (under >= ink && under <= paper) return ink + std::lround((under - ink) * (1 - coverage));
   const long shade = std::lround(coverage * (shades + 1));
   if (shade > shades) return ink;
-  if (shade == 0 || under >= levels) return under;
-  return levels + greys + (shade - 1) * shaded_colors + under * shaded_colors / levels;
+  if (shade == 0 || under >= map_colors) return under;
+  return map_colors + greys + (shade - 1) * shaded_colors + under * shaded_colors / map_colors;
 }
 
 void Canvas::fill(int left, int top, int width, int height, std::uint8_t index) {

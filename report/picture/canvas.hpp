@@ -14,22 +14,23 @@ namespace ostro::picture {
 
 class Canvas {
  public:
-  /// Indexes below this are the colour map's, from low to high.
-  static constexpr int levels = 200;
+  /// The first indices are those of the colour map, from low to high.
+  static constexpr int map_colors = 200;
   static constexpr int greys = 22, shades = 3, shaded_colors = 11;
-  static constexpr std::uint8_t ink = levels, paper = levels + greys - 1, body = paper - 8, not_finite = 255;
-  static_assert(levels + greys + shades * shaded_colors == not_finite);
+  static constexpr std::uint8_t ink = map_colors, paper = map_colors + greys - 1, body = paper - 8,
+                                not_finite = 255;
+  static_assert(map_colors + greys + shades * shaded_colors == not_finite);
 
   Canvas(int width, int height)
       : width_(width), height_(height), pixels_(std::size_t(width) * height, paper) {}
 
   static std::string palette(const ColorScale& scale);
-  /// The index of `under` with a share of it, from 0 to 1, covered by ink.
+  /// Returns the index of `under` with a share of it, from 0 to 1, covered by ink.
   static std::uint8_t inked(std::uint8_t under, double coverage);
 
   [[nodiscard]] const std::vector<std::uint8_t>& pixels() const { return pixels_; }
   std::uint8_t* row(int y) { return &pixels_[std::size_t(y) * width_]; }
-  /// What falls outside the canvas is left out, here and below.
+  /// Both fill() and text() leave out what falls outside the canvas.
   void fill(int left, int top, int width, int height, std::uint8_t index);
   /// `anchor` is the share of the text that lies left of `x`. `y` is the middle of its digits, and `size` its
   /// em in pixels.

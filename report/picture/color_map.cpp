@@ -1,5 +1,7 @@
 #include "report/picture/color_map.hpp"
 
+#include <vtkMath.h>
+
 #include <algorithm>
 #include <cmath>
 #include <vector>
@@ -9,28 +11,20 @@
 namespace ostro::picture {
 namespace {
 
-/// CIE 15:2004 and IEC 61966-2-1, with the white of D65.
 Rgb rgb_from_lab(double lightness, double a, double b) {
-  const auto expand = [](double t) { return t > 6.0 / 29 ? t * t * t : 108.0 / 841 * (t - 4.0 / 29); };
-  const double level = (lightness + 16) / 116;
-  const Vec3 xyz{0.95047 * expand(level + a / 500), expand(level), 1.08883 * expand(level - b / 200)};
-  constexpr std::array<Vec3, 3> primaries{
-      {{3.2406, -1.5372, -0.4986}, {-0.9689, 1.8758, 0.0415}, {0.0557, -0.2040, 1.0570}}};
-  Rgb color{};
-  for (int channel = 0; channel < 3; ++channel) {
-    const double linear = std::clamp(dot(primaries[channel], xyz), 0.0, 1.0);
-    const double encoded = linear > 0.0031308 ? 1.055 * std::pow(linear, 1 / 2.4) - 0.055 : 12.92 * linear;
-    color[channel] = std::uint8_t(std::lround(255 * encoded));
-  }
-  return color;
+  Vec3 rgb;
+  vtkMath::LabToRGB(lightness, a, b, &rgb.x, &rgb.y, &rgb.z);
+  const auto byte_of = [](double share) { return std::uint8_t(std::lround(255 * share)); };
+  return {byte_of(rgb.x), byte_of(rgb.y), byte_of(rgb.z)};
 }
 
-double ranked(std::vector<double>& values, std::size_t rank) {
-  std::nth_element(values.begin(), values.begin() + rank, values.end());
-  return values[rank];
+double nth_smallest(std::vector<double>& values, std::size_t place) {
+  std::nth_element(values.begin(), values.begin() + place, values.end());
+  return values[place];
 }
 
-/// Frames of a flow at rest do not count, and nor do the widest fifth, such as those of a start-up shock.
+/// Returns a range for all frames. Frames of a flow at rest do not count, and nor do the widest fifth, such
+/// as those of a start-up shock.
 ValueRange common_range(std::span<const ValueRange> frames) {
   std::vector<double> lows, highs;
   for (const ValueRange& frame : frames) {
@@ -40,7 +34,7 @@ ValueRange common_range(std::span<const ValueRange> frames) {
   }
   if (lows.empty()) return frames.empty() ? ValueRange() : frames.back();
   const std::size_t left_out = (lows.size() + 1) / 5;
-  return {ranked(lows, left_out), ranked(highs, highs.size() - 1 - left_out)};
+  return {nth_smallest(lows, left_out), nth_smallest(highs, highs.size() - 1 - left_out)};
 }
 
 }  // namespace
@@ -89,7 +83,7 @@ ValueRange typical_range(std::span<const double> values, double share) {
   const ValueRange whole{*least, *most};
   const std::size_t few = std::min<std::size_t>(4, finite.size() / 50);
   const std::size_t left_out = std::max(few, std::size_t(share * double(finite.size())));
-  const ValueRange bulk{ranked(finite, left_out), ranked(finite, finite.size() - 1 - left_out)};
+  const ValueRange bulk{nth_smallest(finite, left_out), nth_smallest(finite, finite.size() - 1 - left_out)};
   if (!(bulk.high > bulk.low)) return whole;
   const double near = 0.15 * (bulk.high - bulk.low);
   return {whole.low >= bulk.low - near ? whole.low : bulk.low,
@@ -110,7 +104,8 @@ ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::sp
       series.colors == ColorMap::automatic ? both_signs : series.colors == ColorMap::diverging;
   if (!series.range) {
     const double size = std::max(std::abs(low), std::abs(high));
-    // Mere rounding counts as uniform. A pressure is computed apart from its level, so it has more digits.
+    // Mere rounding counts as uniform. A pressure is computed as a deviation from its reference, so it has
+    // more digits.
     if (high - low <= (series.field.ends_with("pressure") ? 1e-11 : 1e-6) * size) {
       low -= size > 0 ? size / 10 : is_signed ? 1 : 0;
       high += size > 0 ? size / 10 : 1;

@@ -11,16 +11,17 @@ namespace ostro::picture {
 
 using Rgb = std::array<std::uint8_t, 3>;  ///< sRGB
 
-/// Violet through blue and green to yellow. Lightness rises in proportion to `share`, from 0 to 1.
+/// The map runs from violet through blue and green to yellow. Lightness rises in proportion to `share`, from
+/// 0 to 1.
 Rgb sequential_color(double share);
-/// Blue through light grey, at 0.5, to red.
+/// The map runs from blue through light grey, at 0.5, to red.
 Rgb diverging_color(double share);
 
 struct ValueRange {
   double low = 0, high = 0;
 };
 
-/// The range of the finite values, without the `share` of them at each end if those lie far out.
+/// Returns the range of the finite values, without the `share` of them at each end if those lie far out.
 ValueRange typical_range(std::span<const double> values, double share);
 
 struct ColorScale {
@@ -28,11 +29,12 @@ struct ColorScale {
   bool diverging = false;
   bool open_below = true;  ///< Whether values can lie below the range.
 
-  /// Of a place on the colour bar, from 0 to 1. A diverging map is grey at zero, if the range holds zero.
+  /// Returns the colour at a place on the colour bar, from 0 to 1. A diverging map is grey at zero, if the
+  /// range holds zero.
   [[nodiscard]] Rgb color(double share) const;
 };
 
-/// One scale for all the frames of a series, from their typical ranges.
+/// Returns one scale for all the frames of a series, from their typical ranges.
 ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::span<const ValueRange> frames);
 
 }  // namespace ostro::picture

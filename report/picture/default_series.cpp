@@ -6,7 +6,8 @@
 namespace ostro::picture {
 namespace {
 
-/// Across z, unless that would miss the openings, the length of a duct, or all that varies in a thin box.
+/// Returns the axis across which to cut. That is z, unless that would miss the openings, the length of a
+/// duct, or all that varies in a thin box.
 int telling_normal(const Case& flow) {
   const Int3 cells = flow.domain.cells;
   if (flow.openings.size() > 1) {
@@ -24,12 +25,11 @@ int telling_normal(const Case& flow) {
   return !flow.domain.periodic.z && cells.z > std::max(cells.x, cells.y) ? 1 : 2;
 }
 
-/// Through the first opening or a lone body, or else the middle.
+/// Returns the layer of cells that passes through the first opening or a lone body, or else the middle layer.
 int telling_layer(const Case& flow, int normal) {
   const Domain& domain = flow.domain;
   std::optional<Vec3> point;
-  if (flow.bodies.size() == 1 && !std::holds_alternative<Voxels>(flow.bodies[0].shape))
-    point = flow.bodies[0].center;
+  if (flow.bodies.size() == 1 && !flow.bodies[0].is_image()) point = flow.bodies[0].center;
   if (!flow.openings.empty()) point = flow.openings[0].center;
   const double layer = point ? ((*point)[normal] - domain.origin[normal]) / domain.spacing : -1;
   return layer >= 0 && layer < domain.cells[normal] ? int(layer) : domain.cells[normal] / 2;

@@ -10,21 +10,21 @@
 namespace ostro::picture {
 namespace {
 
-/// Bilinear between the samples.
+/// Paints the field, which is interpolated bilinearly between the samples.
 void paint_field(Canvas& canvas, const SliceLayout& layout, const BodyLayer& bodies,
                  const SliceValues& values, const ColorScale& scale) {
   const int width = layout.across.pixels, height = layout.up.pixels, columns = values.columns;
-  const double per_value = Canvas::levels / (scale.range.high - scale.range.low);
-  const double gain = values.level_size() * per_value,
+  const double per_value = Canvas::map_colors / (scale.range.high - scale.range.low);
+  const double gain = values.code_size() * per_value,
                offset = (values.span.low - scale.range.low) * per_value;
-  const auto color_of = [&](std::uint16_t level) {
-    return level == SliceValues::not_finite ? NAN : offset + gain * level;
+  const auto color_of = [&](std::uint16_t code) {
+    return code == SliceValues::not_finite ? NAN : offset + gain * code;
   };
   std::vector<double> places(width), line(columns + 1);
   for (int x = 0; x < width; ++x) places[x] = layout.across.sample_at(x);
   for (int y = 0; y < height; ++y) {
     const double place = layout.up.sample_at(y), rise = place - int(place);
-    const std::uint16_t* below = &values.levels[std::size_t(place) * columns];
+    const std::uint16_t* below = &values.codes[std::size_t(place) * columns];
     const std::uint16_t* above = rise > 0 ? below + columns : below;
     for (int column = 0; column < columns; ++column)
       line[column] = (1 - rise) * color_of(below[column]) + rise * color_of(above[column]);
@@ -37,7 +37,7 @@ void paint_field(Canvas& canvas, const SliceLayout& layout, const BodyLayer& bod
       const std::uint8_t index = solid[x] != 0 ? Canvas::body
                                  : std::isnan(color)
                                      ? Canvas::not_finite
-                                     : std::uint8_t(std::clamp(color, 0.0, Canvas::levels - 1.0));
+                                     : std::uint8_t(std::clamp(color, 0.0, Canvas::map_colors - 1.0));
       pixels[x] = outline[x] == 0 ? index : Canvas::inked(index, outline[x] / 255.0);
     }
   }
@@ -84,7 +84,7 @@ void draw_color_bar(Canvas& canvas, const SliceLayout& layout, const ColorScale&
   for (int x = scale.open_below ? -thickness : 0; x < length + thickness; ++x) {
     const int inset = std::max({0, -x, x - length + 1}) / 2;
     canvas.fill(left + x, top + inset, 1, thickness - 2 * inset,
-                std::clamp(int((x + 0.5) / length * Canvas::levels), 0, Canvas::levels - 1));
+                std::clamp(int((x + 0.5) / length * Canvas::map_colors), 0, Canvas::map_colors - 1));
   }
   draw_scale_below(canvas, scale.range, left, top + thickness, length, em);
   canvas.text(label, left + length / 2.0, top + thickness + 2.55 * em, em, 0.5);
@@ -115,14 +115,13 @@ Png draw_frame(const SliceLayout& layout, const BodyLayer& bodies, const SliceVa
     draw_axes(canvas, layout);
     draw_color_bar(canvas, layout, scale, labels.quantity);
     const double time_left =
-        layout.width - 9.5 * em;  // Fixed, so that the text does not jump between frames.
+        layout.width - 9.5 * em;  // It is fixed, so that the text does not jump between frames.
     canvas.text(fitted(labels.title, em, time_left - 2 * em), em, 1.1 * em, em, 0);
     canvas.text(time, time_left, 1.1 * em, em, 0);
   }
   paint_field(canvas, layout, bodies, values, scale);
-  Png png{layout.width, layout.height, Canvas::palette(scale)};
+  Png png{layout.width, layout.height, Canvas::palette(scale), canvas.pixels()};
   png.notes = {{"Title", labels.quantity}, {"Description", time}};
-  png.set_pixels(canvas.pixels());
   return png;
 }
 

@@ -10,11 +10,11 @@
 namespace ostro::picture {
 
 struct FrameLabels {
-  std::string title;     ///< Such as the case's name and the plane.
-  std::string quantity;  ///< With its unit.
+  std::string title;     ///< It gives the case's name and the plane.
+  std::string quantity;  ///< It includes the unit.
 };
 
-/// Its notes "Title" and "Description" say what it shows.
+/// The picture's notes "Title" and "Description" say what it shows.
 Png draw_frame(const SliceLayout& layout, const BodyLayer& bodies, const SliceValues& values,
                const ColorScale& scale, const FrameLabels& labels);
 

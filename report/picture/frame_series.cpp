@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 
 #include "io/support/file_patterns.hpp"
@@ -34,7 +33,8 @@ std::string quantity_label(const ImageSeries& series, int components) {
   return unit.empty() ? label : label + " (" + unit + ")";
 }
 
-/// Sizes that only a diverged or a long dead flow reaches are not left to overflow in the ranges.
+/// Returns one number for each cell. Huge values become NaN and tiny ones zero, so that no colour range
+/// overflows.
 std::vector<double> shown_values(const NamedField<double>& field, std::optional<int> component) {
   std::vector<double> values(field.values.size() / field.components);
   for (std::size_t cell = 0; cell < values.size(); ++cell) {
@@ -47,20 +47,7 @@ std::vector<double> shown_values(const NamedField<double>& field, std::optional<
   return values;
 }
 
-/// The steps of the files that `pattern`, with a '*' for the step, stands for.
-std::set<std::int64_t> steps_on_disk(const std::filesystem::path& root, const std::string& pattern) {
-  std::set<std::int64_t> steps;
-  for (const std::string& name : files_matching(root, pattern)) {
-    std::int64_t step = 0;
-    std::from_chars(name.data() + pattern.find('*'), name.data() + name.size(), step);
-    steps.insert(step);
-  }
-  return steps;
-}
-
 struct AnimationCancelled : std::exception {};
-
-std::string padded_step(std::int64_t step) { return fmt::format("{:09}", step); }
 
 }  // namespace
 
@@ -74,8 +61,8 @@ FrameSeries::FrameSeries(const ImageSeries& series, const Case& flow, OwnFiles& 
     : series_(series), layout_(series, flow.domain), files_(files), names_(series.name), cadence_(cadence) {
   const int components = kind_named(series.field).components(flow.domain.dimensions);
   const bool is_normal_stress = components == 6 && series.component.value_or(0) < 3;
-  is_signed_ = !((components > 1 && !series.component) || is_normal_stress || series.field == "strain_rate" ||
-                 series.field == "enstrophy" || series.field == "solid");
+  is_signed_ = !((components > 1 && !series.component) || is_normal_stress ||
+                 kind_named(series.field).is_never_negative);
   labels_ = {flow.name, quantity_label(series, components)};
   if (flow.domain.dimensions == 3) {
     const double position = std::abs(layout_.position) < 1e-6 * flow.domain.spacing ? 0 : layout_.position;
@@ -90,8 +77,8 @@ FrameSeries::FrameSeries(const ImageSeries& series, const Case& flow, OwnFiles& 
 std::string FrameSeries::frame_name(std::int64_t step) const { return names_.frame(padded_step(step)); }
 std::string FrameSeries::values_name(std::int64_t step) const { return names_.values(padded_step(step)); }
 
-std::optional<SliceValues> FrameSeries::read_values(std::int64_t step, bool with_levels) const {
-  const std::optional<Png> png = read_png(files_.root() / values_name(step), with_levels);
+std::optional<SliceValues> FrameSeries::read_values(std::int64_t step, PngContent content) const {
+  const std::optional<Png> png = read_png(files_.root() / values_name(step), content);
   if (!png || png->note(subject_keyword) != subject_ || png->width != layout_.across.samples ||
       png->height != layout_.up.samples)
     return {};
@@ -111,7 +98,8 @@ bool FrameSeries::reopen(std::int64_t step) {
       continue;
     }
     steps_.insert(earlier);
-    if (const auto values = read_values(earlier, false)) typical_ranges_[earlier] = values->typical;
+    if (const auto values = read_values(earlier, PngContent::none))
+      typical_ranges_[earlier] = values->typical;
   }
   return steps_.contains(step);
 }
@@ -174,8 +162,8 @@ bool FrameSeries::finish(const std::atomic<bool>& cancelled) {
     if (files_.is_foreign(name)) continue;
     const std::optional<Png> drawn = read_png(files_.root() / name);
     if (!drawn || drawn->note(look_keyword) != look_of(colors)) {
-      const std::optional<SliceValues> values = read_values(step, true);
-      if (!values) continue;  // Drawn to other settings before a resume: it stays, but is not animated.
+      const std::optional<SliceValues> values = read_values(step, PngContent::pixels);
+      if (!values) continue;  // A frame drawn with other settings stays, but is not animated.
       draw(name, *values, colors);
     }
     frames.push_back(files_.root() / name);

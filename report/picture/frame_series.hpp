@@ -19,10 +19,10 @@ inline constexpr const char* images_folder = "images";
 /// The note in which each picture states what it shows, its colours and its size.
 inline constexpr const char* look_keyword = "Ostro look";
 
-/// Relative to the output folder. With "*" for the step, the name of them all.
+/// The names are relative to the output folder. With "*" for the step, a name is a pattern for all steps.
 struct SeriesNames {
   explicit SeriesNames(const std::string& series);
-  /// The animation, or the only picture.
+  /// Names the animation, or the only picture.
   [[nodiscard]] std::string whole() const { return folder + ".png"; }
   [[nodiscard]] std::string frame(const std::string& step) const {
     return folder + "/frame_" + step + ".png";
@@ -46,18 +46,19 @@ class FrameSeries {
   /// Takes up the frames on the disk that are due up to `step`, and removes the others. Returns whether there
   /// is one of `step` itself.
   bool reopen(std::int64_t step);
-  /// The solid cells of the layout's region, which `add` and `finish` need.
+  /// Takes the solid cells of the layout's region, which `add` and `finish` need.
   void set_bodies(const Case& flow, std::vector<float> solid);
-  /// Draws in about the colour range of the frames so far. The files are staged, and not yet committed.
+  /// Draws a frame in about the colour range of the frames so far. The files are staged, and not yet
+  /// committed.
   void add(std::int64_t step, double time, const NamedField<double>& field);
-  /// Draws again those that have another range than the last, and writes the animation. Once
-  /// `cancelled` is set, it soon returns false.
+  /// Redraws the frames whose colour range is not the final one, and writes the animation. Once `cancelled`
+  /// is set, it soon returns false.
   bool finish(const std::atomic<bool>& cancelled = false);
 
  private:
   [[nodiscard]] std::string frame_name(std::int64_t step) const;
   [[nodiscard]] std::string values_name(std::int64_t step) const;
-  [[nodiscard]] std::optional<SliceValues> read_values(std::int64_t step, bool with_levels) const;
+  [[nodiscard]] std::optional<SliceValues> read_values(std::int64_t step, PngContent content) const;
   [[nodiscard]] ColorScale scale() const;
   [[nodiscard]] std::string look_of(const ColorScale& colors) const;
   void draw(const std::string& name, const SliceValues& values, const ColorScale& colors) const;

@@ -15,22 +15,22 @@
 namespace ostro {
 namespace {
 
-struct Colour {
+struct Color {
   std::uint8_t red, green, blue;
 };
 
 // The accents are from Okabe and Ito's palette, which stays distinct in colour blindness.
 namespace paint {
-constexpr Colour paper{255, 255, 255};
-constexpr std::array<Colour, 2> fluid{{{234, 242, 250}, {224, 234, 245}}};
-constexpr std::array<Colour, 2> solid{{{140, 140, 140}, {130, 130, 130}}};
-constexpr std::array<Colour, 2> shadow{{{170, 178, 188}, {162, 170, 180}}};
-constexpr Colour wall{0, 0, 0};
-constexpr Colour slip{190, 190, 190};
-constexpr Colour moving{230, 159, 0};
-constexpr Colour inlet{0, 158, 115};
-constexpr Colour outlet{0, 114, 178};
-constexpr Colour probe{204, 60, 150};
+constexpr Color paper{255, 255, 255};
+constexpr std::array<Color, 2> fluid{{{234, 242, 250}, {224, 234, 245}}};
+constexpr std::array<Color, 2> solid{{{140, 140, 140}, {130, 130, 130}}};
+constexpr std::array<Color, 2> shadow{{{170, 178, 188}, {162, 170, 180}}};
+constexpr Color wall{0, 0, 0};
+constexpr Color slip{190, 190, 190};
+constexpr Color moving{230, 159, 0};
+constexpr Color inlet{0, 158, 115};
+constexpr Color outlet{0, 114, 178};
+constexpr Color probe{204, 60, 150};
 }  // namespace paint
 
 constexpr int picture_margin = 20;
@@ -38,25 +38,22 @@ constexpr int face_thickness = 5;
 
 struct Canvas {
   int width, height;
-  std::vector<Colour> pixels = std::vector<Colour>(std::size_t(width) * height, paint::paper);
+  std::vector<Color> pixels = std::vector<Color>(std::size_t(width) * height, paint::paper);
 
   /// y counts upward.
-  void fill(int x, int y, int columns, int rows, Colour colour) {
+  void fill(int x, int y, int columns, int rows, Color color) {
     for (int row = std::max(y, 0); row < std::min(y + rows, height); ++row) {
       for (int column = std::max(x, 0); column < std::min(x + columns, width); ++column) {
-        pixels[std::size_t(height - 1 - row) * width + column] = colour;
+        pixels[std::size_t(height - 1 - row) * width + column] = color;
       }
     }
   }
 };
 
-Colour colour_of(const Face& face) {
-  if (face.type == FaceType::wall)
-    return std::ranges::all_of(face.velocity, &Expression::is_zero) ? paint::wall : paint::moving;
-  if (face.type == FaceType::periodic) return paint::paper;
-  return face.type == FaceType::slip       ? paint::slip
-         : face.type == FaceType::velocity ? paint::inlet
-                                           : paint::outlet;
+Color color_of(const Face& face) {
+  if (face.kind().is_wall()) return face.moves() ? paint::moving : paint::wall;
+  if (face.kind().is_periodic()) return paint::paper;
+  return face.kind().is_slip() ? paint::slip : face.kind().is_inlet() ? paint::inlet : paint::outlet;
 }
 
 /// One cut through the grid, drawn at its place on the canvas.
@@ -72,12 +69,12 @@ struct Panel {
   [[nodiscard]] int normal() const { return 3 - right - up; }
 
   /// `place` is in cells from the domain's origin.
-  void dot_at(Vec3 place, int size, Colour colour) const {
+  void dot_at(Vec3 place, int size, Color color) const {
     const Int3 cells = flow.domain.cells;
     const auto pixel = [&](int axis) {
       return int(std::lround(place[axis] * pixels[axis] / cells[axis] - size / 2.0));
     };
-    canvas.fill(left + pixel(right), bottom + pixel(up), size, size, colour);
+    canvas.fill(left + pixel(right), bottom + pixel(up), size, size, color);
   }
 
   /// A cut misses most of a bent vessel, so its shadow is drawn too.
@@ -106,7 +103,7 @@ struct Panel {
     }
   }
 
-  /// Where links meet a surface. This also shows plates that hold no cell.
+  /// Marks where links meet a surface. This also shows plates that hold no cell.
   void draw_surfaces() const {
     const int size = std::clamp(pixels[right] / flow.domain.cells[right] / 2 + 1, 1, 5);
     for (const CutLink& link : geometry.links) {
@@ -120,22 +117,22 @@ struct Panel {
   }
 
   void draw_faces() const {
-    const auto colour = [&](int axis, int side) { return colour_of(flow.faces.at(2 * axis + side)); };
-    canvas.fill(left - face_thickness, bottom, face_thickness, pixels[up], colour(right, 0));
-    canvas.fill(left + pixels[right], bottom, face_thickness, pixels[up], colour(right, 1));
-    canvas.fill(left, bottom - face_thickness, pixels[right], face_thickness, colour(up, 0));
-    canvas.fill(left, bottom + pixels[up], pixels[right], face_thickness, colour(up, 1));
+    const auto color = [&](int axis, int side) { return color_of(flow.faces.at(2 * axis + side)); };
+    canvas.fill(left - face_thickness, bottom, face_thickness, pixels[up], color(right, 0));
+    canvas.fill(left + pixels[right], bottom, face_thickness, pixels[up], color(right, 1));
+    canvas.fill(left, bottom - face_thickness, pixels[right], face_thickness, color(up, 0));
+    canvas.fill(left, bottom + pixels[up], pixels[right], face_thickness, color(up, 1));
   }
 
   /// Openings and probes are projected onto the cut, wherever they lie.
   void draw_marks() const {
     const Domain& domain = flow.domain;
-    const auto mark = [&](Vec3 point, Colour colour) {
+    const auto mark = [&](Vec3 point, Color color) {
       const Vec3 place = (point - domain.origin) / domain.spacing;
       const auto is_near = [&](int axis) {
         return place[axis] >= -1 && place[axis] <= domain.cells[axis] + 1;
       };
-      if (is_near(right) && is_near(up)) dot_at(place, face_thickness, colour);
+      if (is_near(right) && is_near(up)) dot_at(place, face_thickness, color);
     };
     for (const Opening& opening : flow.openings) {
       const Vec3 side =
@@ -144,7 +141,7 @@ struct Panel {
       for (int step = 0; step < 1257; ++step) {
         const double angle = 0.005 * step;
         mark(opening.center + std::cos(angle) * spoke + std::sin(angle) * cross(opening.normal, spoke),
-             opening.type == OpeningType::pressure ? paint::outlet : paint::inlet);
+             opening.kind().holds_pressure() ? paint::outlet : paint::inlet);
       }
     }
     for (const Probe& probe : flow.probes) {
@@ -160,7 +157,7 @@ struct Panel {
   }
 };
 
-/// The middle of the part of the first body that lies in the domain.
+/// Returns the middle of the part of the first body that lies in the domain.
 Int3 cell_to_cut_through(const Case& flow) {
   const Domain& domain = flow.domain;
   const Box bounds = bounds_of(flow.bodies.empty() ? Shape{Voxels{}} : flow.bodies.front().shape, domain);

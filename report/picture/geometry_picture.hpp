@@ -9,8 +9,8 @@
 
 namespace ostro {
 
-/// geometry.png in the folder; or geometry_2.png and so on, while the name is taken by a file that is not a
-/// picture as write_geometry_picture left it.
+/// Returns geometry.png in the folder, or geometry_2.png and so on, while the name is taken by a file that is
+/// not a picture as write_geometry_picture left it.
 std::filesystem::path geometry_picture_file(const std::filesystem::path& folder);
 
 /// A 3D case shows three cuts through its first body. Returns the picture's legend, as lines of text. Throws

@@ -29,7 +29,7 @@ std::vector<std::string> picture_names(const Job& job) {
 }
 
 struct Pictures::State {
-  /// `files` belongs to the drawing thread, but for its constant parts.
+  /// Only the drawing thread may use `files`, except for its constant members.
   struct Series {
     FrameSeries files;
     bool has_bodies = false;
@@ -69,7 +69,7 @@ struct Pictures::State {
   bool is_first = true;
   std::atomic<bool> cancelled = false, is_cut_short = false;
   std::vector<Series> series;
-  std::unique_ptr<BackgroundWriter> writer;  ///< Last, so that it ends before what its tasks use.
+  std::unique_ptr<BackgroundWriter> writer;  ///< It comes last, so that it ends before what its tasks use.
 };
 
 Pictures::Pictures(const Job& job, OwnFiles& files, double time_step) : state_(std::make_unique<State>()) {

@@ -13,7 +13,7 @@
 
 namespace ostro {
 
-/// Every file that Pictures may write, relative to the output folder. A '*' stands for a step.
+/// Returns every file that Pictures may write, relative to the output folder. A '*' stands for a step.
 std::vector<std::string> picture_names(const Job& job);
 
 /// Every rank makes the same calls. The first draws and writes, on a thread of its own.
@@ -24,16 +24,16 @@ class Pictures {
   Pictures& operator=(const Pictures&) = delete;
   ~Pictures();
 
-  /// After a restore: keeps the frames that an unbroken run would have by now, and removes the others.
+  /// After a restore, this keeps the frames that an unbroken run would have by now, and removes the others.
   void resume(Simulation& simulation);
-  /// The first step after `step` at which a frame is due; the largest integer if there is none.
+  /// Returns the first step after `step` at which a frame is due, or the largest integer if there is none.
   [[nodiscard]] std::int64_t next_pause(std::int64_t step) const;
   /// Copies the slices that are due, if any, and returns. Throws what the drawing thread threw.
   void write_due(Simulation& simulation);
   /// Waits until the frames so far are staged, as a checkpoint needs.
   void wait();
-  /// However the run ended: draws the last state, brings all frames to one colour range, and animates them.
-  /// Returns false if `gives_up` cut that short. Every rank must get the same answers from it.
+  /// However the run ended, this draws the last state, brings all frames to one colour range, and animates
+  /// them. Returns false if `gives_up` cut that short. Every rank must get the same answers from it.
   bool finish(Simulation& simulation, const std::function<bool()>& gives_up = {});
 
  private:

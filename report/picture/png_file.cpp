@@ -5,55 +5,74 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <fstream>
-#include <new>
+#include <span>
+
+#include "core/error.hpp"
+#include "io/support/libpng.hpp"
 
 namespace ostro::picture {
 namespace {
 
-constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
-constexpr std::uint8_t filter_up = 2;
+png_const_bytep as_png_bytes(const char* text) { return reinterpret_cast<png_const_bytep>(text); }
 
-std::string big_endian(std::uint32_t value, int bytes = 4) {
-  std::string text;
-  for (int byte = bytes - 1; byte >= 0; --byte) text += char(value >> (8 * byte));
-  return text;
-}
-
-std::uint32_t number_at(std::string_view bytes, std::size_t offset) {
-  std::uint32_t value = 0;
-  for (const char byte : bytes.substr(offset, 4)) value = value << 8 | std::uint8_t(byte);
-  return value;
-}
-
-std::uint32_t checksum_of(std::string_view bytes) {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
-std::string png_chunk(const char* type, const std::string& data) {
-  const std::string checked = type + data;
-  return big_endian(data.size()) + checked + big_endian(checksum_of(checked));
-}
-
-/// Bit depth, colour type, and the default compression, filtering and order of rows.
-std::string pixel_format(bool indexed) { return {indexed ? "\x08\x03\0\0\0" : "\x10\0\0\0\0", 5}; }
-
-/// All that comes before the pixels.
-std::string png_head(const Png& png) {
-  std::string bytes(png_signature);
-  bytes +=
-      png_chunk("IHDR", big_endian(png.width) + big_endian(png.height) + pixel_format(!png.palette.empty()));
-  if (!png.palette.empty()) bytes += png_chunk("PLTE", png.palette);
-  for (const auto& [keyword, text] : png.notes)
-    bytes += png_chunk("iTXt", keyword + std::string(5, '\0') + text);
+std::string big_endian(std::uint32_t value) {
+  std::string bytes(4, '\0');
+  png_save_uint_32(reinterpret_cast<png_bytep>(bytes.data()), value);
   return bytes;
 }
 
-std::size_t row_bytes_of(const Png& png) { return std::size_t(png.width) * (png.palette.empty() ? 2 : 1); }
+/// Returns the bytes that `calls` make libpng write.
+std::string encoded(const std::function<void(png_structp, png_infop)>& calls) {
+  std::string bytes;
+  Libpng writer(bytes);
+  if (!writer.attempt([&] { calls(writer.png, writer.info); }))
+    throw Error(ExitCode::machine_failure, "cannot encode a picture: " + writer.error);
+  return bytes;
+}
 
-/// The last two chunks of a sealed picture.
+std::string png_chunk(const char* type, std::string_view data) {
+  return encoded([&](png_structp png, png_infop) {
+    png_write_chunk(png, as_png_bytes(type), as_png_bytes(data.data()), data.size());
+  });
+}
+
+/// Returns the file without its last chunk. If the pixels are compressed already, they are left out too.
+std::string encoded_start(const Png& picture) {
+  return encoded([&](png_structp png, png_infop info) {
+    const bool is_indexed = !picture.palette.empty();
+    png_set_IHDR(png, info, picture.width, picture.height, is_indexed ? 8 : 16,
+                 is_indexed ? PNG_COLOR_TYPE_PALETTE : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (is_indexed)
+      png_set_PLTE(png, info, reinterpret_cast<png_const_colorp>(picture.palette.data()),
+                   int(picture.palette.size() / 3));
+    for (const auto& [keyword, text] : picture.notes) {
+      const png_text note{PNG_ITXT_COMPRESSION_NONE, const_cast<char*>(keyword.c_str()),
+                          const_cast<char*>(text.c_str())};
+      png_set_text(png, info, &note, 1);
+    }
+    png_write_info(png, info);
+    if (!picture.compressed.empty()) return;
+    // Differences from the row above are small in a smooth field, and need no search for matches.
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_set_compression_strategy(png, Z_RLE);
+    const std::size_t row_bytes = png_get_rowbytes(png, info);
+    for (int y = 0; y < picture.height; ++y) png_write_row(png, &picture.pixels[y * row_bytes]);
+  });
+}
+
+/// Returns the last two chunks of a sealed picture.
 std::string sealed_end(std::uint64_t digest) {
   return png_chunk("tEXt", fmt::format("Ostro digest{}{:016x}", '\0', digest)) + png_chunk("IEND", "");
+}
+
+/// Takes the chunks that libpng was told to leave alone.
+int take_chunk(png_structp png, png_unknown_chunkp chunk) {
+  Png& picture = *static_cast<Png*>(png_get_user_chunk_ptr(png));
+  const std::string_view type = reinterpret_cast<const char*>(chunk->name);
+  if (type == "acTL" && chunk->size == 8) picture.frames = int(png_get_uint_32(chunk->data));
+  if (type == "IDAT") picture.compressed.append(chunk->data, chunk->data + chunk->size);
+  return 1;
 }
 
 }  // namespace
@@ -63,81 +82,50 @@ std::string Png::note(const std::string& keyword) const {
   return found == notes.end() ? "" : found->second;
 }
 
-// Differences from the row above are small in a smooth field, and need no search for matches.
-void Png::set_pixels(std::span<const std::uint8_t> pixels) {
-  const std::size_t row_bytes = row_bytes_of(*this);
-  std::vector<std::uint8_t> filtered((row_bytes + 1) * height);
-  std::uint8_t* next = filtered.data();
-  for (std::size_t start = 0; start < pixels.size(); start += row_bytes) {
-    *next++ = filter_up;
-    for (std::size_t at = start; at < start + row_bytes; ++at)
-      *next++ = pixels[at] - (start == 0 ? 0 : pixels[at - row_bytes]);
-  }
-  z_stream stream{};
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS, 8, Z_RLE) != Z_OK) throw std::bad_alloc();
-  deflated_rows.resize(deflateBound(&stream, filtered.size()));
-  stream.next_in = filtered.data();
-  stream.avail_in = filtered.size();
-  stream.next_out = reinterpret_cast<Bytef*>(deflated_rows.data());
-  stream.avail_out = deflated_rows.size();
-  deflate(&stream, Z_FINISH);  // Cannot fail with that much room.
-  deflated_rows.resize(stream.total_out);
-  deflateEnd(&stream);
-}
-
-std::vector<std::uint8_t> Png::pixels() const {
-  const std::size_t row_bytes = row_bytes_of(*this);
-  std::vector<std::uint8_t> filtered((row_bytes + 1) * height), result(row_bytes * height);
-  uLongf size = filtered.size();
-  const auto* source = reinterpret_cast<const Bytef*>(deflated_rows.data());
-  if (uncompress(filtered.data(), &size, source, deflated_rows.size()) != Z_OK || size != filtered.size())
-    return {};
-  const std::uint8_t* next = filtered.data();
-  for (std::size_t start = 0; start < result.size(); start += row_bytes) {
-    if (*next++ != filter_up) return {};
-    for (std::size_t at = start; at < start + row_bytes; ++at)
-      result[at] = *next++ + (start == 0 ? 0 : result[at - row_bytes]);
-  }
-  return result;
-}
-
 std::string Png::bytes() const {
-  return png_head(*this) + png_chunk("IDAT", deflated_rows) + png_chunk("IEND", "");
+  return encoded_start(*this) + (compressed.empty() ? "" : png_chunk("IDAT", compressed)) +
+         png_chunk("IEND", "");
 }
 
-std::optional<Png> read_png(const std::filesystem::path& file, bool with_pixels) {
-  std::error_code error;
-  const std::uintmax_t file_bytes = std::filesystem::file_size(file, error);
-  if (error) return {};
-  std::ifstream stream(file, std::ios::binary);
-  const auto take = [&](std::size_t count) {
-    std::string bytes(count, '\0');
-    stream.read(bytes.data(), std::streamsize(count));
-    return bytes;
-  };
-  if (take(png_signature.size()) != png_signature) return {};
-  Png png;
-  while (true) {
-    const std::size_t length = number_at(take(4), 0);
-    const std::string type = take(4);
-    if (!stream || length > file_bytes) return {};
-    if (type == "IDAT" ? !with_pixels : !png.deflated_rows.empty()) break;
-    const std::string data = take(length);
-    if (number_at(take(4), 0) != checksum_of(type + data) || !stream) return {};
-    if (type == "IHDR") {
-      if (length != 13 || (data.substr(8) != pixel_format(true) && data.substr(8) != pixel_format(false)))
-        return {};
-      png.width = int(number_at(data, 0));
-      png.height = int(number_at(data, 4));
-    }
-    if (type == "PLTE") png.palette = data;
-    if (type == "acTL") png.frames = int(number_at(data, 0));
-    if (type == "IDAT") png.deflated_rows += data;
-    if (const std::size_t end = data.find('\0'); type == "iTXt" && end < length && end + 5 <= length)
-      png.notes[data.substr(0, end)] = data.substr(end + 5);
-  }
-  if (png.width <= 0 || png.height <= 0) return {};
-  return png;
+std::optional<Png> read_png(const std::filesystem::path& file, PngContent content) {
+  const std::int64_t file_bytes = size_and_time_of(file).size;
+  if (file_bytes <= 0) return {};
+  Png picture;
+  Libpng reader(file);
+  png_structp png = reader.png;
+  png_infop info = reader.info;
+  const bool has_header = reader.attempt([&] {
+    png_set_chunk_malloc_max(png, file_bytes);
+    png_set_read_user_chunk_fn(png, &picture, take_chunk);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, as_png_bytes("acTL\0fcTL\0fdAT\0IDAT"),
+                                content == PngContent::compressed ? 4 : 3);
+    png_read_info(png, info);
+    if (content == PngContent::compressed) png_read_end(png, info);
+  });
+  if (!has_header) return {};
+  picture.width = int(png_get_image_width(png, info));
+  picture.height = int(png_get_image_height(png, info));
+  const bool is_indexed = png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE;
+  const std::size_t row_bytes = png_get_rowbytes(png, info);
+  constexpr std::size_t best_compression = 1032;  // Deflate can reach no more, so a larger size is damage.
+  if (png_get_channels(png, info) != 1 || png_get_bit_depth(png, info) != (is_indexed ? 8 : 16) ||
+      png_get_interlace_type(png, info) != PNG_INTERLACE_NONE ||
+      row_bytes * picture.height > best_compression * file_bytes)
+    return {};
+
+  png_colorp colors = nullptr;
+  int count = 0;
+  if (png_get_PLTE(png, info, &colors, &count) != 0)
+    picture.palette.assign(reinterpret_cast<const char*>(colors), count * sizeof(png_color));
+  png_textp notes = nullptr;
+  count = png_get_text(png, info, &notes, nullptr);
+  for (const png_text& note : std::span(notes, count)) picture.notes[note.key] = note.text;
+
+  if (content != PngContent::pixels) return picture;
+  picture.pixels.resize(row_bytes * picture.height);
+  for (int y = 0; y < picture.height; ++y)
+    if (!reader.attempt([&] { png_read_row(png, &picture.pixels[y * row_bytes], nullptr); })) return {};
+  return picture;
 }
 
 void write_animation(NewFile& file, int count, const std::function<Png(int)>& frame) {
@@ -145,14 +133,15 @@ void write_animation(NewFile& file, int count, const std::function<Png(int)>& fr
   if (count == 1) return file.write(last.bytes());
   const int milliseconds = std::clamp(5000 / count, 40, 400);
   constexpr int last_milliseconds = 1000;
-  file.write(png_head(last) + png_chunk("acTL", big_endian(count) + big_endian(0)) +
-             png_chunk("IDAT", last.deflated_rows));
+  file.write(encoded_start(last) + png_chunk("acTL", big_endian(count) + big_endian(0)) +
+             png_chunk("IDAT", last.compressed));
   for (int number = 0; number < count; ++number) {
     const std::string place = big_endian(last.width) + big_endian(last.height) + std::string(8, '\0');
+    // The delay is a fraction of a second, with 16 bits each for its numerator and its denominator.
     const std::string delay =
-        big_endian(number == count - 1 ? last_milliseconds : milliseconds, 2) + big_endian(1000, 2);
+        big_endian((number == count - 1 ? last_milliseconds : milliseconds) << 16 | 1000);
     file.write(png_chunk("fcTL", big_endian(2 * number) + place + delay + std::string(2, '\0')) +
-               png_chunk("fdAT", big_endian(2 * number + 1) + frame(number).deflated_rows));
+               png_chunk("fdAT", big_endian(2 * number + 1) + frame(number).compressed));
   }
   file.write(png_chunk("IEND", ""));
 }

@@ -1,5 +1,5 @@
-// PNG and animated PNG (W3C PNG, third edition), chunk by chunk. Frames join an animation as they are,
-// without being decoded, which libpng cannot do.
+// Ostro's pictures as PNG files. libpng reads and writes them, but knows no animation: the chunks for that
+// follow the W3C's PNG specification, third edition. Frames join an animation without being decoded.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,6 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -17,25 +16,26 @@ namespace ostro::picture {
 
 struct Png {
   int width = 0, height = 0;
-  std::string palette;  ///< Red, green and blue of each index. Without one, pixels are 16 bits of grey.
-  std::string deflated_rows;
-  std::map<std::string, std::string> notes;  ///< UTF-8 text, by keyword.
-  int frames = 1;                            ///< Of an animation, whose still picture this is.
+  /// The red, green and blue of each index. Without a palette, a pixel is 16 bits of grey, high byte first.
+  std::string palette;
+  std::vector<std::uint8_t> pixels;          ///< The rows run from the top down.
+  std::string compressed;                    ///< If this is not empty, it stands in place of the pixels.
+  std::map<std::string, std::string> notes;  ///< Each keyword has a text in UTF-8.
+  int frames = 1;  ///< An animation has several, and the pixels are those of its still picture.
 
   [[nodiscard]] std::string note(const std::string& keyword) const;
-  /// Rows from the top; 16-bit pixels have their high byte first.
-  void set_pixels(std::span<const std::uint8_t> pixels);
-  /// Empty if they are damaged, or were not stored by set_pixels.
-  [[nodiscard]] std::vector<std::uint8_t> pixels() const;
-  /// The file of the still picture.
+  /// Returns the file of the still picture.
   [[nodiscard]] std::string bytes() const;
 };
 
-/// Nothing if the file is absent, damaged, or of a kind that Png does not hold.
-std::optional<Png> read_png(const std::filesystem::path& file, bool with_pixels = true);
+/// What is read of a file besides its size, palette and notes.
+enum class PngContent { none, compressed, pixels };
 
-/// An endless loop of `frame(0)` to `frame(count - 1)`, which share one size and palette. Programs that do
-/// not animate show the last.
+/// Returns nothing if the file is absent, damaged, or of a kind that Png does not hold.
+std::optional<Png> read_png(const std::filesystem::path& file, PngContent content = PngContent::compressed);
+
+/// Writes an endless loop of `frame(0)` to `frame(count - 1)`, which are compressed and share one size and
+/// palette. Programs that do not animate show the last frame.
 void write_animation(NewFile& file, int count, const std::function<Png(int)>& frame);
 
 /// Adds to the bytes of any PNG a note with their digest. It shows that Ostro drew the picture, and that

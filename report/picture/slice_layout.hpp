@@ -18,7 +18,7 @@ struct PlotAxis {
 
   /// Pixel i spans i to i + 1.
   [[nodiscard]] double pixel_of(double position) const { return (position - low) / (high - low) * pixels; }
-  /// The place of a pixel's centre among the samples.
+  /// Returns the place of a pixel's centre among the samples.
   [[nodiscard]] double sample_at(int pixel) const {
     const double position = low + (pixel + 0.5) / pixels * (high - low);
     return std::clamp((position - first_sample) / sample_spacing, 0.0, samples - 1.0);
@@ -28,12 +28,12 @@ struct PlotAxis {
 struct SliceLayout {
   SliceLayout(const ImageSeries& series, const Domain& domain);
 
-  Region region;  ///< The series' own, thinned where cells are much smaller than pixels.
+  Region region;  ///< This is the series' region, thinned where cells are much smaller than pixels.
   int normal = 2;
-  double position = 0;  ///< Of the plane along its normal, m.
+  double position = 0;  ///< The plane's position along its normal, in m.
   PlotAxis across, up;
-  int width = 0, height = 0;  ///< Of the whole picture.
-  int left = 0, top = 0;      ///< Of the plot in it.
+  int width = 0, height = 0;  ///< The size of the whole picture, in pixels.
+  int left = 0, top = 0;      ///< The corner of the plot within the picture.
   double em = 0;              ///< The size of text; 0 in a thumbnail, which is the plot alone.
   bool stretched = false;     ///< Whether the axes differ in scale, because the slice is very slender.
 };

@@ -46,19 +46,18 @@ SliceValues make_slice_values(std::vector<double> values, const std::vector<floa
     if (solid[at] == 0 && std::isfinite(values[at])) fluid.push_back(values[at]);
   slice.typical = typical_range(fluid, extreme_share);
   if (!fluid.empty()) {
-    // A few wild cells must not take all the levels: the range that is shown keeps a thousand at least.
+    // A few wild cells must not take all the codes: the range that is shown keeps a thousand at least.
     const auto [low, high] = shown.value_or(slice.typical);
     const auto [least, most] = std::minmax_element(fluid.begin(), fluid.end());
     const double floor = low - 32 * (high - low), ceiling = high + 32 * (high - low);
     slice.span = {std::clamp<double>(*least, floor, ceiling), std::clamp<double>(*most, floor, ceiling)};
   }
   if (fluid.size() < values.size()) continue_into_solid(values, solid, columns);
-  const double per_value = slice.level_size() > 0 ? 1 / slice.level_size() : 0;
-  slice.levels.reserve(values.size());
+  const double per_value = slice.code_size() > 0 ? 1 / slice.code_size() : 0;
+  slice.codes.reserve(values.size());
   for (const double value : values) {
-    const double level = (std::clamp(value, slice.span.low, slice.span.high) - slice.span.low) * per_value;
-    slice.levels.push_back(std::isfinite(value) ? std::uint16_t(std::lround(level))
-                                                : SliceValues::not_finite);
+    const double code = (std::clamp(value, slice.span.low, slice.span.high) - slice.span.low) * per_value;
+    slice.codes.push_back(std::isfinite(value) ? std::uint16_t(std::lround(code)) : SliceValues::not_finite);
   }
   return slice;
 }
@@ -67,12 +66,11 @@ Png to_png(const SliceValues& values) {
   Png png{values.columns, values.rows};
   png.notes[values_keyword] = fmt::format("{} {} {} {} {} {}", values_format, values.time, values.typical.low,
                                           values.typical.high, values.span.low, values.span.high);
-  std::vector<std::uint8_t> bytes(2 * values.levels.size());
-  for (std::size_t at = 0; at < values.levels.size(); ++at) {
-    bytes[2 * at] = values.levels[at] >> 8;
-    bytes[2 * at + 1] = values.levels[at] & 0xFF;
+  png.pixels.reserve(2 * values.codes.size());
+  for (const std::uint16_t code : values.codes) {
+    png.pixels.push_back(code >> 8);
+    png.pixels.push_back(code & 0xFF);
   }
-  png.set_pixels(bytes);
   return png;
 }
 
@@ -84,11 +82,8 @@ std::optional<SliceValues> slice_values_from(const Png& png) {
   note >> format >> values.time >> values.typical.low >> values.typical.high >> values.span.low >>
       values.span.high;
   if (!note || format != values_format || !png.palette.empty()) return {};
-  if (png.deflated_rows.empty()) return values;
-  const std::vector<std::uint8_t> bytes = png.pixels();
-  if (bytes.empty()) return {};
-  for (std::size_t at = 0; at < bytes.size(); at += 2)
-    values.levels.push_back(bytes[at] << 8 | bytes[at + 1]);
+  for (std::size_t at = 0; at < png.pixels.size(); at += 2)
+    values.codes.push_back(png.pixels[at] << 8 | png.pixels[at + 1]);
   return values;
 }
 

@@ -16,12 +16,13 @@ struct SliceValues {
 
   int columns = 0, rows = 0;
   double time = 0;
-  ValueRange typical;  ///< Of the fluid cells.
-  ValueRange span;     ///< What the levels 0 and not_finite - 1 stand for.
-  /// Rows from the bottom up. Solid cells near the fluid continue its values, for interpolation up to a wall.
-  std::vector<std::uint16_t> levels;
+  ValueRange typical;  ///< The typical range of the fluid cells' values.
+  ValueRange span;     ///< The codes 0 and not_finite - 1 stand for the ends of this range.
+  /// Each value is a 16-bit code, and the rows run from the bottom up. Solid cells near the fluid continue
+  /// its values, for interpolation up to a wall.
+  std::vector<std::uint16_t> codes;
 
-  [[nodiscard]] double level_size() const { return (span.high - span.low) / (not_finite - 1); }
+  [[nodiscard]] double code_size() const { return (span.high - span.low) / (not_finite - 1); }
 };
 
 /// `extreme_share` is as typical_range takes it. Values far outside `shown`, which is by default the typical
@@ -30,7 +31,7 @@ SliceValues make_slice_values(std::vector<double> values, const std::vector<floa
                               double time, double extreme_share, std::optional<ValueRange> shown);
 
 Png to_png(const SliceValues& values);
-/// Nothing for another format. The levels are empty if the PNG's pixels were not read.
+/// Returns nothing for another format. The codes are empty if the PNG's pixels were not read.
 std::optional<SliceValues> slice_values_from(const Png& png);
 
 }  // namespace ostro::picture

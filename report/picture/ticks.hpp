@@ -6,7 +6,7 @@
 
 namespace ostro::picture {
 
-/// The least of 1, 2 or 5 times a power of ten that is at least `step`.
+/// Returns the least of 1, 2 or 5 times a power of ten that is at least `step`.
 double round_step(double step);
 
 struct Tick {
@@ -14,10 +14,11 @@ struct Tick {
   std::string label;
 };
 
-/// As many as fit along `length`, where a label takes `room` and `room_per_letter` for each of its letters.
+/// Returns as many ticks as fit along `length`, where a label takes `room` and `room_per_letter` for each of
+/// its letters.
 std::vector<Tick> ticks_between(double low, double high, double length, double room, double room_per_letter);
 
-/// With `digits` significant ones at most, a true minus sign, and a short exponent.
+/// Formats a number with at most `digits` significant digits, a true minus sign, and a short exponent.
 std::string number_text(double value, int digits = 6);
 
 }  // namespace ostro::picture

@@ -4,13 +4,14 @@
 #include <random>
 
 #include "report/picture/body_layer.hpp"
+#include "report/picture/body_section.hpp"
 #include "report/picture/color_map.hpp"
 #include "report/picture/ticks.hpp"
 
 namespace ostro::picture {
 namespace {
 
-/// IEC 61966-2-1 and CIE 15:2004, the other way from the product's.
+/// Converts sRGB to CIELAB, as IEC 61966-2-1 and CIE 15:2004 define them.
 Vec3 lab_of(Rgb color) {
   Vec3 linear;
   for (int channel = 0; channel < 3; ++channel) {
@@ -82,7 +83,7 @@ TEST(Ticks, LabelsStateTheirValuesAtAnyScale) {
   }
 }
 
-/// The solid area of the plane z = 0.525 in a unit box of 20 cells a side. The outline counts half.
+/// Returns the solid area of the plane z = 0.525 in a unit box of 20 cells a side. The outline counts half.
 template <class IsSolid>
 double drawn_area(const std::vector<Body>& bodies, IsSolid is_solid, Bool3 periodic = {}) {
   Case flow;
@@ -126,6 +127,18 @@ TEST(BodyLayers, FollowTheTrueSurfaceNotTheCells) {
     return point.x > 0.11 && point.y > 0.11 && point.x + point.y < 0.63;
   };
   EXPECT_NEAR(drawn_area({{"corner", Mesh{corner}}}, in_corner), 0.41 * 0.41 / 2, 1e-3);
+}
+
+TEST(BodySections, GiveSmallCirclesFewSidesThatStayOnThem) {
+  for (const double radius : {3.0, 5.0, 10.0, 20.0, 40.0}) {
+    int sides = 0;
+    cut_shape(Sphere{{}, radius}, 2, 2, 0, 1, [&](Vec3 from, Vec3 to) {
+      ++sides;
+      EXPECT_NEAR(norm((from + to) / 2.0), radius, 0.1);
+    });
+    EXPECT_GE(sides, 16);
+    EXPECT_LE(sides, 2 * std::numbers::pi * radius);
+  }
 }
 
 TEST(BodyLayers, ShowTheUnionOfOverlappingBodies) {

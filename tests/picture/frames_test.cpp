@@ -1,6 +1,5 @@
 #include <fstream>
 
-#include "report/page/tree.hpp"
 #include "report/picture/frame_series.hpp"
 #include "report/picture/pictures.hpp"
 #include "tests/picture/scratch.hpp"
@@ -9,7 +8,6 @@
 namespace ostro::picture {
 namespace {
 
-using report::file_text;
 using test::DecodedPicture;
 using test::ScratchFolder;
 
@@ -24,11 +22,11 @@ struct RampSeries {
     files->set_bodies(flow, std::vector<float>(256));
   }
 
-  void add(std::initializer_list<int> steps, double level = 0) const {
+  void add(std::initializer_list<int> steps, double offset = 0) const {
     for (const int step : steps) {
       NamedField<double> field;
       for_each_cell(files->layout().region.box, [&](Int3 cell) {
-        field.values.push_back(level + step * dot(flow.domain.center_of(cell), {1, 2, 0}) / 30);
+        field.values.push_back(offset + step * dot(flow.domain.center_of(cell), {1, 2, 0}) / 30);
       });
       files->add(step, step * 0.1, field);
     }
@@ -52,7 +50,7 @@ TEST(Frames, ShowEachValueInItsPlaceAndColor) {
   const ScratchFolder scratch;
   OwnFiles own(scratch.path);
   const RampSeries ramp(own, {.range = {{1e7, 1e7 + 3}}, .width = 700});
-  ramp.add({30}, 1e7);  // Deep water: single precision would lose the ramp.
+  ramp.add({30}, 1e7);  // At this pressure, single precision would lose the ramp.
   const DecodedPicture picture(scratch.path / "images/ramp/frame_000000030.png");
   EXPECT_EQ(picture.width, 700);
   const SliceLayout& layout = ramp.files->layout();
@@ -123,13 +121,14 @@ TEST(Frames, SurviveDamagedFiles) {
 
 // The file holds the ramp at step 30, as the first format stored it.
 TEST(Frames, ValuesOfFormat1StillOpen) {
-  const Png png = read_png(OSTRO_SOURCE_DIR "/tests/picture/values_format_1.png").value_or(Png());
+  const Png png =
+      read_png(OSTRO_SOURCE_DIR "/tests/picture/values_format_1.png", PngContent::pixels).value_or(Png());
   const SliceValues values = slice_values_from(png).value_or(SliceValues());
-  ASSERT_EQ(values.levels.size(), 256U);
+  ASSERT_EQ(values.codes.size(), 256U);
   EXPECT_EQ(values.time, 3);
   for (int y = 0; y < 16; ++y)
     for (int x = 0; x < 16; ++x)
-      EXPECT_NEAR(values.span.low + values.levels[16 * y + x] * values.level_size(), (x + 2 * y + 1.5) / 16,
+      EXPECT_NEAR(values.span.low + values.codes[16 * y + x] * values.code_size(), (x + 2 * y + 1.5) / 16,
                   1e-4);
 }
 

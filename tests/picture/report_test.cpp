@@ -4,8 +4,7 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "report/page/time_table.hpp"
-#include "report/page/tree.hpp"
+#include "report/page/thinned_line.hpp"
 #include "tests/picture/scratch.hpp"
 
 namespace ostro::report {
@@ -29,12 +28,12 @@ void expect_texts(const std::string& page, std::initializer_list<const char*> te
     EXPECT_EQ(page.find(text), std::string::npos) << text;
 }
 
-TEST(Report, OpensTheFirstFormat) {
+TEST(Report, OpensTheFolderOfARelease) {
   const test::ScratchFolder scratch;
-  std::filesystem::copy(OSTRO_SOURCE_DIR "/tests/output/format_1", scratch.path,
+  std::filesystem::copy(OSTRO_SOURCE_DIR "/tests/output/format_2", scratch.path,
                         std::filesystem::copy_options::recursive);
   expect_texts(file_text(write_report(scratch.path)),
-               {"<h3>Drag coefficient", "<h3>Residual", "wake: pressure", "16 × 10"});
+               {"Drag coefficient", "Flow rate", "across: mean velocity", "12 × 8"});
 }
 
 TEST(Report, ShowsErrorBarsAndReferencesAndKeepsTextAsText) {
