@@ -6,7 +6,7 @@
 // When a stage has collided row r, the next one can do row r - 1, for which it needs
 //
 //   moving down   from row r       at hand
-//   in the layer  from row r - 1   kept for one turn, in `near`
+//   along the row from row r - 1   kept for one turn, in `near`
 //   moving up     from row r - 2   kept for two turns, in `far` and then `near`
 //
 // A cell at a wall puts its own opposite population in the place of one that would come through the wall.

@@ -5,7 +5,7 @@
 // When a stage has collided plane p, the next one can do plane p - 1. Between them, in shared memory, lie
 //
 //   moving down   from plane p       written and read at once, so all stages share these slots
-//   in the layer  from plane p - 1   one slot
+//   in the plane  from plane p - 1   one slot
 //   moving up     from plane p - 2   two slots in turn
 //
 // What stays in its column waits in registers. At a wall a cell reads its own opposite population instead.
