@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/job.hpp"
-#include "setup/scaling.hpp"
+#include "setup/units/scaling.hpp"
 #include "solver/resources.hpp"
 
 namespace ostro {

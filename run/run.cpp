@@ -31,8 +31,8 @@ Summary run_once(Job& job, const std::filesystem::path& folder, EarlierRun earli
   for (const std::string& warning : disk_warnings(job, scaling, disk_free)) warnings.push_back(warning);
   for (const std::string& warning : warnings) callbacks.warning(warning);
 
-  return RunLoop(job, callbacks.setup, destination.search.found.has_value())
-      .run(&destination, callbacks, warnings);
+  MonitoredFlow flow(job, callbacks.setup, destination.search.found.has_value());
+  return run_to_end(flow, &destination, callbacks, warnings);
 }
 
 }  // namespace

@@ -10,20 +10,20 @@
 
 namespace ostro {
 
-RunOutput::RunOutput(RunDestination& destination, const Job& job, const Schedule& schedule,
+RunOutput::RunOutput(RunDestination& destination, const RunPlan& plan, const HistoryCells& cells,
                      Simulation& simulation, const RunCallbacks& callbacks)
-    : job_(job),
+    : job_(plan.job),
       simulation_(simulation),
       callbacks_(callbacks),
-      ranks_(*job.flow.execution.ranks),
+      ranks_(*job_.flow.execution.ranks),
       folder_(destination.folder ? &*destination.folder : nullptr),
       unopened_(destination.root),
       files_(folder_ != nullptr ? *folder_ : unopened_),
-      tables_(folder_, job, schedule, simulation),
-      snapshots_(files_, job, simulation.scaling()),
-      pictures_(std::in_place, job, files_, simulation.scaling().units.time_step) {
+      tables_(folder_, plan, cells, simulation.step()),
+      snapshots_(files_, job_, simulation.scaling()),
+      pictures_(std::in_place, job_, files_, simulation.scaling().units.time_step) {
   const std::optional<Checkpoint>& checkpoint = destination.search.found;
-  for (const std::string& warning : destination.prepare(job, simulation.step())) callbacks.warning(warning);
+  for (const std::string& warning : destination.prepare(job_, simulation.step())) callbacks.warning(warning);
   if (checkpoint) {
     snapshots_.reopen(checkpoint->ledger);
     for (const std::string& warning : tables_.reopen(checkpoint->ledger)) callbacks.warning(warning);
@@ -67,8 +67,8 @@ void RunOutput::write_checkpoint(RunLedger& ledger) {
   });
 }
 
-void RunOutput::write_last_rows(const FlowRecord& record) {
-  tables_.add_last_rows(simulation_, record);
+void RunOutput::write_last_rows(const HistoryCells& cells) {
+  tables_.add_last_rows(simulation_, cells);
   tables_.approve();
 }
 

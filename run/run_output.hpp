@@ -17,22 +17,22 @@ namespace ostro {
 class RunOutput {
  public:
   /// Takes the folder back to its checkpoint, which the simulation holds, or else clears it.
-  RunOutput(RunDestination& destination, const Job& job, const Schedule& schedule, Simulation& simulation,
-            const RunCallbacks& callbacks);
+  RunOutput(RunDestination& destination, const RunPlan& plan, const HistoryCells& cells,
+            Simulation& simulation, const RunCallbacks& callbacks);
 
   [[nodiscard]] const std::filesystem::path& root() const { return files_.root(); }
   RunTables& tables() { return tables_; }
 
   /// The next step at which something needs the simulation to pause.
   [[nodiscard]] std::int64_t next_pause(std::int64_t step) const;
-  /// Snapshots and pictures.
+  /// Writes the snapshots and pictures of the present step.
   void write_due();
   /// Moves rows to the disk about once a second, and throws what a writing thread threw.
   void keep_up();
   void write_checkpoint(RunLedger& ledger);
 
   /// Ends the tables of a run that has come to its end. It follows the last checkpoint.
-  void write_last_rows(const FlowRecord& record);
+  void write_last_rows(const HistoryCells& cells);
   /// A flow that has diverged is not saved, so its tables are all that there is to keep.
   void note_divergence();
   /// Returns the snapshot's path.
@@ -56,7 +56,7 @@ class RunOutput {
   Simulation& simulation_;
   const RunCallbacks& callbacks_;
   Ranks& ranks_;
-  OutputFolder* folder_;  ///< Null but on the first rank.
+  OutputFolder* folder_;  ///< Only the first rank has one.
   OwnFiles unopened_;
   OwnFiles& files_;  ///< The folder; on the other ranks it only tells the path.
   RunTables tables_;

@@ -14,7 +14,7 @@
 
 namespace ostro {
 
-class RunLoop;
+class MonitoredFlow;
 /// The flow, its time averages and its statistics at one step, in the first rank's memory.
 struct SavedRun;
 
@@ -63,7 +63,7 @@ class Runner {
   void note_changes(const Job& changed, std::vector<std::string> settings);
 
  private:
-  std::unique_ptr<RunLoop> loop_;
+  std::unique_ptr<MonitoredFlow> flow_;
 };
 
 /// The settings that a checkpoint was saved with. Throws as Runner::load_checkpoint does.

@@ -61,21 +61,20 @@ void BinnedSeries::save(std::vector<double>& out) const {
   for (const Tally& part : tallies_) out.insert(out.end(), {part.sum, part.min, part.max});
 }
 
-std::span<const double> BinnedSeries::load(std::span<const double> saved, std::size_t saved_channels) {
+std::span<const double> BinnedSeries::load(std::span<const double> saved) {
   constexpr std::size_t header = 3;
   if (saved.size() < header) throw std::invalid_argument("a saved series is cut short");
   const double count = std::ceil((saved[2] - saved[1]) / saved[0]);
-  if (!(saved[0] >= 1 && count >= 0 && header + 3 * count * double(saved_channels) <= double(saved.size())))
+  if (!(saved[0] >= 1 && count >= 0 && header + 3 * count * double(channels_) <= double(saved.size())))
     throw std::invalid_argument("a saved series does not match its length");
   width_ = saved[0];
   begin_ = saved[1];
   end_ = saved[2];
   saved = saved.subspan(header);
   open_until_ = begin_ + count * width_;
-  tallies_.assign(std::size_t(count) * channels_, {std::numeric_limits<double>::quiet_NaN()});
-  for (std::size_t part = 0; part < tallies_.size(); ++part) {
-    if (part % channels_ >= saved_channels) continue;
-    tallies_[part] = {saved[0], saved[1], saved[2]};
+  tallies_.resize(std::size_t(count) * channels_);
+  for (Tally& part : tallies_) {
+    part = {saved[0], saved[1], saved[2]};
     saved = saved.subspan(3);
   }
   return saved;

@@ -52,8 +52,9 @@ class BinnedSeries {
   void restart(double begin) { *this = BinnedSeries(channels_, capacity_, widest_bin_, begin); }
 
   void save(std::vector<double>& out) const;
-  /// Returns what is left of `saved`. The channels past `saved_channels` have no mean over the saved steps.
-  std::span<const double> load(std::span<const double> saved, std::size_t saved_channels);
+  /// Returns what is left of `saved`. Throws std::invalid_argument if it does not begin with what save()
+  /// gives.
+  std::span<const double> load(std::span<const double> saved);
 
  private:
   [[nodiscard]] std::size_t bins() const { return tallies_.size() / channels_; }

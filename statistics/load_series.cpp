@@ -194,9 +194,6 @@ std::vector<double> LoadSeries::save() const {
   return saved;
 }
 
-void LoadSeries::load(std::span<const double> saved, bool has_forces) {
-  const std::size_t channels = has_forces ? whole_.channels() : 2;
-  recent_.load(whole_.load(saved, channels), channels);
-}
+void LoadSeries::load(std::span<const double> saved) { recent_.load(whole_.load(saved)); }
 
 }  // namespace ostro

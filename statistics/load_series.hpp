@@ -37,9 +37,8 @@ class LoadSeries {
   [[nodiscard]] bool grows_after(double from) const;
 
   [[nodiscard]] std::vector<double> save() const;
-  /// Throws std::invalid_argument if `saved` is not what save() gives. Without `has_forces` it is of drag
-  /// and lift alone, and the force has no mean until its steps have left the settled part.
-  void load(std::span<const double> saved, bool has_forces = true);
+  /// Throws std::invalid_argument if `saved` is not what save() gives.
+  void load(std::span<const double> saved);
 
  private:
   BinnedSeries whole_;   ///< All the run, in bins that grow without limit.

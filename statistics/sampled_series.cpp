@@ -55,9 +55,9 @@ std::vector<double> SampledSeries::save() const {
 }
 
 std::span<const double> SampledSeries::load(std::span<const double> saved) {
-  saved = series_.load(saved, series_.channels());
+  saved = series_.load(saved);
   times_.restart(end());
-  return saved.empty() ? saved : times_.load(saved, 1);
+  return saved.empty() ? saved : times_.load(saved);
 }
 
 }  // namespace ostro

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "setup/drive_timing.hpp"
+#include "setup/estimate/drive_timing.hpp"
 #include "solver/measure/field_kinds.hpp"
 
 namespace ostro {
@@ -67,8 +67,23 @@ Cadence Cadence::doubling(int first) {
   return cadence;
 }
 
+Cadence Cadence::at(std::vector<std::int64_t> steps) {
+  Cadence cadence;
+  cadence.steps_ = std::move(steps);
+  std::ranges::sort(cadence.steps_);
+  return cadence;
+}
+
+bool Cadence::is_due(std::int64_t step) const {
+  if (period_ == 0) return std::ranges::binary_search(steps_, step);
+  return step == 0 || next_after(step - 1) == step;
+}
+
 std::int64_t Cadence::next_after(std::int64_t step) const {
-  if (!is_set()) return no_step;
+  if (period_ == 0) {
+    const auto next = std::ranges::upper_bound(steps_, step);
+    return next == steps_.end() ? no_step : *next;
+  }
   if (doubles_) {
     auto interval = std::int64_t(period_);
     while (step / 12 >= 2 * interval) interval *= 2;
@@ -125,11 +140,6 @@ Schedule::Schedule(const Job& job, const Scaling& scaling) {
         Cadence(24 * std::clamp(std::round(scaling.reference_length / speed / time_step / 96), 4.0, 40.0));
   }
   if (!samples.is_set()) samples = history;
-  // Ever rarer: a test costs about a millisecond, and each is one more chance to stop by luck.
-  if (!job.run.confidence.empty()) confidence = Cadence::widening(240, 240 << 20);
-  for (const Expectation& expected : job.expectations)
-    if (expected.at) marks.push_back(steps_for(*expected.at, time_step));
-  std::ranges::sort(marks);
 
   if (job.checkpoint.enabled && job.checkpoint.every_steps)
     checkpoint = Cadence(double(*job.checkpoint.every_steps));

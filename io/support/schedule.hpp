@@ -4,9 +4,10 @@
 
 #include <cstdint>
 #include <limits>
+#include <vector>
 
 #include "io/job.hpp"
-#include "setup/scaling.hpp"
+#include "setup/units/scaling.hpp"
 
 namespace ostro {
 
@@ -15,7 +16,7 @@ inline constexpr std::int64_t no_step = std::numeric_limits<std::int64_t>::max()
 /// The first step that reaches `seconds`.
 std::int64_t steps_for(double seconds, double time_step);
 
-/// Something that happens at step 0 and again and again.
+/// The steps at which something happens. All but Cadence::at() include step 0.
 class Cadence {
  public:
   Cadence() = default;  ///< Never.
@@ -27,19 +28,20 @@ class Cadence {
   static Cadence widening(int first, int last);
   /// Starts `first` steps apart, and doubles whenever that is a twelfth of the steps done.
   static Cadence doubling(int first);
+  /// At these steps only.
+  static Cadence at(std::vector<std::int64_t> steps);
 
-  [[nodiscard]] bool is_set() const { return period_ > 0; }
+  [[nodiscard]] bool is_set() const { return period_ > 0 || !steps_.empty(); }
   /// The steps from one time to the next, in the long run.
   [[nodiscard]] double period() const { return period_; }
   [[nodiscard]] std::int64_t next_after(std::int64_t step) const;
-  [[nodiscard]] bool is_due(std::int64_t step) const {
-    return is_set() && (step == 0 || next_after(step - 1) == step);
-  }
+  [[nodiscard]] bool is_due(std::int64_t step) const;
 
  private:
   double period_ = 0;
   int first_period_ = 0;
   bool doubles_ = false;
+  std::vector<std::int64_t> steps_;  ///< In rising order.
 };
 
 /// A look costs a fixed latency and up to ten steps, so small grids, whose steps are short, look less often.
@@ -51,11 +53,9 @@ struct Schedule {
   Cadence history;     ///< Rows of history.csv with fresh totals.
   Cadence forces;      ///< Rows between those, with fresh forces only. They need no pause.
   Cadence samples;     ///< Of the totals' statistics, and of the fields' time averages.
-  Cadence confidence;  ///< The tests of run.confidence.
   Cadence checkpoint;
   std::vector<Cadence> probes;
-  std::vector<std::int64_t> marks;  ///< The steps of expect[].at, in order.
-  bool averages_fields = false;     ///< Whether a field, an image or a profile needs time averages.
+  bool averages_fields = false;  ///< Whether a field, an image or a profile needs time averages.
 };
 
 }  // namespace ostro

@@ -1,27 +1,37 @@
 #include "run/monitors/dissipation.hpp"
 
+#include "run/restart/ledger_entries.hpp"
+
 namespace ostro {
 
-DissipationMeter::DissipationMeter(const Scaling& scaling)
-    : time_step_(scaling.units.time_step), window_steps_(0.2 * scaling.reference_time() / time_step_) {}
+DissipationMonitor::DissipationMonitor(const RunPlan& plan)
+    : Monitor(plan.schedule.history),
+      time_step_(plan.scaling.units.time_step),
+      window_steps_(0.2 * plan.scaling.reference_time() / time_step_) {}
 
-void DissipationMeter::add(std::int64_t step, const FlowTotals& totals) {
-  const Dissipation decay = from_energy(step, totals), friction = viscous(step, totals);
-  memory_.peak = {decay.peak, decay.peak_time};
-  memory_.viscous_peak = {friction.peak, friction.peak_time};
+void DissipationMonitor::measure(Simulation& simulation, FlowRecord& record) {
+  energy_loss_ = from_energy(simulation.step(), record.totals).value;
+}
 
-  auto& rows = memory_.energies;
+void DissipationMonitor::sample(Simulation& simulation, const FlowRecord& record) {
+  const std::int64_t step = simulation.step();
+  const Dissipation decay = from_energy(step, record.totals), friction = viscous(step, record.totals);
+  peak_ = {decay.peak, decay.peak_time};
+  viscous_peak_ = {friction.peak, friction.peak_time};
+
+  auto& rows = energies_;
   constexpr double most_rows = 64;
   if (rows.empty() || double(step) - rows.back()[0] >= window_steps_ / most_rows)
-    rows.push_back({double(step), totals.kinetic_energy});
+    rows.push_back({double(step), record.totals.kinetic_energy});
   while (rows.size() > 2 && double(step) - rows[1][0] >= window_steps_) rows.erase(rows.begin());
 }
 
-Dissipation DissipationMeter::from_energy(std::int64_t step, const FlowTotals& totals) const {
-  Dissipation result{0, memory_.peak[0], memory_.peak[1]};
-  // Sums over the rows, with steps and energies counted from the present ones.
+DissipationMonitor::Dissipation DissipationMonitor::from_energy(std::int64_t step,
+                                                                const FlowTotals& totals) const {
+  Dissipation result{0, peak_[0], peak_[1]};
+  // These are sums over the rows, whose steps and energies are counted from the present ones.
   double count = 1, steps = 0, energies = 0, squares = 0, products = 0, span = 0;
-  for (auto row = memory_.energies.rbegin(); row != memory_.energies.rend(); ++row) {
+  for (auto row = energies_.rbegin(); row != energies_.rend(); ++row) {
     const double offset = (*row)[0] - double(step), energy = (*row)[1] - totals.kinetic_energy;
     if (offset >= 0) continue;
     if (-offset > 1.1 * window_steps_ && span >= window_steps_ / 2) break;
@@ -41,10 +51,39 @@ Dissipation DissipationMeter::from_energy(std::int64_t step, const FlowTotals& t
   return result;
 }
 
-Dissipation DissipationMeter::viscous(std::int64_t step, const FlowTotals& totals) const {
+DissipationMonitor::Dissipation DissipationMonitor::viscous(std::int64_t step,
+                                                            const FlowTotals& totals) const {
   const double value = totals.viscous_dissipation;
-  if (value > memory_.viscous_peak[0]) return {value, value, double(step) * time_step_};
-  return {value, memory_.viscous_peak[0], memory_.viscous_peak[1]};
+  if (value > viscous_peak_[0]) return {value, value, double(step) * time_step_};
+  return {value, viscous_peak_[0], viscous_peak_[1]};
+}
+
+void DissipationMonitor::add_cells(const FlowRecord& record, HistoryCells& cells) const {
+  cells.after_forces.push_back({"dissipation", energy_loss_});
+  cells.after_forces.push_back({"viscous_dissipation", record.totals.viscous_dissipation});
+}
+
+std::vector<NamedValue> DissipationMonitor::flow_values(const Summary& summary) const {
+  const Dissipation decay = from_energy(summary.steps, summary.totals);
+  const Dissipation friction = viscous(summary.steps, summary.totals);
+  return {{"dissipation", decay.value},
+          {"peak_dissipation", decay.peak},
+          {"peak_dissipation_time", decay.peak_time},
+          {"viscous_dissipation", friction.value},
+          {"peak_viscous_dissipation", friction.peak},
+          {"peak_viscous_dissipation_time", friction.peak_time}};
+}
+
+void DissipationMonitor::save(RunLedger& ledger) const {
+  save_entry(ledger, "recent_energies", energies_);
+  save_entry(ledger, "peak_dissipation", peak_);
+  save_entry(ledger, "peak_viscous_dissipation", viscous_peak_);
+}
+
+void DissipationMonitor::load(const RunLedger& ledger) {
+  load_entry(ledger, "recent_energies", energies_);
+  load_entry(ledger, "peak_dissipation", peak_);
+  load_entry(ledger, "peak_viscous_dissipation", viscous_peak_);
 }
 
 }  // namespace ostro

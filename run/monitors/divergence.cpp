@@ -8,11 +8,10 @@
 #include <tuple>
 
 #include "io/fields/pieces.hpp"
-#include "run/monitors/soundness.hpp"
 #include "run/startup_table.hpp"
 #include "setup/capabilities.hpp"
-#include "setup/scaling_drivers.hpp"
-#include "setup/scaling_ports.hpp"
+#include "setup/estimate/ports.hpp"
+#include "setup/estimate/prescribed.hpp"
 
 namespace ostro {
 namespace {
@@ -59,10 +58,7 @@ Landmark nearest_landmark(const Simulation& simulation, Vec3 position) {
   const auto consider_faces = [&](bool resting_walls) {
     for (int number = 0; number < 2 * domain.dimensions; ++number) {
       const Face& face = flow.faces[number];
-      const bool rests =
-          face.type == FaceType::wall &&
-          std::all_of(face.velocity.begin(), face.velocity.end(), std::mem_fn(&Expression::is_zero));
-      if (face.type == FaceType::periodic || rests != resting_walls) continue;
+      if (face.kind().is_periodic() || face.is_resting_wall() != resting_walls) continue;
       const int axis = number / 2;
       const double plane = domain.origin[axis] + (number % 2) * domain.cells[axis] * domain.spacing;
       consider(std::abs(position[axis] - plane), "boundary", face_names[number]);
@@ -97,7 +93,7 @@ std::vector<std::string> divergence_remedies(const Simulation& simulation) {
   const double cell_reynolds = peak_cell_reynolds(flow, scaling);
   const bool is_coarse = scaling.tau < 0.55;
   std::vector<std::string> remedies;
-  if (is_coarse && std::isfinite(highest_cell_reynolds(numerics.collision))) {
+  if (is_coarse && !is_robust(numerics.collision)) {
     remedies.push_back(
         fmt::format("the Reynolds number of one cell is {:g}, too much for {}: set "
                     "numerics.collision to cumulant{}",
@@ -129,12 +125,6 @@ std::vector<std::string> divergence_remedies(const Simulation& simulation) {
 }
 
 }  // namespace
-
-void replay_to_onset(Simulation& simulation, std::int64_t careful_from, std::int64_t unsound_step) {
-  if (careful_from > simulation.step()) simulation.advance(careful_from - simulation.step());
-  while (simulation.step() < unsound_step && is_sound(simulation.totals(), simulation.scaling().units))
-    simulation.advance(1);
-}
 
 Divergence diagnose_divergence(Simulation& simulation, bool replayed, Int3 last_fastest_cell) {
   const Domain& domain = simulation.flow().domain;

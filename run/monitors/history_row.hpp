@@ -1,32 +1,22 @@
 // The columns of history.csv, and their values at one step.
 #pragma once
 
+#include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
-#include "io/job.hpp"
-#include "run/results/coefficients.hpp"
-#include "run/results/permeability.hpp"
+#include "run/results/summary.hpp"
+#include "run/run_plan.hpp"
 
 namespace ostro {
 
-/// What a pause of the solver measures.
-struct FlowRecord {
-  FlowTotals totals;
-  std::vector<PortFlow> ports;  ///< As port_names() orders them.
-  double dissipation = 0, viscous_dissipation = 0, velocity_change = 0;
-  std::optional<Permeability> permeability;
+/// What the monitors give for a row. The rows of forces in between repeat these cells.
+struct HistoryCells {
+  std::vector<NamedValue> before_forces;
+  /// New columns go here. The others then keep their places, and a table that began without them can go on.
+  std::vector<NamedValue> after_forces;
 };
-
-struct HistoryCell {
-  std::string column;
-  double value = 0;
-};
-
-/// The columns between `step` and `totals_step`.
-std::vector<HistoryCell> total_cells(const Job& job, const FlowRecord& record);
-/// These two end a row, so that the columns of a table without them keep their numbers.
-std::vector<HistoryCell> dissipation_cells(const FlowRecord& record);
 
 /// Calls visit(column, value) for a body's columns, which are named without "bodies.<name>.".
 template <class Visit>
@@ -41,11 +31,8 @@ void for_each_load_cell(int dimensions, const BodyLoad& load, const ForceScale& 
 
 using HistoryRow = std::map<std::string, double>;
 
-/// Every measured column.
-HistoryRow history_values(const Job& job, const FlowRecord& record, const std::vector<BodyLoad>& loads,
-                          const std::vector<ForceScale>& scales);
-/// The same columns, all zero.
-HistoryRow blank_history_values(const Job& job);
+/// The cells and the bodies' columns together.
+HistoryRow history_values(const RunPlan& plan, const HistoryCells& cells, const std::vector<BodyLoad>& loads);
 
 /// The row of a history.csv at `step`, linear between its neighbours. Empty if the file does not reach there.
 HistoryRow read_history_values(const std::filesystem::path& file, std::int64_t step);

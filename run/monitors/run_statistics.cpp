@@ -27,10 +27,6 @@ std::vector<double> sampled_values(const FlowRecord& record) {
   return values;
 }
 
-double wanted_interval(const Confidence& target, double mean) {
-  return target.half_width * (target.relative ? std::abs(mean) : 1);
-}
-
 }  // namespace
 
 std::map<std::string, MeanSource> mean_quantities(const Case& flow) {
@@ -54,26 +50,34 @@ std::map<std::string, MeanSource> mean_quantities(const Case& flow) {
   return sources;
 }
 
-RunStatistics::RunStatistics(const Job& job, const Simulation& simulation, const Settling& settling)
-    : job_(job),
+RunStatistics::RunStatistics(const RunPlan& plan, const Settling& settling)
+    : Monitor(plan.schedule.samples),
+      job_(plan.job),
       settling_(settling),
-      units_(simulation.scaling().units),
-      time_step_(simulation.scaling().units.time_step),
-      reference_steps_(simulation.scaling().reference_time() / time_step_),
-      reynolds_(simulation.scaling().reynolds),
-      nudge_step_(simulation.nudge_step()),
-      ports_(port_names(job.flow).size()),
-      scales_(force_scales(simulation)),
+      units_(plan.scaling.units),
+      time_step_(units_.time_step),
+      reference_steps_(plan.scaling.reference_time() / time_step_),
+      reynolds_(plan.scaling.reynolds),
+      nudge_step_(plan.nudge_step),
+      ports_(port_names(job_.flow).size()),
+      scales_(plan.force_scales),
       totals_(first_port_channel + 2 * ports_, 0),
       extremes_(extreme_channels, 0, extreme_bins) {
-  if (!job.run.confidence.empty()) sources_ = mean_quantities(job.flow);
   // A packing of thousands of bodies gets coarser series, to keep them all within some tens of megabytes.
   const std::size_t bins =
       std::clamp<std::size_t>((1 << 18) / std::max<std::size_t>(scales_.size(), 1), 128, 8192);
-  loads_.assign(scales_.size(), LoadSeries(reference_steps_, bins, job.flow.domain.dimensions));
+  loads_.assign(scales_.size(), LoadSeries(reference_steps_, bins, job_.flow.domain.dimensions));
 }
 
-void RunStatistics::add_sample(const Simulation& simulation, const FlowRecord& record) {
+void RunStatistics::observe(const StepRecord& step) {
+  for (std::size_t body = 0; body < loads_.size(); ++body) {
+    const Vec3 force = step.loads[body].force;
+    loads_[body].add(scales_[body].cd(force), scales_[body].cl(force), force);
+  }
+}
+
+// The series begin at step 0, and leave a sample of that step out.
+void RunStatistics::sample(Simulation& simulation, const FlowRecord& record) {
   totals_.add(simulation.step(), sampled_values(record));
   const auto [variation, range, speed] = extremes(HUGE_VAL, record);
   extremes_.add(simulation.step(), {variation, range, speed});
@@ -86,6 +90,14 @@ Extremes RunStatistics::extremes(double from, const FlowRecord& record) const {
   return {highest(0, record.totals.density_variation),
           highest(1, port_density_range(units_, record.totals, record.ports)),
           highest(2, record.totals.max_speed)};
+}
+
+// Once a flow under a constant drive has settled, what its start did to the lattice no longer matters.
+Extremes RunStatistics::extremes_behind(const Summary& summary, const FlowRecord& record) const {
+  if (!summary.is_to_settle || settling_.has_varying_drive() || !summary.statistics)
+    return extremes(0, record);
+  const bool has_settled = summary.distance_to_steady.value_or(1) < 0.03;
+  return extremes(has_settled ? HUGE_VAL : summary.statistics->from / time_step_, record);
 }
 
 bool RunStatistics::is_growing() const {
@@ -143,9 +155,9 @@ LoadStatistics RunStatistics::of_body(std::size_t body, std::optional<double> fr
   return found;
 }
 
-SampledSeries RunStatistics::with_sample(const Simulation& simulation, const FlowRecord& record) const {
+SampledSeries RunStatistics::with_sample(std::int64_t step, const FlowRecord& record) const {
   SampledSeries totals = totals_;
-  totals.add(simulation.step(), sampled_values(record));
+  totals.add(step, sampled_values(record));
   return totals;
 }
 
@@ -173,9 +185,8 @@ bool RunStatistics::transient_lasted_past(std::int64_t step) const {
          });
 }
 
-RunStatistics::Estimate RunStatistics::estimate(const Confidence& target, const SampledSeries& totals,
-                                                std::optional<double> from) const {
-  const MeanSource source = sources_.at(target.quantity);
+MeanEstimate RunStatistics::estimate(const MeanSource& source, const SampledSeries& totals,
+                                     std::optional<double> from) const {
   if (!source.body) {
     const double start = start_of(totals, from);
     return {of_totals(totals, source.channel, start), start};
@@ -185,32 +196,14 @@ RunStatistics::Estimate RunStatistics::estimate(const Confidence& target, const 
   return {signals.at(source.channel), found.from, found.is_growing};
 }
 
-bool RunStatistics::is_confident(const SampledSeries& totals) const {
-  const double end = totals.end();
-  const std::optional<double> from = given_start(end);
-  if (end <= totals.begin() || (job_.run.statistics_from && !from)) return false;
-  // A record that is short against the flow's own time scale may be smooth by chance. In a creeping flow that
-  // scale is the viscous one.
-  const std::optional<Rhythm> rhythm = settling_.rhythm();
-  const double shortest_record =
-      std::max(20 * reference_steps_ * std::min(reynolds_, 1.0), rhythm ? 2 * rhythm->period - 1 : 0);
-  if (end < std::max(shortest_record, settling_.earliest_end()) || is_growing()) return false;
-  // A mean says nothing of a drive that is still to change.
-  if (!settling_.is_stationary_at(end)) return false;
-  return std::ranges::all_of(job_.run.confidence, [&](const Confidence& target) {
-    const auto is_tight = [&](const Estimate& found) {
-      return found.signal.interval < wanted_interval(target, found.signal.mean) && !found.is_growing;
-    };
-    const Estimate settled = estimate(target, totals, from);
-    if (!is_tight(settled)) return false;
-    // A transient that seems to last past the middle may not be over: the whole second half must then pass.
-    if (!from && settled.from > end / 2)
-      return end / 2 >= shortest_record && is_tight(estimate(target, totals, end / 2));
-    return end - settled.from >= shortest_record;
-  });
-}
-
-void RunStatistics::report(const SampledSeries& totals, Summary& summary) const {
+void RunStatistics::report(Simulation& /*simulation*/, const FlowRecord& record, Summary& summary) const {
+  summary.peak_density_variation = extremes(0, record).density_variation;
+  if (const auto start = job_.run.statistics_from;
+      start && *start >= summary.time && has_ended(summary.status))
+    summary.warnings.push_back(
+        fmt::format("statistics.from: the run ended at {:.6g} s, before {:.6g} s, so the statistics start "
+                    "where `auto` would",
+                    summary.time, *start));
   const std::optional<double> from = given_start(double(summary.steps));
   const auto seconds = [&](double steps) {
     return from == steps ? job_.run.statistics_from.value_or(0) : steps * time_step_;
@@ -228,6 +221,7 @@ void RunStatistics::report(const SampledSeries& totals, Summary& summary) const 
                                        is_still ? 0 : found.periods,
                                        found.force};
   }
+  const SampledSeries totals = with_sample(summary.steps, record);
   if (totals.end() <= totals.begin()) return;
 
   const double start = start_of(totals, from);
@@ -237,11 +231,6 @@ void RunStatistics::report(const SampledSeries& totals, Summary& summary) const 
   for (int port = 0; port < int(ports_); ++port)
     flow.ports.push_back({of(first_port_channel + 2 * port), of(first_port_channel + 2 * port + 1)});
   summary.statistics = flow;
-  for (const Confidence& target : job_.run.confidence) {
-    const SignalStatistics found = estimate(target, totals, from).signal;
-    summary.confidence.push_back(
-        {target.quantity, found.mean, found.interval, wanted_interval(target, found.mean)});
-  }
 }
 
 void RunStatistics::save(RunLedger& ledger) const {
@@ -252,12 +241,8 @@ void RunStatistics::save(RunLedger& ledger) const {
 }
 
 void RunStatistics::load(const RunLedger& ledger) {
-  const bool is_first_format = ledger.totals_series.empty();
-  for (std::size_t body = 0; body < loads_.size(); ++body)
-    loads_[body].load(ledger.load_series.at(body), !is_first_format);
-  totals_ = SampledSeries(first_port_channel + 2 * ports_, ledger.step);
-  extremes_ = SampledSeries(extreme_channels, ledger.step, extreme_bins);
-  if (is_first_format) return;
+  for (std::size_t body = 0; body < loads_.size(); ++body) loads_[body].load(ledger.load_series.at(body));
+  extremes_ = SampledSeries(extreme_channels, ledger.step, extreme_bins);  // Format 2 has none.
   if (const std::span<const double> rest = totals_.load(ledger.totals_series); !rest.empty())
     extremes_.load(rest);
 }

@@ -6,10 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "run/monitors/history_row.hpp"
+#include "run/monitors/monitor.hpp"
 #include "run/monitors/settling.hpp"
-#include "run/restart/checkpoint.hpp"
-#include "run/results/summary.hpp"
 #include "statistics/sampled_series.hpp"
 
 namespace ostro {
@@ -18,6 +16,12 @@ namespace ostro {
 struct MeanSource {
   std::optional<std::size_t> body;
   int channel = 0;
+};
+
+struct MeanEstimate {
+  SignalStatistics signal;
+  double from = 0;  ///< The step at which the mean begins.
+  bool is_growing = false;
 };
 
 /// The highest values among the samples.
@@ -29,50 +33,38 @@ struct Extremes {
 std::map<std::string, MeanSource> mean_quantities(const Case& flow);
 
 /// Where a function takes `totals`, that is with_sample() of the present step.
-class RunStatistics {
+class RunStatistics : public Monitor {
  public:
-  RunStatistics(const Job& job, const Simulation& simulation, const Settling& settling);
+  RunStatistics(const RunPlan& plan, const Settling& settling);
 
-  void observe(const StepRecord& record) {
-    for (std::size_t body = 0; body < loads_.size(); ++body) {
-      const Vec3 force = record.loads[body].force;
-      loads_[body].add(scales_[body].cd(force), scales_[body].cl(force), force);
-    }
-  }
-  void add_sample(const Simulation& simulation, const FlowRecord& record);
+  void observe(const StepRecord& step) override;
+  void sample(Simulation& simulation, const FlowRecord& record) override;
+  /// Adds the statistics of the bodies, the flow and the ports.
+  void report(Simulation& simulation, const FlowRecord& record, Summary& summary) const override;
+  void save(RunLedger& ledger) const override;
+  void load(const RunLedger& ledger) override;
+
   /// The samples so far and this one, which is not kept: where a run ends must not change how it goes on.
-  [[nodiscard]] SampledSeries with_sample(const Simulation& simulation, const FlowRecord& record) const;
-
-  [[nodiscard]] const std::vector<ForceScale>& scales() const { return scales_; }
+  [[nodiscard]] SampledSeries with_sample(std::int64_t step, const FlowRecord& record) const;
+  /// The step of statistics.from. It is not set if the start is automatic, or does not lie before `end`.
+  [[nodiscard]] std::optional<double> given_start(double end) const;
+  /// The mean after the step `from`, or without that, after the start-up transient.
+  [[nodiscard]] MeanEstimate estimate(const MeanSource& source, const SampledSeries& totals,
+                                      std::optional<double> from) const;
   /// Whether the samples since `step` hold enough of the start-up transient to move a mean.
   [[nodiscard]] bool transient_lasted_past(std::int64_t step) const;
-  /// Over the samples after the step `from`, and this record.
-  [[nodiscard]] Extremes extremes(double from, const FlowRecord& record) const;
+  /// The extremes of the part of the run that the summary's results come from.
+  [[nodiscard]] Extremes extremes_behind(const Summary& summary, const FlowRecord& record) const;
   /// Whether the nudge grows in a body's force, so that a flow which looks steady is not.
   [[nodiscard]] bool is_growing() const;
-  /// Whether every interval of run.confidence is tight enough, and rests on a long and settled record.
-  [[nodiscard]] bool is_confident(const SampledSeries& totals) const;
-  /// Adds the statistics of the bodies, the flow and the ports, and what became of run.confidence.
-  void report(const SampledSeries& totals, Summary& summary) const;
-
-  void save(RunLedger& ledger) const;
-  void load(const RunLedger& ledger);
 
  private:
-  struct Estimate {
-    SignalStatistics signal;
-    double from = 0;
-    bool is_growing = false;
-  };
-
-  /// In steps. Not set if it is automatic, or if the run has not come that far.
-  [[nodiscard]] std::optional<double> given_start(double end) const;
+  /// The extremes of this record and of the samples after the step `from`.
+  [[nodiscard]] Extremes extremes(double from, const FlowRecord& record) const;
   [[nodiscard]] double start_of(const SampledSeries& totals, std::optional<double> from) const;
   [[nodiscard]] SignalStatistics of_totals(const SampledSeries& totals, int channel, double from) const;
   [[nodiscard]] SignalStatistics pressure_drop(const SampledSeries& totals, double from) const;
   [[nodiscard]] LoadStatistics of_body(std::size_t body, std::optional<double> from) const;
-  [[nodiscard]] Estimate estimate(const Confidence& target, const SampledSeries& totals,
-                                  std::optional<double> from) const;
 
   const Job& job_;
   const Settling& settling_;
@@ -80,8 +72,7 @@ class RunStatistics {
   double time_step_, reference_steps_, reynolds_;
   std::optional<std::int64_t> nudge_step_;
   std::size_t ports_;
-  std::map<std::string, MeanSource> sources_;
-  std::vector<ForceScale> scales_;
+  const std::vector<ForceScale>& scales_;
   std::vector<LoadSeries> loads_;
   SampledSeries totals_, extremes_;
 };

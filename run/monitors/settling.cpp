@@ -5,9 +5,9 @@
 #include <numbers>
 
 #include "boundary/absorbing_outlet.hpp"
-#include "run/results/coefficients.hpp"
-#include "setup/scaling_drivers.hpp"
-#include "setup/scaling_ports.hpp"
+#include "run/restart/ledger_entries.hpp"
+#include "setup/estimate/ports.hpp"
+#include "setup/estimate/prescribed.hpp"
 
 namespace ostro {
 namespace {
@@ -46,22 +46,23 @@ double noise_of(const Numerics& numerics) {
 
 }  // namespace
 
-Settling::Settling(const Job& job, const Simulation& simulation, std::int64_t last_step)
-    : job_(job),
-      scaling_(simulation.scaling()),
-      last_step_(last_step),
-      own_rate_(own_rate_of(job.flow, scaling_)),
+Settling::Settling(const RunPlan& plan)
+    : Monitor(plan.schedule.steadiness, /*reads_record=*/false),
+      job_(plan.job),
+      scaling_(plan.scaling),
+      last_step_(plan.last_step),
+      own_rate_(own_rate_of(job_.flow, scaling_)),
       steadiness_(own_rate_) {
-  // Sound must have told every part of the domain of every other.
-  earliest_end_ = std::numbers::sqrt3 * longest_side(job.flow.domain) / job.flow.domain.spacing;
+  // Sound must have had the time to cross the domain.
+  earliest_end_ = std::numbers::sqrt3 * longest_side(job_.flow.domain) / job_.flow.domain.spacing;
   // The flow changes once more when the outlets of a quiet start take hold.
-  if (has_outlet(Outlets::quiet_start, job.flow, scaling_))
+  if (has_outlet(Outlets::quiet_start, job_.flow, scaling_))
     earliest_end_ =
         std::max(earliest_end_, scaling_.start_time / scaling_.units.time_step +
                                     (absorbing_crossings + fading_crossings) * steps_for_sound(scaling_));
-  if (const std::optional<std::int64_t> step = simulation.nudge_step()) {
+  if (const std::optional<std::int64_t> step = plan.nudge_step) {
     // A wake needs some four periods to show whether the nudge grows.
-    const double reference_times = std::ranges::any_of(job.flow.bodies, &Body::is_obstacle) ? 24 : 8;
+    const double reference_times = std::ranges::any_of(job_.flow.bodies, &Body::is_obstacle) ? 24 : 8;
     nudge_step_ = double(*step);
     earliest_end_ = std::max(
         earliest_end_, nudge_step_ + reference_times * scaling_.reference_time() / scaling_.units.time_step);
@@ -125,28 +126,42 @@ double Settling::compare_results(Simulation& simulation) {
   return change;
 }
 
-void Settling::test(Simulation& simulation, RunLedger& ledger) {
+void Settling::sample(Simulation& simulation, const FlowRecord& /*record*/) {
   const std::int64_t step = simulation.step();
+  if (step == 0) return;
   const Units& units = scaling_.units;
   const auto [change, speed] = simulation.velocity_change();
   if (!std::isfinite(change)) return;
-  const auto span = double(step - ledger.velocity_change_step);
+  const auto span = double(step - tested_step_);
   // The populations also carry the pressure, which in a creeping flow far outweighs the velocity.
   const double pressure = 3 * std::max(scaling_.pressure_span, scaling_.expected_pressure) / units.stress();
   const double round_off = noise_of(job_.flow.numerics) * (speed + pressure * units.velocity());
   steadiness_.add({double(step), span, change, speed, round_off, compare_results(simulation)});
-  tested_step_ = double(step);
-  ledger.velocity_change =
-      (speed > 0 ? change / speed : 0) * scaling_.reference_time() / (span * units.time_step);
-  ledger.velocity_change_step = step;
+  tested_step_ = step;
+  velocity_change_ = (speed > 0 ? change / speed : 0) * scaling_.reference_time() / (span * units.time_step);
+}
+
+void Settling::add_cells(const FlowRecord& /*record*/, HistoryCells& cells) const {
+  if (job_.run.steady) cells.before_forces.push_back({"velocity_change", velocity_change_});
+}
+
+void Settling::report(Simulation& /*simulation*/, const FlowRecord& /*record*/, Summary& summary) const {
+  if (job_.run.steady && tested_step_ > 0) summary.velocity_change = velocity_change_;
+  if (const SteadyEstimate found = estimate();
+      summary.status == RunStatus::steady || (found.is_closing_in && is_driven()))
+    summary.distance_to_steady = found.distance + rounding();
+  summary.is_to_settle = is_driven() && has_constant_drive(summary.steps);
+  if (const std::optional<Rhythm> pulse = rhythm())
+    summary.drive_period = pulse->period * scaling_.units.time_step;
 }
 
 SteadyEstimate Settling::estimate() const {
-  return steadiness_.estimate(std::max(timing().constant_from, tested_step_ > nudge_step_ ? nudge_step_ : 0));
+  return steadiness_.estimate(
+      std::max(timing().constant_from, double(tested_step_) > nudge_step_ ? nudge_step_ : 0));
 }
 
-bool Settling::is_steady() const {
-  if (!job_.run.steady || tested_step_ < earliest_end_) return false;
+bool Settling::is_steady_at(std::int64_t step) const {
+  if (!job_.run.steady || step != tested_step_ || double(step) < earliest_end_) return false;
   const SteadyEstimate found = estimate();
   // A looser limit could not tell a growing nudge from none.
   const bool may_hide_nudge = nudge_step_ > 0 && std::ranges::any_of(job_.flow.bodies, &Body::is_obstacle);
@@ -175,20 +190,24 @@ void Settling::note_change(std::int64_t step) {
 }
 
 void Settling::save(RunLedger& ledger) const {
-  ledger.steadiness = {changed_step_, double(results_.size())};
-  ledger.steadiness.insert(ledger.steadiness.end(), results_.begin(), results_.end());
-  steadiness_.save(ledger.steadiness);
+  std::vector<double> saved{changed_step_, double(results_.size())};
+  saved.insert(saved.end(), results_.begin(), results_.end());
+  steadiness_.save(saved);
+  save_entry(ledger, "steadiness", saved);
+  save_entry(ledger, "velocity_change", velocity_change_);
+  save_entry(ledger, "velocity_change_step", tested_step_);
 }
 
 void Settling::load(const RunLedger& ledger) {
-  std::span<const double> saved = ledger.steadiness;
-  const bool is_whole = saved.size() >= 2 && saved[1] >= 0 && saved[1] <= double(saved.size() - 2);
-  note_change(is_whole ? std::int64_t(saved[0]) : 0);
-  saved = is_whole ? saved.subspan(2) : saved.first(0);
-  const std::size_t count = is_whole ? std::size_t(ledger.steadiness[1]) : 0;
-  results_.assign(saved.begin(), saved.begin() + std::ptrdiff_t(count));
-  steadiness_.load(saved.subspan(count));
-  tested_step_ = double(ledger.velocity_change_step);
+  std::vector<double> saved;
+  load_entry(ledger, "steadiness", saved);
+  if (saved.size() < 2 || !(saved[1] >= 0 && saved[1] <= double(saved.size() - 2))) saved.assign(2, 0.0);
+  note_change(std::int64_t(saved[0]));
+  const auto results_end = saved.begin() + 2 + std::ptrdiff_t(saved[1]);
+  results_.assign(saved.begin() + 2, results_end);
+  steadiness_.load({results_end, saved.end()});
+  load_entry(ledger, "velocity_change", velocity_change_);
+  load_entry(ledger, "velocity_change_step", tested_step_);
 }
 
 }  // namespace ostro

@@ -4,25 +4,29 @@
 #include <optional>
 #include <vector>
 
-#include "io/job.hpp"
-#include "run/restart/checkpoint.hpp"
-#include "setup/drive_timing.hpp"
+#include "run/monitors/monitor.hpp"
+#include "setup/estimate/drive_timing.hpp"
 #include "solver/simulation.hpp"
 #include "statistics/batches.hpp"
 #include "statistics/steadiness.hpp"
 
 namespace ostro {
 
-class Settling {
+class Settling : public Monitor {
  public:
-  Settling(const Job& job, const Simulation& simulation, std::int64_t last_step);
+  explicit Settling(const RunPlan& plan);
 
-  /// Collective. Compares the flow with that of the last test, and notes the result in the ledger.
-  void test(Simulation& simulation, RunLedger& ledger);
-  /// At the last test. It knows nothing while the drive is still to change.
+  /// A sample is a test: it compares the flow with that of the last one.
+  void sample(Simulation& simulation, const FlowRecord& record) override;
+  void add_cells(const FlowRecord& record, HistoryCells& cells) const override;
+  void report(Simulation& simulation, const FlowRecord& record, Summary& summary) const override;
+  void save(RunLedger& ledger) const override;
+  void load(const RunLedger& ledger) override;
+
+  /// The estimate of the last test. The distance is unknown while the drive is still to change.
   [[nodiscard]] SteadyEstimate estimate() const;
-  /// Whether the last test found the flow within run.steady of its steady state.
-  [[nodiscard]] bool is_steady() const;
+  /// Whether a test at this step has found the flow within run.steady of its steady state.
+  [[nodiscard]] bool is_steady_at(std::int64_t step) const;
   /// The share of a result that the stored precision leaves in doubt.
   [[nodiscard]] double rounding() const;
 
@@ -42,8 +46,6 @@ class Settling {
 
   /// A program has given the job other values from this step on.
   void note_change(std::int64_t step);
-  void save(RunLedger& ledger) const;
-  void load(const RunLedger& ledger);
 
  private:
   /// In steps.
@@ -61,12 +63,14 @@ class Settling {
   Scaling scaling_;
   std::int64_t last_step_;
   double nudge_step_ = 0, earliest_end_ = 0;
-  mutable std::optional<Timing>
-      timing_;  ///< Found when first needed, since a program may change the job often.
+  /// It is found when first needed, since a program may change the job often.
+  mutable std::optional<Timing> timing_;
 
   double own_rate_;
   Steadiness steadiness_;
-  double tested_step_ = 0, changed_step_ = 0;
+  std::int64_t tested_step_ = 0;
+  double velocity_change_ = 0;  ///< Relative, and per reference time, at the last test.
+  double changed_step_ = 0;
   std::vector<double> results_;
 };
 

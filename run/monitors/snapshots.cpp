@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <memory>
 #include <set>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "io/fields/image_writer.hpp"
 #include "io/fields/pieces.hpp"
 #include "io/support/file_patterns.hpp"
+#include "io/support/text.hpp"
 #include "solver/measure/field_kinds.hpp"
 #include "solver/simulation.hpp"
 
@@ -21,23 +21,16 @@ constexpr const char* diverged_stem = "fields/diverged";
 /// What follows a stem: in a whole snapshot, in one that joins pieces, and in those pieces.
 constexpr std::array snapshot_endings{".vti", ".pvti", "_*.vti"};
 
-std::string padded_step(std::int64_t step) { return fmt::format("{:09}", step); }
-
 bool is_plain_field(const std::string& name) {
   return name == "velocity" || name == "pressure" || name == "solid";
 }
 
-/// Of the snapshots on the disk, for a checkpoint that does not know the series.
+/// Reads the steps off the files on the disk, for a checkpoint that does not know the series.
 std::vector<std::int64_t> steps_before(std::int64_t end, const SnapshotSeries& series,
                                        const std::filesystem::path& folder) {
   std::set<std::int64_t> steps;
-  for (const char* ending : {".vti", ".pvti"})
-    for (const std::string& name : files_matching(folder, series.stem("*") + ending)) {
-      std::int64_t step = end;
-      std::from_chars(name.data() + series.stem("").size(), name.data() + name.size(), step);
-      if (step < end) steps.insert(step);
-    }
-  return {steps.begin(), steps.end()};
+  for (const char* ending : {".vti", ".pvti"}) steps.merge(steps_on_disk(folder, series.stem("*") + ending));
+  return {steps.begin(), steps.lower_bound(end)};
 }
 
 template <class Real>

@@ -44,13 +44,7 @@ std::vector<std::string> accuracy_warnings(const Case& flow, const Scaling& scal
         "incompressible and pressures and forces may be off; {}",
         100 * totals.density_variation, remedy(totals.density_variation, 0.03)));
   }
-  const bool pressure_is_set =
-      std::any_of(flow.faces.begin(), flow.faces.end(),
-                  [](const Face& face) {
-                    return face.type == FaceType::pressure || face.type == FaceType::outflow;
-                  }) ||
-      std::any_of(flow.openings.begin(), flow.openings.end(),
-                  [](const Opening& opening) { return opening.type == OpeningType::pressure; });
+  const bool pressure_is_set = any_boundary(flow, &BoundaryKind::holds_pressure);
   if (!pressure_is_set && std::abs(totals.mass_drift) > 1e-3) {
     const char* cure =
         !ports.empty() ? "the inflows and outflows do not balance: set the type of one to pressure"

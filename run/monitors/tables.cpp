@@ -5,9 +5,10 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <fstream>
-#include <sstream>
+
+#include "io/case/csv.hpp"
+#include "io/support/text.hpp"
 
 namespace ostro {
 namespace {
@@ -20,17 +21,15 @@ void append_vector(std::string& row, Vec3 vector, int dimensions) {
   for (int axis = 0; axis < dimensions; ++axis) append_cell(row, vector[axis]);
 }
 
-std::vector<std::string> history_columns(const Job& job, bool with_dissipation) {
+std::vector<std::string> history_columns(const Case& flow, const HistoryCells& cells) {
   std::vector<std::string> columns{"time", "step"};
-  for (const HistoryCell& cell : total_cells(job, {})) columns.push_back(cell.column);
-  if (!job.flow.bodies.empty()) columns.emplace_back("totals_step");
-  for (const Body& body : job.flow.bodies)
-    for_each_load_cell(job.flow.domain.dimensions, {}, {}, [&](const char* column, double /*value*/) {
+  for (const NamedValue& cell : cells.before_forces) columns.push_back(cell.name);
+  if (!flow.bodies.empty()) columns.emplace_back("totals_step");
+  for (const Body& body : flow.bodies)
+    for_each_load_cell(flow.domain.dimensions, {}, {}, [&](const char* column, double /*value*/) {
       columns.push_back("bodies." + body.name + "." + column);
     });
-  for (const HistoryCell& cell : dissipation_cells({})) {
-    if (with_dissipation) columns.push_back(cell.column);
-  }
+  for (const NamedValue& cell : cells.after_forces) columns.push_back(cell.name);
   return columns;
 }
 
@@ -55,16 +54,12 @@ class RowRestater {
     }
   }
 
-  std::string operator()(const std::string& row) const {
-    std::vector<std::string> cells;
-    std::istringstream stream(row);
-    for (std::string cell; std::getline(stream, cell, ',');) cells.push_back(cell);
+  std::string operator()(std::string_view row) const {
+    std::vector<std::string> cells = take_csv_row(row).cells;
     for (std::size_t body = 0; body < bodies_.size(); ++body) {
       Vec3 force;
-      for (int axis = 0; axis < dimensions_; ++axis) {
-        const std::string& cell = cells.at(bodies_[body].force + axis);
-        std::from_chars(cell.data(), cell.data() + cell.size(), force[axis]);
-      }
+      for (int axis = 0; axis < dimensions_; ++axis)
+        force[axis] = parse_number(cells.at(bodies_[body].force + axis));
       append_cell(cells.at(bodies_[body].cd) = "", scales_[body].cd(force));
       append_cell(cells.at(bodies_[body].cl) = "", scales_[body].cl(force));
     }
@@ -89,20 +84,20 @@ std::vector<std::string> table_names(const Case& flow) {
   return names;
 }
 
-RunTables::RunTables(OutputFolder* folder, const Job& job, const Schedule& schedule,
-                     const Simulation& simulation)
+RunTables::RunTables(OutputFolder* folder, const RunPlan& plan, const HistoryCells& cells, std::int64_t step)
     : folder_(folder),
-      job_(job),
-      flow_(job.flow),
-      schedule_(schedule),
-      time_step_(simulation.scaling().units.time_step),
-      scales_(force_scales(simulation)),
+      flow_(plan.job.flow),
+      schedule_(plan.schedule),
+      time_step_(plan.scaling.units.time_step),
+      scales_(plan.force_scales),
       names_(table_names(flow_)),
-      next_force_row_(schedule.forces.next_after(simulation.step())) {
+      history_columns_(history_columns(flow_, cells)),
+      columns_after_forces_(cells.after_forces.size()),
+      next_force_row_(schedule_.forces.next_after(step)) {
   for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe)
     if (flow_.probes[probe].every_step) observed_probes_.push_back(probe);
   if (folder == nullptr) return;
-  tables_.emplace_back(folder->root() / history_name, history_columns(job, true));
+  tables_.emplace_back(folder->root() / history_name, history_columns_);
   for (std::size_t table = 1; table < names_.size(); ++table)
     tables_.emplace_back(folder->root() / names_[table], probe_columns(flow_.domain.dimensions));
 }
@@ -118,28 +113,40 @@ void RunTables::create() {
   for (std::size_t table = 0; table < tables_.size(); ++table) start_anew(table);
 }
 
+std::vector<std::string> RunTables::match_history_columns(std::int64_t bytes) {
+  for (std::size_t missing = 1; missing <= columns_after_forces_; ++missing) {
+    const auto end = history_columns_.end() - std::ptrdiff_t(missing);
+    CsvTable narrower(folder_->root() / history_name, {history_columns_.begin(), end});
+    if (!narrower.can_go_on_after(bytes)) continue;
+    std::vector<std::string> left_out(end, history_columns_.end());
+    tables_[0] = std::move(narrower);
+    history_columns_.erase(end, history_columns_.end());
+    columns_after_forces_ -= missing;
+    return left_out;
+  }
+  return {};
+}
+
 std::vector<std::string> RunTables::reopen(const RunLedger& ledger) {
   std::vector<std::string> warnings;
-  held_totals_ = ledger.held_totals;
-  waiting_row_ = ledger.waiting_row;
-  has_dissipation_ = ledger.history_has_dissipation;
-  if (!tables_.empty())
-    tables_[0] = CsvTable(folder_->root() / history_name, history_columns(job_, has_dissipation_));
   for (std::size_t table = 0; table < tables_.size(); ++table) {
     const std::string& name = names_[table];
     const auto known = ledger.table_bytes.find(name);
-    if (known != ledger.table_bytes.end() && folder_->is_own(name) &&
-        tables_[table].can_go_on_after(known->second)) {
+    const bool is_own = known != ledger.table_bytes.end() && folder_->is_own(name);
+    if (is_own && table == 0) {
+      if (const std::vector<std::string> left_out = match_history_columns(known->second); !left_out.empty())
+        warnings.push_back(fmt::format("{} began without the columns {}, and goes on without them", name,
+                                       fmt::join(left_out, ", ")));
+    }
+    if (is_own && tables_[table].can_go_on_after(known->second)) {
+      if (table == 0) {
+        held_totals_ = ledger.held_totals;
+        waiting_row_ = ledger.waiting_row;
+      }
       folder_->let_grow(name, known->second);
       folder_->commit();
       tables_[table].go_on_after(known->second);
       continue;
-    }
-    if (table == 0) {
-      held_totals_.clear();
-      waiting_row_.clear();
-      has_dissipation_ = true;
-      tables_[0] = CsvTable(folder_->root() / history_name, history_columns(job_, true));
     }
     const std::string warning =
         fmt::format("{} is missing, was edited or has other columns now, so it starts anew after step {}",
@@ -157,7 +164,7 @@ std::vector<std::string> RunTables::reopen(const RunLedger& ledger) {
 
 void RunTables::restate_history() {
   if (tables_.empty()) return;
-  const RowRestater restated(flow_, history_columns(job_, has_dissipation_), scales_);
+  const RowRestater restated(flow_, history_columns_, scales_);
   if (!waiting_row_.empty()) waiting_row_ = restated(waiting_row_);
   const std::filesystem::path path = folder_->root() / history_name;
   folder_->write(history_name, [&](NewFile& file) {
@@ -186,13 +193,14 @@ std::string RunTables::row_start(std::int64_t step) const {
 }
 
 std::string RunTables::history_row(std::int64_t step, const std::vector<BodyLoad>& loads) const {
-  const std::size_t before_dissipation =
-      has_dissipation_ ? held_totals_.rfind(',', held_totals_.rfind(',') - 1) : held_totals_.size();
-  std::string row = row_start(step) + ',' + held_totals_.substr(0, before_dissipation);
+  std::size_t forces_at = held_totals_.size();
+  for (std::size_t cell = 0; cell < columns_after_forces_; ++cell)
+    forces_at = held_totals_.rfind(',', forces_at - 1);
+  std::string row = row_start(step) + ',' + held_totals_.substr(0, forces_at);
   for (std::size_t body = 0; body < loads.size(); ++body)
     for_each_load_cell(flow_.domain.dimensions, loads[body], scales_[body],
                        [&](const char* /*column*/, double value) { append_cell(row, value); });
-  return row + held_totals_.substr(before_dissipation);
+  return row + held_totals_.substr(forces_at);
 }
 
 void RunTables::observe(const StepRecord& record) {
@@ -212,13 +220,12 @@ void RunTables::add_row(std::size_t table, std::string_view row) {
   if (!tables_.empty()) tables_[table].add_row(row);
 }
 
-void RunTables::add_history_row(Simulation& simulation, const FlowRecord& record) {
+void RunTables::add_history_row(const Simulation& simulation, const HistoryCells& cells) {
   held_totals_.clear();
-  for (const HistoryCell& cell : total_cells(job_, record)) append_cell(held_totals_, cell.value);
+  for (const NamedValue& cell : cells.before_forces) append_cell(held_totals_, cell.value);
   if (!flow_.bodies.empty()) held_totals_ += ',' + std::to_string(simulation.step());
-  for (const HistoryCell& cell : dissipation_cells(record)) {
-    if (has_dissipation_) append_cell(held_totals_, cell.value);
-  }
+  for (std::size_t cell = 0; cell < columns_after_forces_; ++cell)
+    append_cell(held_totals_, cells.after_forces.at(cell).value);
   waiting_row_.clear();
   add_row(0, history_row(simulation.step(), simulation.loads()));
 }
@@ -245,9 +252,9 @@ void RunTables::add_due_probe_rows(Simulation& simulation) {
   }
 }
 
-void RunTables::add_last_rows(Simulation& simulation, const FlowRecord& record) {
+void RunTables::add_last_rows(Simulation& simulation, const HistoryCells& cells) {
   const std::int64_t step = simulation.step();
-  if (!schedule_.history.is_due(step)) add_history_row(simulation, record);
+  if (!schedule_.history.is_due(step)) add_history_row(simulation, cells);
   const auto samples = simulation.probes();
   for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe)
     if (!schedule_.probes[probe].is_due(step)) add_probe_rows(probe, step, samples[probe]);
@@ -268,7 +275,6 @@ std::size_t RunTables::waiting_bytes() const {
 }
 
 void RunTables::save(RunLedger& ledger) {
-  ledger.history_has_dissipation = has_dissipation_;
   ledger.held_totals = held_totals_;
   ledger.waiting_row = waiting_row_;
   for (std::size_t table = 0; table < tables_.size(); ++table) {

@@ -7,7 +7,6 @@
 
 #include "io/support/csv_table.hpp"
 #include "io/support/folder.hpp"
-#include "io/support/schedule.hpp"
 #include "run/monitors/history_row.hpp"
 #include "run/restart/checkpoint.hpp"
 
@@ -21,8 +20,8 @@ std::vector<std::string> table_names(const Case& flow);
 /// Every rank makes the same calls, and only the first keeps the rows.
 class RunTables {
  public:
-  /// The folder is null but on the first rank.
-  RunTables(OutputFolder* folder, const Job& job, const Schedule& schedule, const Simulation& simulation);
+  /// Only the first rank has a folder. `cells` gives the names of the history's columns.
+  RunTables(OutputFolder* folder, const RunPlan& plan, const HistoryCells& cells, std::int64_t step);
 
   /// Both take effect at the folder's next commit.
   void create();
@@ -34,15 +33,15 @@ class RunTables {
 
   /// The next step at which the probes need the simulation to pause.
   [[nodiscard]] std::int64_t next_pause(std::int64_t step) const;
-  /// The rows that need no pause.
+  /// Adds the rows that need no pause.
   void observe(const StepRecord& record);
-  void add_history_row(Simulation& simulation, const FlowRecord& record);
-  /// Of the probes that are due and that observe() does not serve.
+  void add_history_row(const Simulation& simulation, const HistoryCells& cells);
+  /// Adds the rows of the probes that are due and that observe() does not serve.
   void add_due_probe_rows(Simulation& simulation);
   /// Ends every table with a full row of the last step, unless it has one.
-  void add_last_rows(Simulation& simulation, const FlowRecord& record);
+  void add_last_rows(Simulation& simulation, const HistoryCells& cells);
 
-  /// As for CsvTable.
+  /// These three do for all tables what those of CsvTable do for one.
   void approve();
   void flush();
   [[nodiscard]] std::size_t waiting_bytes() const;
@@ -52,6 +51,9 @@ class RunTables {
   void finish();
 
  private:
+  /// Leaves out those of the last columns that the history on the disk began without, and returns their
+  /// names.
+  std::vector<std::string> match_history_columns(std::int64_t bytes);
   void start_anew(std::size_t table);
   [[nodiscard]] std::string row_start(std::int64_t step) const;
   [[nodiscard]] std::string history_row(std::int64_t step, const std::vector<BodyLoad>& loads) const;
@@ -59,16 +61,16 @@ class RunTables {
   void add_probe_rows(std::size_t probe, std::int64_t step, const std::vector<FlowSample>& samples);
 
   OutputFolder* folder_;
-  const Job& job_;
   const Case& flow_;
   const Schedule& schedule_;
   double time_step_;
-  std::vector<ForceScale> scales_;
+  const std::vector<ForceScale>& scales_;
   std::vector<std::string> names_;
   std::vector<CsvTable> tables_;  ///< Empty on the other ranks.
-  bool has_dissipation_ = true;
+  std::vector<std::string> history_columns_;
+  std::size_t columns_after_forces_;
   std::vector<std::size_t> observed_probes_;
-  std::string held_totals_;
+  std::string held_totals_;  ///< The monitors' cells of the last full row, which the rows of forces repeat.
   std::string waiting_row_;  ///< Forces of the newest step, held back in case a full row takes their place.
   std::int64_t next_force_row_ = 0;
 };

@@ -22,29 +22,19 @@ struct CheckpointPreamble {
   std::uint64_t header_bytes = 0;
 };
 
-/// The fields of the JSON header, for both directions.
+/// The fields of the JSON header that are no monitor's entries, for reading and for writing.
 template <class Ledger, class Visit>
-void for_each_header_field(Ledger& ledger, std::uint64_t format, Visit visit) {
+void for_each_header_field(Ledger& ledger, Visit visit) {
   visit("step", ledger.step);
   visit("physics", ledger.physics);
-  visit("velocity_change", ledger.velocity_change);
-  visit("velocity_change_step", ledger.velocity_change_step);
   visit("held_totals", ledger.held_totals);
   visit("waiting_row", ledger.waiting_row);
   visit("table_bytes", ledger.table_bytes);
   visit("snapshots", ledger.snapshots);
   visit("timed_steps", ledger.timed_steps);
   visit("timed_seconds", ledger.timed_seconds);
-  if (format < 2) return;
-  visit("recent_energies", ledger.dissipation.energies);
-  visit("peak_dissipation", ledger.dissipation.peak);
-  visit("peak_viscous_dissipation", ledger.dissipation.viscous_peak);
-  visit("history_has_dissipation", ledger.history_has_dissipation);
-  visit("marked_rows", ledger.marked_rows);
   visit("settings", ledger.settings);
   visit("has_averages", ledger.has_averages);
-  visit("averages_from", ledger.averages_from);
-  visit("next_settling_test", ledger.next_settling_test);
 }
 
 template <class Ledger, class Visit>
@@ -55,30 +45,55 @@ void for_each_optional_field(Ledger& ledger, Visit visit) {
   visit("knows_start", ledger.start.is_known);
   visit("start_folder", ledger.start.folder);
   visit("start_state_hash", ledger.start.state_hash);
-  visit("sample_period", ledger.sample_period);
   visit("case_digest", ledger.case_digest);
-  visit("steadiness", ledger.steadiness);
 }
 
-void read_header_fields(const nlohmann::ordered_json& header, std::uint64_t format, RunLedger& ledger) {
-  for_each_header_field(ledger, format, [&](const char* key, auto& value) { header.at(key).get_to(value); });
-  for_each_optional_field(ledger, [&](const char* key, auto& value) {
-    if (header.contains(key)) header.at(key).get_to(value);
-  });
-}
-
-std::string checkpoint_header(const RunLedger& ledger) {
+nlohmann::ordered_json header_without_entries(const RunLedger& ledger) {
   nlohmann::ordered_json header;
   header["version"] = config::version;
   const auto store = [&](const char* key, const auto& value) { header[key] = value; };
-  for_each_header_field(ledger, CheckpointPreamble().format, store);
+  for_each_header_field(ledger, store);
   for_each_optional_field(ledger, store);
   std::vector<std::int64_t> lengths;
   lengths.reserve(ledger.load_series.size());
   for (const auto& series : ledger.load_series) lengths.push_back(std::ssize(series));
   header["load_series_lengths"] = lengths;
   header["totals_series_length"] = ledger.totals_series.size();
+  header["history_has_dissipation"] =
+      true;  // The format requires the key. A resume goes by the table itself.
+  return header;
+}
+
+std::string checkpoint_header(const RunLedger& ledger) {
+  nlohmann::ordered_json header = header_without_entries(ledger);
+  for (const auto& [key, text] : ledger.entries) {
+    if (header.contains(key)) throw std::logic_error("a monitor cannot save its state as '" + key + "'");
+    header[key] = nlohmann::ordered_json::parse(text);
+  }
   return header.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+}
+
+void read_header_fields(const nlohmann::ordered_json& header, RunLedger& ledger) {
+  for_each_header_field(ledger, [&](const char* key, auto& value) { header.at(key).get_to(value); });
+  for_each_optional_field(ledger, [&](const char* key, auto& value) {
+    if (header.contains(key)) header.at(key).get_to(value);
+  });
+  const nlohmann::ordered_json own_fields = header_without_entries({});
+  for (auto field = header.begin(); field != header.end(); ++field)
+    if (!own_fields.contains(field.key())) ledger.entries[field.key()] = field->dump();
+}
+
+void refuse_other_format(const std::filesystem::path& path, std::uint64_t format) {
+  constexpr std::uint64_t earliest_format = 2;
+  if (format >= earliest_format && format <= state_format) return;
+  const char* remedy =
+      format > state_format
+          ? "Use the version that wrote it"
+          : "Use the version that wrote it, or start anew with --overwrite, or start from the "
+            "run's last snapshot with initial.from and another --out";
+  throw Error(ExitCode::bad_input,
+              fmt::format("{} has format {}, and Ostro {} reads formats {} to {}. {}", path.string(), format,
+                          config::version, earliest_format, state_format, remedy));
 }
 
 void verify_checksum(const File& file, std::int64_t end) {
@@ -87,7 +102,7 @@ void verify_checksum(const File& file, std::int64_t end) {
   if (stored != file.digest(end)) throw std::runtime_error("its checksum is wrong");
 }
 
-/// Throws Error (bad input) for a later format, and anything else for a damaged file.
+/// Throws Error (bad input) for a format that is not read, and anything else for a damaged file.
 Checkpoint open_checkpoint(const std::filesystem::path& path) {
   const File file(path, O_RDONLY);
   Checkpoint checkpoint{path};
@@ -107,23 +122,18 @@ Checkpoint open_checkpoint(const std::filesystem::path& path) {
   file.read(0, std::as_writable_bytes(std::span(&preamble, 1)));
   offset = sizeof preamble;
   if (preamble.magic != CheckpointPreamble().magic) throw std::runtime_error("it is not a checkpoint");
-  if (preamble.format < 1 || preamble.format > CheckpointPreamble().format)
-    throw Error(
-        ExitCode::bad_input,
-        fmt::format("{} has format {}, and Ostro {} reads formats up to {}. Use the version that wrote it",
-                    path.string(), preamble.format, config::version, CheckpointPreamble().format));
+  refuse_other_format(path, preamble.format);
   checkpoint.format = int(preamble.format);
 
   std::string text;
   read_into(text, preamble.header_bytes);
   const auto header = nlohmann::ordered_json::parse(text);
-  read_header_fields(header, preamble.format, checkpoint.ledger);
+  read_header_fields(header, checkpoint.ledger);
   if (!header.contains("bodies") && path.parent_path().filename() == "checkpoint")
     read_names_and_start(path.parent_path().parent_path(), checkpoint.ledger);
   for (const std::int64_t length : header.at("load_series_lengths").get<std::vector<std::int64_t>>())
     read_into(checkpoint.ledger.load_series.emplace_back(), length);
-  if (preamble.format >= 2)
-    read_into(checkpoint.ledger.totals_series, header.at("totals_series_length").get<std::uint64_t>());
+  read_into(checkpoint.ledger.totals_series, header.at("totals_series_length").get<std::uint64_t>());
   return checkpoint;
 }
 
@@ -156,7 +166,7 @@ void share_checkpoint(Checkpoint& checkpoint, Ranks& ranks) {
   checkpoint.file = file;
   checkpoint.format = ranks.each(checkpoint.format).front();
   const auto header = nlohmann::ordered_json::parse(text);
-  read_header_fields(header, CheckpointPreamble().format, ledger);
+  read_header_fields(header, ledger);
   ledger.load_series.resize(header.at("load_series_lengths").size());
   for (std::vector<double>& series : ledger.load_series) ranks.broadcast(series);
   ranks.broadcast(ledger.totals_series);

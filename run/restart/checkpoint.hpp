@@ -2,7 +2,6 @@
 // docs/internals/checkpoints.md has the layout.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -22,40 +21,29 @@ class Simulation;
 struct RunLedger {
   std::int64_t step = 0;
   std::map<std::string, std::string> physics;
-  double velocity_change = 0;  ///< Per reference time, at `velocity_change_step`.
-  std::int64_t velocity_change_step = 0;
   std::string held_totals;  ///< The columns of history.csv that the next rows of forces repeat.
   std::string waiting_row;  ///< A row of forces at `step` that history.csv does not have yet.
   std::map<std::string, std::int64_t> table_bytes;             ///< The length of each CSV file.
   std::map<std::string, std::vector<std::int64_t>> snapshots;  ///< The steps that each index lists.
-  std::vector<std::vector<double>> load_series;                ///< LoadSeries::save() of each body.
   std::int64_t timed_steps = 0;  ///< What the writing process had done, in `timed_seconds`.
   double timed_seconds = 0;
-
-  // Format 1 lacks the rest.
-  struct DissipationMemory {
-    std::vector<std::array<double, 2>> energies;   ///< The step and the kinetic energy of the latest rows.
-    std::array<double, 2> peak{}, viscous_peak{};  ///< Each with its time.
-  } dissipation;
-  bool history_has_dissipation = false;
-  std::vector<double> totals_series;  ///< SampledSeries::save()
-  std::map<std::int64_t, std::map<std::string, double>>
-      marked_rows;                    ///< The history's values for expect[].at.
   std::vector<std::string> settings;  ///< KEY=VALUE for each value that a program changed between steps.
-  bool has_averages = false;
-  std::int64_t averages_from = 0;       ///< The step of their first sample.
-  std::int64_t next_settling_test = 0;  ///< The step at which they are next tested for the transient.
+  bool has_averages = false;          ///< Whether the time averages of the fields follow the flow.
 
-  // A header of any format may lack these.
+  /// The monitors' state, as JSON text by its key in the header. See ledger_entries.hpp.
+  std::map<std::string, std::string> entries;
+  // The statistics are too long for the header, and follow it as binary numbers.
+  std::vector<std::vector<double>> load_series;  ///< LoadSeries::save() of each body.
+  std::vector<double> totals_series;             ///< SampledSeries::save() of the totals and their extremes.
+
+  // A header may lack these.
   std::vector<std::string> bodies, openings;  ///< Their names, in the order of their series and states.
   std::map<std::string, std::string> pivots;  ///< By key, the point that each body's torque is taken about.
   struct Start {
     bool is_known = false;
     std::string folder, state_hash;  ///< Of initial.from; empty if the run has none.
   } start;
-  double sample_period = 0;        ///< The steps between the samples of the averages.
-  std::uint64_t case_digest = 0;   ///< Of the case.yaml that the run wrote.
-  std::vector<double> steadiness;  ///< Steadiness::save(). Empty in the checkpoints that have none.
+  std::uint64_t case_digest = 0;  ///< Of the case.yaml that the run wrote.
 };
 
 inline constexpr const char* latest_checkpoint_name = "checkpoint/latest.ckpt";
@@ -83,7 +71,7 @@ struct CheckpointSearch {
 };
 
 /// The newest sound checkpoint of an output folder, or the one file named. Throws Error (bad input) for one
-/// of a later format.
+/// of a format that this version does not read.
 CheckpointSearch find_checkpoint(const std::filesystem::path& path, Ranks& ranks = Ranks::alone());
 
 }  // namespace ostro

@@ -2,11 +2,11 @@
 
 #include <fcntl.h>
 
-#include <charconv>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "io/case/document.hpp"
+#include "io/support/csv_reader.hpp"
 #include "io/support/file_patterns.hpp"
 #include "io/support/folder.hpp"
 #include "run/monitors/tables.hpp"
@@ -27,9 +27,9 @@ std::optional<StoredSummary> read_stored_summary(const std::filesystem::path& fo
 
 std::int64_t last_history_step(const std::filesystem::path& folder) {
   std::int64_t step = 0;
-  std::ifstream history(folder / history_name);
-  for (std::string row; std::getline(history, row) && !history.eof();)
-    std::from_chars(row.data() + row.find(',') + 1, row.data() + row.size(), step);
+  CsvReader history(folder / history_name);
+  for (const std::size_t column = history.column("step"); history.next();)
+    if (history[column] >= 0 && history[column] < double(no_step)) step = std::int64_t(history[column]);
   return step;
 }
 

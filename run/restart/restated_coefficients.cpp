@@ -46,8 +46,8 @@ class SavedBin {
   double steps_;
 };
 
-/// LoadSeries::save() gives series of bins, each after its bins' width, its first step and its last. Bins
-/// from a checkpoint of format 1 have no force, and are left out.
+/// LoadSeries::save() gives series of bins, each after its bins' width, its first step and its last. The
+/// early bins of a stored run may have no force, and are left out.
 std::vector<SavedBin> bins_of(std::span<double> saved, int dimensions) {
   constexpr std::size_t header_size = 3;
   const std::size_t bin_size = SavedBin::tally_size * (SavedBin::first_force + dimensions);
@@ -87,21 +87,9 @@ void restate_channel(std::vector<SavedBin>& bins, std::size_t channel, Vec3 scal
     keeps_direction ? bin.set_to_multiple(channel, factor, channel) : bin.set_from_force(channel, scale);
 }
 
-void restate_marked_rows(RunLedger& ledger, const std::string& body, const ForceScale& scale,
-                         int dimensions) {
-  const std::string prefix = "bodies." + body + ".";
-  for (auto& [step, row] : ledger.marked_rows) {
-    Vec3 force;
-    for (int axis = 0; axis < dimensions; ++axis) force[axis] = row[prefix + "force_" + "xyz"[axis]];
-    row[prefix + "cd"] = scale.cd(force);
-    row[prefix + "cl"] = scale.cl(force);
-  }
-}
-
 }  // namespace
 
 bool restate_coefficients(RunLedger& ledger, const Case& flow, const std::vector<ForceScale>& scales) {
-  if (ledger.totals_series.empty()) return false;  // Format 1 has no forces.
   const int dimensions = flow.domain.dimensions;
   bool has_changed = false;
   for (std::size_t body = 0; body < scales.size(); ++body) {
@@ -110,7 +98,6 @@ bool restate_coefficients(RunLedger& ledger, const Case& flow, const std::vector
       const Vec3 scale = channel == 0 ? scales[body].drag : scales[body].lift;
       if (follows_force(bins, channel, 1, scale)) continue;
       restate_channel(bins, channel, scale, dimensions);
-      restate_marked_rows(ledger, flow.bodies[body].name, scales[body], dimensions);
       has_changed = true;
     }
   }

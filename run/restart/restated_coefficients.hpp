@@ -9,8 +9,7 @@
 
 namespace ostro {
 
-/// Returns whether anything changed. Throws Error (bad input) for a new direction that lies along no axis,
-/// since the extremes of the force along it were never kept.
+/// Restates the series of the bodies, and returns whether that changed anything.
 bool restate_coefficients(RunLedger& ledger, const Case& flow, const std::vector<ForceScale>& scales);
 
 }  // namespace ostro

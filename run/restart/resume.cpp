@@ -151,6 +151,17 @@ RunLedger::Start start_of(const Job& job) {
           read_stored_summary(*job.initial_from).value_or(StoredSummary()).state_hash};
 }
 
+std::vector<std::string> start_warnings(const RunLedger::Start& start, const Job& job,
+                                        const std::filesystem::path& folder) {
+  const std::string hash = start_of(job).state_hash;
+  std::error_code unknown;
+  if (hash.empty() || start.state_hash.empty() || hash == start.state_hash ||
+      std::filesystem::equivalent(start.folder, folder, unknown))
+    return {};
+  return {fmt::format("initial.from: {} holds another flow now than the one that this run started from",
+                      start.folder)};
+}
+
 void note_parts(const Case& flow, RunLedger& ledger) {
   ledger.bodies.clear();
   ledger.openings.clear();

@@ -7,7 +7,7 @@
 #include "io/job.hpp"
 #include "io/support/folder.hpp"
 #include "run/restart/checkpoint.hpp"
-#include "setup/scaling.hpp"
+#include "setup/units/scaling.hpp"
 
 namespace ostro {
 
@@ -22,6 +22,9 @@ std::string physics_digest(const Job& job, const Scaling& scaling);
 
 /// What initial.from names, and the flow that lies there now.
 RunLedger::Start start_of(const Job& job);
+/// Warns if the folder of initial.from now holds another flow than the run in `folder` started from.
+std::vector<std::string> start_warnings(const RunLedger::Start& start, const Job& job,
+                                        const std::filesystem::path& folder);
 /// Notes the bodies and openings in their order, and the points that torques are taken about.
 void note_parts(const Case& flow, RunLedger& ledger);
 

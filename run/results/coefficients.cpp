@@ -5,6 +5,8 @@
 
 #include "geometry/frontal_area.hpp"
 #include "geometry/placement.hpp"
+#include "setup/boundary_view.hpp"
+#include "setup/estimate/reference_length.hpp"
 
 namespace ostro {
 namespace {
@@ -62,27 +64,19 @@ bool has_coefficients(const Body& body, const Case& flow) {
     const bool shapes_channel = flow.domain.periodic[axis] ? low && high : low || high;
     if (std::abs(flow.reference.drag_direction[axis]) > 0.7 && shapes_channel) return false;
   }
-  const auto is_inlet = [](const Opening& opening) { return opening.type != OpeningType::pressure; };
   const auto is_stream = [](const Expression& velocity) {
     return velocity.is_constant() && !velocity.is_zero();
   };
   // A force or a pressure difference makes a stream too, but its speed is only an estimate.
   const bool is_pushed =
       !std::ranges::all_of(flow.acceleration, &Expression::is_zero) || port_names(flow).size() > 1;
-  return (flow.reference.velocity && is_pushed) ||
-         std::ranges::count(flow.faces, FaceType::velocity, &Face::type) > 0 ||
-         std::ranges::any_of(flow.openings, is_inlet) ||
+  return (flow.reference.velocity && is_pushed) || any_boundary(flow, &BoundaryKind::is_inlet) ||
          std::ranges::any_of(flow.initial_velocity, is_stream);
 }
 
 std::vector<std::string> port_names(const Case& flow) {
   std::vector<std::string> names;
-  for (int face = 0; face < 2 * flow.domain.dimensions; ++face) {
-    const FaceType type = flow.faces[face].type;
-    if (type == FaceType::velocity || type == FaceType::pressure || type == FaceType::outflow)
-      names.emplace_back(face_names[face]);
-  }
-  for (const Opening& opening : flow.openings) names.push_back(opening.name);
+  for (const BoundaryView& port : boundaries_with(flow, &BoundaryKind::is_port)) names.push_back(port.name);
   return names;
 }
 

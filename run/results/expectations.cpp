@@ -6,8 +6,7 @@
 #include <limits>
 
 #include "core/spelling.hpp"
-#include "io/support/schedule.hpp"
-#include "run/monitors/run_statistics.hpp"
+#include "run/monitors/monitors.hpp"
 
 namespace ostro {
 namespace {
@@ -88,7 +87,8 @@ std::string replace_paths(const Expectation& expected, const Numbers& numbers,
 }
 
 /// A summary with every key that a run of the job might have.
-Summary outline_summary(const Job& job) {
+Summary outline_summary(const RunPlan& plan, const Monitors& monitors) {
+  const Job& job = plan.job;
   Summary summary;
   summary.domain = job.flow.domain;
   if (!job.flow.bodies.empty()) summary.permeability = 0;
@@ -100,10 +100,11 @@ Summary outline_summary(const Job& job) {
   for (const Probe& probe : job.flow.probes)
     summary.probes.push_back({probe.name, probe.points, std::vector<FlowSample>(probe.points.size())});
   summary.statistics.emplace().ports.resize(summary.ports.size());
-  if (Schedule(job, derive_scaling(job.flow)).averages_fields) summary.averages.emplace();
+  if (plan.schedule.averages_fields) summary.averages.emplace();
   for (const PlaneProfile& profile : job.averages.profiles)
     summary.profiles.push_back(
         {profile.name, profile.axis, std::vector<PlaneAverage>(summary.domain.cells[profile.axis])});
+  summary.flow_values = monitors.flow_values(summary);
   summary.confidence.resize(job.run.confidence.size());
   summary.ranks.resize(job.flow.execution.ranks->count());
   return summary;
@@ -151,15 +152,20 @@ void check_expectation_paths(const Job& job) {
     }
   };
   for (const Confidence& target : job.run.confidence) note_fault([&] { check_confidence(target, job.flow); });
-  const Numbers numbers = job.expectations.empty() ? Numbers() : summary_numbers(outline_summary(job));
+  Numbers numbers, row;
+  if (!job.expectations.empty()) {
+    const RunPlan plan(job);
+    const Monitors monitors(plan);
+    numbers = summary_numbers(outline_summary(plan, monitors));
+    row = with_summary_paths(
+        history_values(plan, monitors.history_cells(), std::vector<BodyLoad>(job.flow.bodies.size())));
+  }
   for (const Expectation& expected : job.expectations)
     note_fault([&] {
       // A variable for each path has the formula parsed but not evaluated.
       const auto variable = [](double) { return "x"; };
-      const Expression parsed(
-          expected.at ? replace_paths(expected, with_summary_paths(blank_history_values(job)), variable)
-                      : replace_paths(expected, numbers, variable),
-          {}, expected.where);
+      const Expression parsed(replace_paths(expected, expected.at ? row : numbers, variable), {},
+                              expected.where);
     });
   if (!faults.empty()) throw Error(ExitCode::bad_input, faults);
 }
@@ -184,6 +190,19 @@ std::vector<ExpectationResult> judge_expectations(const std::vector<Expectation>
     result.passed = std::abs(result.actual - expected.value) <= result.allowed;
   }
   return results;
+}
+
+void judge_expectations(const Job& job, Summary& summary, const std::filesystem::path& history) {
+  Ranks& ranks = *job.flow.execution.ranks;
+  for (const Expectation& expected : job.expectations)
+    if (expected.at && !summary.marked_rows.contains(*expected.at) && !history.empty() && ranks.is_first())
+      summary.marked_rows[*expected.at] =
+          read_history_values(history, steps_for(*expected.at, summary.scaling.units.time_step));
+  summary.expectations = judge_expectations(job.expectations, summary);
+  for (ExpectationResult& result : summary.expectations) {
+    result.actual = ranks.each(result.actual).front();
+    result.passed = ranks.each(int(result.passed)).front() != 0;
+  }
 }
 
 }  // namespace ostro

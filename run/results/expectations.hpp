@@ -16,4 +16,8 @@ void check_expectation_paths(const Job& job);
 std::vector<ExpectationResult> judge_expectations(const std::vector<Expectation>& expectations,
                                                   const Summary& summary);
 
+/// Collective. Adds the job's results to the summary. Where the run passed the time of an `at` before the
+/// case named it, the values are read from `history`, if that is given.
+void judge_expectations(const Job& job, Summary& summary, const std::filesystem::path& history = {});
+
 }  // namespace ostro

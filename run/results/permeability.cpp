@@ -5,16 +5,10 @@
 
 #include "backend/grid/scramble.hpp"
 #include "geometry/placement.hpp"
-#include "setup/advice_geometry.hpp"
-#include "setup/scaling_drivers.hpp"
+#include "setup/estimate/prescribed.hpp"
 
 namespace ostro {
 namespace {
-
-bool has_scan(const Case& flow) {
-  return std::ranges::any_of(flow.bodies,
-                             [](const Body& body) { return std::holds_alternative<Voxels>(body.shape); });
-}
 
 CellBox own_layer(const Voxelization& geometry, int axis, int index) {
   CellBox layer = geometry.share.owned;
@@ -35,7 +29,7 @@ double solid_share_of_layer(const Domain& domain, const Voxelization& geometry, 
 std::array<double, 2> solid_extent(const Case& flow, const Voxelization& geometry, int axis) {
   const Domain& domain = flow.domain;
   const int count = domain.cells[axis];
-  if (has_scan(flow)) {
+  if (has_image(flow.bodies)) {
     int first = 0, end = count;
     while (first < count - 1 && solid_share_of_layer(domain, geometry, axis, first) == 0) ++first;
     while (end > first + 1 && solid_share_of_layer(domain, geometry, axis, end - 1) == 0) --end;
@@ -62,7 +56,7 @@ bool fills_section(const Case& flow, const Voxelization& geometry, int axis) {
 
 bool runs_through(const Case& flow, int axis) {
   const Box box = bounds_of(Voxels{}, flow.domain);
-  return !has_scan(flow) && std::ranges::all_of(flow.bodies, [&](const Body& body) {
+  return !has_image(flow.bodies) && std::ranges::all_of(flow.bodies, [&](const Body& body) {
     const Box bounds = bounds_of(body.shape, flow.domain);
     return bounds.min[axis] <= box.min[axis] && bounds.max[axis] >= box.max[axis];
   });
@@ -71,7 +65,7 @@ bool runs_through(const Case& flow, int axis) {
 /// Along a periodic axis, empty layers are buffers only beside a scan that ends in two cut faces. Otherwise
 /// they belong to the unit cell of an array.
 bool is_cut_out(const Case& flow, const Voxelization& geometry, int axis, std::array<double, 2> extent) {
-  if (!has_scan(flow) || !fills_section(flow, geometry, axis)) return false;
+  if (!has_image(flow.bodies) || !fills_section(flow, geometry, axis)) return false;
   const double mean_share = double(geometry.solid_cells) / double(volume(flow.domain.cells)) *
                             flow.domain.cells[axis] / (extent[1] - extent[0]);
   return solid_share_of_layer(flow.domain, geometry, axis, int(extent[0])) > mean_share / 2 &&
@@ -93,12 +87,13 @@ std::vector<Int3> cells_of_layer(const Domain& domain, const Voxelization& geome
 
 }  // namespace
 
-Permeameter::Permeameter(const Simulation& simulation, bool has_through_flow) {
+Permeameter::Permeameter(const Simulation& simulation) {
   const Case& flow = simulation.flow();
-  if (flow.bodies.empty() || flow.viscosity_field || !has_through_flow) return;
+  if (flow.bodies.empty() || flow.viscosity_field) return;
   for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
     const std::size_t low = 2 * std::size_t(axis);
-    if (flow.domain.periodic[axis] || (is_port(flow.faces[low]) && is_port(flow.faces[low + 1])))
+    if (flow.domain.periodic[axis] ||
+        (flow.faces[low].kind().is_port() && flow.faces[low + 1].kind().is_port()))
       add_passage(simulation, axis);
   }
 }
@@ -111,7 +106,7 @@ void Permeameter::add_passage(const Simulation& simulation, int axis) {
   std::array extent = solid_extent(flow, geometry, axis);
   if (domain.periodic[axis] && !is_cut_out(flow, geometry, axis, extent)) extent = {0, double(count)};
   if (extent[1] - extent[0] < 1) return;  // A plate thinner than a cell is no sample.
-  const auto blows = [&](int side) { return flow.faces[2 * axis + side].type == FaceType::velocity; };
+  const auto blows = [&](int side) { return flow.faces[2 * axis + side].kind().is_inlet(); };
   Passage passage{.axis = axis,
                   .length = extent[1] - extent[0],
                   .taps = {Tap{0}, Tap{double(count)}},
@@ -120,14 +115,14 @@ void Permeameter::add_passage(const Simulation& simulation, int axis) {
                   .is_blown = blows(0) || blows(1)};
 
   // Ground that runs the whole length under a wind is no sample.
-  if (passage.is_blown && !passage.fills_section && passage.length == count && !has_scan(flow) &&
+  if (passage.is_blown && !passage.fills_section && passage.length == count && !has_image(flow.bodies) &&
       !is_duct(flow))
     return;
 
   // The mean pressure is the same all along a buffer, unless walls brake the flow in it. A periodic buffer
   // only hands the force on its fluid to the sample.
-  const bool has_walls = std::ranges::count(flow.faces, FaceType::wall, &Face::type) > 0 ||
-                         std::ranges::any_of(flow.bodies, &Body::fluid_inside);
+  const bool has_walls =
+      any_boundary(flow, &BoundaryKind::is_wall) || std::ranges::any_of(flow.bodies, &Body::fluid_inside);
   std::array layers{int(std::floor(extent[0] + 1e-6)) - 1, int(std::ceil(extent[1] - 1e-6))};
   for (int side = 0; side < 2 && has_walls && passage.length < count; ++side) {
     const int layer = domain.periodic[axis] ? (layers.at(side) + count) % count : layers.at(side);
@@ -180,7 +175,7 @@ std::optional<Permeability> Permeameter::measure(Simulation& simulation, const F
   if (!(value > 0)) return std::nullopt;
   // A body or two in a fast stream is no porous medium.
   const double reynolds = main->is_straight ? 0 : norm(velocity) * std::sqrt(value) / flow.viscosity;
-  if (reynolds > 1 && flow.bodies.size() <= 2 && !has_scan(flow)) return std::nullopt;
+  if (reynolds > 1 && flow.bodies.size() <= 2 && !has_image(flow.bodies)) return std::nullopt;
   const double count = flow.domain.cells[main->axis];
   const double porosity = (totals.porosity * count / main->section - (count - main->length)) / main->length;
   return Permeability{value, {main->length * flow.domain.spacing, porosity, reynolds, main->fills_section}};

@@ -25,8 +25,7 @@ struct Permeability {
 /// The sample is the box less any empty buffers before and behind the solids. All calls are collective.
 class Permeameter {
  public:
-  /// It measures nothing without `has_through_flow`.
-  Permeameter(const Simulation& simulation, bool has_through_flow);
+  explicit Permeameter(const Simulation& simulation);
 
   /// Nothing unless a uniform force or a pressure difference between opposite faces drives the fluid through
   /// bodies.

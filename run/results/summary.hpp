@@ -5,13 +5,14 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/job.hpp"
 #include "run/monitors/profiles.hpp"
 #include "run/results/permeability.hpp"
 #include "run/results/trust.hpp"
-#include "setup/scaling.hpp"
+#include "setup/units/scaling.hpp"
 #include "statistics/load_series.hpp"
 
 namespace ostro {
@@ -43,9 +44,9 @@ struct FlowStatistics {
   std::vector<PortStatistics> ports;  ///< One for each of Summary::ports.
 };
 
-/// In m^2/s^3. The peak is over the fresh rows of the history.
-struct Dissipation {
-  double value = 0, peak = 0, peak_time = 0;
+struct NamedValue {
+  std::string name;
+  double value = 0;
 };
 
 /// Of the time-averaged fields.
@@ -114,7 +115,7 @@ struct Summary {
   std::optional<Divergence> divergence;
   std::vector<ExpectationResult> expectations;
   std::vector<std::string> warnings;
-  Dissipation dissipation, viscous_dissipation;
+  std::vector<NamedValue> flow_values;  ///< What the monitors add to `flow` in summary.json.
   std::optional<FlowStatistics> statistics;
   std::optional<AveragingSpan> averages;
   std::vector<ProfileSummary> profiles;
@@ -129,6 +130,9 @@ struct Summary {
   std::optional<double> drive_period;        ///< s
   double peak_density_variation = 0;
   Trust trust;
+
+  /// One of flow_values, or NaN if there is none of that name.
+  [[nodiscard]] double flow_value(std::string_view value_name) const;
 };
 
 /// More bodies than this are neither printed nor judged one by one.

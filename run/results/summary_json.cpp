@@ -1,10 +1,12 @@
+#include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "config_grid.h"
 #include "run/results/coefficients.hpp"
 #include "run/results/summary.hpp"
 #include "run/results/trust_json.hpp"
-#include "setup/picks.hpp"
+#include "setup/picks/picks.hpp"
 
 namespace ostro {
 namespace {
@@ -73,13 +75,7 @@ Json flow_json(const Summary& summary) {
   if (summary.drive_period) flow["drive_period"] = *summary.drive_period;
   if (summary.distance_to_steady) flow["distance_to_steady"] = *summary.distance_to_steady;
   if (summary.velocity_change) flow["velocity_change"] = *summary.velocity_change;
-  for (const auto& [name, dissipation] :
-       {std::pair<std::string, Dissipation>("dissipation", summary.dissipation),
-        {"viscous_dissipation", summary.viscous_dissipation}}) {
-    flow[name] = dissipation.value;
-    flow["peak_" + name] = dissipation.peak;
-    flow["peak_" + name + "_time"] = dissipation.peak_time;
-  }
+  for (const NamedValue& named : summary.flow_values) flow[named.name] = named.value;
   if (summary.statistics) {
     Json& statistics = flow["statistics"];
     statistics["from"] = summary.statistics->from;
@@ -287,6 +283,11 @@ void collect_numbers(const Json& json, const std::string& path, std::map<std::st
 const char* name_of(RunStatus status) {
   constexpr std::array names{"finished", "steady", "diverged", "interrupted", "converged", "running"};
   return names.at(std::size_t(status));
+}
+
+double Summary::flow_value(std::string_view value_name) const {
+  const auto found = std::ranges::find(flow_values, value_name, &NamedValue::name);
+  return found == flow_values.end() ? std::nan("") : found->value;
 }
 
 std::string summary_json(const Summary& summary) {

@@ -104,14 +104,15 @@ void add_flow_rows(std::vector<TableRow>& rows, const Summary& summary) {
                           with_intervals(means->mean_velocity, dimensions),
                           with_interval(means->kinetic_energy)));
   // Elsewhere the energy changes by more than dissipation.
-  const Dissipation& decay = summary.dissipation;
+  const double peak = summary.flow_value("peak_dissipation");
   const bool is_free = summary.domain.periodic.x && summary.domain.periodic.y && summary.scaling.push == 0;
-  if (is_free && summary.ports.empty() && summary.bodies.empty() && decay.peak > 0)
+  if (is_free && summary.ports.empty() && summary.bodies.empty() && peak > 0)
     rows.push_back(
         {"dissipation",
-         fmt::format("peak {:.6g} m^2/s^3 at t = {:.4g} s; of resolved vorticity {:.6g} at {:.4g} s",
-                     decay.peak, decay.peak_time, summary.viscous_dissipation.peak,
-                     summary.viscous_dissipation.peak_time)});
+         fmt::format("peak {:.6g} m^2/s^3 at t = {:.4g} s; of resolved vorticity {:.6g} at {:.4g} s", peak,
+                     summary.flow_value("peak_dissipation_time"),
+                     summary.flow_value("peak_viscous_dissipation"),
+                     summary.flow_value("peak_viscous_dissipation_time"))});
   rows.push_back({"density", fmt::format("variation {:.3g} %, mass drift {:.2g}",
                                          100 * totals.density_variation, totals.mass_drift)});
   if (summary.permeability) {

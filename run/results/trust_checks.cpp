@@ -31,8 +31,8 @@ Trust sound_results(const Summary& summary) {
 
 bool holds_pressure_at(const Case& flow, const std::string& port) {
   const auto opening = std::ranges::find(flow.openings, port, &Opening::name);
-  if (opening != flow.openings.end()) return opening->type == OpeningType::pressure;
-  return holds_pressure(flow.faces.at(std::ranges::find(face_names, port) - face_names.begin()));
+  if (opening != flow.openings.end()) return opening->kind().holds_pressure();
+  return flow.faces.at(std::ranges::find(face_names, port) - face_names.begin()).kind().holds_pressure();
 }
 
 /// A flow that still changes may store fluid for a while, so it is judged by its means.

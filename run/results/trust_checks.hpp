@@ -2,7 +2,7 @@
 #pragma once
 
 #include "run/monitors/run_statistics.hpp"
-#include "setup/advice.hpp"
+#include "setup/advice/advice.hpp"
 
 namespace ostro {
 

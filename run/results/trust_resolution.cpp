@@ -7,6 +7,7 @@
 #include "geometry/placement.hpp"
 #include "geometry/sharp_edges.hpp"
 #include "run/results/trust_checks.hpp"
+#include "setup/advice/advice.hpp"
 #include "solver/measure/resolution.hpp"
 
 namespace ostro {

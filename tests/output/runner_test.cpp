@@ -149,10 +149,11 @@ TEST(Dissipation, OfAShearWaveFollowsTheoryInBothForms) {
   const auto exact = [&](double time) { return rate * 1e-6 * std::exp(-rate * time); };
   const Summary summary = run("out", "0.0305");
   // The fit's window is 4 ms long.
-  EXPECT_NEAR(summary.dissipation.value / exact(0.058), 1, 0.01);
-  EXPECT_NEAR(summary.viscous_dissipation.value / exact(0.06), 1, 0.02);
-  EXPECT_LT(summary.dissipation.peak_time, 0.004);
-  EXPECT_NEAR(summary.dissipation.peak / exact(summary.dissipation.peak_time), 1, 0.02);
+  EXPECT_NEAR(summary.flow_value("dissipation") / exact(0.058), 1, 0.01);
+  EXPECT_NEAR(summary.flow_value("viscous_dissipation") / exact(0.06), 1, 0.02);
+  EXPECT_LT(summary.flow_value("peak_dissipation_time"), 0.004);
+  EXPECT_NEAR(summary.flow_value("peak_dissipation") / exact(summary.flow_value("peak_dissipation_time")), 1,
+              0.02);
   EXPECT_EQ(read_columns(scratch / "out/history.csv")["dissipation"].size(), 61U);
   EXPECT_NEAR(summary.expectations.at(0).actual * rate / exact(0.0305), 1, 0.01);
   // A time that the run did not know of is read from the table.

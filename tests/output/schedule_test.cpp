@@ -33,6 +33,15 @@ TEST(Schedule, TheNextStepIsTheSameFromAnyStepBeforeIt) {
   }
 }
 
+TEST(Schedule, GivenStepsComeInOrderAndThenNoMore) {
+  const Cadence cadence = Cadence::at({9, 4, 4});
+  EXPECT_EQ(cadence.next_after(0), 4);
+  EXPECT_EQ(cadence.next_after(4), 9);
+  EXPECT_EQ(cadence.next_after(9), no_step);
+  for (int step = 0; step < 12; ++step) EXPECT_EQ(cadence.is_due(step), step == 4 || step == 9) << step;
+  EXPECT_TRUE(Cadence::at({0}).is_due(0));
+}
+
 TEST(Schedule, ChecksFallOnWholePassesAndAreSparse) {
   for (const char* spacing : {"0.01", "0.001", "0.0001"}) {
     const Job job = parse_job(test::pulsing_channel, "pulse.yaml",

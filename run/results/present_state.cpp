@@ -1,0 +1,60 @@
+#include "run/results/present_state.hpp"
+
+#include <sys/resource.h>
+
+namespace ostro {
+namespace {
+
+std::int64_t peak_resident_bytes() {
+  rusage usage{};
+  ::getrusage(RUSAGE_SELF, &usage);
+  return std::int64_t{usage.ru_maxrss} * 1024;
+}
+
+}  // namespace
+
+std::vector<BodySummary> body_summaries(const RunPlan& plan, const Simulation& simulation,
+                                        const FlowRecord& record) {
+  const Case& flow = plan.job.flow;
+  const std::vector<BodyLoad> loads = simulation.loads();
+  // The grains of a porous sample stand in no free stream, so their cd and cl mean nothing.
+  const bool is_sample =
+      record.permeability && record.permeability->sample.fills_section && !flow.reference.area;
+  std::vector<BodySummary> bodies;
+  bodies.reserve(loads.size());
+  for (std::size_t number = 0; number < loads.size(); ++number) {
+    const Body& body = flow.bodies[number];
+    const ForceScale& scale = plan.force_scales[number];
+    bodies.push_back({body.name, simulation.geometry().bodies[number].volume, loads[number],
+                      scale.cd(loads[number].force), scale.cl(loads[number].force), std::nullopt,
+                      has_coefficients(body, flow) && !is_sample});
+  }
+  return bodies;
+}
+
+Summary present_state(const RunPlan& plan, Simulation& simulation, const FlowRecord& record,
+                      RunStatus status) {
+  const Case& flow = simulation.flow();
+  Summary summary{.name = flow.name,
+                  .description = plan.job.description,
+                  .status = status,
+                  .steps = simulation.step(),
+                  .time = simulation.time(),
+                  .domain = flow.domain,
+                  .numerics = flow.numerics,
+                  .scaling = plan.scaling,
+                  .state_hash = simulation.state_hash(),
+                  .bodies = body_summaries(plan, simulation, record)};
+  if (status == RunStatus::diverged) {
+    summary.totals = simulation.totals();
+    summary.ports = measure_ports(simulation);
+  }
+  summary.execution = simulation.execution();
+  summary.ranks = flow.execution.ranks->each(RankUsage{peak_resident_bytes(), summary.execution.exchange});
+  const auto samples = simulation.probes();
+  for (std::size_t probe = 0; probe < samples.size(); ++probe)
+    summary.probes.push_back({flow.probes[probe].name, flow.probes[probe].points, samples[probe]});
+  return summary;
+}
+
+}  // namespace ostro

@@ -1,0 +1,17 @@
+// The part of a summary that the simulation tells without any monitor.
+#pragma once
+
+#include "run/monitors/monitor.hpp"
+
+namespace ostro {
+
+/// The last step's forces and coefficients, without statistics. The device is not asked.
+std::vector<BodySummary> body_summaries(const RunPlan& plan, const Simulation& simulation,
+                                        const FlowRecord& record);
+
+/// Collective. For a flow that has diverged it also measures the totals and the ports, of which there is no
+/// record.
+Summary present_state(const RunPlan& plan, Simulation& simulation, const FlowRecord& record,
+                      RunStatus status);
+
+}  // namespace ostro
