@@ -1,140 +1,157 @@
-// Stepping. A pass pulls and collides every block from one buffer into the other, one step or several at
-// once, and then refreshes the halos.
+// A Simulation puts the solver's parts together, and hands each call to the part whose job it is.
 #include "solver/simulation.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
 
-#include "setup/nudge.hpp"
-#include "solver/level/engine.hpp"
+#include "backend/host/cores.hpp"
+#include "solver/changes.hpp"
+#include "solver/measure/point_meter.hpp"
+#include "solver/saved_state.hpp"
+#include "solver/start/start.hpp"
+#include "solver/step.hpp"
 
 namespace ostro {
+namespace {
 
-void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
-  Engine& engine = *engine_;
-  if (engine.next_acceleration && steps > 0) engine.take_next_acceleration();
-  const int most_steps = engine.fluid->field_varies_in_time()
-                             ? 1
-                             : engine.row_count - engine.row_count % engine.info.steps_per_pass;
-  while (steps > 0) {
-    if (engine.step == nudge_step_) nudge();
-    const std::int64_t to_nudge = nudge_step_.value_or(0) - engine.step;
-    const int batch = int(std::min<std::int64_t>({steps, most_steps, to_nudge > 0 ? to_nudge : steps}));
-    if (batch > engine.uploaded_rows) engine.upload_inputs(batch);
-    engine.take_batch(batch);
-    steps -= batch;
-    if (observer || steps == 0) engine.report_batch(batch, observer);
+Machine open_machine_of_one_kind(const Case& flow) {
+  Machine machine = open_machine(flow);
+  Ranks& ranks = *flow.execution.ranks;
+  const std::int64_t on_cpus = ranks.total(machine.device->backend() == "cpu" ? 1 : 0);
+  if (on_cpus % ranks.count() != 0) {
+    throw Error(ExitCode::machine_failure, fmt::format("{} of the {} ranks have no GPU that works; run with "
+                                                       "--backend cuda to see why, or with --backend cpu",
+                                                       on_cpus, ranks.count()));
   }
-  engine.machine.device->wait();
+  return machine;
 }
 
-void Simulation::Engine::take_batch(int steps) {
-  Device& device = *machine.device;
-  const int depth = info.steps_per_pass, deep_steps = steps - steps % depth;
-  if (fluid->field_varies_in_time()) fluid->fill_zones(blocks, time_at(double(step + 1)));
+}  // namespace
 
-  const auto take_passes = [&] {
-    if (tally_rows.size() > 0)
-      device.zero(tally_rows.data(), sizeof(Tally) * steps * boundaries->tally_count());
-    for (int row = 0, from = current; row < steps; row += row < deep_steps ? depth : 1, from = 1 - from)
-      take_pass(row < deep_steps, from, row);
-  };
-  if (ranks().count() == 1) {
-    device.repeat(2 * steps + current, take_passes);
-  } else {
-    take_passes();  // The host has a part in each exchange, which a GPU cannot record.
+/// Each part refers only to those above it.
+struct Simulation::Parts {
+  Case flow;
+  Scaling scaling = derive_scaling(flow);
+  Machine machine = open_machine_of_one_kind(flow);
+  ExecutionInfo info{.backend = machine.device->backend(),
+                     .device = machine.device->name(),
+                     .note = machine.note,
+                     .threads = machine.device->threads(),
+                     .ranks = flow.execution.ranks->count()};
+  Level level;
+  std::vector<std::string> warnings = level.warnings();
+  Changes changes{flow, level};
+  Nudge nudge{level};
+
+  PointMeter points{level};
+  ChangeMeter change{level};
+  FlowReader reader{level};
+  TimeAverages averages{level, reader};
+  FieldMeter fields{level, reader, averages};
+  TotalsMeter totals{level, reader, fields};
+
+  Parts(Case given, const Progress& progress)
+      : flow(std::move(given)), level(flow, scaling, machine, info, progress) {}
+
+  void measure_from_here() {
+    totals.set_initial_density_sum(reader.sums().density);
+    change.velocity_change();
   }
-  current = (current + steps / depth + steps % depth) % 2;
-  step += steps;
+};
+
+Simulation::Simulation(Case flow, const Progress& progress) {
+  const host::ThreadCount threads(flow.execution.threads);
+  parts_ = std::make_unique<Parts>(std::move(flow), progress);
+  Start(parts_->level, parts_->reader).from_case(parts_->warnings);
+  parts_->measure_from_here();
+  parts_->info.bytes = parts_->level.ranks().total(parts_->machine.device->allocated_bytes());
 }
-
-void Simulation::Engine::take_pass(bool is_deep, int from, int row) {
-  const auto step_layers = [&](std::size_t block, int begin, int end, bool is_first_part,
-                               const std::function<void()>* meanwhile) {
-    Pass part = pass(block, is_deep ? windows[block] : Window{}, from, row);
-    part.layers = blocks[block].layers(part.window.depth, begin, end);
-    part.is_first_part = is_first_part;
-    part.meanwhile = meanwhile;
-    machine.stepper->run(part);
-  };
-  halos.refresh_during(std::cref(step_layers), 1 - from, info.exchange);
-}
-
-void Simulation::Engine::refresh_halos() { halos.refresh(current); }
-
-Pass Simulation::Engine::pass(std::size_t block, const Window& window, int from, int row) const {
-  Pass pass = blocks[block].pass(window, from);
-  pass.links.surfaces = surfaces.data();
-  pass.links.wall_rule = boundaries->wall_rule();
-  pass.medium = fluid->medium(int(block));
-  pass.rows = StepRows{signal_rows.data(),
-                       force_rows.data(),
-                       tally_rows.data(),
-                       probe_rows.data(),
-                       boundaries->signals().size(),
-                       boundaries->tally_count(),
-                       int(step_probes.selection.size())}
-                  .after(row);
-  return pass;
-}
-
-// Populations meet the boundaries half-way through a step, and collide at its end.
-void Simulation::Engine::upload_inputs(int steps) {
-  const std::size_t count = boundaries->signals().size();
-  std::vector<double> signals(steps * count);
-  std::vector<StepForce> forces(steps);
-  for (int row = 0; row < steps; ++row) {
-    boundaries->signals().evaluate(time_at(double(step + row) + 0.5),
-                                   std::span(signals).subspan(row * count, count));
-    forces[row] = fluid->force(time_at(double(step + row) + 1));
-  }
-  signal_rows.upload(signals);
-  force_rows.upload(forces);
-  uploaded_rows =
-      boundaries->signals().vary_after(time_at(double(step))) || fluid->force_varies_in_time() ? 0 : steps;
-}
-
-void Simulation::Engine::report_batch(int steps, const StepObserver& observer) {
-  const std::size_t count = boundaries->tally_count(), probe_count = step_probes.selection.size();
-  std::vector<Tally> tallies(steps * count);
-  tally_rows.download(tallies);
-  ranks().sum({reinterpret_cast<std::uint64_t*>(tallies.data()), tallies.size() * Tally::size});
-  last_tallies.assign(tallies.end() - std::ptrdiff_t(count), tallies.end());
-  if (!observer) return;
-
-  // A step's probes read the flow that it starts from, so the flow after the last step is picked afresh.
-  std::vector<Moments<double>> recorded(steps * probe_count);
-  probe_rows.download(recorded);
-  std::ranges::copy(pick(step_probes.selection, step_probes.moments), std::back_inserter(recorded));
-  ranks().merge(std::span(recorded));
-
-  StepRecord record{.loads = std::vector<BodyLoad>(flow.bodies.size())};
-  for (int row = 0; row < steps; ++row) {
-    record.step = step - steps + row + 1;
-    for (int body = 0; body < int(record.loads.size()); ++body) {
-      record.loads[body] = boundaries->load_on(body, std::span(tallies).subspan(row * count, count));
-    }
-    const auto after_step = std::span(recorded).subspan((row + 1) * probe_count, probe_count);
-    read_probes(step_probes.gauges, to_flow(step_probes.gauges.cells(), after_step, record.step), true,
-                record.probes);
-    observer(record);
-  }
-}
-
-Simulation::Simulation(Case flow, const Progress& progress)
-    : engine_(std::make_unique<Engine>(std::move(flow), progress)),
-      nudge_step_(ostro::nudge_step(engine_->flow, engine_->scaling)) {}
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
-int Simulation::preferred_steps() const { return engine_->info.steps_per_pass; }
-std::int64_t Simulation::step() const { return engine_->step; }
-double Simulation::time() const { return engine_->time_at(double(engine_->step)); }
-const std::vector<CellBox>& Simulation::shares() const { return engine_->shares; }
-const Case& Simulation::flow() const { return engine_->flow; }
-const Scaling& Simulation::scaling() const { return engine_->scaling; }
-const Voxelization& Simulation::geometry() const { return engine_->geometry; }
-const ExecutionInfo& Simulation::execution() const { return engine_->info; }
-const std::vector<std::string>& Simulation::warnings() const { return engine_->warnings; }
+void Simulation::start_from(const std::function<FlowSample(Vec3)>& flow_at) {
+  Start(parts_->level, parts_->reader).from_function(flow_at);
+  parts_->measure_from_here();
+}
+
+void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
+  if (steps > 0) parts_->changes.before_steps();
+  advance_level(parts_->level, parts_->nudge, steps, observer);
+}
+
+int Simulation::preferred_steps() const { return parts_->level.steps_per_pass(); }
+std::optional<std::int64_t> Simulation::nudge_step() const { return parts_->nudge.step(); }
+std::int64_t Simulation::step() const { return parts_->level.step(); }
+double Simulation::time() const { return parts_->level.time(); }
+const Case& Simulation::flow() const { return parts_->flow; }
+const Scaling& Simulation::scaling() const { return parts_->scaling; }
+const Voxelization& Simulation::geometry() const { return parts_->level.geometry(); }
+const ExecutionInfo& Simulation::execution() const { return parts_->info; }
+const std::vector<std::string>& Simulation::warnings() const { return parts_->warnings; }
+const std::vector<CellBox>& Simulation::shares() const { return parts_->level.shares(); }
+
+FlowTotals Simulation::totals() { return parts_->totals.measure(); }
+bool Simulation::is_bounded() { return parts_->change.is_bounded(); }
+VelocityChange Simulation::velocity_change() { return parts_->change.velocity_change(); }
+std::vector<BodyLoad> Simulation::loads() const { return last_loads(parts_->level); }
+std::vector<PortFlow> Simulation::ports() { return last_port_flows(parts_->level); }
+std::vector<std::vector<FlowSample>> Simulation::probes() { return parts_->points.probes(); }
+std::vector<FlowSample> Simulation::sample(std::span<const Int3> cells) {
+  return parts_->points.sample(cells);
+}
+std::vector<FlowSample> Simulation::sample_held(std::span<const Int3> cells) {
+  return parts_->points.sample_for_each_rank(cells);
+}
+
+template <class Real>
+FlowField<Real> Simulation::field(const Region& region) {
+  return parts_->fields.read_flow<Real>(region);
+}
+template <class Real>
+NamedField<Real> Simulation::field(const std::string& name, const Region& region, Filter filter) {
+  return parts_->fields.read<Real>(name, region, filter);
+}
+template <class Real>
+NamedField<Real> Simulation::gather_field(const std::string& name, const Region& region, Filter filter) {
+  return parts_->fields.gather<Real>(name, region, filter);
+}
+template <class Real>
+std::shared_ptr<Real> Simulation::device_field(const std::string& name) {
+  return parts_->fields.read_on_device<Real>(name);
+}
+template FlowField<float> Simulation::field(const Region&);
+template FlowField<double> Simulation::field(const Region&);
+template NamedField<float> Simulation::field(const std::string&, const Region&, Filter);
+template NamedField<double> Simulation::field(const std::string&, const Region&, Filter);
+template NamedField<float> Simulation::gather_field(const std::string&, const Region&, Filter);
+template NamedField<double> Simulation::gather_field(const std::string&, const Region&, Filter);
+template std::shared_ptr<float> Simulation::device_field(const std::string&);
+template std::shared_ptr<double> Simulation::device_field(const std::string&);
+
+void Simulation::add_to_averages() { parts_->averages.add_sample(); }
+void Simulation::clear_averages() { parts_->averages.clear(); }
+std::int64_t Simulation::averaged_samples() const { return parts_->averages.samples(); }
+std::vector<PlaneAverage> Simulation::plane_averages(int axis) { return parts_->averages.over_planes(axis); }
+void Simulation::save_averages(const ByteWriter& write) { parts_->averages.save(write); }
+void Simulation::load_averages(const ByteReader& read) { parts_->averages.load(read); }
+
+void Simulation::set_face(int number, const Face& face) { parts_->changes.set_face(number, face); }
+void Simulation::set_opening(std::size_t number, const Opening& opening) {
+  parts_->changes.set_opening(number, opening);
+}
+void Simulation::set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin) {
+  parts_->changes.set_surface_motion(body, velocity, spin);
+}
+void Simulation::set_acceleration(const VectorExpression& acceleration) {
+  parts_->changes.set_acceleration(acceleration);
+}
+
+std::string Simulation::state_hash() { return hash_state(parts_->level); }
+void Simulation::save_state(const ByteWriter& write) {
+  write_state(parts_->level, parts_->totals, parts_->change, write);
+}
+void Simulation::load_state(const ByteReader& read, int format) {
+  read_state(parts_->level, parts_->totals, parts_->change, read, format);
+}
 
 }  // namespace ostro

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,12 +16,12 @@
 #include "core/progress.hpp"
 #include "geometry/voxelize.hpp"
 #include "setup/case.hpp"
-#include "setup/scaling.hpp"
+#include "setup/units/scaling.hpp"
 #include "solver/measurements.hpp"
 
 namespace ostro {
 
-/// That of the checkpoint.
+/// The version of the saved state, which is that of the checkpoint.
 inline constexpr int state_format = 3;
 
 class Simulation {
@@ -38,7 +39,7 @@ class Simulation {
   void advance(std::int64_t steps, const StepObserver& observer = {});
   [[nodiscard]] int preferred_steps() const;
   /// The step after which advance() breaks the flow's symmetry, if it does. See nudge.hpp.
-  [[nodiscard]] std::optional<std::int64_t> nudge_step() const { return nudge_step_; }
+  [[nodiscard]] std::optional<std::int64_t> nudge_step() const;
 
   [[nodiscard]] std::int64_t step() const;
   [[nodiscard]] double time() const;
@@ -48,31 +49,33 @@ class Simulation {
   [[nodiscard]] const ExecutionInfo& execution() const;
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
-  /// Costs as much as several steps.
+  /// This costs as much as several steps.
   FlowTotals totals();
-  /// Whether speeds are finite and below one cell a step on a sparse grid of cells. Far cheaper than a step.
+  /// Whether speeds are finite and below one cell a step, on a spread of cells. It is far cheaper than a
+  /// step.
   bool is_bounded();
-  /// Since the last call, or step 0.
+  /// The change is that since the last call, or since step 0.
   VelocityChange velocity_change();
-  /// Those of the last step; zero before the first.
+  /// These two give the values of the last step, and zeros before the first.
   [[nodiscard]] std::vector<BodyLoad> loads() const;
   std::vector<PortFlow> ports();
   /// The samples of each probe of the case. A point in a solid reads NaN.
   std::vector<std::vector<FlowSample>> probes();
   /// The flow in the given fluid cells.
   std::vector<FlowSample> sample(std::span<const Int3> cells);
-  /// The same where each rank names cells of its own choice.
+  /// As sample(), but each rank names cells of its own choice, and pressures beside walls are corrected for
+  /// the mass that the walls are paying back.
   std::vector<FlowSample> sample_held(std::span<const Int3> cells);
   /// The cells that each rank owns. They tile the domain.
   [[nodiscard]] const std::vector<CellBox>& shares() const;
-  /// For float and double. Each rank names a region of its own, which may be empty, and may reach up to one
-  /// stride past its share.
+  /// `Real` is float or double. Each rank names a region of its own, which may be empty, and may reach up to
+  /// one stride past its share.
   template <class Real>
   FlowField<Real> field(const Region& region);
-  /// The same for any of field_kinds(), smoothed before it is thinned.
+  /// Reads any of field_kinds() in the same way, and smooths it before it is thinned.
   template <class Real>
   NamedField<Real> field(const std::string& name, const Region& region, Filter filter = Filter::none);
-  /// As that, for a region anywhere in the domain. Only the first rank gets the values.
+  /// Reads a region anywhere in the domain. Only the first rank gets the values.
   template <class Real>
   NamedField<Real> gather_field(const std::string& name, const Region& region, Filter filter = Filter::none);
   /// The whole of a field of a single rank, in the device's memory, which the pointer keeps alive.
@@ -86,7 +89,7 @@ class Simulation {
   void clear_averages();
   [[nodiscard]] std::int64_t averaged_samples() const;
   std::vector<PlaneAverage> plane_averages(int axis);
-  /// As save_state and load_state, for the time averages.
+  /// These do for the time averages what save_state and load_state do for the flow.
   void save_averages(const std::function<void(std::span<const std::byte>)>& write);
   void load_averages(const std::function<void(std::span<std::byte>)>& read);
 
@@ -106,13 +109,8 @@ class Simulation {
   void start_from(const std::function<FlowSample(Vec3)>& flow_at);
 
  private:
-  struct Engine;
-
-  void nudge();
-  double viscous_dissipation(double enstrophy);
-
-  std::unique_ptr<Engine> engine_;
-  std::optional<std::int64_t> nudge_step_;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace ostro

@@ -19,13 +19,6 @@ Block::Block(const Machine& machine, const Domain& domain, const BlockExtent& ex
   }
 
   stride_ = stride_for(sparse ? volume(extent.layout.cells) - solid_cells : extent.layout.places());
-  for (DeviceArray<std::byte>& buffer : buffers_) {
-    buffer = {device, bytes_for(stride_)};
-    // The first touch, a direction at a time, puts each thread's rows in the memory next to it.
-    const std::size_t direction_bytes = buffer.size() / machine.directions;
-    for (int i = 0; i < machine.directions; ++i)
-      device.zero(buffer.data() + i * direction_bytes, direction_bytes);
-  }
 }
 
 void Block::set_links(BlockLinks links, const Boundaries& boundaries) {
@@ -37,7 +30,6 @@ void Block::set_links(BlockLinks links, const Boundaries& boundaries) {
   kappas_ = {device, host_links_.kappas};
   wall_cells_ = {device, host_links_.wall_cells};
   sliding_ = {device, host_links_.sliding(boundaries)};
-  for (DeviceArray<double>& memory : memories_) memory = {device, host_links_.memory_size};
   prepare_depth(1);
 }
 
@@ -65,14 +57,13 @@ void Block::update_links(Boundaries& boundaries, std::uint32_t driver) {
   machine_->device->upload(terms_.data() + first, &host_links_.terms[first], count * sizeof(LinkTerms));
 }
 
-void Block::for_each_debt(int which, const std::function<void(Int3, double)>& visit) const {
-  std::vector<double> debts(wall_cells_.size());
-  if (debts.empty()) return;
-  machine_->device->download(debts.data(), memories_[which].data() + host_links_.first_debt,
-                             debts.size() * sizeof(double));
-  for (const Remembered& value : std::span(host_links_.remembered).last(debts.size())) {
-    if (value.owned) visit(value.cell, debts[value.index - host_links_.first_debt]);
-  }
+std::optional<Place> Block::place_of_debt(Int3 cell) const {
+  if (!extent_.owned.contains(cell)) return std::nullopt;
+  const std::span<const Remembered> debts = host_links_.debts();
+  const auto key_of = [&](const Remembered& debt) { return extent_.layout.key_of(debt.in_block); };
+  const CellKey key = extent_.layout.key_of(cell - extent_.stored.begin);
+  const auto found = std::ranges::lower_bound(debts, key, {}, key_of);
+  return found != debts.end() && key_of(*found) == key ? std::optional<Place>(found->index) : std::nullopt;
 }
 
 std::size_t Block::bytes_for(std::int64_t stride) const {
@@ -165,23 +156,19 @@ LayerRange Block::layers(int depth, int begin, int end) const {
   return {begin, end, first_chunk[begin], first_chunk[end] - first_chunk[begin]};
 }
 
-Pass Block::pass(const Window& window, int current) const {
+Pass Block::pass(const Window& window) const {
   const Shell& shell = shells_.at(window.depth);
   Pass pass;
   pass.layout = extent_.layout;
   pass.origin = extent_.stored.begin;
-  pass.source = buffer(current);
-  pass.target = buffer(1 - current);
   pass.reserved = shell.reserved.data();
   pass.list = {shell.cells.data(), shell.resting.data(), shell.chunks.data(), int(shell.chunks.size())};
-  pass.links = {links_.data(),
-                terms_.data(),
-                {memories_[current].data(), memories_[1 - current].data()},
-                kappas_.data(),
-                wall_cells_.data(),
-                sliding_.data(),
-                host_links_.first_curvature};
-  pass.spare_memory = memories_[2].data();
+  pass.links = {.links = links_.data(),
+                .terms = terms_.data(),
+                .kappas = kappas_.data(),
+                .wall_cells = wall_cells_.data(),
+                .sliding = sliding_.data(),
+                .first_curvature = host_links_.first_curvature};
   pass.window = window;
   const int first = extent_.stored.begin[last_axis_];
   pass.layers =
@@ -191,14 +178,12 @@ Pass Block::pass(const Window& window, int current) const {
   return pass;
 }
 
-FieldView Block::view(int current) const {
+FieldView Block::view() const {
   const Int3 origin = extent_.stored.begin;
-  return {extent_.layout,
-          origin,
-          {extent_.owned.begin - origin, extent_.owned.end - origin},
-          buffer(current),
-          buffers_[1 - current].data(),
-          solid_words_.data()};
+  return {.layout = extent_.layout,
+          .origin = origin,
+          .owned = moved_by(extent_.owned, -origin),
+          .solid = solid_words_.data()};
 }
 
 }  // namespace ostro

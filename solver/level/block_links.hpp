@@ -13,13 +13,13 @@ namespace ostro {
 
 /// A value in BoundaryMemory.
 struct Remembered {
-  std::uint32_t index = 0;  ///< In its block's array.
-  Int3 cell;                ///< In the domain.
-  Int3 in_block;
-  std::uint8_t direction = 0;  ///< Of its link; 0 for a wall cell's debt.
+  std::uint32_t index = 0;     ///< This is its place in the block's array.
+  Int3 cell, in_block;         ///< Its cell is given in the domain's coordinates and in the block's.
+  std::uint8_t direction = 0;  ///< That of its link, or 0 for a wall cell's debt.
   std::uint8_t slot = 0;
   bool owned = false;
-  bool is_outflow_mean = false;  ///< Of a link that a mirror can reflect.
+  bool is_outflow_mean =
+      false;  ///< Whether it is the running mean of an outflow's link that can be mirrored.
 };
 
 /// A link whose terms come from a value of the case, which may change between steps.
@@ -28,13 +28,13 @@ struct DrivenLink {
   Crossing crossing;
 };
 
-/// All in order of their cells.
+/// Each list is in the order of its cells.
 struct BlockLinks {
   std::vector<Link> links;
   std::vector<LinkTerms> terms;
   std::vector<Remembered> remembered;
-  std::uint32_t first_debt = 0;  ///< In BoundaryMemory. The others follow, in the order of the wall cells.
-  std::uint32_t first_curvature = 0, memory_size = 0;  ///< As in LinkTable. These follow the debts.
+  /// BoundaryMemory holds the links' values, then the wall cells' debts, and then the curvatures.
+  std::uint32_t first_debt = 0, first_curvature = 0, memory_size = 0;
   std::vector<WallCell> wall_cells;
   /// The links among WallCell::other_links, each with its wall cell.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> sliding_links;
@@ -43,11 +43,15 @@ struct BlockLinks {
   std::vector<CellKey> resting_cells;
   std::vector<RestingLinks> resting;
   std::vector<float> kappas;
-  std::map<std::uint32_t, std::vector<DrivenLink>> driven;  ///< By Boundaries::driver_of.
+  std::map<std::uint32_t, std::vector<DrivenLink>> driven;  ///< The key is Boundaries::driver_of.
 
-  /// LinkTable::sliding
+  /// The last of the remembered values are the wall cells' debts.
+  [[nodiscard]] std::span<const Remembered> debts() const {
+    return std::span(remembered).last(wall_cells.size());
+  }
+  /// Gives the values of LinkTable::sliding.
   [[nodiscard]] std::vector<double> sliding(const Boundaries& boundaries) const;
-  /// The cells that have any.
+  /// Gives the cells that have any link.
   [[nodiscard]] CellMask cells(Int3 extents) const;
   /// These two are for a list that holds all of those cells. No chunk spans one of the rising `breaks`.
   [[nodiscard]] std::vector<Chunk> chunks_of(std::span<const CellKey> list,

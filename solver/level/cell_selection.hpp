@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "solver/level/block.hpp"
-#include "solver/level/stretches.hpp"
 
 namespace ostro {
 
@@ -28,10 +27,5 @@ class CellSelection {
   std::vector<DeviceArray<CellKey>> keys_;
   std::vector<DeviceArray<std::uint32_t>> slots_;
 };
-
-/// An even but irregular spread of the fluid cells, which stands for the field in the checks made while a run
-/// goes on: a sixteenth of them, but 1,024 at least and about 65,536 at most. Checkpoints depend on this
-/// choice. Collective.
-std::vector<Int3> monitored_cells(Ranks& ranks, std::span<const Stretch> stretches, const CellMask& solid);
 
 }  // namespace ostro

@@ -6,7 +6,7 @@
 
 #include "geometry/voxel_rows.hpp"
 #include "setup/capabilities.hpp"
-#include "setup/scaling_stability.hpp"
+#include "setup/picks/wall_rules.hpp"
 
 namespace ostro {
 namespace {
@@ -22,7 +22,7 @@ GeometryCounts tally_links(std::span<const Body> bodies, const Voxelization& geo
     const Body& body = bodies[number];
     counts.cut_links += by_body[number];
     if (body.velocity != Vec3{} || body.spin != Vec3{}) counts.sliding_links += by_body[number];
-    if (std::holds_alternative<Voxels>(body.shape)) counts.image_links += by_body[number];
+    if (body.is_image()) counts.image_links += by_body[number];
     counts.links_of_largest_body = std::max(counts.links_of_largest_body, by_body[number]);
   }
   return counts;
@@ -107,12 +107,11 @@ GeometryCounts GeometryCounts::refined(double factor, int dimensions) const {
 
 GeometryCounts sample_geometry(const Case& flow) {
   const std::vector<Int3> velocities = lattice_velocities(flow.numerics.lattice);
-  const auto is_image = [](const Body& body) { return std::holds_alternative<Voxels>(body.shape); };
   std::vector<Body> shapes = flow.bodies;
-  std::erase_if(shapes, is_image);
+  std::erase_if(shapes, std::mem_fn(&Body::is_image));
   GeometryCounts counts = shapes.empty() ? GeometryCounts{} : sample_shapes(flow.domain, shapes, velocities);
   for (const Body& body : flow.bodies) {
-    if (!is_image(body)) continue;
+    if (!body.is_image()) continue;
     // Each body hides the other's walls where it is solid.
     const GeometryCounts image = sample_image(flow.domain, body, velocities);
     const double seen = image.cut_links * counts.porosity;

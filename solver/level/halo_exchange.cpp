@@ -1,19 +1,15 @@
 #include "solver/level/halo_exchange.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <map>
-#include <optional>
-
-#include "solver/level/halo_side.hpp"
 
 namespace ostro {
 namespace {
 
 /// Each cut through a deep pass repeats the layers that lead into it. On a CPU, which copies the messages
-/// itself, a thinner block than this for each inner level loses more by two cuts than it hides, and is
+/// itself, a thinner block than this for each inner stage loses more by two cuts than it hides, and is
 /// stepped whole.
-constexpr int least_layers_a_level = 96;
+constexpr int least_layers_a_stage = 96;
 
 /// Whether a transfer is made of the sender's first (0) or last (1) layers.
 bool leaves_from_end(const HaloTransfer& transfer, const BlockExtent& sender, int axis, int width, int end) {
@@ -25,28 +21,24 @@ bool leaves_from_end(const HaloTransfer& transfer, const BlockExtent& sender, in
 }  // namespace
 
 HaloExchange::HaloExchange(const Machine& machine, Ranks& ranks, const HaloPlan& plan, int width,
-                           int last_axis, std::span<const Block> blocks)
+                           int last_axis, const FieldSet& fields)
     : machine_(&machine), ranks_(&ranks) {
   const auto first_block =
       int(std::ranges::find(plan.blocks, ranks.rank(), &BlockExtent::rank) - plan.blocks.begin());
-  for (const Block& block : blocks) {
+  for (const Block& block : fields.blocks()) {
     const BlockExtent& extent = block.extent();
     const int begin = extent.owned.begin[last_axis] - extent.stored.begin[last_axis];
     const int end = begin + extent.owned.extents()[last_axis];
     layers_.push_back({begin, begin, end, end});
   }
 
-  std::map<std::pair<int, int>, std::pair<HaloSide, HaloSide>> within_rank;
+  std::map<std::pair<int, int>, std::vector<HaloTransfer>> within_rank;
   std::vector<HaloTransfer> early, late;
   for (const HaloTransfer& transfer : plan.transfers) {
     const BlockExtent& sender = plan.blocks[transfer.from_block];
     const int from = transfer.from_block - first_block, to = transfer.to_block - first_block;
     if (sender.rank == plan.blocks[transfer.to_block].rank) {
-      auto& [source, target] = within_rank[{from, to}];
-      source.add_cells(blocks[from], {transfer.from, transfer.from + transfer.extents});
-      source.add_links(blocks[from], {transfer.from, transfer.from + transfer.extents});
-      target.add_cells(blocks[to], {transfer.to, transfer.to + transfer.extents});
-      target.add_links(blocks[to], {transfer.to, transfer.to + transfer.extents});
+      within_rank[{from, to}].push_back(transfer);
       continue;
     }
     const bool from_first = leaves_from_end(transfer, sender, last_axis, width, 0);
@@ -59,34 +51,31 @@ HaloExchange::HaloExchange(const Machine& machine, Ranks& ranks, const HaloPlan&
   }
   for (Layers& layers : layers_) {
     const bool is_thin =
-        machine.device->backend() == "cpu" && layers.end - layers.begin < least_layers_a_level * (width - 1);
+        machine.device->backend() == "cpu" && layers.end - layers.begin < least_layers_a_stage * (width - 1);
     if (is_thin) layers.inner_begin = layers.end;
     layers.inner_end = std::max(layers.inner_end, layers.inner_begin);
   }
 
-  Device& device = *machine.device;
-  for (const auto& [ends, sides] : within_rank) {
-    const auto& [source, target] = sides;
-    routes_.push_back({&blocks[ends.first],
-                       &blocks[ends.second],
-                       {device, source.cells},
-                       {device, target.cells},
-                       {device, source.links},
-                       {device, target.links}});
+  for (const auto& [ends, transfers] : within_rank) {
+    for (const StoredField& field : fields) {
+      if (field.spec().halo_width == 0) continue;
+      std::vector<Place> from, to;
+      for (const HaloTransfer& transfer : transfers) {
+        field.list_places(ends.first, {transfer.from, transfer.from + transfer.extents}, from);
+        field.list_places(ends.second, {transfer.to, transfer.to + transfer.extents}, to);
+      }
+      if (from.empty()) continue;
+      routes_.push_back({&field, ends.first, ends.second, {*machine.device, from}, {*machine.device, to}});
+    }
   }
-  early_ = {machine, ranks, plan, early, blocks, first_block, width, last_axis};
-  late_ = {machine, ranks, plan, late, blocks, first_block, width, last_axis};
+  early_ = {machine, ranks, plan, early, fields, first_block, width, last_axis};
+  late_ = {machine, ranks, plan, late, fields, first_block, width, last_axis};
 }
 
 void HaloExchange::copy_within_rank(int buffer) const {
-  for (const Route& route : routes_) {
-    machine_->fields->copy_cells(route.sender->buffer(buffer), route.from_cells.data(),
-                                 route.receiver->buffer(buffer), route.to_cells.data(),
-                                 int(route.from_cells.size()));
-    machine_->fields->copy_values(route.sender->memory(buffer).data(), route.from_links.data(),
-                                  route.receiver->memory(buffer).data(), route.to_links.data(),
-                                  int(route.from_links.size()));
-  }
+  for (const auto& [field, sender, receiver, from, to] : routes_)
+    field->copy(field->buffer(sender, buffer), from.data(), field->buffer(receiver, buffer), to.data(),
+                to.size());
 }
 
 void HaloExchange::exchange(const HaloTraffic& traffic, int buffer) const {
@@ -103,16 +92,15 @@ void HaloExchange::refresh(int buffer) const {
   exchange(late_, buffer);
 }
 
-void HaloExchange::refresh_during(const StepLayers& step, int buffer, ExchangeTimes& times) const {
-  if (early_.is_empty() && late_.is_empty()) {
+void HaloExchange::step_edges_first(const StepLayers& step, int buffer) {
+  if (!has_messages()) {
     for (std::size_t block = 0; block < layers_.size(); ++block)
       step(block, layers_[block].begin, layers_[block].end, true, nullptr);
-    return copy_within_rank(buffer);
+    return;
   }
 
-  const auto now = [start = std::chrono::steady_clock::now()] {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  };
+  pass_start_ = std::chrono::steady_clock::now();
+  started_ = arrived_ = std::nullopt;
   for (std::size_t block = 0; block < layers_.size(); ++block) {
     const auto [begin, inner_begin, inner_end, end] = layers_[block];
     if (begin < inner_begin) step(block, begin, inner_begin, true, nullptr);
@@ -121,35 +109,50 @@ void HaloExchange::refresh_during(const StepLayers& step, int buffer, ExchangeTi
   early_.pack(buffer);
 
   // A CPU starts the messages as it begins the interior, and a GPU once the interior is queued.
-  std::optional<double> started, arrived, stepped;
-  const std::function<void()> tend = [&] {
-    if (!started) early_.start(buffer);
-    if (!started) started = now();
-    if (!arrived && ranks_->progress()) arrived = now();
-  };
+  const std::function<void()> tend = [&] { tend_messages(buffer); };
   for (std::size_t block = 0; block < layers_.size(); ++block) {
     const auto [begin, inner_begin, inner_end, end] = layers_[block];
     if (inner_begin < inner_end)
       step(block, inner_begin, inner_end, begin == inner_begin && inner_end == end, &tend);
   }
-  do tend();
-  while (!arrived && !machine_->device->is_idle());
-  if (machine_->device->is_idle()) stepped = now();
-  ranks_->finish();
-  if (!arrived) arrived = now();
-  early_.unpack(buffer);
-  machine_->device->wait();
-  if (!stepped) stepped = now();
+}
 
-  const double before_late = now();
+void HaloExchange::complete(int buffer, ExchangeTimes& times) {
+  if (!has_messages()) return copy_within_rank(buffer);
+
+  Device& device = *machine_->device;
+  std::optional<double> stepped;
+  do tend_messages(buffer);
+  while (!arrived_ && !device.is_idle());
+  if (device.is_idle()) stepped = seconds_into_pass();
+  ranks_->finish();
+  const double started = started_.value_or(0), arrived = arrived_.value_or(seconds_into_pass());
+  early_.unpack(buffer);
+  device.wait();
+  const double before_late = seconds_into_pass(), finished = stepped.value_or(before_late);
   copy_within_rank(buffer);
   exchange(late_, buffer);
+
   ++times.passes;
   times.bytes = early_.bytes_sent() + late_.bytes_sent();
-  times.edges += started.value_or(0);
-  times.in_flight += *arrived - started.value_or(0);
-  times.interior += *stepped - started.value_or(0);
-  times.waiting += std::max(0.0, *arrived - *stepped) + (late_.is_empty() ? 0 : now() - before_late);
+  times.edges += started;
+  times.in_flight += arrived - started;
+  times.interior += finished - started;
+  times.waiting +=
+      std::max(0.0, arrived - finished) + (late_.is_empty() ? 0 : seconds_into_pass() - before_late);
+}
+
+/// Starts the early messages if they have not left yet, and lets them move on.
+void HaloExchange::tend_messages(int buffer) {
+  if (!started_) {
+    early_.start(buffer);
+    started_ = seconds_into_pass();
+  }
+  if (!arrived_ && ranks_->progress()) arrived_ = seconds_into_pass();
+}
+
+double HaloExchange::seconds_into_pass() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - pass_start_).count();
 }
 
 }  // namespace ostro

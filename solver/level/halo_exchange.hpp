@@ -1,4 +1,5 @@
-// Carries out a halo plan: copies between this rank's blocks, and messages to and from other ranks.
+// Carries out a halo plan for all fields that have a halo: copies between this rank's blocks, and messages to
+// and from other ranks.
 //
 // What comes from a block's first or last layers can leave before the layers between them are stepped:
 //
@@ -6,6 +7,8 @@
 //   messages                  | stage, send, receive ... |               | the rest
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,26 +24,32 @@ class HaloExchange {
                                         const std::function<void()>* meanwhile)>;
 
   HaloExchange() = default;
-  /// `blocks` are this rank's, and must stay where they are. `width` is that of the plan's transfers.
+  /// The fields must stay where they are. `width` is that of the plan's transfers.
   HaloExchange(const Machine& machine, Ranks& ranks, const HaloPlan& plan, int width, int last_axis,
-               std::span<const Block> blocks);
+               const FieldSet& fields);
 
-  /// Refreshes the halos of a buffer, and what the links in them remember.
+  /// Refreshes the halos of one buffer between steps.
   void refresh(int buffer) const;
-  /// The same around a pass that writes the buffer.
-  void refresh_during(const StepLayers& step, int buffer, ExchangeTimes& times) const;
+  /// Has all blocks stepped into the buffer, in an order that lets the early messages leave meanwhile.
+  void step_edges_first(const StepLayers& step, int buffer);
+  /// This must follow. It waits for the messages, and leaves all halos of the buffer refreshed.
+  void complete(int buffer, ExchangeTimes& times);
 
  private:
-  /// All that one of this rank's blocks hands to another.
+  /// The values of one field that one of this rank's blocks hands to another.
   struct Route {
-    const Block *sender, *receiver;
-    DeviceArray<Place> from_cells, to_cells, from_links, to_links;
+    const StoredField* field;
+    int sender, receiver;
+    DeviceArray<Place> from, to;
   };
   /// A block's owned layers, of which those between the inner two are its interior.
   struct Layers {
     int begin, inner_begin, inner_end, end;
   };
 
+  [[nodiscard]] bool has_messages() const { return !early_.is_empty() || !late_.is_empty(); }
+  [[nodiscard]] double seconds_into_pass() const;
+  void tend_messages(int buffer);
   void copy_within_rank(int buffer) const;
   void exchange(const HaloTraffic& traffic, int buffer) const;
 
@@ -49,6 +58,8 @@ class HaloExchange {
   std::vector<Route> routes_;
   std::vector<Layers> layers_;
   HaloTraffic early_, late_;
+  std::chrono::steady_clock::time_point pass_start_;
+  std::optional<double> started_, arrived_;  ///< These are the seconds at which the early messages did so.
 };
 
 }  // namespace ostro

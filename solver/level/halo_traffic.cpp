@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "solver/level/halo_side.hpp"
-
 namespace ostro {
 namespace {
 
@@ -15,7 +13,7 @@ bool is_whole_layers(Int3 extents, const GridLayout& layout) {
   return extents.x == layout.cells.x && (extents.y == layout.cells.y || layout.cells.z == 1);
 }
 
-/// 1 if a transfer's first layer is the outermost of a deep halo, -1 if its last is, and else 0.
+/// Gives 1 if a transfer's first layer is the outermost of a deep halo, -1 if its last is, and else 0.
 int way_in_from_outermost_layer(const HaloTransfer& transfer, const BlockExtent& receiver, int width,
                                 int axis) {
   const int first = receiver.stored.begin[axis] + transfer.to[axis];
@@ -26,9 +24,10 @@ int way_in_from_outermost_layer(const HaloTransfer& transfer, const BlockExtent&
 
 // Of the outermost layer only what moves inward is ever pulled. But a pressure face reads the whole of a cell
 // beside its own, so that layer's rim is added to `packed`.
-std::vector<std::pair<Place, Place>> runs_of(const Block& block, const CellBox& box,
+std::vector<std::pair<Place, Place>> runs_of(const StoredField& field, int number, const CellBox& box,
                                              std::span<const Int3> velocities, int axis, int inward,
-                                             HaloSide& packed) {
+                                             std::vector<Place>& packed) {
+  const Block& block = field.blocks()[number];
   CellBox inner = box, outermost = box;
   if (inward > 0) outermost.end[axis] = ++inner.begin[axis];
   if (inward < 0) outermost.begin[axis] = --inner.end[axis];
@@ -37,7 +36,7 @@ std::vector<std::pair<Place, Place>> runs_of(const Block& block, const CellBox& 
       CellBox rim = outermost;
       rim.begin[across] = index;
       rim.end[across] = index + 1;
-      packed.add_cells(block, rim);
+      field.list_places(number, rim, packed);
     }
   }
 
@@ -54,39 +53,44 @@ std::vector<std::pair<Place, Place>> runs_of(const Block& block, const CellBox& 
 }  // namespace
 
 HaloTraffic::HaloTraffic(const Machine& machine, Ranks& ranks, const HaloPlan& plan,
-                         std::span<const HaloTransfer> transfers, std::span<const Block> blocks,
-                         int first_block, int width, int last_axis)
-    : machine_(&machine), ranks_(&ranks) {
+                         std::span<const HaloTransfer> transfers, const FieldSet& fields, int first_block,
+                         int width, int last_axis)
+    : ranks_(&ranks) {
   Device& device = *machine.device;
-  const std::size_t cell_bytes = std::size_t(machine.directions) * machine.stored_bytes;
   std::size_t box_bytes[2] = {}, longest = 0;
   for (const HaloTransfer& transfer : transfers) {
     const BlockExtent &from = plan.blocks[transfer.from_block], &to = plan.blocks[transfer.to_block];
     const bool sends = from.rank == ranks.rank();
-    const Block& block = blocks[(sends ? transfer.from_block : transfer.to_block) - first_block];
+    const int block = (sends ? transfer.from_block : transfer.to_block) - first_block;
     const Int3 first = sends ? transfer.from : transfer.to;
     const CellBox box{first, first + transfer.extents};
-    Parcel parcel{sends ? to.rank : from.rank, &block};
+    const bool goes_in_place =
+        device.backend() == "cpu" && volume(transfer.extents) >= least_cells_in_place &&
+        is_whole_layers(transfer.extents, from.layout) && is_whole_layers(transfer.extents, to.layout);
+    const int inward = fields.blocks()[block].links().reads_whole_cells
+                           ? 0
+                           : way_in_from_outermost_layer(transfer, to, width, last_axis);
 
-    HaloSide side;
-    side.add_links(block, box);
-    if (device.backend() == "cpu" && volume(transfer.extents) >= least_cells_in_place &&
-        is_whole_layers(transfer.extents, from.layout) && is_whole_layers(transfer.extents, to.layout)) {
-      const int inward =
-          block.links().reads_whole_cells ? 0 : way_in_from_outermost_layer(transfer, to, width, last_axis);
-      parcel.runs = runs_of(block, box, machine.velocities, last_axis, inward, side);
-    } else {
-      side.add_cells(block, box);
+    Parcel parcel{sends ? to.rank : from.rank, block, box_bytes[sends ? 0 : 1]};
+    for (const StoredField& field : fields) {
+      if (field.spec().halo_width == 0) continue;
+      Part& part = parcel.parts.emplace_back();
+      std::vector<Place> places;
+      if (goes_in_place && field.spec().layout == FieldLayout::populations) {
+        part.runs = runs_of(field, block, box, machine.velocities, last_axis, inward, places);
+      } else {
+        field.list_places(block, box, places);
+      }
+      part.field = &field;
+      part.places = {device, places};
+      part.offset = parcel.offset + round_up(parcel.bytes, field.value_bytes());
+      parcel.bytes = part.offset - parcel.offset + places.size() * field.place_bytes();
+      longest = std::max(longest, places.size());
+      for (const auto& [begin, end] : part.runs)
+        bytes_sent_ += sends ? std::int64_t((end - begin) * field.value_bytes()) : 0;
     }
-    parcel.cells = {device, side.cells};
-    parcel.links = {device, side.links};
-    parcel.bytes = side.links.size() * sizeof(double) + side.cells.size() * cell_bytes;
-    parcel.offset = box_bytes[sends ? 0 : 1];
     box_bytes[sends ? 0 : 1] += round_up<std::size_t>(parcel.bytes, 256);
-    longest = std::max({longest, side.cells.size(), side.links.size()});
     if (sends) bytes_sent_ += std::int64_t(parcel.bytes);
-    for (const auto& [begin, end] : parcel.runs)
-      bytes_sent_ += sends ? std::int64_t{end - begin} * machine.stored_bytes : 0;
     (sends ? outgoing_ : incoming_).push_back(std::move(parcel));
   }
   if (is_empty()) return;
@@ -98,20 +102,16 @@ HaloTraffic::HaloTraffic(const Machine& machine, Ranks& ranks, const HaloPlan& p
   inbox_ = device.make_mailbox(std::max<std::size_t>(box_bytes[1], 256), ranks.takes_device_memory());
 }
 
-double* HaloTraffic::packed_links(const Parcel& parcel, const Mailbox& mailbox) {
-  return reinterpret_cast<double*>(mailbox.for_kernels() + parcel.offset);
-}
-
-Buffer HaloTraffic::packed_cells(const Parcel& parcel, const Mailbox& mailbox) {
-  return {packed_links(parcel, mailbox) + parcel.links.size(), std::int64_t(parcel.cells.size())};
+Buffer HaloTraffic::packed(const Part& part, const Mailbox& mailbox) {
+  return {mailbox.for_kernels() + part.offset, std::int64_t(part.places.size())};
 }
 
 void HaloTraffic::pack(int buffer) const {
   for (const Parcel& parcel : outgoing_) {
-    machine_->fields->copy_cells(parcel.block->buffer(buffer), parcel.cells.data(),
-                                 packed_cells(parcel, *outbox_), in_order_.data(), int(parcel.cells.size()));
-    machine_->fields->copy_values(parcel.block->memory(buffer).data(), parcel.links.data(),
-                                  packed_links(parcel, *outbox_), in_order_.data(), int(parcel.links.size()));
+    for (const Part& part : parcel.parts) {
+      part.field->copy(part.field->buffer(parcel.block, buffer), part.places.data(), packed(part, *outbox_),
+                       in_order_.data(), part.places.size());
+    }
   }
   if (outbox_) outbox_->post();
 }
@@ -125,26 +125,27 @@ void HaloTraffic::start(int buffer) const {
 void HaloTraffic::unpack(int buffer) const {
   if (inbox_) inbox_->collect();
   for (const Parcel& parcel : incoming_) {
-    machine_->fields->copy_cells(packed_cells(parcel, *inbox_), in_order_.data(),
-                                 parcel.block->buffer(buffer), parcel.cells.data(), int(parcel.cells.size()));
-    machine_->fields->copy_values(packed_links(parcel, *inbox_), in_order_.data(),
-                                  parcel.block->memory(buffer).data(), parcel.links.data(),
-                                  int(parcel.links.size()));
+    for (const Part& part : parcel.parts) {
+      part.field->copy(packed(part, *inbox_), in_order_.data(), part.field->buffer(parcel.block, buffer),
+                       part.places.data(), part.places.size());
+    }
   }
 }
 
 std::vector<Message> HaloTraffic::messages(std::span<const Parcel> parcels, const Mailbox* mailbox,
                                            int buffer) const {
-  const std::int64_t value_bytes = machine_->stored_bytes;
   std::vector<Message> found;
   for (const Parcel& parcel : parcels) {
     if (parcel.bytes > 0)
       found.push_back({parcel.rank, mailbox->for_messages() + parcel.offset, parcel.bytes});
-    const Buffer cells = parcel.block->buffer(buffer);
-    for (int i = 0; i < int(parcel.runs.size()); ++i) {
-      const auto [begin, end] = parcel.runs[i];
-      std::byte* first = static_cast<std::byte*>(cells.data) + (i * cells.stride + begin) * value_bytes;
-      if (begin < end) found.push_back({parcel.rank, first, std::size_t((end - begin) * value_bytes)});
+    for (const Part& part : parcel.parts) {
+      const Buffer cells = part.field->buffer(parcel.block, buffer);
+      const std::size_t value_bytes = part.field->value_bytes();
+      for (int i = 0; i < int(part.runs.size()); ++i) {
+        const auto [begin, end] = part.runs[i];
+        std::byte* first = static_cast<std::byte*>(cells.data) + (i * cells.stride + begin) * value_bytes;
+        if (begin < end) found.push_back({parcel.rank, first, (end - begin) * value_bytes});
+      }
     }
   }
   return found;

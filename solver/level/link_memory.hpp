@@ -5,21 +5,21 @@
 #include <span>
 #include <vector>
 
-#include "solver/level/block.hpp"
+#include "solver/level/stored_field.hpp"
 
 namespace ostro {
 
 class LinkMemory {
  public:
-  /// Holds nothing, and so gives every value its first.
+  /// This one holds nothing, so it puts every value back to that of step 0.
   LinkMemory() = default;
-  /// Holds the values that go with buffer `which`, or only those that a checkpoint of format 1 or 2 has.
-  LinkMemory(std::span<const Block> blocks, int which, bool outflow_means_only = false);
+  /// Copies one buffer of a field on links, or only those of its values that a checkpoint of format 2 has.
+  LinkMemory(const StoredField& field, int which, bool outflow_means_only = false);
 
-  /// For whole layers, or rows of one layer.
-  std::span<double> values_in(const CellBox& stretch);
-  /// Gives the blocks' own cells these values, and the first value of its kind where there is none.
-  void put_into(std::span<const Block> blocks, int which) const;
+  /// `rows` are whole layers, or rows of one layer.
+  std::span<double> values_in(const CellBox& rows);
+  /// Gives the blocks' own cells these values, in both buffers. Where there is none they get that of step 0.
+  void put_into(const StoredField& field) const;
 
  private:
   using Name = std::array<int, 4>;

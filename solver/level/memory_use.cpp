@@ -78,10 +78,10 @@ class MemoryModel {
       const Face& face = flow_.faces[number];
       const bool touches = number % 2 == 0 ? block.stored.begin[axis] <= 0
                                            : block.stored.end[axis] >= flow_.domain.cells[axis];
-      if (!touches || face.type == FaceType::periodic || is_resting_wall(face)) continue;
+      if (!touches || face.kind().is_periodic() || face.is_resting_wall()) continue;
       const double cells = geometry_.porosity * cells_in(size) / size[axis];
       face_cells_ += cells;
-      if (face.type != FaceType::slip) driven_links_ += cells * links_of_face_cell_;
+      if (!face.kind().is_slip()) driven_links_ += cells * links_of_face_cell_;
     }
   }
 
@@ -178,7 +178,7 @@ class MemoryModel {
     return on_device(cells * sizeof(double) * (FlowPlane::count + (demands.derives_fields ? 7 : 2)));
   }
 
-  /// The multigrid levels, which go to the host if the device has no room for them.
+  /// The grids of the multigrid solver, which go to the host if the device has no room for them.
   [[nodiscard]] MemoryUse poisson_solver(const MemoryUse& held) const {
     constexpr int longest = 1 << 16;  // A longer side would change little, and could overflow the count.
     const Int3 size{std::min(own_extents_.x, longest), std::min(own_extents_.y, longest),

@@ -10,7 +10,7 @@
 
 namespace ostro {
 
-/// Its first plane is that of the walls.
+/// The first plane of any source is that of the walls.
 struct FieldSource {
   PatchSource read;
   int planes = 1;
@@ -34,7 +34,7 @@ class FieldReader {
   // These are collective. Each rank names its own region, which may be empty.
   void for_each_piece(const FieldSource& source, const Region& region, int margin, const PieceVisitor& visit);
   void read(const FieldRecipe& recipe, const Region& region);
-  /// Over all ranks.
+  /// The sums are over all ranks.
   FieldSums sums(const FieldSource& flow);
 
   /// Memory that a visitor may use.

@@ -1,10 +1,11 @@
-// Probes and the like: weighted sums over a few cells.
+// A gauge is a weighted sum over a few cells. Each point of a probe has one, and so has each port's pressure.
 #pragma once
 
 #include <map>
 #include <vector>
 
 #include "core/moments.hpp"
+#include "solver/level/cell_selection.hpp"
 #include "solver/physics/boundaries.hpp"
 
 namespace ostro {
@@ -14,7 +15,7 @@ class Gauges {
   /// Adds a gauge that reads the weighted sum of these cells.
   void add(std::span<const Int3> cells, std::span<const double> weights);
 
-  /// Each cell once.
+  /// Lists each cell once.
   [[nodiscard]] const std::vector<Int3>& cells() const { return cells_; }
   /// `flow` is in SI units, by cell. A gauge with no cells, such as a probe in a solid, reads NaN.
   [[nodiscard]] FlowSample read(std::size_t gauge, std::span<const FlowSample> flow) const;
@@ -26,7 +27,17 @@ class Gauges {
   std::vector<std::vector<std::pair<std::size_t, double>>> terms_;
 };
 
-/// Collective. Entry by entry, and to the same bits on all ranks.
+/// Gauges with the arrays through which a device reads their cells.
+struct DeviceGauges : Gauges {
+  CellSelection selection;
+  DeviceArray<Moments<double>> moments;
+
+  DeviceGauges() = default;
+  DeviceGauges(Device& device, std::span<const Block> blocks, Gauges gauges)
+      : Gauges(std::move(gauges)), selection(device, blocks, cells()), moments(device, selection.size()) {}
+};
+
+/// Collective. Sums entry by entry, and gives the same bits on all ranks.
 std::vector<double> sum_over_ranks(Ranks& ranks, std::span<const double> own);
 
 /// A gauge for each point of each probe, or only of the probes that are read at every step. Collective:

@@ -80,8 +80,8 @@ class PortGauge {
 
 }  // namespace
 
-PortGauges port_gauges(const Case& flow, const Voxelization& geometry, const Crossings& crossings,
-                       const Boundaries& boundaries) {
+PortGauges find_port_gauges(const Case& flow, const Voxelization& geometry, const Crossings& crossings,
+                            const Boundaries& boundaries) {
   const Domain& domain = flow.domain;
   std::vector<PortGauge> ports(boundaries.port_names().size(), {domain, geometry});
   for (const Crossing& link : crossings.links) {
@@ -94,7 +94,7 @@ PortGauges port_gauges(const Case& flow, const Voxelization& geometry, const Cro
       const Opening& opening = flow.openings[link.owner];
       depth = dot(offset_from(opening, domain, domain.center_of(link.cell)), normal) / domain.spacing -
               crossings.caps[link.owner].first;
-      if (opening.type != OpeningType::pressure && opening.radius >= least_fitted_radius * domain.spacing) {
+      if (opening.kind().is_inlet() && opening.radius >= least_fitted_radius * domain.spacing) {
         ports[port].add_column(link.cell, normal, depth);
         continue;
       }

@@ -7,11 +7,11 @@ namespace ostro {
 
 struct PortGauges {
   Gauges gauges;
-  std::vector<Vec3> centers;  ///< Of the ports' open areas.
+  std::vector<Vec3> centers;  ///< These are the centres of the ports' open areas.
 };
 
 /// Collective: each rank gets the terms of its own cells.
-PortGauges port_gauges(const Case& flow, const Voxelization& geometry, const Crossings& crossings,
-                       const Boundaries& boundaries);
+PortGauges find_port_gauges(const Case& flow, const Voxelization& geometry, const Crossings& crossings,
+                            const Boundaries& boundaries);
 
 }  // namespace ostro

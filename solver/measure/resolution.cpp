@@ -30,7 +30,7 @@ SpeedLine speeds_along(Simulation& simulation, Int3 middle, int axis) {
     Int3 cell = middle;
     cell[axis] += place - throat_reach;
     const int side = cell[axis] < 0 ? 0 : 1, count = flow.domain.cells[axis];
-    if ((cell[axis] < 0 || cell[axis] >= count) && flow.faces[2 * axis + side].type == FaceType::slip)
+    if ((cell[axis] < 0 || cell[axis] >= count) && flow.faces[2 * axis + side].kind().is_slip())
       cell[axis] = std::clamp(2 * side * count - 1 - cell[axis], 0, count - 1);
     const std::optional<Int3> inside = flow.domain.wrap(cell);
     if (!inside || !geometry.share.owned.contains(*inside) || geometry.solid[*inside]) continue;
@@ -88,7 +88,7 @@ WallUnits measure_wall_units(Simulation& simulation) {
   for (int face = 0; face < 2 * domain.dimensions; ++face) {
     const Face& wall = flow.faces[face];
     const int axis = face / 2, layer = face % 2 == 0 ? 0 : domain.cells[axis] - 1;
-    if (wall.type != FaceType::wall || layer < owned.begin[axis] || layer >= owned.end[axis]) continue;
+    if (!wall.kind().is_wall() || layer < owned.begin[axis] || layer >= owned.end[axis]) continue;
     CellBox beside = owned;
     beside.begin[axis] = layer;
     beside.end[axis] = layer + 1;

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "setup/hydrostatics.hpp"
+#include "setup/estimate/hydrostatics.hpp"
 #include "solver/start/initial_flow.hpp"
 
 namespace ostro {

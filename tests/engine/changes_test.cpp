@@ -7,18 +7,18 @@
 namespace ostro::testing {
 namespace {
 
-/// Other values for all that may change.
+/// Returns other values for all that may change.
 Case with_other_values(Case flow, Dice& dice) {
   const bool flat = flow.domain.dimensions == 2;
   for (int number = 0; number < 2 * flow.domain.dimensions; ++number) {
     Face& face = flow.faces[number];
-    if (face.type == FaceType::velocity) face.velocity[number / 2] = dice.real(-0.01, 0.01);
-    if (face.type == FaceType::velocity) face.waveform.ramp = dice.one_in(2) ? 0 : 40;
-    if (face.type == FaceType::wall && dice.one_in(3)) face.velocity = {};
-    if (face.type == FaceType::wall && dice.one_in(3)) face.velocity[number < 2 ? 1 : 0] = 0.01;
+    if (face.type == BoundaryType::velocity) face.velocity[number / 2] = dice.real(-0.01, 0.01);
+    if (face.type == BoundaryType::velocity) face.waveform.ramp = dice.one_in(2) ? 0 : 40;
+    if (face.type == BoundaryType::wall && dice.one_in(3)) face.velocity = {};
+    if (face.type == BoundaryType::wall && dice.one_in(3)) face.velocity[number < 2 ? 1 : 0] = 0.01;
   }
   for (Opening& opening : flow.openings) {
-    if (opening.type == OpeningType::flow_rate) opening.waveform.scale = Expression("cos(t / 9)", {});
+    if (opening.type == BoundaryType::flow_rate) opening.waveform.scale = Expression("cos(t / 9)", {});
   }
   for (Body& body : flow.bodies) body.spin = {flat ? 0 : dice.real(-1e-3, 1e-3), 0, dice.real(-1e-3, 1e-3)};
   if (dice.one_in(2))
@@ -68,14 +68,54 @@ TEST(GpuChanges, ActAsIfTheCaseHadBeenWrittenSo) {
   compare_changes(Backend::cuda);
 }
 
+TEST(Changes, OfAWallsSpeedTimeNoKernel) {
+  Case flow = closed_box(2, {96, 80, 1});
+  flow.execution = plainest();
+  Simulation plain(flow);
+  for (const int steps_per_pass : {0, 4}) {
+    flow.execution.steps_per_pass = steps_per_pass;
+    Simulation simulation(flow);
+    const ExecutionInfo before = simulation.execution();
+    for (const double speed : {0.02, 0.01, 0.0}) {
+      const Face lid{.type = flow.faces[3].type, .velocity = {speed}};
+      for (Simulation* each : {&simulation, &plain}) {
+        each->set_face(3, lid);
+        each->advance(9);
+      }
+      EXPECT_EQ(simulation.state_hash(), plain.state_hash());
+      EXPECT_EQ(simulation.execution().window, before.window);
+      EXPECT_EQ(simulation.execution().tuning_seconds, before.tuning_seconds);
+    }
+    plain.start_from([](Vec3) { return FlowSample{}; });
+  }
+}
+
+TEST(Changes, RefusedInALaterBlockLeaveTheEarlierBlocksTheirMemory) {
+  Case flow = closed_box(2, {24, 16, 1});
+  flow.faces[2].velocity[0] = 0.02;
+  flow.bodies.push_back({.name = "disc", .shape = Sphere{{5.2, 6.3, 0}, 3.4}, .center = {5.2, 6.3, 0}});
+  flow.execution = plainest();
+  flow.execution.blocks = {2, 1, 1};
+  Simulation refusing(flow), untouched(flow);
+  refusing.advance(30);
+  EXPECT_THROW(
+      refusing.set_face(3, {.type = flow.faces[3].type, .velocity = {Expression("sqrt(20 - x)", {})}}),
+      Error);
+  refusing.advance(10);
+  untouched.advance(40);
+  EXPECT_EQ(refusing.state_hash(), untouched.state_hash());
+}
+
 TEST(Changes, ThatCannotWorkAreRefusedAndLeaveTheFlowAsItWas) {
   Case flow = closed_box(2, {20, 12, 1});
   flow.faces[3].velocity[0] = 0.02;
   Simulation refusing(flow), untouched(flow);
-  EXPECT_THROW(refusing.set_face(3, {.type = FaceType::slip}), Error);
-  EXPECT_THROW(refusing.set_face(3, {.type = FaceType::wall, .velocity = {Expression("sqrt(10 - x)", {})}}),
-               Error);
-  EXPECT_THROW(refusing.set_acceleration({Expression("1e-6 * y", {})}), Error);
+  EXPECT_THROW(refusing.set_face(3, {.type = BoundaryType::slip}), Error);
+  EXPECT_THROW(
+      refusing.set_face(3, {.type = BoundaryType::wall, .velocity = {Expression("sqrt(10 - x)", {})}}),
+      Error);
+  refusing.set_acceleration({Expression("1e-6 * sqrt(10 - x)", {})});
+  EXPECT_THROW(refusing.advance(1), Error);
   refusing.advance(10);
   untouched.advance(10);
   EXPECT_EQ(refusing.state_hash(), untouched.state_hash());

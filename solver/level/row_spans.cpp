@@ -1,4 +1,4 @@
-#include "solver/level/stretches.hpp"
+#include "solver/level/row_spans.hpp"
 
 #include <utility>
 
@@ -17,7 +17,7 @@ void receive_now(Ranks& ranks, int from, void* data, std::size_t bytes) {
   ranks.finish();
 }
 
-// A stretch's owner names the size of each piece to the first rank, and ends with a size of 0.
+// A span's owner names the size of each piece to the first rank, and ends with a size of 0.
 
 void name_piece(Ranks& ranks, std::size_t bytes) { send_now(ranks, 0, &bytes, sizeof bytes); }
 
@@ -32,33 +32,33 @@ void serve_pieces(Ranks& ranks, int owner, Serve&& serve) {
 
 }  // namespace
 
-std::vector<Stretch> find_stretches(Ranks& ranks, const CellBox& share, const CellMask& solid) {
+std::vector<RowSpan> find_row_spans(Ranks& ranks, const CellBox& share, const CellMask& solid) {
   const int layers = share.extents().y == solid.extents().y ? share.extents().z : 1;
-  std::vector<Stretch> own;
+  std::vector<RowSpan> own;
   for (int z = share.begin.z; z < share.end.z; z += layers) {
     const CellBox cells{{share.begin.x, share.begin.y, z}, {share.end.x, share.end.y, z + layers}};
     own.push_back({ranks.rank(), cells, 0, volume(cells.extents()) - solid.count(cells)});
   }
-  std::vector<Stretch> all = ranks.gather_on_all<Stretch>(own);
+  std::vector<RowSpan> all = ranks.gather_on_all<RowSpan>(own);
   std::ranges::sort(all, {},
-                    [](const Stretch& one) { return std::pair(one.cells.begin.z, one.cells.begin.y); });
+                    [](const RowSpan& one) { return std::pair(one.cells.begin.z, one.cells.begin.y); });
   for (std::size_t k = 1; k < all.size(); ++k)
     all[k].fluid_before = all[k - 1].fluid_before + all[k - 1].fluid;
   return all;
 }
 
-void write_in_turn(Ranks& ranks, std::span<const Stretch> stretches, const ByteWriter& write,
-                   const std::function<void(const CellBox&, const ByteWriter&)>& produce) {
-  for (const Stretch& stretch : stretches) {
-    if (ranks.is_first() && stretch.rank == 0) {
-      produce(stretch.cells, write);
+void write_in_order(Ranks& ranks, std::span<const RowSpan> spans, const ByteWriter& write,
+                    const std::function<void(const CellBox&, const ByteWriter&)>& produce) {
+  for (const RowSpan& span : spans) {
+    if (ranks.is_first() && span.rank == 0) {
+      produce(span.cells, write);
     } else if (ranks.is_first()) {
-      serve_pieces(ranks, stretch.rank, [&](std::span<std::byte> piece) {
-        receive_now(ranks, stretch.rank, piece.data(), piece.size());
+      serve_pieces(ranks, span.rank, [&](std::span<std::byte> piece) {
+        receive_now(ranks, span.rank, piece.data(), piece.size());
         write(piece);
       });
-    } else if (stretch.rank == ranks.rank()) {
-      produce(stretch.cells, [&](std::span<const std::byte> piece) {
+    } else if (span.rank == ranks.rank()) {
+      produce(span.cells, [&](std::span<const std::byte> piece) {
         if (piece.empty()) return;
         name_piece(ranks, piece.size());
         send_now(ranks, 0, piece.data(), piece.size());
@@ -68,18 +68,18 @@ void write_in_turn(Ranks& ranks, std::span<const Stretch> stretches, const ByteW
   }
 }
 
-void read_in_turn(Ranks& ranks, std::span<const Stretch> stretches, const ByteReader& read,
-                  const std::function<void(const CellBox&, const ByteReader&)>& consume) {
-  for (const Stretch& stretch : stretches) {
-    if (ranks.is_first() && stretch.rank == 0) {
-      consume(stretch.cells, read);
+void read_in_order(Ranks& ranks, std::span<const RowSpan> spans, const ByteReader& read,
+                   const std::function<void(const CellBox&, const ByteReader&)>& consume) {
+  for (const RowSpan& span : spans) {
+    if (ranks.is_first() && span.rank == 0) {
+      consume(span.cells, read);
     } else if (ranks.is_first()) {
-      serve_pieces(ranks, stretch.rank, [&](std::span<std::byte> piece) {
+      serve_pieces(ranks, span.rank, [&](std::span<std::byte> piece) {
         read(piece);
-        send_now(ranks, stretch.rank, piece.data(), piece.size());
+        send_now(ranks, span.rank, piece.data(), piece.size());
       });
-    } else if (stretch.rank == ranks.rank()) {
-      consume(stretch.cells, [&](std::span<std::byte> piece) {
+    } else if (span.rank == ranks.rank()) {
+      consume(span.cells, [&](std::span<std::byte> piece) {
         if (piece.empty()) return;
         name_piece(ranks, piece.size());
         receive_now(ranks, 0, piece.data(), piece.size());

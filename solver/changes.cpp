@@ -1,0 +1,74 @@
+#include "solver/changes.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "setup/estimate/hydrostatics.hpp"
+
+namespace ostro {
+namespace {
+
+void refuse_change_unless(bool is_allowed, const char* what, const Location& where) {
+  if (!is_allowed)
+    throw Error(ExitCode::bad_input, std::string(what) + "; make a new simulation for that", where);
+}
+
+/// Puts `value` into `slot` and applies it. If that fails, as for an expression that is not finite somewhere,
+/// the old value is put back.
+template <class Value, class Apply>
+void change_or_keep(Value& slot, Value value, Apply&& apply) {
+  std::swap(slot, value);
+  try {
+    apply();
+  } catch (const Error&) {
+    std::swap(slot, value);
+    apply();
+    throw;
+  }
+}
+
+}  // namespace
+
+void Changes::set_face(int number, const Face& face) {
+  Face& own = flow_.faces.at(number);
+  refuse_change_unless(face.type == own.type && face.sponge == own.sponge,
+                       "a face cannot change its type or its sponge", face.where);
+  const bool starts_or_stops = face.is_resting_wall() != own.is_resting_wall();
+  change_or_keep(own, face, [&] {
+    if (starts_or_stops) return level_.rebuild_links();
+    level_.update_driver(std::uint32_t(flow_.bodies.size()) + number);
+  });
+}
+
+void Changes::set_opening(std::size_t number, const Opening& opening) {
+  Opening& own = flow_.openings.at(number);
+  refuse_change_unless(opening.type == own.type && opening.profile == own.profile &&
+                           opening.center == own.center && opening.normal == own.normal &&
+                           opening.radius == own.radius,
+                       "an opening cannot change its type, profile or place", opening.where);
+  change_or_keep(own, opening, [&] {
+    level_.update_driver(std::uint32_t(flow_.bodies.size() + flow_.faces.size() + number));
+  });
+}
+
+void Changes::set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin) {
+  Body& own = flow_.bodies.at(body);
+  if (own.velocity == velocity && own.spin == spin) return;
+  own.velocity = velocity;
+  own.spin = spin;
+  if (!level_.boundaries().has_moved(body)) return level_.rebuild_links();
+  level_.update_driver(std::uint32_t(body));
+}
+
+void Changes::set_acceleration(const VectorExpression& acceleration) {
+  if (!std::ranges::all_of(unbalanced_acceleration(acceleration, level_.units()), &Expression::is_zero))
+    require_general_kernels(level_.machine(), {.key = "forcing.acceleration"});
+  next_acceleration_ = acceleration;
+}
+
+void Changes::before_steps() {
+  if (std::optional<VectorExpression> next = std::exchange(next_acceleration_, std::nullopt))
+    change_or_keep(flow_.acceleration, std::move(*next), [&] { level_.update_force(); });
+}
+
+}  // namespace ostro

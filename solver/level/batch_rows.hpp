@@ -1,0 +1,47 @@
+// Steps go to the device in batches. Each step of a batch has a row of inputs, which are the boundaries'
+// signals and the force, and a row of results, which are the surfaces' tallies and the probes' moments.
+#pragma once
+
+#include <vector>
+
+#include "solver/physics/boundaries.hpp"
+#include "solver/physics/fluid.hpp"
+
+namespace ostro {
+
+class BatchRows {
+ public:
+  BatchRows() = default;
+  /// Collective.
+  BatchRows(Device& device, Ranks& ranks, const Boundaries& boundaries, std::size_t probe_cells);
+
+  /// The most steps that a batch may have. It is the same on all ranks.
+  [[nodiscard]] int capacity() const { return int(forces_.size()); }
+  /// The rows from this one on, as the kernels take them.
+  [[nodiscard]] StepRows from(int row) const { return first_.after(row); }
+
+  /// Evaluates and uploads the inputs of the steps that follow step `done`, unless the rows hold them
+  /// already.
+  void upload_inputs(const Boundaries& boundaries, const Fluid& fluid, double time_step, std::int64_t done,
+                     int steps);
+  /// Makes the next batch upload its inputs, even if they are constant in time.
+  void forget_inputs() { constant_rows_ = 0; }
+
+  void clear_tallies(int steps) const;
+  /// Collective. The tallies are summed over the ranks.
+  [[nodiscard]] std::vector<Tally> download_tallies(int steps) const;
+  /// The slots of other ranks' cells hold zeros.
+  [[nodiscard]] std::vector<Moments<double>> download_probes(int steps) const;
+
+ private:
+  Device* device_ = nullptr;
+  Ranks* ranks_ = nullptr;
+  DeviceArray<double> signals_;
+  DeviceArray<StepForce> forces_;
+  DeviceArray<Tally> tallies_;
+  DeviceArray<Moments<double>> probes_;
+  StepRows first_;
+  int constant_rows_ = 0;  ///< So many rows hold inputs that are right for any later step.
+};
+
+}  // namespace ostro

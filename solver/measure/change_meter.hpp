@@ -1,0 +1,31 @@
+// The cheap checks that are made while a run goes on. They look at the watched cells only: an even but
+// irregular spread of the fluid cells, which stands for the whole field. The calls are collective.
+#pragma once
+
+#include "solver/level/level.hpp"
+
+namespace ostro {
+
+class ChangeMeter {
+ public:
+  explicit ChangeMeter(const Level& level);
+
+  /// Whether all speeds are finite and below one cell a step.
+  [[nodiscard]] bool is_bounded() const;
+  /// Compares the velocities with those of the last call, and remembers the present ones.
+  VelocityChange velocity_change();
+
+  /// The remembered velocities of all ranks, as a checkpoint holds them.
+  [[nodiscard]] std::vector<std::byte> remembered() const;
+  [[nodiscard]] std::size_t remembered_bytes() const { return velocities_.size(); }
+  void set_remembered(std::vector<std::byte> velocities);
+
+ private:
+  ChangeSums compare_with(std::byte* velocities) const;
+
+  const Level& level_;
+  CellSelection cells_;
+  DeviceArray<std::byte> velocities_;
+};
+
+}  // namespace ostro

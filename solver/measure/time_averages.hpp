@@ -1,0 +1,37 @@
+// Time averages of the flow. They are a field of the level from their first sample on.
+//
+// Saved averages hold, little-endian and without gaps: the version and the number of samples (int64); and
+// unless that is zero, each fluid cell's doubles together (by z, y and x), as AveragePlane lists them.
+#pragma once
+
+#include "solver/measure/flow_reader.hpp"
+
+namespace ostro {
+
+class TimeAverages {
+ public:
+  TimeAverages(Level& level, FlowReader& reader) : level_(level), reader_(reader) {}
+
+  [[nodiscard]] std::int64_t samples() const { return samples_; }
+  /// Gives the walls and then these planes of AveragePlane, which are zero before the first sample.
+  [[nodiscard]] FieldSource source(const std::vector<int>& planes) const;
+  void clear();
+
+  // These are collective.
+  void add_sample();
+  std::vector<PlaneAverage> over_planes(int axis);
+  void save(const ByteWriter& write) const;
+  void load(const ByteReader& read);
+
+ private:
+  void allocate();
+  [[nodiscard]] std::vector<BlockAverages> blocks() const;
+  std::vector<double> sum_planes(int axis, double mean_weight);
+
+  Level& level_;
+  FlowReader& reader_;
+  const StoredField* field_ = nullptr;
+  std::int64_t samples_ = 0;
+};
+
+}  // namespace ostro
