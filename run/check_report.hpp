@@ -26,7 +26,7 @@ struct CheckReport {
 
 std::string check_text(const Job& job, const CheckReport& report);
 std::string check_json(const Job& job, const CheckReport& report);
-/// For a case that is refused: one error for each line of the message.
+/// Describes a case that is refused, with one error for each line of the message.
 std::string refusal_json(const Error& error);
 
 }  // namespace ostro

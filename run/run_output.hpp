@@ -37,10 +37,11 @@ class RunOutput {
   void note_divergence();
   /// Returns the snapshot's path.
   std::filesystem::path write_diverged();
-  /// The profiles and summary.json, which are quick to write.
+  /// Writes the profiles and summary.json, which takes little time.
   void write_summary(const Summary& summary);
-  /// The last snapshot and the surfaces of a run that has come to its end, and the pictures and the report of
-  /// any run. A request to stop cuts surfaces and pictures short. Returns warnings, which join summary.json.
+  /// Writes the last snapshot and the surfaces of a run that has come to its end, and the pictures and the
+  /// report of any run. A request to stop cuts surfaces and pictures short. Returns warnings, which join
+  /// summary.json.
   std::vector<std::string> write_slow_outputs(Summary summary, bool is_stopping);
 
  private:

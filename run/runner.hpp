@@ -37,7 +37,7 @@ class Runner {
   Summary run(const std::filesystem::path& folder, EarlierRun earlier = EarlierRun::refuse,
               const RunCallbacks& callbacks = {});
 
-  /// Of the present step. It reads the whole grid; bodies() does not.
+  /// Summarises the present step. That reads the whole grid, which bodies() does not.
   Summary summary();
   /// The last step's forces and coefficients, without statistics. The device is not asked.
   [[nodiscard]] std::vector<BodySummary> bodies() const;
@@ -46,15 +46,15 @@ class Runner {
   /// runner of the same flow; for another, restore and load_checkpoint throw Error (bad input).
   std::shared_ptr<const SavedRun> snapshot();
   void restore(const std::shared_ptr<const SavedRun>& saved);
-  /// One file, in the format of checkpoint/latest.ckpt.
+  /// Writes one file, in the format of checkpoint/latest.ckpt.
   void save_checkpoint(const std::filesystem::path& file);
-  /// From such a file, or from an output folder.
+  /// Reads such a file, or the checkpoint of an output folder.
   void load_checkpoint(const std::filesystem::path& path);
 
   [[nodiscard]] const Job& job() const;
-  /// About the case and its set-up.
+  /// Returns the warnings about the case and its set-up.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
-  /// For fields, probes and other measurements. Step it only through the runner.
+  /// Gives access to fields, probes and other measurements. Step it only through the runner.
   Simulation& simulation();
   /// The same, for set_face() and its like. A divergence is then not replayed from before the change.
   Simulation& simulation_to_change();

@@ -157,7 +157,8 @@ std::int64_t estimate_disk_bytes(const Job& job, const Scaling& scaling) {
     bytes += times(schedule.probes[probe]) * double(flow.probes[probe].points.size()) * 8 * column_bytes;
 
   if (job.checkpoint.enabled) {
-    // While one is being written there are three. A run that asks for no schedule is taken to write one.
+    // The folder holds three checkpoints while one is being written. A run with no schedule for them is taken
+    // to write one.
     const double copies = job.checkpoint.every_steps || job.checkpoint.every_minutes ? 3 : 1;
     bytes += copies * double(volume(flow.domain.cells)) * bytes_per_update(flow.numerics) / 2;
   }

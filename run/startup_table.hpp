@@ -20,7 +20,7 @@ struct TableRow {
 std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, const Resources& resources,
                                     std::int64_t free_disk_bytes = -1);
 
-/// In bytes, for one rank.
+/// The figures are in bytes, and for one rank.
 struct MemoryFigures {
   std::int64_t needed = 0, free = 0;
 };
@@ -30,7 +30,7 @@ MemoryFigures host_memory(const Resources& resources);
 /// What the run allocates on a GPU. On a CPU these are the host's figures.
 MemoryFigures device_memory(const Resources& resources);
 
-/// One line a row, with the values aligned.
+/// Writes each row on a line, with the values aligned.
 std::string format_table(const std::vector<TableRow>& rows);
 
 /// The steps that the run takes unless it stops early.
@@ -42,14 +42,12 @@ std::int64_t estimate_disk_bytes(const Job& job, const Scaling& scaling);
 /// What is free on the disk of `path`, which need not exist yet. Negative if unknown.
 std::int64_t free_disk_bytes(const std::filesystem::path& path);
 
-/// One warning if the output may not fit in `free_bytes`. None if it fits, or if that is negative.
+/// Warns if the output may not fit in `free_bytes`. A negative figure is unknown, and gives no warning.
 std::vector<std::string> disk_warnings(const Job& job, const Scaling& scaling, std::int64_t free_bytes);
 
-/// "(0.2, 0.15)"
+/// These three give texts such as "(0.2, 0.15)", "1.5 GiB" and "3 min 20 s".
 std::string format_vector(Vec3 vector, int dimensions);
-/// "1.5 GiB"
 std::string format_bytes(std::int64_t bytes);
-/// "12 s", "3 min 20 s", "2 h 05 min"
 std::string format_duration(double seconds);
 
 }  // namespace ostro

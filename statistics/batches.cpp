@@ -83,7 +83,7 @@ double drift_bias(const BinnedSeries& series, int channel, const std::vector<dou
   const auto time = [&](int third) {
     return time_of ? time_of(thirds[third], thirds[third + 1]) : (thirds[third] + thirds[third + 1]) / 2;
   };
-  // Two samples do not show a drift slowing down.
+  // Two samples cannot show whether a drift slows down.
   if (means.size() == 2)
     return time_of && time(1) > time(0)
                ? 2 * series.end() * std::abs(means[1] - means[0]) / (time(1) - time(0))
@@ -97,7 +97,7 @@ double drift_bias(const BinnedSeries& series, int channel, const std::vector<dou
     tested.insert(tested.begin(), tested.front() - length);
   if (tested.size() <= 6 && !time_of) return 0;
   const double early = means[1] - means[0], late = means[2] - means[1];
-  // So faint a drift of an oscillation is the slip of its phase against the batches.
+  // In an oscillation, a drift this faint comes from its phase slipping against the batches.
   if (std::abs(late) < 1e-5 * (found.max - found.min)) return 0;
   if (!(early * late > 0) ||
       !drifts(batch_means(series, channel, tested), std::min(std::abs(early), std::abs(late))))
@@ -111,7 +111,7 @@ double drift_bias(const BinnedSeries& series, int channel, const std::vector<dou
   return std::abs(means[2] - found.mean) + 2 * left;
 }
 
-/// Those of the last `count` periods.
+/// Returns the edges of the last `count` periods.
 std::vector<double> period_edges(const BinnedSeries& series, double period, int count, int batches) {
   return equal_parts(std::max(series.end() - count * period, series.begin()), series.end(), batches);
 }
@@ -167,7 +167,7 @@ SignalStatistics summarize_periods(const BinnedSeries& series, int channel, doub
       series, channel, from, period_edges(series, rhythm.period, batches * periods_per_batch, batches));
   if (periods >= 3) return found;
 
-  // One or two periods are judged with those before them.
+  // One or two periods are too few to judge, so those before them are used too.
   const int known = std::min(3, rhythm.periods_between(std::max(rhythm.from, series.begin()), series.end()));
   if (known < 2) {
     found.interval = (found.max - found.min) / 2;

@@ -28,7 +28,7 @@ class BinnedSeries {
   BinnedSeries(std::size_t channels, std::size_t capacity, double widest_bin, double begin = 0)
       : channels_(channels), capacity_(capacity), widest_bin_(widest_bin), begin_(begin), end_(begin) {}
 
-  /// One value for each channel, held over the next `steps` steps.
+  /// Takes one value for each channel, and holds it over the next `steps` steps.
   void add(std::span<const double> values, double steps = 1);
 
   [[nodiscard]] int channels() const { return int(channels_); }

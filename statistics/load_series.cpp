@@ -15,17 +15,17 @@ constexpr std::array coefficient_channels{drag_channel, lift_channel};
 std::vector<double> cycle_starts(const BinnedSeries& series, int channel, double from, double range_from) {
   const auto range = series.tally(channel, range_from, series.end());
   const auto other = series.tally(1 - channel, range_from, series.end());
-  const double level = (range.min + range.max) / 2, amplitude = (range.max - range.min) / 2;
+  const double midline = (range.min + range.max) / 2, amplitude = (range.max - range.min) / 2;
   const double largest_force = std::max({-range.min, range.max, -other.min, other.max});
   if (!(amplitude > 1e-3 * largest_force)) return {};
 
-  // A rise counts only after a clear dip, so that ripples on the way do not.
+  // A rise counts only after a clear dip, so that ripples are not taken for periods.
   std::vector<double> starts;
   bool dipped = false;
   const auto first = std::size_t(std::ceil(std::max(from - series.begin(), 0.0) / series.width()));
   for (std::size_t bin = first; bin + 1 < series.full_bins(); ++bin) {
-    const double here = series.mean_of_bin(channel, bin) - level;
-    const double next = series.mean_of_bin(channel, bin + 1) - level;
+    const double here = series.mean_of_bin(channel, bin) - midline;
+    const double next = series.mean_of_bin(channel, bin + 1) - midline;
     dipped = dipped || here < -amplitude / 2;
     if (!dipped || next < 0) continue;
     starts.push_back(series.begin() + (double(bin) + 0.5 + here / (here - next)) * series.width());
@@ -52,7 +52,7 @@ struct Cycles {
   std::vector<double> starts;
 };
 
-/// Of the lift, or of the drag where the lift is at rest.
+/// The oscillation is read from the lift, or from the drag where the lift is at rest.
 Cycles load_cycles(const BinnedSeries& series, double from, double range_from) {
   const Cycles lift{lift_channel, cycle_starts(series, lift_channel, from, range_from)};
   return lift.starts.empty() ? Cycles{drag_channel, cycle_starts(series, drag_channel, from, range_from)}

@@ -29,8 +29,8 @@ class LoadSeries {
   /// Takes the forces of steps 1, 2, 3, ...
   void add(double drag, double lift, Vec3 force = {});
 
-  /// Over the steps after `from`, or, without it, after the start-up transient. The means cover whole periods
-  /// of the rhythm, or else of the forces' own oscillation.
+  /// Covers the steps after `from`, or, without it, after the start-up transient. The means cover whole
+  /// periods of the rhythm, or else of the forces' own oscillation.
   [[nodiscard]] LoadStatistics statistics(std::optional<double> from = {},
                                           const std::optional<Rhythm>& rhythm = {}) const;
   /// Whether a faint swing or drift of the force has grown through the second half of the steps after `from`.

@@ -36,7 +36,8 @@ SignalStatistics SampledSeries::statistics(int channel, double from,
   from = std::max(from, begin());
   if (rhythm && rhythm->periods_between(from, end()) > 0) {
     SignalStatistics found = summarize_periods(series_, channel, from, *rhythm);
-    // The samples of a period sum a pulse with corners to second order only.
+    // A sum of samples integrates a pulse with corners only to second order, and the interval allows for
+    // that.
     const double samples = series_.tally(series_.channels() - 1, end() - rhythm->period, end()).sum;
     found.interval += 3 * (found.max - found.min) / (samples * samples);
     return found;

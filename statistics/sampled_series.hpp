@@ -35,10 +35,10 @@ class SampledSeries {
   std::span<const double> load(std::span<const double> saved);
 
  private:
-  /// No more than there are samples, which would pass one sample off as several.
+  /// Makes no more batches than there are samples, since one sample would otherwise count as several.
   [[nodiscard]] std::vector<double> batch_edges(double from, int most) const;
 
-  BinnedSeries series_;  ///< With one more channel, whose sum counts the samples.
+  BinnedSeries series_;  ///< It has an extra channel, whose sum counts the samples.
   BinnedSeries times_;   ///< The samples' own steps, held as their values are.
 };
 

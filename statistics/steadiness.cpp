@@ -19,7 +19,7 @@ Changes changes_since(Changes changes, double from) {
   return changes.last(count);
 }
 
-/// The least-squares slope of the logarithm of the change in a step, with its sign turned.
+/// Fits an exponential decay to the change per step by least squares, and returns its rate.
 double decay_rate(Changes changes) {
   double centre = 0, moment = 0, spread = 0;
   for (const FlowChange& change : changes) centre += middle_of(change) / double(changes.size());

@@ -33,11 +33,11 @@ class Steadiness {
   explicit Steadiness(double own_rate) : own_rate_(own_rate) {}
 
   void add(const FlowChange& change);
-  /// At the last test, from the tests that began at or after the step `from`.
+  /// Estimates the state at the last test, from the tests that began at or after the step `from`.
   [[nodiscard]] SteadyEstimate estimate(double from) const;
 
   void save(std::vector<double>& out) const;
-  /// Takes what save() gave, or nothing.
+  /// Takes what save() gave. An empty span clears the tests.
   void load(std::span<const double> saved);
 
  private:

@@ -85,7 +85,8 @@ Landmark nearest_landmark(const Simulation& simulation, Vec3 position) {
   return nearest;
 }
 
-/// The cheapest first. Ostro has already tried what the case leaves to it, unless a program drives the run.
+/// The cheapest remedy comes first. Ostro has already tried what the case leaves to it, unless a program
+/// drives the run.
 std::vector<std::string> divergence_remedies(const Simulation& simulation) {
   const Case& flow = simulation.flow();
   const Numerics& numerics = flow.numerics;

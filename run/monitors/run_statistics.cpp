@@ -105,7 +105,7 @@ bool RunStatistics::is_growing() const {
     return series.grows_after(double(nudge_step_.value_or(0)));
   };
   const std::optional<Rhythm> rhythm = settling_.rhythm();
-  // The swings of a pulse are alike only over whole periods.
+  // Under a pulsing drive, swings can be compared only over whole periods.
   const bool is_comparable =
       rhythm ? rhythm->periods_between(std::max(rhythm->from, double(nudge_step_.value_or(0))),
                                        totals_.end()) >= 4
@@ -117,7 +117,8 @@ bool RunStatistics::is_growing() const {
 SignalStatistics RunStatistics::of_totals(const SampledSeries& totals, int channel, double from) const {
   if (channel == pressure_drop_channel) return pressure_drop(totals, from);
   SignalStatistics found = totals.statistics(channel, from, settling_.rhythm());
-  // A pressure is rounded as its difference from the level is, and a square twice as much as its root.
+  // The rounding of a pressure goes with its difference from the pressure level. That of a square is twice
+  // that of its root.
   const bool is_pressure = channel >= first_port_channel && (channel - first_port_channel) % 2 == 1;
   const bool is_square = channel == energy_channel || channel == enstrophy_channel;
   found.interval += settling_.rounding() * (is_square ? 2 : 1) *

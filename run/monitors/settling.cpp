@@ -22,8 +22,9 @@ double steps_for_sound(const Scaling& scaling) {
   return std::numbers::sqrt3 * scaling.sound_path / scaling.units.spacing;
 }
 
-/// In 1 / steps: that of viscosity across the reference length, and of a stream that flushes the domain. The
-/// profile at an outlet that absorbs settles more slowly than its mean pressure, by the Mach number.
+/// Returns the rate per step at which the flow settles through viscosity across the reference length and
+/// through a stream that flushes the domain. The profile at an absorbing outlet settles more slowly than its
+/// mean pressure, by the factor of the Mach number, and may set the rate.
 double own_rate_of(const Case& flow, const Scaling& scaling) {
   const double wave_number = std::numbers::pi / scaling.reference_length;
   const double flushing =
@@ -87,7 +88,7 @@ const Settling::Timing& Settling::timing() const {
 double Settling::compare_results(Simulation& simulation) {
   const Case& flow = job_.flow;
   const double speed = scaling_.reference_velocity, length = scaling_.reference_length;
-  // Against a tenth of these, a result that is zero by symmetry counts as settled.
+  // A result that is zero by symmetry has no size of its own, so it is compared with a tenth of these scales.
   const double stress = flow.density * speed * (speed / 2 + flow.viscosity / length);
   const double area = flow.domain.dimensions == 2 ? length : length * length;
   std::vector<double> results, sizes;

@@ -34,7 +34,7 @@ struct SnapshotSeries {
 
 inline constexpr const char* main_series_name = "fields";
 
-/// Empty if the job writes no fields.
+/// Returns no series if the job writes no fields.
 std::vector<SnapshotSeries> snapshot_series(const Job& job, const Scaling& scaling);
 /// Every file that Snapshots may write, as OutputFolder::refuse_foreign_files takes them.
 std::vector<std::string> snapshot_names(const Job& job, const Scaling& scaling);
@@ -51,7 +51,7 @@ class Snapshots {
   /// Both copy the fields and return; another thread writes them.
   void write_due(Simulation& simulation);
   void write_all(Simulation& simulation);
-  /// The whole domain, whatever the job asks for. Returns the name of the file.
+  /// Writes the whole domain, whatever the job asks for. Returns the name of the file.
   std::string write_diverged(Simulation& simulation);
 
   /// Joins and lists the snapshots whose pieces are on the disk by now.

@@ -14,7 +14,7 @@ bool is_sound(const FlowTotals& totals, const Units& units);
 /// The largest difference of the lattice density between two ports.
 double port_density_range(const Units& units, const FlowTotals& totals, const std::vector<PortFlow>& ports);
 
-/// About mass drift and density variation. Each names a key and a value to try.
+/// Warns of mass drift and density variation. Each warning names a key and a value to try.
 std::vector<std::string> accuracy_warnings(const Case& flow, const Scaling& scaling, const FlowTotals& totals,
                                            const std::vector<PortFlow>& ports);
 

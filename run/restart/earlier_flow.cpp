@@ -29,7 +29,7 @@ std::string fault_of(Ranks& ranks, const std::function<void()>& attempt) {
   return first == sizes.end() ? "" : std::string(all.data(), *first);
 }
 
-/// Returns what kept it from filling `placed`.
+/// Fills `placed` from the folder's checkpoint. Returns the reason if it could not.
 std::string read_checkpoint_flow(const std::filesystem::path& folder, const Execution& execution,
                                  PlacedField& placed) {
   Ranks& ranks = *execution.ranks;
@@ -60,7 +60,7 @@ std::string read_checkpoint_flow(const std::filesystem::path& folder, const Exec
   return "";
 }
 
-/// Pieces have a second number in their names.
+/// Passes over the ranks' pieces, which have a second number in their names.
 std::string last_snapshot_name(const std::filesystem::path& series) {
   std::string last;
   std::error_code absent;

@@ -16,7 +16,7 @@ struct StoredSummary {
   std::string state_hash;
 };
 
-/// Nothing if the folder has no summary.json that can be read.
+/// Returns nothing if the folder has no summary.json that can be read.
 std::optional<StoredSummary> read_stored_summary(const std::filesystem::path& folder);
 
 /// The step of the last row of history.csv; zero if there is none.

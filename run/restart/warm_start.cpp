@@ -10,7 +10,7 @@ namespace {
 
 constexpr int widest_reach = 3;
 
-/// In points of the earlier grid.
+/// Returns a position along one axis, counted in points of the earlier grid.
 double place_along(const PlacedField& earlier, int axis, int points, double position) {
   const double place = (position - earlier.first_point[axis]) / earlier.spacing[axis];
   return earlier.periodic[axis] && points > 1 ? place : std::clamp(place, 0.0, points - 1.0);
@@ -110,8 +110,8 @@ Simulation start_simulation(const Job& job, const Progress& progress) {
   Simulation simulation(job.flow, progress);
   Ranks& ranks = *job.flow.execution.ranks;
   const PointSlots slots = ranks.count() > 1 ? trade_for_share(earlier, simulation, ranks) : PointSlots();
-  const double level = simulation.scaling().units.pressure_level;
-  simulation.start_from([&](Vec3 position) { return interpolate(earlier, position, level, slots); });
+  const double pressure_level = simulation.scaling().units.pressure_level;
+  simulation.start_from([&](Vec3 position) { return interpolate(earlier, position, pressure_level, slots); });
   return simulation;
 }
 
@@ -125,7 +125,7 @@ FlowSample interpolate(const PlacedField& earlier, Vec3 position, double pressur
     place[axis] = place_along(earlier, axis, grid.cells[axis], position[axis]);
   const Int3 base{int(std::floor(place.x)), int(std::floor(place.y)), int(std::floor(place.z))};
 
-  // A hat function one cell wide; then wider ones, for new fluid where the earlier grid had solid.
+  // The weights are a hat function one cell wide. Wider ones serve where the earlier grid had solid.
   for (int reach = 1; reach <= widest_reach; ++reach) {
     FlowSample sum;
     double weights = 0;

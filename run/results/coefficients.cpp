@@ -11,7 +11,8 @@
 namespace ostro {
 namespace {
 
-/// In 2D it is the reference length, of which a body that a face cuts has its share, as it has in 3D.
+/// In 2D the reference area is the reference length. A body that a face cuts gets only the share of it that
+/// lies in the domain, as its frontal area does in 3D.
 double length_in_domain(const Body& body, const Case& flow, double length) {
   const int across = std::abs(flow.reference.drag_direction.x) > 0.7 ? 1 : 0;
   if (!std::holds_alternative<Sphere>(body.shape) || flow.domain.periodic[across])

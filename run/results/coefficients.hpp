@@ -16,17 +16,17 @@ struct ForceScale {
   [[nodiscard]] double cl(Vec3 force) const { return dot(lift, force); }
 };
 
-/// One for each body.
+/// Returns one scale for each body.
 std::vector<ForceScale> force_scales(const Simulation& simulation);
 
 /// Whether the body stands in a stream of known speed. A vessel, a rock, the wall of a channel and a rotor in
 /// a tank do not, and their cd and cl mean nothing.
 bool has_coefficients(const Body& body, const Case& flow);
 
-/// The velocity, pressure and outflow faces, then the openings.
+/// Names the velocity, pressure and outflow faces, and then the openings.
 std::vector<std::string> port_names(const Case& flow);
 
-/// One for each of port_names().
+/// Returns one flow for each of port_names().
 std::vector<PortFlow> measure_ports(Simulation& simulation);
 
 /// Both are zero where nothing enters.

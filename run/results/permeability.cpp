@@ -153,7 +153,7 @@ std::optional<Permeability> Permeameter::measure(Simulation& simulation, const F
   const Passage* main = nullptr;
   for (const Passage& passage : passages_) {
     const int axis = passage.axis;
-    // A stream blown past a body or two is a wind tunnel.
+    // A stream that is blown past a body or two is a wind tunnel, and has no permeability.
     if (passage.is_blown && !passage.fills_section && totals.porosity > 0.9) return std::nullopt;
     const double weight = acceleration[axis] * (passage.taps[1].position - passage.taps[0].position);
     const double fall =

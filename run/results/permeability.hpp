@@ -10,8 +10,8 @@ namespace ostro {
 
 struct PorousSample {
   double length = 0, porosity = 0;
-  /// On the superficial speed and the root of the permeability. It is zero for a straight passage, in which
-  /// inertia plays no part.
+  /// The Reynolds number is formed with the superficial speed and the root of the permeability. It is zero
+  /// for a straight passage, in which inertia plays no part.
   double reynolds = 0;
   bool fills_section =
       false;  ///< Whether its solids reach from side to side, as those of a model in a tunnel do not.
@@ -27,8 +27,8 @@ class Permeameter {
  public:
   explicit Permeameter(const Simulation& simulation);
 
-  /// Nothing unless a uniform force or a pressure difference between opposite faces drives the fluid through
-  /// bodies.
+  /// Returns nothing unless a uniform force or a pressure difference between opposite faces drives the fluid
+  /// through bodies.
   [[nodiscard]] std::optional<Permeability> measure(Simulation& simulation, const FlowTotals& totals,
                                                     const std::vector<PortFlow>& ports) const;
 

@@ -20,15 +20,15 @@ Verdict verdict_named(const std::string& name) {
   return Verdict::doubtful;
 }
 
-void Trust::doubt(Verdict level, const std::vector<std::string>& paths, const std::string& why) {
+void Trust::doubt(Verdict severity, const std::vector<std::string>& paths, const std::string& why) {
   constexpr int most_named = 12;
-  if (level == Verdict::sound) return;
+  if (severity == Verdict::sound) return;
   std::string names;
   int count = 0;
   for (auto path = paths.begin(); path != paths.end(); ++path) {
     const auto result = results.find(*path);
     if (result == results.end() || std::find(paths.begin(), path, *path) != path) continue;
-    result->second = std::max(result->second, level);
+    result->second = std::max(result->second, severity);
     if (++count <= most_named) names += (count > 1 ? ", " : "") + *path;
   }
   if (count == 0) return;
@@ -37,9 +37,9 @@ void Trust::doubt(Verdict level, const std::vector<std::string>& paths, const st
   } else if (count > most_named) {
     names += fmt::format(" and {} more", count - most_named);
   }
-  const std::string reason = fmt::format("{}: {}. It touches {}", name_of(level), why, names);
-  reasons.insert(level > verdict ? reasons.begin() : reasons.end(), reason);
-  verdict = std::max(verdict, level);
+  const std::string reason = fmt::format("{}: {}. It touches {}", name_of(severity), why, names);
+  reasons.insert(severity > verdict ? reasons.begin() : reasons.end(), reason);
+  verdict = std::max(verdict, severity);
 }
 
 std::vector<std::string> Trust::all_paths() const {

@@ -21,10 +21,10 @@ struct Trust {
   /// By their paths in the summary, such as bodies.car.cd. A mean shares the verdict of its last value.
   std::map<std::string, Verdict> results;
 
-  /// Lowers the verdicts of those of `paths` that are results. Without any it does nothing.
-  void doubt(Verdict level, const std::vector<std::string>& paths, const std::string& why);
+  /// Lowers the verdicts of those of `paths` that are results. If none is, it does nothing.
+  void doubt(Verdict severity, const std::vector<std::string>& paths, const std::string& why);
   [[nodiscard]] std::vector<std::string> all_paths() const;
-  /// That of the nearest result above the path, or else the worst of all.
+  /// Returns the verdict of the nearest result that contains the path, or else the worst of all.
   [[nodiscard]] Verdict of(const std::string& path) const;
 };
 

@@ -77,17 +77,17 @@ void check_compressibility(const Summary& summary, const Evidence& evidence, Tru
   const Verdict anywhere = verdict_for(extremes.density_variation, 0.1, 0.3);
   const bool is_of_ports = between_ports >= anywhere;
   const double range = is_of_ports ? extremes.port_density_range : extremes.density_variation;
-  if (const Verdict level = std::max(between_ports, anywhere); level != Verdict::sound)
+  if (const Verdict severity = std::max(between_ports, anywhere); severity != Verdict::sound)
     trust.doubt(
-        level, trust.all_paths(),
+        severity, trust.all_paths(),
         fmt::format("the pressure range changed the lattice density by up to {:.2g} % {}, so the fluid was "
                     "not incompressible; {}",
                     100 * range, is_of_ports ? "between the ports" : "across the flow",
                     shorten(std::sqrt((is_of_ports ? 0.01 : 0.03) / range))));
   const double speed = extremes.max_speed / units.velocity();
-  if (const Verdict level = verdict_for(speed, 0.2, 0.35); level != Verdict::sound)
+  if (const Verdict severity = verdict_for(speed, 0.2, 0.35); severity != Verdict::sound)
     trust.doubt(
-        level, trust.all_paths(),
+        severity, trust.all_paths(),
         fmt::format("the flow reached {:.2g} cells a step, which is near the lattice's speed of sound; {}",
                     speed, shorten(0.1 / speed)));
 }

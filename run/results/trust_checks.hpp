@@ -22,14 +22,14 @@ Trust judge_trust(const Summary& summary, const Evidence& evidence, Simulation& 
 void check_settling(const Summary& summary, const Evidence& evidence, Trust& trust);
 void check_resolution(const Summary& summary, const Evidence& evidence, Simulation& simulation, Trust& trust);
 
-/// Above the first limit it is doubtful, and above the second unsound.
+/// A value above the first limit is doubtful, and one above the second is unsound.
 inline Verdict verdict_for(double value, double doubtful, double unsound) {
   return value > unsound ? Verdict::unsound : value > doubtful ? Verdict::doubtful : Verdict::sound;
 }
 
 std::vector<std::string> results_of_body(const BodySummary& body);
-/// Those that follow from the resistance of the passages: all that the case does not prescribe, but for the
-/// bodies'.
+/// Returns the results that follow from the resistance of the passages. They are all those that the case does
+/// not prescribe, except the bodies'.
 std::vector<std::string> results_of_passages(const Summary& summary, const Case& flow);
 
 }  // namespace ostro

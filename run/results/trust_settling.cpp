@@ -63,10 +63,10 @@ void check_intervals(const Summary& summary, const FlowStatistics& flow, Trust& 
     widest = std::max(widest, share);
     paths.push_back(path);
   }
-  for (const auto& [level, found] : by_verdict) {
+  for (const auto& [severity, found] : by_verdict) {
     const std::string how = found.first < 1 ? fmt::format("uncertain by up to {:.2g} %", 100 * found.first)
                                             : "as uncertain as they are large";
-    trust.doubt(level, found.second,
+    trust.doubt(severity, found.second,
                 fmt::format("the flow has not settled, and its means are still {}; {}", how, run_longer));
   }
 }
@@ -75,8 +75,8 @@ void check_intervals(const Summary& summary, const FlowStatistics& flow, Trust& 
 
 void check_settling(const Summary& summary, const Evidence& evidence, Trust& trust) {
   const Settling& settling = evidence.settling;
-  const auto doubt_all = [&](Verdict level, const std::string& why) {
-    trust.doubt(level, trust.all_paths(), why);
+  const auto doubt_all = [&](Verdict severity, const std::string& why) {
+    trust.doubt(severity, trust.all_paths(), why);
   };
   SteadyEstimate estimate = settling.estimate();
   const bool is_rounded = estimate.is_round_off || settling.rounding() > estimate.distance;
@@ -88,7 +88,7 @@ void check_settling(const Summary& summary, const Evidence& evidence, Trust& tru
                      fmt::format("the flow is {}; {}", distance,
                                  is_rounded ? "leave numerics.precision to Ostro" : "lower run.steady"));
   }
-  // Of a flow that decays or follows a changing drive, the course in time is the result.
+  // A flow that decays or follows a changing drive need not settle, since its course in time is the result.
   const std::optional<Rhythm> rhythm = settling.rhythm();
   const bool is_to_settle = settling.is_driven() && (rhythm || settling.has_constant_drive(summary.steps));
   const bool is_ramping =
