@@ -58,8 +58,11 @@ TEST_P(StoredFormat, TheCheckpointBringsBackItsAveragesAndStatistics) {
   const auto before = nlohmann::json::parse(read_file(stored / "summary.json")).flatten();
   const auto now = nlohmann::json::parse(summary_json(summary)).flatten();
   EXPECT_EQ(summary.state_hash, before.at("/state_hash").get<std::string>());
+  // A rod in a fast stream is no porous sample, though a stored summary may give it a permeability.
+  EXPECT_FALSE(summary.permeability);
   for (const auto& [key, value] : before.items()) {
-    if (key.starts_with("/warnings") || key.starts_with("/performance/trials")) continue;
+    if (key.starts_with("/warnings") || key.starts_with("/performance/trials") || has(key, "/permeability"))
+      continue;
     ASSERT_TRUE(now.contains(key)) << key;
     // A number that is not finite is null, and so is an empty list once it is flattened.
     if (value.is_null() || now.at(key).is_null()) continue;
