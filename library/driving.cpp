@@ -1,7 +1,4 @@
 // The calls of the public Simulation that set the flow up, move it or store it.
-#include <algorithm>
-#include <chrono>
-
 #include "config_grid.h"
 #include "io/case/picked_job.hpp"
 #include "library/state.hpp"
@@ -28,23 +25,12 @@ Simulation Simulation::from_text(std::string_view text, const std::filesystem::p
 }
 
 void Simulation::step(std::int64_t count, const ShouldStop& should_stop) {
-  using Clock = std::chrono::steady_clock;
-  constexpr double seconds_between_answers = 0.1;
   Runner& runner = state_->runner;
   if (!should_stop) return runner.step(count);
-
-  // Cutting the way into pieces by the clock changes no result.
-  const std::int64_t preferred = runner.simulation().preferred_steps();
-  const std::int64_t pass = runner.simulation().execution().steps_per_pass;
   do {
-    const auto affordable = std::int64_t(state_->steps_per_second * seconds_between_answers);
-    const std::int64_t unit = affordable >= preferred ? preferred : pass;
-    const std::int64_t piece = std::min(count, std::max(affordable / unit * unit, unit));
-    const auto start = Clock::now();
-    runner.step(piece);
-    const std::chrono::duration<double> taken = Clock::now() - start;
-    if (piece > 0) state_->steps_per_second = double(piece) / std::max(taken.count(), 1e-7);
-    count -= piece;
+    const std::int64_t slice = state_->pace.next_slice(runner.simulation(), count);
+    state_->pace.time(slice, [&] { runner.step(slice); });
+    count -= slice;
   } while (count > 0 && !should_stop());
 }
 
@@ -67,7 +53,7 @@ std::string Simulation::run(const Output& output, const ShouldStop& should_stop)
   const bool is_fresh = state_->runner.simulation().step() == 0 && state_->changes.settings().empty();
   Summary summary;
   if (std::optional<Job> stored =
-          output.resume ? job_for_checkpoint(state_->loaded, output.out) : std::nullopt) {
+          output.resume ? job_for_checkpoint(state_->changes.loaded(), output.out) : std::nullopt) {
     auto resumed = std::make_unique<State>(std::move(*stored));
     resumed->changes.load_with(state_->changes.settings(), [] {});
     summary = run_on(*resumed, earlier);
@@ -76,7 +62,7 @@ std::string Simulation::run(const Output& output, const ShouldStop& should_stop)
     summary = run_on(*state_, earlier);
   }
   while (summary.divergence && is_fresh) {
-    std::optional<Job> safer = safer_job(state_->loaded, summary.time);
+    std::optional<Job> safer = safer_job(state_->changes.loaded(), summary.time);
     if (!safer) break;
     state_ = std::make_unique<State>(std::move(*safer));
     summary = run_on(*state_, EarlierRun::retry);
@@ -106,7 +92,7 @@ void Simulation::save_checkpoint(const std::filesystem::path& file) {
 }
 
 void Simulation::load_checkpoint(const std::filesystem::path& path) {
-  std::optional<Job> stored = job_for_checkpoint(state_->loaded, path);
+  std::optional<Job> stored = job_for_checkpoint(state_->changes.loaded(), path);
   std::unique_ptr<State> other = stored ? std::make_unique<State>(std::move(*stored)) : nullptr;
   State& state = other ? *other : *state_;
   state.changes.load_with(checkpoint_settings(path), [&] { state.runner.load_checkpoint(path); });

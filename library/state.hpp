@@ -1,19 +1,20 @@
 // What stands behind a public Simulation.
 #pragma once
 
-#include "library/changed_case.hpp"
 #include "ostro/simulation.hpp"
+#include "run/changed_case.hpp"
+#include "run/pace.hpp"
 
 namespace ostro::api {
 
 struct __attribute__((visibility("hidden"))) Simulation::State {
-  explicit State(Job job) : loaded(std::move(job)), runner(loaded) {}
+  explicit State(Job job) : runner(std::move(job)) {}
 
-  Job loaded;  ///< Without the values changed since.
   Runner runner;
   ChangedCase changes{runner};
-  /// A low guess, until steps have been timed.
-  double steps_per_second = 2e7 / double(volume(runner.job().flow.domain.cells));
+  /// Its rate is a low guess, until steps have been timed.
+  Pace pace{.seconds_per_slice = 0.1,
+            .steps_per_second = 2e7 / double(volume(runner.job().flow.domain.cells))};
 };
 
 }  // namespace ostro::api

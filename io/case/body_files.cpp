@@ -104,7 +104,7 @@ void place_points(std::span<Vec3> points, const CaseNode& body, Reading& reading
 std::optional<Shape> read_mesh_body(const CaseNode& body, const std::optional<Domain>& domain,
                                     Reading& reading) {
   const CaseNode& solid = body["solid"];
-  if (solid.exists() != solid.valid) return std::nullopt;
+  if (solid.is_faulty()) return std::nullopt;
   if (solid.kind == CaseNode::Kind::list)
     throw file_body_fault(
         solid, "for a mesh it must be below, inside or none; numbers are for the values of an image");
@@ -143,7 +143,7 @@ std::optional<Shape> read_mesh_body(const CaseNode& body, const std::optional<Do
 std::optional<Shape> read_image_body(const CaseNode& body, const std::optional<Domain>& domain,
                                      Reading& reading) {
   for (const char* key : {"cells", "solid", "threshold", "channel"}) {
-    if (body[key].exists() != body[key].valid) return std::nullopt;
+    if (body[key].is_faulty()) return std::nullopt;
   }
   const CaseNode& solid = body["solid"];
   if (solid.valid && solid.children.empty())

@@ -1,6 +1,5 @@
 #include "io/case/case_schema.hpp"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "io/case/keys.hpp"
@@ -55,13 +54,12 @@ Schema schema_of_list(Schema item, std::size_t least, std::size_t most) {
 Schema schema_of_variants(const Key& key, const Key& section) {
   Schema choices;
   for (const Key& selector : section.keys) {
-    if (selector.name != "type" && selector.group != "variant") continue;
+    if (!selector.selects_variant()) continue;
     Schema choice = schema_requiring(selector.name);
     for (const std::string& word : selector.words) {
-      if (std::ranges::count(key.variants, word) > 0)
-        choice["properties"][selector.name]["enum"].push_back(word);
+      if (key.applies_to(word)) choice["properties"][selector.name]["enum"].push_back(word);
     }
-    const bool is_variant = selector.words.empty() && std::ranges::count(key.variants, selector.name) > 0;
+    const bool is_variant = selector.words.empty() && key.applies_to(selector.name);
     if (is_variant || choice.contains("properties")) choices.push_back(choice);
   }
   return schema_with("anyOf", choices);
@@ -162,6 +160,11 @@ Schema schema_of_key(const Key& key) {
   if (key.type == Key::Type::section && !key.is_required && schema.contains("type"))
     schema["type"].push_back("null");
   schema["description"] = key.help;
+  const bool shows_default = key.form == Key::Form::single && !key.is_required && !key.has_word("auto");
+  if (shows_default && !key.default_text.empty()) {
+    const Schema number_or_flag = Schema::parse(key.default_text, nullptr, false);
+    schema["default"] = number_or_flag.is_discarded() ? Schema(key.default_text) : number_or_flag;
+  }
   return schema;
 }
 

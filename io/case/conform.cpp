@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/spelling.hpp"
+#include "io/case/key_walk.hpp"
 #include "io/case/text_file.hpp"
 
 namespace ostro {
@@ -88,22 +89,13 @@ void settle_keys(CaseNode& node, const Key& section, Reading& reading, std::set<
   }
 }
 
-std::string variant_of(const CaseNode& node, const Key& section) {
-  for (const Key& key : section.keys) {
-    if ((key.name == "type" || key.group == "variant") && node[key.name].exists()) {
-      return key.type == Key::Type::word ? node[key.name].word() : key.name;
-    }
-  }
-  return {};
-}
-
 /// Reports keys that are missing, that exclude each other, or that do not go with the section's variant.
 void check_presence(CaseNode& node, const Key& section, Reading& reading,
                     const std::set<std::string>& misspelt) {
   const std::string variant = variant_of(node, section);
   for (const Key& key : section.keys) {
     const CaseNode& given = node[key.name];
-    if (!key.variants.empty() && std::ranges::find(key.variants, variant) == key.variants.end()) {
+    if (!key.applies_to(variant)) {
       if (given.exists() && !variant.empty())
         reading.faults.add(given.where, "does not go with '" + variant + "'; remove it");
       continue;
@@ -144,6 +136,14 @@ void read_preliminaries(CaseNode& root, Reading& reading) {
   }
 }
 
+void add_defaults(CaseNode& node, const Key& section, int dimensions) {
+  for (const Key& key : section.keys) {
+    if (node[key.name].exists()) continue;
+    CaseNode usual = default_node(key, dimensions);
+    if (usual.valid || !usual.children.empty()) node.children.push_back(std::move(usual));
+  }
+}
+
 void conform_section(CaseNode& node, const Key& section, Reading& reading) {
   expand_shorthand(node, section);
   if (node.kind != CaseNode::Kind::map) {
@@ -158,6 +158,7 @@ void conform_section(CaseNode& node, const Key& section, Reading& reading) {
   settle_keys(node, section, reading, misspelt);
   for (CaseNode& child : node.children) conform_entry(child, *section.find(child.key), reading);
   check_presence(node, section, reading, misspelt);
+  add_defaults(node, section, reading.dimensions);
   node.valid = true;
 }
 
@@ -316,6 +317,38 @@ void expand_shorthand(CaseNode& node, const Key& key) {
   node = {.kind = CaseNode::Kind::map, .key = node.key, .children = {value}, .where = node.where};
 }
 
+CaseNode default_node(const Key& key, int dimensions) {
+  using enum Key::Form;
+  CaseNode node{.key = key.name};
+  if (key.type == Key::Type::section && key.form == single &&
+      std::ranges::none_of(key.keys, &Key::is_required))
+    add_defaults(node, key, dimensions);
+  if (key.default_text.empty()) return node;
+
+  const CaseNode scalar{
+      .kind = CaseNode::Kind::scalar, .key = key.name, .text = std::string(key.default_text)};
+  const int components = key.form == triple || (key.form == rotation && dimensions == 3) ? 3
+                         : key.form == vector || key.form == vector_or_triple ? std::max(dimensions, 2)
+                         : key.form == pair                                   ? 2
+                                                                              : 0;
+  if (components == 0 || key.has_word(scalar.text)) {
+    node = scalar;
+  } else {
+    node.kind = CaseNode::Kind::list;
+    node.children.assign(components, scalar);
+  }
+  Reading reading{.dimensions = dimensions};
+  conform_entry(node, key, reading);
+  node.kind = CaseNode::Kind::absent;
+  return node;
+}
+
 void conform(CaseNode& root, Reading& reading) { conform_section(root, case_keys(), reading); }
+
+Scope conform_resolved(CaseNode& root) {
+  Reading reading;
+  conform(root, reading);
+  return std::move(reading.scope);
+}
 
 }  // namespace ostro

@@ -13,7 +13,7 @@ namespace ostro {
 
 /// What reading any part of a case needs.
 struct Reading {
-  std::filesystem::path folder;  ///< Of the case file; absolute.
+  std::filesystem::path folder;  ///< Of the case file, and absolute. It is empty if all paths are.
   int dimensions = 0;            ///< Zero while the case does not tell.
   Scope scope;
   Faults faults;
@@ -21,15 +21,22 @@ struct Reading {
   bool several_ranks = false;
 };
 
-/// Spells keys and words as the table does, expands shorthands, evaluates numbers, makes paths absolute and
-/// marks what is valid. Everything else becomes a fault.
+/// Spells keys and words as the table does, expands shorthands, evaluates numbers, makes paths absolute,
+/// fills in defaults and marks what is valid. Everything else becomes a fault.
 void conform(CaseNode& root, Reading& reading);
 
-/// The same for the value of one key.
+/// The same for a job's resolved case, which has no faults. Returns its parameters.
+Scope conform_resolved(CaseNode& root);
+
+/// As conform(), for the value of one key.
 void conform_entry(CaseNode& node, const Key& key, Reading& reading);
 
 /// The same for one scalar. Throws Error (bad input).
 void conform_scalar(CaseNode& node, const Key& key, Reading& reading);
+
+/// What stands for a key that a case leaves out. It does not exist(), but is valid if the key has a default.
+/// For a section it holds the defaults of its keys, unless one of those is required.
+CaseNode default_node(const Key& key, int dimensions);
 
 /// Makes a lone value the map that it stands for: `wall` becomes `{type: wall}`.
 void expand_shorthand(CaseNode& node, const Key& key);

@@ -150,7 +150,7 @@ void conform_factor(CaseNode& node, const Key& key, Reading& reading) {
   const bool may_be_path = !node.text.empty() && node.text.size() <= 4096;
   const std::string path = may_be_path ? absolute_path(node, reading.folder) : "";
   std::error_code ignored;
-  const bool is_file = std::filesystem::is_regular_file(path, ignored);
+  const bool is_file = !reading.folder.empty() && std::filesystem::is_regular_file(path, ignored);
   try {
     conform_number(node, key, reading);
   } catch (const Error&) {

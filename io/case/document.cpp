@@ -1,43 +1,45 @@
 #include "io/case/document.hpp"
 
 #include <fmt/format.h>
+#include <yaml-cpp/emitter.h>
 
 #include <algorithm>
+#include <map>
 
-#include "core/spelling.hpp"
 #include "io/case/text_file.hpp"
 
 namespace ostro {
 namespace {
 
-std::string write_scalar(const std::string& text) {
+/// Quotes more than YAML asks for, so that a value can be pasted anywhere in a case.
+void emit_text(YAML::Emitter& out, const std::string& text) {
   constexpr std::string_view plain =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+-/*^()% ";
-  const bool is_plain = !text.empty() && text.find_first_not_of(plain) == std::string::npos &&
-                        text.back() != ' ' &&
-                        std::string_view("*% ").find(text[0]) == std::string_view::npos && text != "-" &&
-                        !text.starts_with("- ") && lower_case(text) != "null";
-  if (is_plain) return text;
-  std::string escaped;
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') escaped += '\\';
-    const auto code = static_cast<unsigned char>(letter);
-    escaped += code < ' ' ? fmt::format("\\u{:04x}", code) : std::string(1, letter);
-  }
-  for (const OddSpace& space : odd_spaces()) escaped = replaced(escaped, space.character, space.escape);
-  return '"' + escaped + '"';
+  if (text.find_first_not_of(plain) != std::string::npos || text == "-") out << YAML::DoubleQuoted;
+  out << text;
 }
 
-std::string write_inline(const CaseNode& node) {
-  if (node.kind == CaseNode::Kind::scalar) return write_scalar(node.text);
+/// The first `block_levels` levels have a line for each entry.
+void emit_node(YAML::Emitter& out, const CaseNode& node, int block_levels) {
+  if (node.kind == CaseNode::Kind::scalar) return emit_text(out, node.text);
   const bool is_map = node.kind != CaseNode::Kind::list;
-  std::string text;
+  const bool is_block = block_levels > 0 && std::ranges::any_of(node.children, &CaseNode::exists);
+  out << (is_block ? YAML::Block : YAML::Flow) << (is_map ? YAML::BeginMap : YAML::BeginSeq);
   for (const CaseNode& child : node.children) {
-    if (!text.empty()) text += ", ";
-    if (is_map) text += write_scalar(child.key) + ": ";
-    text += write_inline(child);
+    if (!child.exists()) continue;
+    if (is_map) emit_text(out, child.key);
+    emit_node(out, child, block_levels - 1);
   }
-  return is_map ? "{" + text + "}" : "[" + text + "]";
+  out << (is_map ? YAML::EndMap : YAML::EndSeq);
+}
+
+std::string emitted(const CaseNode& node, int block_levels) {
+  YAML::Emitter out;
+  emit_node(out, node, block_levels);
+  // The reader would make these spaces plain. They all stand in double quotes, where escapes are allowed.
+  std::string text = out.c_str();
+  for (const OddSpace& space : odd_spaces()) text = replaced(text, space.character, space.escape);
+  return text;
 }
 
 }  // namespace
@@ -57,19 +59,8 @@ VectorExpression CaseNode::expressions() const {
   return components;
 }
 
-std::string write_document(const CaseNode& root) {
-  std::string text;
-  for (const CaseNode& section : root.children) {
-    text += section.key + ":";
-    if (section.children.empty()) text += " " + write_inline(section);
-    for (const CaseNode& entry : section.children) {
-      text += section.kind == CaseNode::Kind::list ? "\n  - " : "\n  " + write_scalar(entry.key) + ": ";
-      text += write_inline(entry);
-    }
-    text += "\n";
-  }
-  return text;
-}
+std::string write_document(const CaseNode& root) { return emitted(root, 2) + "\n"; }
+std::string write_value(const CaseNode& node) { return emitted(node, 0); }
 
 void Faults::throw_if_any() const {
   if (faults_.empty()) return;

@@ -28,11 +28,15 @@ struct CaseNode {
   bool is_new = false;     ///< Whether --set added it.
 
   // Filled in by conform().
-  bool valid = false;  ///< Whether the node is there and fits its key. A section may still hold faulty keys.
-  Expression value;    ///< Of a number or a flag, in the key's unit.
+  /// Whether it has a value that fits its key, given or by default. A valid section may still hold faulty
+  /// keys.
+  bool valid = false;
+  Expression value;          ///< Of a number or a flag, in the key's unit.
   std::optional<Unit> unit;  ///< In which a number is written, if it has one.
 
+  /// Whether the case gives it. A default does not exist.
   [[nodiscard]] bool exists() const { return kind != Kind::absent; }
+  [[nodiscard]] bool is_faulty() const { return exists() && !valid; }
   /// An absent node if there is none.
   const CaseNode& operator[](std::string_view name) const;
 
@@ -45,8 +49,10 @@ struct CaseNode {
 /// Expands aliases and merge keys. Throws Error (bad input) for broken YAML and for a text beyond the limits.
 CaseNode parse_document(std::string_view text, const std::string& file);
 
-/// YAML that parses to the same tree.
+/// YAML that parses to the same tree, less the defaults. Each entry of a top-level section has a line.
 std::string write_document(const CaseNode& root);
+/// The same for one value, on one line.
+std::string write_value(const CaseNode& node);
 
 /// Every fault of a case, to be reported together.
 class Faults {

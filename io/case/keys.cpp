@@ -6,6 +6,7 @@
 
 #include "core/spelling.hpp"
 #include "io/case/text_file.hpp"
+#include "setup/boundary_kinds.hpp"
 #include "setup/capabilities.hpp"
 #include "solver/measure/field_kinds.hpp"
 
@@ -49,6 +50,14 @@ struct Row {
   Row& only_for(std::string_view variants);
   Row& shorthand(std::string_view name) { return set(key.shorthand, name); }
   Row& with(const Row& row);
+  /// Makes this section a face or an opening. A key that some kinds of boundary take is then for those alone.
+  Row& boundary(BoundaryPlace place);
+  Row& by_default(std::string_view text) { return set(key.default_text, text); }
+  Row& always_recorded() { return set(key.is_always_recorded, true); }
+  Row& derived() { return set(key.physics, Key::Physics::derived); }
+  /// For a section, this holds for all the keys that it is then given.
+  Row& no_physics() { return set(key.physics, Key::Physics::none); }
+  Row& live(Key::Member member) { return set(key.live_member, std::optional(member)); }
 
  private:
   template <class T>
@@ -59,12 +68,27 @@ struct Row {
 };
 
 Row::Row(std::string_view name, Key::Type type, std::string_view help, Key::Measure measure)
-    : key{.name = std::string(name), .type = type, .help = help, .measure = measure} {}
+    : key{.name = std::string(name), .type = type, .help = std::string(help), .measure = measure} {}
 Row& Row::words(std::string_view words) { return set(key.words, word_list(words)); }
 Row& Row::words(const std::vector<std::string>& words) { return set(key.words, words); }
 Row& Row::only_for(std::string_view variants) { return set(key.variants, word_list(variants)); }
+
+void exempt_from_physics(Key& key) {
+  key.physics = Key::Physics::none;
+  for (Key& inner : key.keys) exempt_from_physics(inner);
+}
+
 Row& Row::with(const Row& row) {
   key.keys.push_back(row.key);
+  if (key.physics == Key::Physics::none) exempt_from_physics(key.keys.back());
+  return *this;
+}
+
+Row& Row::boundary(BoundaryPlace place) {
+  for (Key& inner : key.keys) {
+    if (const std::string kinds = boundary_names(place, inner.name); !kinds.empty())
+      inner.variants = word_list(kinds);
+  }
   return *this;
 }
 
@@ -78,11 +102,11 @@ constexpr double most_steps = 1e15;
 constexpr double most_cells_on_an_axis = 1e8;
 
 // clang-format off
-Row& add_waveform(Row& row, std::string_view variants) {
+Row& add_waveform(Row& row, Key::Member waveform) {
   return row
-      .with(Row("ramp", number, "seconds of smooth start", seconds).within(0, 1e30).only_for(variants))
-      .with(Row("scale", factor, "an expression of t, or a CSV file of t and factor").of("t").only_for(variants))
-      .with(Row("repeat", flag, "whether the CSV file starts again at its end").only_for(variants));
+      .with(Row("ramp", number, "seconds of smooth start", seconds).within(0, 1e30).by_default("0").always_recorded())
+      .with(Row("scale", factor, "an expression of t, or a CSV file of t and factor").of("t").by_default("1").derived().live(waveform))
+      .with(Row("repeat", flag, "whether the CSV file starts again at its end").by_default("false"));
 }
 
 Row& add_period(Row& row) {
@@ -105,56 +129,56 @@ Row& add_slice_and_box(Row& row) {
 Row& add_region(Row& row) {
   return add_slice_and_box(row)
       .with(Row("stride", count, "write every n-th cell").as(Key::Form::single_or_vector).within(1, most_cells_on_an_axis))
-      .with(Row("filter", word, "smoothing before the fields are thinned").words("none binomial3 binomial5 box7"));
+      .with(Row("filter", word, "smoothing before the fields are thinned").words("none binomial3 binomial5 box7").by_default("none"));
 }
 
 Row domain_rows() {
   return Row("domain", section, "the box and its cells").required()
-      .with(Row("size", number, "the box's lengths, two for 2D and three for 3D", metres).vector().positive().required())
-      .with(Row("origin", number, "the box's low corner", metres).vector())
-      .with(Row("spacing", number, "the side of a cell", metres).positive().group("resolution").required())
-      .with(Row("cells", count, "the cells along each axis").vector().within(1, most_cells_on_an_axis).group("resolution").required());
+      .with(Row("size", number, "the box's lengths, two for 2D and three for 3D", metres).vector().positive().required().derived())
+      .with(Row("origin", number, "the box's low corner", metres).vector().by_default("0").always_recorded())
+      .with(Row("spacing", number, "the side of a cell", metres).positive().group("resolution").required().derived())
+      .with(Row("cells", count, "the cells along each axis").vector().within(1, most_cells_on_an_axis).group("resolution").required().derived());
 }
 
 Row fluid_rows() {
   return Row("fluid", section, "the fluid's viscosity and density").required()
-      .with(Row("viscosity", number, "kinematic, in m^2/s; or dynamic with its unit, such as 3.5 cP", {Dimension{2, -1}}).positive().of("xyz").required())
-      .with(Row("density", number, "in kg/m^3", {Dimension{-3, 0, 1}}).positive());
+      .with(Row("viscosity", number, "kinematic, in m^2/s; or dynamic with its unit, such as 3.5 cP", {Dimension{2, -1}}).positive().of("xyz").required().derived())
+      .with(Row("density", number, "in kg/m^3", {Dimension{-3, 0, 1}}).positive().by_default("1").always_recorded());
 }
 
 Row reference_rows() {
   return Row("reference", section, "scales for the Reynolds number and coefficients")
       .with(Row("velocity", number, "in m/s", speed).positive())
-      .with(Row("length", number, "in m", metres).positive())
-      .with(Row("area", number, "in m^2, or in m in 2D", {Dimension{2}, 1, true}).positive())
-      .with(Row("drag_direction", number, "along which cd is taken").vector())
-      .with(Row("lift_direction", number, "along which cl is taken").vector());
+      .with(Row("length", number, "in m", metres).positive().derived())
+      .with(Row("area", number, "in m^2, or in m in 2D", {Dimension{2}, 1, true}).positive().no_physics())
+      .with(Row("drag_direction", number, "along which cd is taken").vector().no_physics())
+      .with(Row("lift_direction", number, "along which cl is taken").vector().no_physics());
 }
 
 Row numerics_rows() {
   return Row("numerics", section, "the scheme and the time step")
-      .with(Row("lattice", word, "the velocity set").words(or_auto(lattice_names())))
-      .with(Row("collision", word, "the collision operator").words(or_auto(collision_names())))
-      .with(Row("precision", word, "of the stored populations").words(or_auto(precision_names())))
+      .with(Row("lattice", word, "the velocity set").words(or_auto(lattice_names())).derived())
+      .with(Row("collision", word, "the collision operator").words(or_auto(collision_names())).derived())
+      .with(Row("precision", word, "of the stored populations").words(or_auto(precision_names())).by_default("fp32").always_recorded())
       .with(Row("les", section, "the eddy viscosity of a large-eddy simulation").shorthand("model")
-          .with(Row("model", word, "auto, none or smagorinsky").words("auto none smagorinsky").group("variant").required())
-          .with(Row("constant", number, "Smagorinsky's constant").up_to(1).only_for("smagorinsky")))
-      .with(Row("derivative_order", word, "of the differences in derived fields").words("2 4 6"))
-      .with(Row("magic", number, "TRT's magic number").within(1e-8, 100).words("auto"))
-      .with(Row("outlets", word, "what pressure ports do about sound").words("auto fixed quiet_start absorbing"))
-      .with(Row("lattice_velocity", number, "the reference velocity in cells a step").positive().group("time"))
-      .with(Row("tau", number, "the relaxation time").above(0.5).group("time"))
-      .with(Row("time_step", number, "in seconds", seconds).positive().group("time"));
+          .with(Row("model", word, "auto, none or smagorinsky").words("auto none smagorinsky").group("variant").required().derived())
+          .with(Row("constant", number, "Smagorinsky's constant").up_to(1).only_for("smagorinsky").derived()))
+      .with(Row("derivative_order", word, "of the differences in derived fields").words("2 4 6").by_default("2").no_physics())
+      .with(Row("magic", number, "TRT's magic number").within(1e-8, 100).words("auto").derived())
+      .with(Row("outlets", word, "what pressure ports do about sound").words("auto fixed quiet_start absorbing").by_default("fixed"))
+      .with(Row("lattice_velocity", number, "the reference velocity in cells a step").positive().group("time").derived())
+      .with(Row("tau", number, "the relaxation time").above(0.5).group("time").derived())
+      .with(Row("time_step", number, "in seconds", seconds).positive().group("time").derived());
 }
 
 Row boundary_rows() {
   Row face("", section, "wall, slip, periodic, or a map with a type");
   face.shorthand("type")
-      .with(Row("type", word, "what lies at this face").words("wall slip periodic velocity pressure outflow").required())
-      .with(Row("velocity", number, "of the inflow or the wall", speed).vector().of("xyzt").only_for("wall velocity"))
-      .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").only_for("pressure outflow"))
-      .with(Row("sponge", number, "the thickness of the absorbing layer", metres).within(0, 1e30).only_for("outflow"));
-  add_waveform(face, "wall velocity pressure outflow");
+      .with(Row("type", word, "what lies at this face").words(boundary_names(BoundaryPlace::face)).required())
+      .with(Row("velocity", number, "of the inflow or the wall", speed).vector().of("xyzt").by_default("0").always_recorded().live(&Face::velocity))
+      .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").by_default("0").always_recorded().live(&Face::pressure))
+      .with(Row("sponge", number, "the thickness of the absorbing layer", metres).within(0, 1e30).by_default("0").always_recorded());
+  add_waveform(face, &Face::waveform).boundary(BoundaryPlace::face);
   Row boundaries("boundaries", section, "what lies at each face of the box");
   for (const char* face_name : face_names) {
     face.key.name = face_name;
@@ -166,62 +190,65 @@ Row boundary_rows() {
 Row body_rows() {
   constexpr std::string_view placed = "polygon mesh";
   return Row("bodies", section, "solids").list(10'000)
-      .with(Row("name", name, "for results and --set").required())
-      .with(Row("shape", word, "circle, sphere, box, cylinder or polygon").words("circle sphere box cylinder polygon").group("variant").required())
-      .with(Row("mesh", path, "an STL, OBJ, PLY or VTP file").group("variant").required())
-      .with(Row("voxels", path, "a raw, NumPy, TIFF, VTI or PNG image").group("variant").required())
-      .with(Row("center", number, "of a circle or sphere; the pivot of spin and torque", metres).vector())
+      .with(Row("name", name, "for results and --set").required().derived())
+      .with(Row("shape", word, "circle, sphere, box, cylinder or polygon").words("circle sphere box cylinder polygon").group("variant").required().derived())
+      .with(Row("mesh", path, "an STL, OBJ, PLY or VTP file").group("variant").required().derived())
+      .with(Row("voxels", path, "a raw, NumPy, TIFF, VTI or PNG image").group("variant").required().derived())
+      .with(Row("center", number, "of a circle or sphere; the pivot of spin and torque", metres).vector().derived())
       .with(Row("radius", number, "in m", metres).positive().only_for("circle sphere cylinder").required())
       .with(Row("min", number, "the low corner", metres).vector().only_for("box").required())
       .with(Row("max", number, "the high corner", metres).vector().only_for("box").required())
       .with(Row("from", number, "one end of the axis", metres).vector().only_for("cylinder").required())
       .with(Row("to", number, "the other end of the axis", metres).vector().only_for("cylinder").required())
-      .with(Row("points", number, "the outline's corners", metres).as(Key::Form::list_of_pairs).only_for("polygon").group("outline").required())
-      .with(Row("file", path, "an aerofoil .dat or CSV file").only_for("polygon").group("outline").required())
-      .with(Row("unit", unit, "of the coordinates").only_for(placed))
-      .with(Row("scale", number, "a factor on the coordinates", any_unit).positive().only_for(placed))
+      .with(Row("points", number, "the outline's corners", metres).as(Key::Form::list_of_pairs).only_for("polygon").group("outline").required().derived())
+      .with(Row("file", path, "an aerofoil .dat or CSV file").only_for("polygon").group("outline").required().derived())
+      .with(Row("unit", unit, "of the coordinates").only_for(placed).derived())
+      .with(Row("scale", number, "a factor on the coordinates", any_unit).positive().only_for(placed).derived())
       .with(Row("rotate", section, "a turn, after scaling").shorthand("degrees").only_for(placed)
-          .with(Row("degrees", number, "right-handed about the axis", {Dimension{0, 0, 0, 1}, std::numbers::pi / 180}).required())
-          .with(Row("axis", number, "its direction").as(Key::Form::triple))
-          .with(Row("center", number, "a point on the axis", metres).vector()))
-      .with(Row("translate", number, "a shift, after turning", metres).as(Key::Form::vector_or_triple).only_for(placed))
-      .with(Row("cells", count, "the image's extents").vector().within(1, 1e6).only_for("voxels"))
+          .with(Row("degrees", number, "right-handed about the axis", {Dimension{0, 0, 0, 1}, std::numbers::pi / 180}).required().derived())
+          .with(Row("axis", number, "its direction").as(Key::Form::triple).derived())
+          .with(Row("center", number, "a point on the axis", metres).vector().derived()))
+      .with(Row("translate", number, "a shift, after turning", metres).as(Key::Form::vector_or_triple).only_for(placed).derived())
+      .with(Row("cells", count, "the image's extents").vector().within(1, 1e6).only_for("voxels").derived())
       .with(Row("solid", number, "the values of an image's solid voxels; for a mesh that is an open sheet, below, none or inside")
-          .list(1000).words("below none inside").only_for("voxels mesh").group("segmentation"))
-      .with(Row("threshold", number, "the grey value at and above which a voxel is solid").words("auto").only_for("voxels").group("segmentation"))
-      .with(Row("channel", count, "of a picture that has several, counted from 1").within(1, 1e6).only_for("voxels"))
-      .with(Row("inside", word, "what fills the shape").words("solid fluid"))
-      .with(Row("velocity", number, "of the sliding surface", speed).vector())
-      .with(Row("spin", number, "of a round surface, in rad/s", {Dimension{0, -1, 0, 1}}).as(Key::Form::rotation));
+          .list(1000).words("below none inside").only_for("voxels mesh").group("segmentation").derived())
+      .with(Row("threshold", number, "the grey value at and above which a voxel is solid").words("auto").only_for("voxels").group("segmentation").derived())
+      .with(Row("channel", count, "of a picture that has several, counted from 1").within(1, 1e6).only_for("voxels").derived())
+      .with(Row("inside", word, "what fills the shape").words("solid fluid").by_default("solid").always_recorded())
+      .with(Row("velocity", number, "of the sliding surface", speed).vector().by_default("0").always_recorded().live(&Body::velocity))
+      .with(Row("spin", number, "of a round surface, in rad/s", {Dimension{0, -1, 0, 1}}).as(Key::Form::rotation).by_default("0").always_recorded().live(&Body::spin));
 }
 
 Row opening_rows() {
+  const std::string kinds = boundary_names(BoundaryPlace::opening);
   return add_waveform(Row("openings", section, "inlets and outlets on a body's surface").list(1000)
-      .with(Row("name", name, "for results and --set").required())
-      .with(Row("type", word, "velocity, flow_rate or pressure").words("velocity flow_rate pressure").required())
+      .with(Row("name", name, "for results and --set").required().derived())
+      .with(Row("type", word, listed_choices(kinds)).words(kinds).required())
       .with(Row("center", number, "of the disc", metres).vector().required())
-      .with(Row("normal", number, "pointing into the fluid").vector().required())
+      .with(Row("normal", number, "pointing into the fluid").vector().required().derived())
       .with(Row("radius", number, "of the disc", metres).positive().required())
-      .with(Row("velocity", number, "the mean over the cap", speed).vector().of("xyzt").only_for("velocity").required())
-      .with(Row("flow_rate", number, "positive into the fluid", {Dimension{3, -1}, 1, true}).of("t").only_for("flow_rate").required())
-      .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").only_for("pressure"))
-      .with(Row("profile", word, "across the disc").words("uniform parabolic").only_for("velocity flow_rate")),
-      "velocity flow_rate pressure");
+      .with(Row("velocity", number, "the mean over the cap", speed).vector().of("xyzt").required()
+          .by_default("0").always_recorded().live(&Opening::velocity))
+      .with(Row("flow_rate", number, "positive into the fluid", {Dimension{3, -1}, 1, true}).of("t").required()
+          .by_default("0").always_recorded().live(&Opening::flow_rate))
+      .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").by_default("0").always_recorded().live(&Opening::pressure))
+      .with(Row("profile", word, "across the disc").words("uniform parabolic").by_default("uniform").always_recorded()),
+      &Opening::waveform).boundary(BoundaryPlace::opening);
 }
 
 Row initial_rows() {
   return Row("initial", section, "the flow at time 0")
-      .with(Row("velocity", number, "in m/s", speed).vector().of("xyz").words("potential"))
+      .with(Row("velocity", number, "in m/s", speed).vector().of("xyz").words("potential").by_default("0").always_recorded())
       .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyz").words("consistent"))
       .with(Row("perturbation", section, "random eddies added to the velocity").shorthand("amplitude")
-          .with(Row("amplitude", number, "their root-mean-square speed", speed).within(0, 1e30).required())
-          .with(Row("length", number, "their size", metres).positive())
-          .with(Row("seed", count, "the same seed gives the same eddies").within(0, 1e15)))
-      .with(Row("from", path, "the output folder of another run"));
+          .with(Row("amplitude", number, "their root-mean-square speed", speed).within(0, 1e30).required().derived())
+          .with(Row("length", number, "their size", metres).positive().derived())
+          .with(Row("seed", count, "the same seed gives the same eddies").within(0, 1e15).by_default("1").derived()))
+      .with(Row("from", path, "the output folder of another run").derived());
 }
 
 Row run_rows() {
-  return Row("run", section, "when to stop").required()
+  return Row("run", section, "when to stop").no_physics().required()
       .with(Row("until", number, "seconds of flow time", seconds).within(0, 1e30).group("length").required())
       .with(Row("steps", count, "the number of steps").within(0, most_steps).group("length").required())
       .with(Row("steady", number, "the distance from the steady state, as a share of the flow, at which to stop early").positive())
@@ -229,7 +256,7 @@ Row run_rows() {
 }
 
 Row statistics_rows() {
-  return add_period(Row("statistics", section, "means and extremes over time")
+  return add_period(Row("statistics", section, "means and extremes over time").no_physics()
       .with(Row("from", number, "the time at which they start", seconds).within(0, 1e30).words("auto")))
       .with(Row("profiles", section, "time averages over the planes across an axis").list(100)
           .with(Row("name", name, "for its file and --set").required())
@@ -237,12 +264,12 @@ Row statistics_rows() {
 }
 
 Row probe_rows() {
-  return add_period(Row("probes", section, "points at which to record the flow").list(1000)
+  return add_period(Row("probes", section, "points at which to record the flow").no_physics().list(1000)
       .with(Row("name", name, "for results and --set").required())
       .with(Row("points", number, "a list of positions", metres).as(Key::Form::list_of_vectors).group("variant").required())
       .with(Row("from", number, "the start of a line", metres).vector().group("variant").required())
       .with(Row("to", number, "the end of the line", metres).vector().only_for("from").required())
-      .with(Row("count", count, "the points on the line").within(1, 1e5).only_for("from")));
+      .with(Row("count", count, "the points on the line").within(1, 1e5).only_for("from").by_default("100")));
 }
 
 Row image_rows() {
@@ -259,24 +286,24 @@ Row output_rows() {
   Row history("history", section, "the rows of history.csv");
   Row views("views", section, "further series of snapshots");
   views.list(100).with(Row("name", name, "for its files and --set").required());
-  return add_region(add_period(Row("output", section, "what to write")
+  return add_region(add_period(Row("output", section, "what to write").no_physics()
       .with(Row("fields", word, "in each snapshot").list(100).words(field_words()))
-      .with(Row("surfaces", flag, "whether to write the bodies' surfaces"))
-      .with(Row("report", flag, "whether to write report.html"))
+      .with(Row("surfaces", flag, "whether to write the bodies' surfaces").by_default("true"))
+      .with(Row("report", flag, "whether to write report.html").by_default("true"))
       .with(image_rows())
       .with(add_period(history))
       .with(add_region(add_period(views)))));
 }
 
 Row checkpoint_rows() {
-  return Row("checkpoint", section, "when to save the state").shorthand("enabled")
-      .with(Row("enabled", flag, "whether to write checkpoints"))
+  return Row("checkpoint", section, "when to save the state").no_physics().shorthand("enabled")
+      .with(Row("enabled", flag, "whether to write checkpoints").by_default("true"))
       .with(Row("every_minutes", number, "of wall-clock time", {Dimension{0, 1}, 60}).positive().group("period"))
       .with(Row("every_steps", count, "the period in steps").within(1, most_steps).group("period"));
 }
 
 Row execution_rows() {
-  return Row("execution", section, "how to compute; nothing here changes a result")
+  return Row("execution", section, "how to compute; nothing here changes a result").no_physics()
       .with(Row("backend", word, "the processor").words("auto cpu cuda"))
       .with(Row("gpu", count, "which GPU, counted from 0").within(0, 4095).words("auto"))
       .with(Row("threads", count, "on the CPU").within(1, 4096).words("auto"))
@@ -286,7 +313,7 @@ Row execution_rows() {
 }
 
 Row expect_rows() {
-  return Row("expect", section, "checks on the results").list(10'000)
+  return Row("expect", section, "checks on the results").no_physics().list(10'000)
       .with(Row("quantity", text, "a path into summary.json, or an expression of such paths").required())
       .with(Row("value", number, "what it should be", any_unit).required())
       .with(Row("tolerance", tolerance, "a number, or a percentage of the value", any_unit).within(0, 1e30).required())
@@ -296,14 +323,14 @@ Row expect_rows() {
 
 Key make_case_keys() {
   return Row("", section, "a case")
-      .with(Row("format", count, "the version of the case format").within(1, 1e6))
-      .with(Row("name", name, "of the case and its output folder"))
-      .with(Row("description", text, "free text"))
-      .with(Row("parameters", parameters, "named numbers for expressions"))
+      .with(Row("format", count, "the version of the case format").within(1, 1e6).no_physics())
+      .with(Row("name", name, "of the case and its output folder").no_physics())
+      .with(Row("description", text, "free text").no_physics())
+      .with(Row("parameters", parameters, "named numbers for expressions").derived())
       .with(domain_rows()).with(fluid_rows()).with(reference_rows()).with(numerics_rows())
       .with(boundary_rows()).with(body_rows()).with(opening_rows()).with(initial_rows())
       .with(Row("forcing", section, "a body force")
-          .with(Row("acceleration", number, "of the fluid, in m/s^2", {Dimension{1, -2}}).vector().of("xyzt")))
+          .with(Row("acceleration", number, "of the fluid, in m/s^2", {Dimension{1, -2}}).vector().of("xyzt").by_default("0").always_recorded().live(&Case::acceleration)))
       .with(run_rows()).with(statistics_rows())
       .with(probe_rows()).with(output_rows()).with(checkpoint_rows()).with(execution_rows()).with(expect_rows())
       .key;
@@ -313,6 +340,12 @@ Key make_case_keys() {
 }  // namespace table
 
 }  // namespace
+
+std::string listed_choices(std::string_view words) {
+  const std::size_t last = words.rfind(' ');
+  if (last == std::string_view::npos) return std::string(words);
+  return replaced(words.substr(0, last), " ", ", ") + " or" + std::string(words.substr(last));
+}
 
 std::string plain_key(std::string_view written) {
   const std::string key = replaced(replaced(lower_case(trimmed(written)), "-", "_"), " ", "_");
@@ -343,6 +376,12 @@ std::string suggest_keyword(std::string_view written, const std::vector<std::str
 const Key* Key::find(std::string_view written) const {
   const auto found = std::ranges::find(keys, plain_key(written), &Key::name);
   return found == keys.end() ? nullptr : &*found;
+}
+
+bool Key::has_word(std::string_view word) const { return std::ranges::find(words, word) != words.end(); }
+
+bool Key::applies_to(std::string_view variant) const {
+  return variants.empty() || std::ranges::find(variants, variant) != variants.end();
 }
 
 const Key& case_keys() {

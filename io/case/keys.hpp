@@ -1,13 +1,16 @@
-// The case format as data: every key, what it holds and when it applies.
+// The case format as data. A key is declared once, in keys.cpp. The reader's checks, its default, the schema,
+// the resume check and what may change between steps all follow from that declaration.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "io/case/unit.hpp"
+#include "setup/case.hpp"
 
 namespace ostro {
 
@@ -42,16 +45,30 @@ struct Key {
   struct Range {
     double low = -1e30, high = 1e30;
     bool excludes_low = false;
+
+    [[nodiscard]] bool holds(double value) const {
+      return (excludes_low ? value > low : value >= low) && value <= high;
+    }
   };
   struct Measure {
     std::optional<Dimension> dimension = Dimension{};  ///< Not set if any will do.
     double bare_unit = 1;                              ///< What a number without a unit counts, in SI.
     bool per_span_in_2d = false;
   };
+  /// How the resume check learns that the key has changed.
+  enum class Physics : std::uint8_t {
+    by_value,  ///< It compares the key's value.
+    derived,   ///< It compares what the value comes to, such as the grid, the time step or a placed mesh.
+    none       ///< The key does not decide the populations, and may change on a restart.
+  };
+  /// The members of a Case and its parts that the solver can take anew between steps.
+  using Member =
+      std::variant<Expression Face::*, VectorExpression Face::*, Waveform Face::*, Expression Opening::*,
+                   VectorExpression Opening::*, Waveform Opening::*, Vec3 Body::*, VectorExpression Case::*>;
 
   std::string name;
   Type type = Type::number;
-  std::string_view help;
+  std::string help;
   Form form = Form::single;
   Measure measure;
   Range range;
@@ -65,13 +82,27 @@ struct Key {
   std::string_view shorthand;  ///< The key of this section that a lone value stands for.
   std::size_t most_items = 100'000;
   std::vector<Key> keys;  ///< Of a section.
+  /// What the reader takes if the key is left out. For a vector it is each component. It is empty if there is
+  /// none.
+  std::string_view default_text;
+  Physics physics = Physics::by_value;
+  /// Whether the resume check has an entry for it at its default too. Released checkpoints have one for some
+  /// keys. With one for a new key, those checkpoints would be refused.
+  bool is_always_recorded = false;
+  std::optional<Member> live_member;  ///< What it sets, if it may change between steps.
 
   /// Ignores letter case, and reads - and space as _. Null if there is none.
   [[nodiscard]] const Key* find(std::string_view written) const;
+  [[nodiscard]] bool has_word(std::string_view word) const;
+  [[nodiscard]] bool selects_variant() const { return name == "type" || group == "variant"; }
+  [[nodiscard]] bool applies_to(std::string_view variant) const;
 };
 
 /// The section that is the whole case.
 const Key& case_keys();
+
+/// Turns "a b c" into "a, b or c".
+std::string listed_choices(std::string_view words);
 
 /// Like suggest(), but it knows what other programs call things: no_slip is a wall, and nu the viscosity.
 std::string suggest_keyword(std::string_view written, const std::vector<std::string>& candidates,

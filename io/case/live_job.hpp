@@ -1,75 +1,102 @@
-// A job whose inflows, pressures, surface motions and forcing change while it runs.
+// A job whose inflows, pressures, surface motions and forcing change while it runs. The table of keys says
+// which keys may, and which member of the Case each one sets.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <functional>
+#include <list>
 #include <map>
-#include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "io/case/conform.hpp"
 #include "io/job.hpp"
 
 namespace ostro {
 
-struct CaseNode;
-struct Reading;
+/// A key of one case that can change between steps.
+struct LiveKey {
+  std::string path;
+  const Key* key = nullptr;
+  std::vector<std::size_t> route;  ///< To its section in the document. See KeyPlace.
+  std::size_t part = 0;            ///< The number of its face, opening or body.
+  std::size_t components = 1;
 
-/// What a Simulation must be told of: Case::faces[number], openings[number], bodies[number] or acceleration.
-struct ChangedPart {
-  enum class Kind : std::uint8_t { face, opening, body, forcing };
-  Kind kind = Kind::forcing;
-  std::size_t number = 0;
+  [[nodiscard]] Error fault(const std::string& message) const {
+    return {ExitCode::bad_input, message, {.key = path}};
+  }
 };
 
+/// A new value for such a key.
+struct Change {
+  const LiveKey* target = nullptr;
+  VectorExpression components;                   ///< A scalar is the first.
+  std::vector<std::pair<double, double>> table;  ///< Of a scale.
+  bool repeat = false;                           ///< Whether that table starts again at its end.
+  std::string yaml;                              ///< As it was given. It is empty if numbers were.
+  CaseNode node;                                 ///< That text, conformed.
+
+  /// Sets the member that the key's declaration names.
+  void write_to(Expression& member) const { member = components[0]; }
+  void write_to(VectorExpression& member) const { member = components; }
+  void write_to(Vec3& member) const;
+  void write_to(Waveform& member) const;
+};
+
+/// The face, opening or body with this number, or the case itself, as `Part` says.
+template <class Part>
+auto& part_of(auto& flow, std::size_t number) {
+  if constexpr (std::is_same_v<Part, Face>) {
+    return flow.faces.at(number);
+  } else if constexpr (std::is_same_v<Part, Opening>) {
+    return flow.openings.at(number);
+  } else if constexpr (std::is_same_v<Part, Body>) {
+    return flow.bodies.at(number);
+  } else {
+    return flow;
+  }
+}
+
+/// The job as it was loaded, and the last change to each key since.
 class LiveJob {
  public:
-  /// Hands a change to the solver. If it throws, the change is undone.
-  using Listener = std::function<void(const Case& flow, ChangedPart part)>;
+  /// Takes a job as load_job gives it. No mesh, image or table is read again.
+  explicit LiveJob(Job loaded);
+  LiveJob(const LiveJob&) = delete;
+  LiveJob& operator=(const LiveJob&) = delete;
 
-  /// Takes a job as load_job gives it. No file is read again.
-  explicit LiveJob(Job job);
-
-  /// Sets the key at a dotted path to a YAML value, written as in a case. A table's path starts from the
-  /// working folder. Throws Error (bad input), and then nothing has changed.
-  void set(std::string_view path, std::string_view yaml, const Listener& listener);
+  /// Reads and checks a YAML value for the key at a dotted path, written as in a case. A table's path starts
+  /// from the working folder. Throws Error (bad input).
+  Change read(std::string_view path, std::string_view yaml);
   /// The same for a number or a vector in SI units. It parses and formats nothing.
-  void set(std::string_view path, std::span<const double> numbers, const Listener& listener);
-  /// Goes back to the values that a copy of this job holds.
-  void restore(const LiveJob& earlier, const Listener& listener);
+  Change read(std::string_view path, std::span<const double> numbers);
 
-  [[nodiscard]] const Case& flow() const { return job_.flow; }
-  /// Brings `physics` and `resolved_yaml` up to date. Once a value has changed, they also state the time
-  /// step, reference velocity and magic number, which came from the first values and stay.
-  const Job& job();
+  /// Keeps a change that the solver has taken.
+  void keep(Change change);
+  void forget_changes() { changes_.clear(); }
+
+  [[nodiscard]] const Job& loaded() const { return loaded_; }
+  /// The oldest comes first.
+  [[nodiscard]] const std::list<Change>& changes() const { return changes_; }
+  /// The changes as KEY=VALUE, with digits that read back as the same bits.
+  [[nodiscard]] std::vector<std::string> settings() const;
+  /// The job with the changes. It also states the time step, reference velocity and magic number, which came
+  /// from the first values and stay.
+  [[nodiscard]] Job changed() const;
 
  private:
-  struct Setting;
-  struct Origin;
-  struct Value {
-    VectorExpression components;                   ///< A scalar is the first.
-    std::vector<std::pair<double, double>> table;  ///< Of a scale.
-    bool repeat = false;
-    std::shared_ptr<const CaseNode> written;  ///< Null if it was given as numbers.
-  };
+  [[nodiscard]] const LiveKey& find(std::string_view path) const;
+  void check(const Change& change);
+  [[nodiscard]] CaseNode changed_document() const;
 
-  /// Swaps the value with the case's.
-  static void exchange(const Setting& setting, Value& value, Case& flow);
-  void apply(const Setting& setting, Value value, const Listener& listener);
-  void check_spin(const Setting& setting);
-  void write_changes(CaseNode& root) const;
-  /// The face or opening of a setting, with its other values as they stand now.
-  CaseNode conformed_port(const Setting& setting, Reading& reading) const;
-  void pin_first_scaling(CaseNode& root);
-
-  Job job_;
-  std::shared_ptr<const Origin> origin_;
-  std::map<const Setting*, Value> changes_;  ///< The keys lie in *origin_.
-  std::map<std::size_t, Vec3> round_axes_;   ///< For each body, the last spin about which it was found round.
-  bool is_stale_ = false;
+  Job loaded_;
+  CaseNode document_;  ///< The loaded job's resolved case, conformed.
+  Scope scope_;
+  std::map<std::string, LiveKey, std::less<>> keys_;
+  std::list<Change> changes_;
+  std::map<std::size_t, Vec3> round_axes_;  ///< For each body, the last spin about which it was found round.
 };
 
 }  // namespace ostro

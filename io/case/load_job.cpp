@@ -9,9 +9,9 @@
 #include "io/case/sections.hpp"
 #include "io/case/text_file.hpp"
 #include "io/job.hpp"
-#include "setup/picks.hpp"
-#include "setup/reference_directions.hpp"
-#include "setup/scaling.hpp"
+#include "setup/estimate/reference_directions.hpp"
+#include "setup/picks/picks.hpp"
+#include "setup/units/scaling.hpp"
 
 namespace ostro {
 namespace {
@@ -59,10 +59,7 @@ void check_added_parameters(const CaseNode& parameters, Reading& reading) {
 }
 
 void check_potential_start(const CaseNode& root, const Case& flow, Reading& reading) {
-  const bool has_inflow = std::ranges::count(flow.faces, FaceType::velocity, &Face::type) > 0 ||
-                          std::ranges::any_of(flow.openings, [](const Opening& opening) {
-                            return opening.type != OpeningType::pressure;
-                          });
+  const bool has_inflow = any_boundary(flow, &BoundaryKind::is_inlet);
   // A faulty boundary may have been meant as the inflow.
   if (!flow.potential_start || has_inflow || !reading.faults.empty()) return;
   reading.faults.add(root["initial"]["velocity"].where,

@@ -51,7 +51,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     CaseNode node = start(CaseNode::Kind::scalar, mark, tag);
-    if (!file_.empty() && value.find(unreadable_letter) != std::string::npos) {
+    if (!file_.empty() && !has_only_letters(value)) {
       throw fault(mark.line + 1,
                   in_quotes(value) + " has a letter that is not in UTF-8; save the file as UTF-8");
     }

@@ -1,151 +1,151 @@
-// Values come from the structs, not from the text, so a case that is only written differently stays the same.
+// Most entries come from a walk over the table of keys, so a new key needs nothing here. The others are for
+// the keys that the table declares as derived.
+#include "io/case/physics.hpp"
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <xxhash.h>
 
 #include <span>
 
+#include "io/case/key_walk.hpp"
 #include "io/case/sections.hpp"
+#include "io/case/text_file.hpp"
 #include "setup/capabilities.hpp"
-#include "setup/picks.hpp"
 
 namespace ostro {
 namespace {
 
-template <class T>
-std::string digest_of(std::span<const T> values) {
-  return fmt::format("{:016x}", XXH3_64bits(values.data(), values.size_bytes()));
+constexpr int digested_file_mebibytes = 2047;
+
+template <class Values>
+std::string digest_of(const Values& values) {
+  return fmt::format("{:016x}", XXH3_64bits(values.data(), std::span(values).size_bytes()));
 }
 
-class PhysicsList {
- public:
-  explicit PhysicsList(int dimensions) : dimensions_(dimensions) {}
+/// A 2D case shows a z component only if that is not zero.
+std::string canonical_vector(const VectorExpression& vector, int dimensions) {
+  const bool has_z = dimensions == 3 || !vector[2].is_zero();
+  return "[" + vector[0].text() + ", " + vector[1].text() + (has_z ? ", " + vector[2].text() : "") + "]";
+}
 
-  std::map<std::string, std::string> take() { return std::move(entries_); }
-  void enter(const std::string& section) { section_ = section + "."; }
+/// Numbers are in the key's own unit, with the parameters' values written in. A file stands as its digest.
+std::string canonical_scalar(const CaseNode& node, const Key& key) {
+  using enum Key::Type;
+  if (key.type == path || (key.type == factor && names_a_table(node)))
+    return "file " + digest_of(read_small_file(node.text, digested_file_mebibytes, node.where));
+  if (key.type == flag) return node.number() != 0 ? "true" : "false";
+  return key.type == word || key.type == text || key.type == name ? node.text : node.value.text();
+}
 
-  void add(const char* key, const std::string& text) { entries_[section_ + key] = text; }
-  void add(const char* key, double value) { add(key, Expression(value).text()); }
-  void add(const char* key, Vec3 vector) { add(key, VectorExpression{vector.x, vector.y, vector.z}); }
-  void add(const char* key, const VectorExpression& vector) {
-    const bool has_z = dimensions_ == 3 || !vector[2].is_zero();
-    add(key, "[" + vector[0].text() + ", " + vector[1].text() + (has_z ? ", " + vector[2].text() : "") + "]");
+std::string canonical_value(const CaseNode& node, const Key& key, int dimensions) {
+  using enum Key::Form;
+  if (key.has_word(node.text) || !node.valid) return node.text;
+  if (node.children.empty() && node.kind != CaseNode::Kind::list) {
+    const Expression& value = node.value;
+    if (key.form == rotation) return canonical_vector({0, 0, value}, dimensions);
+    if (key.form != single_or_vector) return canonical_scalar(node, key);
+    return canonical_vector({value, value, dimensions == 3 ? value : 0}, dimensions);
   }
-  void add_if_set(const char* key, const std::optional<double>& value) {
-    if (value) add(key, *value);
+  if (key.form == vector_or_triple) return canonical_vector(node.expressions(), dimensions);
+  std::vector<std::string> items;
+  items.reserve(node.children.size());
+  for (const CaseNode& item : node.children)
+    items.push_back(item.children.empty() ? canonical_scalar(item, key)
+                                          : canonical_value(item, key, dimensions));
+  return fmt::format("[{}]", fmt::join(items, ", "));
+}
+
+/// A key at its default has no entry, so a checkpoint from before the key was added still fits. An `auto`
+/// that no pick has replaced stands for the default.
+void record_value(const CaseNode& node, const Key& key, const std::string& path, int dimensions,
+                  PhysicsEntries& entries) {
+  if (node.kind == CaseNode::Kind::map) {
+    for (const CaseNode& entry : node.children)
+      entries[path + "." + entry.key] = canonical_scalar(entry, key);
+    return;
   }
-  void add(const Waveform& waveform) {
-    add("ramp", waveform.ramp);
-    add("scale",
-        waveform.table.empty() ? waveform.scale.text() : "table " + digest_of(std::span(waveform.table)));
-    if (waveform.repeat) add("repeat", "true");
+  const std::string usual = canonical_value(default_node(key, dimensions), key, dimensions);
+  const bool is_given = node.exists() && !(node.text == "auto" && key.has_word("auto"));
+  const std::string value = is_given ? canonical_value(node, key, dimensions) : usual;
+  if (value != usual || key.is_always_recorded) entries[path] = value;
+}
+
+/// Adds the entries of the derived keys to a section, such as "bodies.rod".
+struct DerivedEntries {
+  PhysicsEntries& entries;
+  std::string section;
+  int dimensions;
+
+  void add(const char* key, const std::string& text) const { entries[section + "." + key] = text; }
+  void add(const char* key, const std::optional<double>& value) const {
+    if (value) add(key, Expression(*value).text());
+  }
+  void add(const char* key, Vec3 vector) const {
+    add(key, canonical_vector({vector.x, vector.y, vector.z}, dimensions));
+  }
+  void add(const Waveform& waveform) const {
+    add("scale", waveform.table.empty() ? waveform.scale.text() : "table " + digest_of(waveform.table));
   }
 
-  // The shapes.
-  void operator()(const Sphere& sphere) {
-    add("shape", dimensions_ == 2 ? "circle" : "sphere");
+  // Outlines, meshes and images count as they lie in the domain, after their placing and segmentation.
+  void operator()(const Sphere& sphere) const {
+    add("shape", dimensions == 2 ? "circle" : "sphere");
     add("center", sphere.center);
-    add("radius", sphere.radius);
   }
-  void operator()(const Box& box) {
-    add("shape", "box");
-    add("min", box.min);
-    add("max", box.max);
-  }
-  void operator()(const Cylinder& rod) {
-    add("shape", "cylinder");
-    add("from", rod.from);
-    add("to", rod.to);
-    add("radius", rod.radius);
-  }
-  void operator()(const Polygon& polygon) {
-    add("points", "outline " + digest_of(std::span(polygon.points)));
-  }
-  void operator()(const Mesh& mesh) { add("mesh", "surface " + mesh.digest); }
-  void operator()(const Voxels& image) {
+  void operator()(const Box& /*box*/) const { add("shape", "box"); }
+  void operator()(const Cylinder& /*cylinder*/) const { add("shape", "cylinder"); }
+  void operator()(const Polygon& polygon) const { add("points", "outline " + digest_of(polygon.points)); }
+  void operator()(const Mesh& mesh) const { add("mesh", "surface " + mesh.digest); }
+  void operator()(const Voxels& image) const {
     add("voxels", "image " + (image.file ? fmt::format("{:016x}", image.file->digest)
                                          : digest_of(image.solid->words())));
     add("cells", to_real(image.solid->extents()));
   }
-
- private:
-  int dimensions_;
-  std::string section_;
-  std::map<std::string, std::string> entries_;
 };
-
-void list_boundaries(const Case& flow, PhysicsList& list) {
-  constexpr std::array face_types{"periodic", "wall", "slip", "velocity", "pressure", "outflow"};
-  for (int index = 0; index < 2 * flow.domain.dimensions; ++index) {
-    const Face& face = flow.faces.at(index);
-    list.enter(std::string("boundaries.") + face_names.at(index));
-    list.add("type", face_types.at(int(face.type)));
-    list.add("velocity", face.velocity);
-    list.add("pressure", face.pressure.text());
-    list.add("sponge", face.sponge);
-    list.add(face.waveform);
-  }
-  constexpr std::array opening_types{"velocity", "flow_rate", "pressure"};
-  for (const Opening& opening : flow.openings) {
-    list.enter("openings." + opening.name);
-    list.add("type", opening_types.at(int(opening.type)));
-    list.add("center", opening.center);
-    list.add("normal", opening.normal);
-    list.add("radius", opening.radius);
-    list.add("velocity", opening.velocity);
-    list.add("flow_rate", opening.flow_rate.text());
-    list.add("pressure", opening.pressure.text());
-    list.add("profile", opening.profile == Profile::parabolic ? "parabolic" : "uniform");
-    list.add(opening.waveform);
-  }
-}
 
 }  // namespace
 
-std::map<std::string, std::string> describe_physics(const Case& flow) {
-  PhysicsList list(flow.domain.dimensions);
-  list.enter("domain");
-  list.add("cells", format_list(to_real(flow.domain.cells), flow.domain.dimensions));
-  list.add("spacing", flow.domain.spacing);
-  list.add("origin", flow.domain.origin);
-  list.enter("fluid");
-  list.add("viscosity",
-           flow.viscosity_field ? flow.viscosity_field->value.text() : Expression(flow.viscosity).text());
-  list.add("density", flow.density);
+PhysicsEntries physics_by_value(const CaseNode& root, const Key& table, int dimensions) {
+  PhysicsEntries entries;
+  for_each_key(root, table, [&](const KeyPlace& place) {
+    if (place.key.physics == Key::Physics::by_value)
+      record_value(place.section[place.key.name], place.key, place.path, dimensions, entries);
+  });
+  return entries;
+}
 
+PhysicsEntries describe_physics(const CaseNode& root, const Case& flow) {
+  const int dimensions = flow.domain.dimensions;
+  PhysicsEntries entries = physics_by_value(root, case_keys(), dimensions);
+  const auto in = [&](const std::string& section) { return DerivedEntries{entries, section, dimensions}; };
+
+  in("domain").add("cells", format_list(to_real(flow.domain.cells), dimensions));
+  in("domain").add("spacing", flow.domain.spacing);
+  in("fluid").add("viscosity", flow.viscosity_field ? flow.viscosity_field->value.text()
+                                                    : Expression(flow.viscosity).text());
   const Numerics& numerics = flow.numerics;
-  list.enter("numerics");
-  list.add("lattice", numerics.lattice);
-  list.add("collision", numerics.collision);
-  list.add("precision", numerics.precision);
-  if (has_odd_rate(numerics.collision)) list.add_if_set("magic", numerics.magic);
-  list.add_if_set("les.constant", numerics.smagorinsky);
-  if (numerics.outlets != Outlets::fixed) list.add("outlets", outlet_names.at(std::size_t(numerics.outlets)));
-  list.enter("reference");
-  list.add_if_set("velocity", flow.reference.velocity);
-
-  list_boundaries(flow, list);
+  in("numerics").add("lattice", numerics.lattice);
+  in("numerics").add("collision", numerics.collision);
+  if (has_odd_rate(numerics.collision)) in("numerics").add("magic", numerics.magic);
+  in("numerics.les").add("constant", numerics.smagorinsky);
+  for (int face = 0; face < 2 * dimensions; ++face)
+    in(std::string("boundaries.") + face_names.at(face)).add(flow.faces.at(face).waveform);
+  for (const Opening& opening : flow.openings) {
+    in("openings." + opening.name).add("normal", opening.normal);
+    in("openings." + opening.name).add(opening.waveform);
+  }
   for (const Body& body : flow.bodies) {
-    list.enter("bodies." + body.name);
-    std::visit(list, body.shape);
-    list.add("inside", body.fluid_inside ? "fluid" : "solid");
-    list.add("velocity", body.velocity);
-    list.add("spin", body.spin);
-    if (body.spin != Vec3{}) list.add("center", body.center);
+    std::visit(in("bodies." + body.name), body.shape);
+    if (body.spin != Vec3{}) in("bodies." + body.name).add("center", body.center);
   }
-  list.enter("initial");
-  list.add("velocity", flow.initial_velocity);
-  if (flow.initial_pressure) list.add("pressure", flow.initial_pressure->text());
-  if (flow.potential_start) list.add("velocity", "potential");
-  if (flow.consistent_pressure) list.add("pressure", "consistent");
-  if (flow.perturbation) {
-    list.add("perturbation.amplitude", flow.perturbation->amplitude);
-    list.add_if_set("perturbation.length",
-                    flow.perturbation->length ? flow.perturbation->length : flow.reference.length);
-    list.add("perturbation.seed", std::to_string(flow.perturbation->seed));
+  if (const std::optional<Perturbation>& eddies = flow.perturbation) {
+    const DerivedEntries perturbation = in("initial.perturbation");
+    perturbation.add("amplitude", eddies->amplitude);
+    perturbation.add("length", eddies->length ? eddies->length : flow.reference.length);
+    perturbation.add("seed", std::to_string(eddies->seed));
   }
-  list.enter("forcing");
-  list.add("acceleration", flow.acceleration);
-  return list.take();
+  return entries;
 }
 
 }  // namespace ostro

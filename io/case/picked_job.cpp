@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
+#include "io/case/conform.hpp"
 #include "io/case/override.hpp"
-#include "io/case/sections.hpp"
-#include "setup/picks.hpp"
+#include "io/case/physics.hpp"
+#include "setup/picks/picks.hpp"
 
 namespace ostro {
 
 void record_picks(Job& job) {
-  job.physics = describe_physics(job.flow);
   CaseNode root = parse_document(job.given_yaml, {});
   std::string reasons;
   for (const Pick& pick : job.flow.numerics.picks) {
@@ -21,6 +21,8 @@ void record_picks(Job& job) {
   job.resolved_yaml =
       write_document(root) +
       (reasons.empty() ? "" : "# Ostro picked these keys. Remove one to have it picked afresh.\n" + reasons);
+  conform_resolved(root);
+  job.physics = describe_physics(root, job.flow);
 }
 
 std::optional<Job> safer_job(const Job& job, double time) {

@@ -96,8 +96,7 @@ Body make_body(Shape shape, const CaseNode& node, const Domain& domain) {
             .velocity = node["velocity"].vector(),
             .spin = domain.dimensions == 2 ? Vec3{0, 0, node["spin"].number()} : node["spin"].vector(),
             .where = node.where};
-  if (node["center"].exists() == node["center"].valid)
-    require_round_if_spinning(body, domain, node["spin"].where);
+  if (!node["center"].is_faulty()) require_round_if_spinning(body, domain, node["spin"].where);
   return body;
 }
 

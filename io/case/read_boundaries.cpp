@@ -28,25 +28,25 @@ Waveform read_waveform(const CaseNode& section, Reading& reading) {
   return waveform;
 }
 
-FaceType face_type_of(const std::string& word) {
-  static const std::map<std::string, FaceType> types{
-      {"periodic", FaceType::periodic}, {"wall", FaceType::wall},         {"slip", FaceType::slip},
-      {"velocity", FaceType::velocity}, {"pressure", FaceType::pressure}, {"outflow", FaceType::outflow}};
-  return types.at(word);
+/// A word that names no kind has been reported already, and `fallback` stands in for it.
+const BoundaryKind& kind_given(const CaseNode& boundary, BoundaryType fallback) {
+  const BoundaryKind* kind = boundary_kind_named(boundary["type"].word());
+  return kind != nullptr ? *kind : kind_of(fallback);
 }
 
 Face read_face(const CaseNode& node, int axis, const std::optional<Domain>& domain, Reading& reading) {
-  Face face{.type = face_type_of(node["type"].word("wall")),
+  Face face{.type = kind_given(node, BoundaryType::wall).type,
             .velocity = node["velocity"].expressions(),
-            .pressure = node["pressure"].valid ? node["pressure"].value : Expression(),
+            .pressure = node["pressure"].value,
             .waveform = read_waveform(node, reading),
             .sponge = node["sponge"].number(),
             .where = node.where};
-  if (face.type == FaceType::velocity && !node["velocity"].exists()) {
+  if (face.kind().is_inlet() && !node["velocity"].exists()) {
     reading.faults.add(node.where,
-                       "a velocity face needs its 'velocity', as in {type: velocity, velocity: [...]}");
+                       fmt::format("a {0} face needs its 'velocity', as in {{type: {0}, velocity: [...]}}",
+                                   face.kind().name));
   }
-  if (node["type"].word() == "wall") {
+  if (node["type"].valid && face.kind().is_wall()) {
     const std::string fault = fault_of_wall_velocity(face.velocity, axis);
     if (!fault.empty()) reading.faults.add(node["velocity"].where, fault);
   }
@@ -60,14 +60,11 @@ Face read_face(const CaseNode& node, int axis, const std::optional<Domain>& doma
 }
 
 Opening read_opening(const CaseNode& node, const std::optional<Domain>& domain, Reading& reading) {
-  const std::string type = node["type"].word();
   Opening opening{.name = node["name"].word(),
                   .center = node["center"].vector(),
                   .normal = read_direction(node["normal"], {1, 0, 0}, reading),
                   .radius = node["radius"].number(),
-                  .type = type == "velocity"    ? OpeningType::velocity
-                          : type == "flow_rate" ? OpeningType::flow_rate
-                                                : OpeningType::pressure,
+                  .type = kind_given(node, BoundaryType::pressure).type,
                   .velocity = node["velocity"].expressions(),
                   .flow_rate = node["flow_rate"].value,
                   .pressure = node["pressure"].value,
@@ -96,10 +93,10 @@ Opening read_opening(const CaseNode& node, const std::optional<Domain>& domain, 
 
 /// The port's velocity, flow rate or pressure, as it is written.
 ScaledValue scaled_value_of(const CaseNode& port, int dimensions) {
-  const std::string& type = port["type"].text;
+  const Prescribed prescribed = kind_given(port, BoundaryType::velocity).prescribed;
   ScaledValue scaled{"velocity", {1, {1, -1}}};
-  if (type == "flow_rate") scaled = {type, {1, {dimensions == 2 ? 2 : 3, -1}}};
-  if (type == "pressure" || type == "outflow") scaled = {"pressure", {1, {-1, -2, 1}}};
+  if (prescribed == Prescribed::flow_rate) scaled = {"flow_rate", {1, {dimensions == 2 ? 2 : 3, -1}}};
+  if (prescribed == Prescribed::pressure) scaled = {"pressure", {1, {-1, -2, 1}}};
   const CaseNode& value = port[scaled.key];
   double squares = 0;
   bool is_constant = true;
@@ -145,17 +142,15 @@ std::array<Face, 6> read_faces(const CaseNode& boundaries, const std::optional<D
     if (!node.valid) continue;
     faces.at(face) = read_face(node, face / 2, domain, reading);
     const CaseNode& opposite = boundaries[face_names.at(face % 2 == 0 ? face + 1 : face - 1)];
-    if (node["type"].word() == "periodic" && opposite["type"].word("periodic") != "periodic") {
+    if (faces.at(face).kind().is_periodic() && !kind_given(opposite, BoundaryType::periodic).is_periodic()) {
       reading.faults.add(
           node.where,
           fmt::format("is periodic, but {} is not; both faces of an axis are, or neither", opposite.key));
     }
   }
   if (!missing.empty()) {
-    reading.faults.add(
-        boundaries.where,
-        fmt::format("lacks {}; name every face, as wall, slip, periodic, velocity, pressure or outflow",
-                    missing.substr(2)));
+    reading.faults.add(boundaries.where, fmt::format("lacks {}; name every face, as {}", missing.substr(2),
+                                                     listed_choices(boundary_names(BoundaryPlace::face))));
   }
   return faces;
 }

@@ -75,7 +75,7 @@ std::optional<int> read_component(const CaseNode& image, Reading& reading) {
   const int components = components_of_field(image["field"], reading);
   const CaseNode& node = image["component"];
   const std::string& field = image["field"].text;
-  if (components == 0 || node.exists() != node.valid) return std::nullopt;
+  if (components == 0 || node.is_faulty()) return std::nullopt;
   if (components == 1) {
     if (node.exists() && (field != "vorticity" || node.text != "z"))
       reading.faults.add(node.where,
@@ -151,8 +151,8 @@ ImageSeries read_image_series(const CaseNode& node, const Domain& domain, const 
 void read_output(const CaseNode& section, const Domain& domain, Reading& reading, OutputSettings& output) {
   output.every = read_period(section);
   output.history_every = read_period(section["history"]);
-  output.surfaces = section["surfaces"].number(1) != 0;
-  output.report = section["report"].number(1) != 0;
+  output.surfaces = section["surfaces"].number() != 0;
+  output.report = section["report"].number() != 0;
   output.region = read_region(section, domain, reading);
   output.filter = read_filter(section["filter"]);
   if (section["fields"].valid) output.fields.clear();

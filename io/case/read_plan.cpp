@@ -26,7 +26,7 @@ Probe read_probe(const CaseNode& node, const Domain& domain, Reading& reading) {
   if (is_inside(node["to"]) && starts_inside) {
     const Vec3 from = node["from"].vector();
     const Vec3 to = node["to"].vector();
-    const auto count = int(node["count"].number(100));
+    const auto count = int(node["count"].number());
     for (int i = 0; i < count; ++i) {
       const double share = double(i) / std::max(count - 1, 1);
       probe.points.push_back(
@@ -83,7 +83,7 @@ void read_plan(const CaseNode& root, const std::optional<Domain>& domain, Readin
   if (root["initial"]["from"].valid) job.initial_from = root["initial"]["from"].text;
 
   const CaseNode& checkpoint = root["checkpoint"];
-  job.checkpoint = {checkpoint["enabled"].number(1) != 0, optional_number(checkpoint["every_minutes"]),
+  job.checkpoint = {checkpoint["enabled"].number() != 0, optional_number(checkpoint["every_minutes"]),
                     read_period(checkpoint).steps};
   for (const CaseNode& node : root["expect"].children) {
     job.expectations.push_back(read_expectation(node, reading));

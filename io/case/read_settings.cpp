@@ -6,7 +6,7 @@
 #include "core/spelling.hpp"
 #include "io/case/sections.hpp"
 #include "setup/capabilities.hpp"
-#include "setup/picks.hpp"
+#include "setup/picks/picks.hpp"
 #include "setup/viscosity.hpp"
 
 namespace ostro {
@@ -44,7 +44,7 @@ std::string offer_grids(Vec3 size, double spacing, int dimensions) {
 
 void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
   const CaseNode& section = root["numerics"];
-  const auto is_auto = [](const CaseNode& node) { return node.word("auto") == "auto"; };
+  const auto is_auto = [](const CaseNode& node) { return !node.exists() || node.word("auto") == "auto"; };
   const CaseNode& initial = root["initial"];
   Automatic& automatic = numerics.automatic = {
       .collision = is_auto(section["collision"]),
@@ -74,7 +74,8 @@ void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
         Outlets(std::ranges::find(outlet_names, section["outlets"].word()) - outlet_names.begin());
   if (section["les"]["model"].word() == "smagorinsky")
     numerics.smagorinsky = section["les"]["constant"].number(usual_smagorinsky_constant);
-  numerics.derivative_order = std::stoi(section["derivative_order"].word("2"));
+  if (section["derivative_order"].valid)
+    numerics.derivative_order = std::stoi(section["derivative_order"].text);
   numerics.magic = optional_number(section["magic"]);
   numerics.lattice_velocity = optional_number(section["lattice_velocity"]);
   numerics.tau = optional_number(section["tau"]);
@@ -106,7 +107,7 @@ void read_start(const CaseNode& section, const std::optional<Domain>& domain, Re
   flow.may_nudge = !eddies["amplitude"].exists();
   if (eddies["amplitude"].number() == 0) return;
   flow.perturbation = {eddies["amplitude"].number(), optional_number(eddies["length"]),
-                       std::uint64_t(eddies["seed"].number(1))};
+                       std::uint64_t(eddies["seed"].number())};
   if (domain && eddies["length"].valid && eddies["length"].number() < 2 * domain->spacing) {
     reading.faults.add(
         eddies["length"].where,
@@ -163,8 +164,7 @@ void read_fluid(const CaseNode& fluid, Reading& reading, Case& flow) {
 std::optional<Domain> read_domain(const CaseNode& root, Reading& reading) {
   const CaseNode& section = root["domain"];
   const CaseNode& resolution = section[section["cells"].exists() ? "cells" : "spacing"];
-  if (!section["size"].valid || !resolution.valid || section["origin"].exists() != section["origin"].valid)
-    return std::nullopt;
+  if (!section["size"].valid || !resolution.valid || section["origin"].is_faulty()) return std::nullopt;
   const Vec3 size = section["size"].vector();
   const double spacing = resolution.key == "cells" ? size.x / resolution.vector().x : resolution.number();
   const Vec3 counts = resolution.key == "cells" ? resolution.vector() : size / spacing;

@@ -28,9 +28,6 @@ void read_output(const CaseNode& section, const Domain& domain, Reading& reading
 /// The error bars at which to stop, and the time averages. Follows read_output.
 void read_statistics(const CaseNode& root, Reading& reading, Job& job);
 
-/// Job::physics
-std::map<std::string, std::string> describe_physics(const Case& flow);
-
 // What several parts need.
 
 inline constexpr double rounding_margin = 1e-6;  ///< Cells.

@@ -48,6 +48,15 @@ std::string text_of_bytes(std::string_view bytes) {
   return text;
 }
 
+bool has_only_letters(std::string_view text) {
+  if (!utf8::is_valid(text.begin(), text.end())) return false;
+  for (const auto* at = text.begin(); at != text.end();) {
+    const std::uint32_t code = utf8::next(at, text.end());
+    if (code == 0xFFFD || (code & 0xFFFEU) == 0xFFFE || (code >= 0xFDD0 && code <= 0xFDEF)) return false;
+  }
+  return true;
+}
+
 void refuse_binary_text(std::string_view text, const Location& where) {
   if (text.find('\0') == std::string_view::npos) return;
   throw Error(

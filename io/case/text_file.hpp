@@ -19,6 +19,9 @@ inline constexpr std::string_view unreadable_letter = "\ufffd";
 /// The bytes as valid UTF-8, with plain spaces and \n line ends.
 std::string text_of_bytes(std::string_view bytes);
 
+/// Whether it is UTF-8, and has neither that letter nor a code that Unicode sets aside as no character.
+bool has_only_letters(std::string_view text);
+
 /// Throws Error (bad input) at `where` if the text has a zero byte.
 void refuse_binary_text(std::string_view text, const Location& where);
 

@@ -7,7 +7,8 @@
 #include "io/case/picked_job.hpp"
 #include "run/restart/resume.hpp"
 #include "setup/capabilities.hpp"
-#include "setup/picks.hpp"
+#include "setup/picks/magic.hpp"
+#include "setup/picks/picks.hpp"
 
 namespace ostro {
 namespace {
@@ -26,14 +27,18 @@ std::optional<double> leading_number(const std::string& text) {
              : std::nullopt;
 }
 
+/// The entries that follow from Ostro's picks.
+StoredPhysics numerics_among(StoredPhysics physics) {
+  std::erase_if(physics, [](const auto& entry) {
+    const std::string& key = entry.first;
+    return !key.starts_with("numerics.") && key != "initial.velocity" && key != "initial.pressure" &&
+           key != time_step_key && key != balanced_acceleration_key;
+  });
+  return physics;
+}
+
 bool has_same_numerics(const StoredPhysics& stored, const Job& job) {
-  const StoredPhysics now = physics_of(job, derive_scaling(job.flow));
-  constexpr std::array keys{"numerics.collision",     "numerics.lattice",   "numerics.les.constant",
-                            "numerics.magic",         "numerics.precision", "numerics.outlets",
-                            "initial.velocity",       "initial.pressure",   time_step_key,
-                            balanced_acceleration_key};
-  return std::ranges::all_of(
-      keys, [&](const char* key) { return stored_text(stored, key) == stored_text(now, key); });
+  return numerics_among(stored) == numerics_among(physics_of(job, derive_scaling(job.flow)));
 }
 
 void take_stored_values(const StoredPhysics& stored, Case& flow) {
@@ -86,14 +91,14 @@ void take_stored_values(const StoredPhysics& stored, Case& flow) {
     acceleration[axis] = leading_number(balanced.children[axis].text).value_or(0);
 }
 
-/// Formats 1 and 2 state a default magic number before its lower limit, and not at all where it came from an
+/// Format 2 states a default magic number before its lower limit, and not at all where it came from an
 /// estimated inflow.
 double magic_of_format_2(const StoredPhysics& stored, const Case& flow) {
-  bool has_profile = std::ranges::any_of(
-      flow.openings, [](const Opening& opening) { return opening.type != OpeningType::pressure; });
+  bool has_profile =
+      std::ranges::any_of(flow.openings, [](const Opening& opening) { return opening.kind().is_inlet(); });
   for (std::size_t face = 0; face < flow.faces.size(); ++face) {
     has_profile |=
-        flow.faces[face].type == FaceType::velocity && flow.faces[face].velocity.at(face / 2).uses_position();
+        flow.faces[face].kind().is_inlet() && flow.faces[face].velocity.at(face / 2).uses_position();
   }
   const double crest = !has_profile ? 1 : flow.domain.dimensions == 2 ? 1.5 : 2;
   const double spacing = flow.domain.spacing, speed = crest * derive_scaling(flow).reference_velocity;

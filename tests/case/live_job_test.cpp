@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "setup/scaling.hpp"
+#include "setup/units/scaling.hpp"
 #include "tests/case/sample_case.hpp"
 
 namespace ostro {
@@ -11,32 +11,26 @@ namespace {
 
 class Live : public testing::Test {
  protected:
-  void set(std::string_view path, const std::vector<double>& numbers) { live.set(path, numbers, listener); }
-  void set_text(std::string_view path, std::string_view yaml) { live.set(path, yaml, listener); }
+  void set(std::string_view path, const std::vector<double>& numbers) { live.keep(live.read(path, numbers)); }
+  void set_text(std::string_view path, std::string_view yaml) { live.keep(live.read(path, yaml)); }
 
   const Job first = load_text(
       channel_case,
       {"numerics.lattice_velocity=0.04",
        "openings.jet={type: flow_rate, flow_rate: 0, center: [1, 0], normal: [0, 1], radius: 0.02}"});
   LiveJob live{first};
-  std::vector<ChangedPart> told;
-  const LiveJob::Listener listener = [this](const Case&, ChangedPart part) { told.push_back(part); };
 };
 
-TEST_F(Live, ChangesTheCaseAndSaysWhichPart) {
+TEST_F(Live, ChangesTheCase) {
   set("bodies.cylinder.spin", {2.5});
   set("Boundaries.Y-max.velocity", {0.1, 0});
   set_text("openings.jet.flow_rate", "1e-3*Um*t");
   set_text("forcing.acceleration", "[1 cm/s^2, y]");
-  const Case& flow = live.flow();
+  const Case flow = live.changed().flow;
   EXPECT_EQ(flow.bodies[0].spin, (Vec3{0, 0, 2.5}));
   EXPECT_EQ(flow.faces[3].velocity[0](), 0.1);
   EXPECT_DOUBLE_EQ(flow.openings[0].flow_rate({}, 2), 6e-4);
   EXPECT_EQ(evaluate(flow.acceleration, {0, 3, 0}), (Vec3{0.01, 3, 0}));
-  using enum ChangedPart::Kind;
-  ASSERT_EQ(told.size(), 4U);
-  EXPECT_TRUE(told[0].kind == body && told[1].kind == face && told[1].number == 3 &&
-              told[2].kind == opening && told[3].kind == forcing);
 }
 
 TEST_F(Live, ATablesUnitIsHeldAgainstTheValueAsItStandsNow) {
@@ -46,20 +40,20 @@ TEST_F(Live, ATablesUnitIsHeldAgainstTheValueAsItStandsNow) {
   EXPECT_TRUE(mentions(refusal_of([&] { set_text("boundaries.x_min.scale", table); }), "write it as 1 cm/s"));
   set("boundaries.x_min.velocity", {1, 0});
   set_text("boundaries.x_min.scale", table);
-  EXPECT_EQ(live.flow().faces[0].waveform.table.back(), std::pair(1.0, 0.3));
+  EXPECT_EQ(live.changed().flow.faces[0].waveform.table.back(), std::pair(1.0, 0.3));
 }
 
 TEST_F(Live, ItsYamlLoadsToTheSamePhysicsAndTheFirstScaling) {
   ScratchFolder scratch;
-  EXPECT_EQ(live.job().physics, first.physics);
+  EXPECT_EQ(live.changed().physics, first.physics);
   set("boundaries.x_min.velocity", {0.1 + 0.2, 0});
   set("bodies.cylinder.velocity", {1e-3, -1e-3});
   set("forcing.acceleration", {1e-3, 0});
   set_text("bodies.cylinder.spin", "6 rpm");
   set_text("openings.jet.scale", scratch.write("pulse.csv", "0,1\n1,0.5\n"));
-  const Job again = load_text(live.job().resolved_yaml);
-  EXPECT_NE(live.job().physics, first.physics);
-  EXPECT_EQ(live.job().physics, again.physics);
+  const Job again = load_text(live.changed().resolved_yaml);
+  EXPECT_NE(live.changed().physics, first.physics);
+  EXPECT_EQ(live.changed().physics, again.physics);
   EXPECT_EQ(again.flow.faces[0].velocity[0](), 0.1 + 0.2);
   EXPECT_EQ(again.flow.openings[0].waveform(0.5), 0.75);
   const Scaling before = derive_scaling(first.flow);
@@ -72,7 +66,7 @@ TEST_F(Live, ItsYamlLoadsToTheSamePhysicsAndTheFirstScaling) {
 
 TEST_F(Live, AnotherPressureLevelIsOtherPhysics) {
   set("boundaries.x_max.pressure", {0.01});
-  EXPECT_NE(live.job().physics, load_text(live.job().resolved_yaml).physics);
+  EXPECT_NE(live.changed().physics, load_text(live.changed().resolved_yaml).physics);
 }
 
 TEST_F(Live, ARefusalChangesNothing) {
@@ -90,28 +84,15 @@ TEST_F(Live, ARefusalChangesNothing) {
     EXPECT_TRUE(
         mentions(refusal_of([&] { set_text("boundaries.x_min.scale", yaml); }), "boundaries.x_min.scale"))
         << yaml;
-  EXPECT_TRUE(told.empty());
-
-  const auto refuse = [](const Case&, ChangedPart) { throw Error(ExitCode::bad_input, "too fast"); };
-  EXPECT_EQ(refusal_of([&] { live.set("boundaries.x_min.velocity", "[9, 0]", refuse); }), "too fast");
-  EXPECT_EQ(live.flow().faces[0].velocity[0].text(), first.flow.faces[0].velocity[0].text());
-  EXPECT_EQ(live.job().resolved_yaml, first.resolved_yaml);
+  EXPECT_EQ(live.changed().resolved_yaml, first.resolved_yaml);
 }
 
-TEST_F(Live, GoesBackToACopy) {
-  const LiveJob start = live;
+TEST_F(Live, KeepsTheLastValueOfEachKeyInTheOrderOfSetting) {
   set("bodies.cylinder.spin", {1});
-  LiveJob spinning = live;
-  set("bodies.cylinder.spin", {2});
-  set("boundaries.x_min.velocity", {0.1, 0});
-  told.clear();
-  live.restore(spinning, listener);
-  EXPECT_EQ(told.size(), 2U);
-  EXPECT_EQ(live.job().physics, spinning.job().physics);
-  live.restore(start, listener);
-  EXPECT_EQ(live.flow().bodies[0].spin, Vec3{});
-  EXPECT_EQ(live.job().physics, first.physics);
-  EXPECT_TRUE(mentions(refusal_of([&] { live.restore(LiveJob(first), listener); }), "another simulation"));
+  set_text("boundaries.x_max.pressure", "1 mPa");
+  set("Bodies.cylinder.Spin", {0.1 + 0.2});
+  EXPECT_EQ(live.settings(),
+            (Overrides{"boundaries.x_max.pressure=1 mPa", "bodies.cylinder.spin=0.30000000000000004"}));
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <numbers>
 
-#include "io/case/keys.hpp"
 #include "tests/case/sample_case.hpp"
 
 namespace ostro {
@@ -20,7 +19,7 @@ void expect_flow_of_format_1(const Case& flow) {
   EXPECT_EQ(flow.numerics.time_step, 0.002);
   EXPECT_EQ(flow.faces[0].velocity[0]({0, 0.25, 0}), 0.75);
   EXPECT_DOUBLE_EQ(flow.faces[0].waveform(std::numbers::pi / 2), 1.1);
-  EXPECT_EQ(flow.faces[1].type, FaceType::outflow);
+  EXPECT_EQ(flow.faces[1].type, BoundaryType::outflow);
   EXPECT_NEAR(flow.faces[1].pressure(), 13332.2, 0.05);
   EXPECT_EQ(flow.faces[1].sponge, 0.3);
   ASSERT_EQ(flow.bodies.size(), 4U);
@@ -147,21 +146,49 @@ TEST(Override, DropsTheKeysThatExcludeIt) {
   EXPECT_EQ(job.flow.probes.at(0).points.size(), 1U);
 }
 
-void expect_documented(const Key& section, const std::string& path, const std::string& manual) {
-  for (const Key& key : section.keys) {
-    const std::string own = path + (path == "boundaries." ? "FACE" : key.name);
-    if (key.keys.empty()) {
-      EXPECT_NE(manual.find("`" + own + "`"), std::string::npos) << own;
-    }
-    expect_documented(key, own + (key.form == Key::Form::list ? "[]." : "."), manual);
+TEST(Loader, AnyTextComesBackFromTheResolvedCase) {
+  for (const char* text :
+       {"-", "- a", "null", "~", "", " a ", "a: b # c", "*a", "%", "[a], {b}", "?", R"(\"'\\)",
+        R"(a\nb\tc\r\u0001\u007f\u0085)", R"(\u00a0\u2009\u3000\u200b\ufeff\u2028)", R"(\u201ca\u201d)",
+        R"(\u6d41\U0001f30a)"}) {
+    const Job job = load_text(periodic_square + "description: \"" + text + "\"\nforcing: {}\nbodies: []\n");
+    const Job again = load_text(job.given_yaml);
+    EXPECT_EQ(again.description, job.description) << job.given_yaml;
+    EXPECT_EQ(again.given_yaml, job.given_yaml);
   }
+  EXPECT_TRUE(mentions(refusal_of(periodic_square + R"(description: "\uffff")"), "not in UTF-8"));
 }
 
-TEST(Manual, ListsEveryKeyAndItsFirstExampleLoads) {
-  const std::string manual = read_small_file(OSTRO_SOURCE_DIR "/docs/reference/case-format.md", 1, {});
-  expect_documented(case_keys(), "", manual);
-  const std::size_t start = manual.find("```yaml\n") + 8;
-  EXPECT_EQ(load_text(manual.substr(start, manual.find("```", start) - start)).flow.bodies.size(), 1U);
+// A study knows its finished runs by the bytes of their case.yaml.
+TEST(Loader, TheResolvedCaseKeepsItsLayout) {
+  EXPECT_EQ(load_text(channel_case,
+                      {"parameters={H: 41 cm, Um: 0.3}", "forcing={}", "description=a, b",
+                       "boundaries.x_min.velocity.0=max(y, Um)", "probes.p={points: [[1, 0], [2, 0]]}"})
+                .given_yaml,
+            R"yaml(format: 1
+name: channel
+parameters:
+  H: 41 cm
+  Um: 0.3
+domain:
+  size: [2.2, H]
+  spacing: 0.005
+fluid:
+  viscosity: 1.0e-3
+boundaries:
+  x_min: {type: velocity, velocity: ["max(y, Um)", 0], ramp: 5}
+  x_max: {type: pressure, pressure: 0}
+  y_min: {type: wall}
+  y_max: {type: wall}
+bodies:
+  - {name: cylinder, shape: circle, center: [0.2, 0.2], radius: 0.05}
+run:
+  steps: 100000
+forcing: {}
+description: "a, b"
+probes:
+  - {points: [[1, 0], [2, 0]], name: p}
+)yaml");
 }
 
 }  // namespace

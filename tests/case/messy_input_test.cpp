@@ -144,7 +144,7 @@ TEST(MessyInput, ImpossibleValuesAreRefused) {
       {"fluid.viscosity=1e999", "fluid.viscosity"},
       {"fluid={viscosity: 1 mPa s}", "needs its 'density'"},
       {"fluid.viscosity=1 Pa", "or a dynamic viscosity"},
-      {"fluid.viscosity=x", "must be a constant"},
+      {"fluid.density=x", "must be a constant"},
       {"domain.spacing=5 s", "is a time (s, ms, min), but this key takes a length"},
       {"domain.spacing=5 furlongs", "no known unit"},
       {"domain.spacing=H + 5 mm", "whole value"},

@@ -11,7 +11,7 @@
 namespace ostro::testing {
 namespace {
 
-/// The surface over (u, v) from 0 to 1, in quadrilaterals.
+/// Returns the surface over (u, v) from 0 to 1, in quadrilaterals.
 TriangleMesh patch_mesh(int along_u, int along_v, const std::function<Vec3(double, double)>& point_at) {
   TriangleMesh mesh;
   for_each_cell({along_u + 1, along_v + 1, 1}, [&](Int3 node) {
@@ -24,14 +24,14 @@ TriangleMesh patch_mesh(int along_u, int along_v, const std::function<Vec3(doubl
   return mesh;
 }
 
-/// A valley and a hill, each 6 m, about a mean height of 8 m over 40 x 20 m.
+/// Returns a valley and a hill, each 6 m, about a mean height of 8 m over 40 x 20 m.
 TriangleMesh terrain_mesh() {
   return patch_mesh(20, 10, [](double u, double v) {
     return Vec3{40 * u, 20 * v, 8 + 6 * std::sin(2 * std::numbers::pi * u) * std::sin(std::numbers::pi * v)};
   });
 }
 
-/// A closed prism along z about (20, 10), 6 m high.
+/// Returns a closed prism along z about (20, 10), 6 m high.
 TriangleMesh wheel_mesh(int sides, double radius) {
   return patch_mesh(sides, 3, [&](double u, double v) {
     const double arm = v > 0.1 && v < 0.9 ? radius : 0;
@@ -42,7 +42,7 @@ TriangleMesh wheel_mesh(int sides, double radius) {
 
 class BodyCase : public ::testing::Test {
  protected:
-  /// In a box of 40 x 20 x 24 cells of 1 m.
+  /// Loads the body into a box of 40 x 20 x 24 cells of 1 m.
   Job load(const std::string& body, const std::vector<std::string>& overrides = {}) {
     return parse_job(
         "domain: {size: [40, 20, 24], spacing: 1}\nfluid: {viscosity: 1}\nnumerics: {tau: 1}\nrun: {steps: "
@@ -53,7 +53,7 @@ class BodyCase : public ::testing::Test {
         folder_ / "case.yaml", overrides);
   }
 
-  /// The key that names the mesh's file.
+  /// Saves the mesh, and returns the key that names its file.
   std::string saved(const TriangleMesh& mesh) {
     std::ostringstream text;
     text.precision(17);
@@ -63,7 +63,7 @@ class BodyCase : public ::testing::Test {
     return "mesh: " + folder_.write("part.obj", text.str()).filename().string();
   }
 
-  /// The keys that name an image of the whole box.
+  /// Saves an image of the whole box, and returns the keys that name it.
   std::string saved(const std::function<int(Vec3)>& value_at) {
     std::string bytes;
     for_each_cell({40, 20, 24}, [&](Int3 voxel) {
@@ -191,12 +191,11 @@ TEST_F(BodyCase, SpinThatIsSetLaterIsCheckedToo) {
   EXPECT_TRUE(refuses([&] { load(wheel, {"bodies.part.spin=[0.001, 0, 0]"}); }, {"not round"}));
   LiveJob live(load(wheel));
   const auto set = [&](Vec3 spin) {
-    live.set("bodies.part.spin", std::array{spin.x, spin.y, spin.z},
-             [](const Case& /*flow*/, ChangedPart /*part*/) {});
+    live.keep(live.read("bodies.part.spin", std::array{spin.x, spin.y, spin.z}));
   };
   set({0, 0, 0.001});
   EXPECT_TRUE(refuses([&] { set({0.001, 0, 0}); }, {"bodies.part.spin", "not round"}));
-  EXPECT_EQ(live.flow().bodies[0].spin, (Vec3{0, 0, 0.001}));
+  EXPECT_EQ(live.changed().flow.bodies[0].spin, (Vec3{0, 0, 0.001}));
 }
 
 TEST(Roundness, OutlinesInTwoDimensions) {
