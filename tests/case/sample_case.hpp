@@ -51,7 +51,7 @@ inline Job load_text(const std::string& text, const Overrides& overrides = {}) {
   return parse_job(text, "case.yaml", overrides);
 }
 
-/// The message of the bad-input error that the call throws.
+/// Returns the message of the bad-input error that the call throws.
 inline std::string refusal_of(const std::function<void()>& call) {
   try {
     call();

@@ -5,7 +5,7 @@
 namespace ostro {
 namespace {
 
-/// Three rows under the header, parted as it is. The second row is (500, 2).
+/// Returns three rows under the header, with the header's separator. The second row is (500, 2).
 std::string table_under(const std::string& header) {
   const std::string last = header.substr(header.rfind('\n') + 1);
   std::string separator = " ";
@@ -15,7 +15,7 @@ std::string table_under(const std::string& header) {
   return header + replaced("\n0 0\n500 2\n1000 1\n", " ", separator);
 }
 
-/// The second row, as it scales a flow rate of 1 mL/s.
+/// Returns the second row, as it scales a flow rate of 1 mL/s.
 std::pair<double, double> waveform_under(const std::string& header) {
   return parse_waveform_table(table_under(header), "w.csv", {"flow_rate", {1e-6L, {3, -1}}, 1e-6}).at(1);
 }
@@ -36,27 +36,27 @@ TEST(TableHeader, MillisecondsAreHonouredWhereverTheyStand) {
        "Time (milliseconds),Flow", "TIME (MS),FLOW", "Zeit [ms];Fluss", "Time [in ms],Flow",
        "Time ( ms ),Flow", "(ms) Time,Flow", "Time since R wave (ms),Flow", "Aika [ms];Virtaus",
        "\"Time (ms)\",\"Flow\"", "Time (cardiac cycle) [ms],Flow",
-       // After a slash, an underscore, a comma, a colon or a space.
+       // The unit follows a slash, an underscore, a comma, a colon or a space.
        "t/ms,Q", "t / ms,Q", "Time/msec\tFlow", "t_ms,q", "time_ms,flow", "trigger_time_ms,flow",
        "time_in_ms,flow", "ms_since_start,flow", "time-ms,flow", "time.ms,flow", "timeMs,flow",
        "TimeInMillis,flow", "tms,q", "Time, ms;Flow", "\"Time, ms\",Flow", "Time, ms,Flow", "Time, ms\tFlow",
        "Time: ms,Flow", "Time ms,Flow", "Time in ms,Flow", "Elapsed time in milliseconds,Flow", "ms,flow",
        "milliseconds;flow",
-       // With spaces between the columns.
+       // Spaces separate the columns.
        "t_ms Q", "t [ms] Q", "t(ms) Q(t)", "t / ms   Q", "time in ms  flow", "Trigger Time [ms]  Mean Flow",
        "\"Trigger Time [ms]\" \"Flow\"", "t ms Q",
-       // In a comment.
+       // The unit is in a comment.
        "# t [ms]  Q", "#t[ms],Q", "% t (ms) Q", "// time/ms flow", "! Time(ms) Flow",
        "# t [ms] Q\n# by the scanner",
-       // In a row of units.
+       // The units have a row of their own.
        "Time,Flow\nms,mL/s", "Time,Flow\n[ms],[mL/s]", "Time;Flow\n(ms);(-)", "Time,Flow\nms,",
        "Time\tFlow\nmsec\tml/s", "t Q\nms mL/s", "t Q\n[ms] [mL/s]\n---- ----",
        "Time,Flow\nms,mL/s\ngated,smoothed", "ms,mL/s", "# Time Flow\n# ms -",
-       // In a remark.
+       // The unit is in a remark.
        "# Times are in ms.\nt,Q", "Units: ms, mL/s\nt,Q", "# time unit: ms", "Carotid flow, time in ms\nt,Q",
        "Carotid waveform [ms]", "# all times are milliseconds", "# times given in ms",
        "# 1: time (ms)\n# 2: flow (mL/s)\n#",
-       // As other programs and languages write it.
+       // Other programs and languages write it in these ways.
        "Time milli-seconds,Flow", "TD msecond,Flow", "ms Q", "(\"Time [ms]\" \"flow\")", "\u65f6\u95f4/ms,Q"},
       0.5, 2);
   expect_waveform({"t [min],Q", "t_min,Q", "Time (minutes),Q", "t/min Q"}, 30'000, 2);
@@ -182,7 +182,7 @@ TEST(TableHeader, AUnitIsAppliedOnceToTheValueThatItScales) {
     EXPECT_EQ(load_text(job.resolved_yaml).physics, job.physics);
   }
   EXPECT_TRUE(mentions(refusal_of([&] { load("0.3"); }), "write it as 1 cm/s"));
-  // A flow rate can lend a velocity only its shape.
+  // A table of flow rates gives a velocity only its shape, not its size.
   folder.write("u.csv", "t,Q [mL/s]\n0,1\n1,2\n");
   EXPECT_TRUE(mentions(load("0.3").warnings.at(0), "is in mL/s"));
   EXPECT_TRUE(mentions(refusal_of([&] { load("1"); }), "takes a velocity"));

@@ -105,7 +105,8 @@ TEST(Table, SeligAndLednicerGiveTheSameOutline) {
   EXPECT_EQ(outline("Foil\tF3F/F3J\n1\t0\n0.5\t0.1\n0\t0\n0.5\t-0.05\nCamber (f):\t2.4\t%\n"), diamond);
   EXPECT_EQ(outline("4 2\n1 0\n0.5 0.1\n0 0\n0.5 -0.05\n"), diamond);
   EXPECT_EQ(outline("Foil\n-2 3 -2.5 3.5\n1 0\n0.5 0.1\n0 0\n0.5 -0.05\n"), diamond);
-  // A first corner that happens to add up to the number of the others is no count.
+  // A first corner whose coordinates happen to add up to the number of the other corners is not taken for a
+  // count.
   EXPECT_EQ(outline("2 2\n0 2\n0 0\n1 -1\n2 0\n").size(), 5U);
 }
 

@@ -39,7 +39,7 @@ class Cli : public testing::Test {
     EXPECT_EQ(search.faults, Words());
     return search.found ? search.found->ledger.step : 0;
   }
-  /// Throws for one that is broken.
+  /// Opens each snapshot, and throws if one is broken.
   void open_listed_snapshots() const {
     for (const char* index : {"fields.pvd", "views/coarse.pvd"})
       for (const fs::path& file : listed_in(out / index)) read_image_file(file);
@@ -188,7 +188,7 @@ TEST_F(Cli, FiftyKillsLoseNothingButTheStepsSinceACheckpoint) {
     ::usleep(random() % 20'000);
     program.send(SIGKILL);
     const Outcome outcome = program.finish();
-    if (outcome.code == 0) {  // It won the race: the chain of kills starts again.
+    if (outcome.code == 0) {  // The run ended before it was killed, so the chain of kills starts again.
       expect_same_as("unbroken");
       fs::remove_all(out);
       safe_step = 0;

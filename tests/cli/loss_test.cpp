@@ -13,7 +13,7 @@ namespace {
 
 using Arguments = std::vector<std::string>;
 
-/// Writes every kind of file, in few steps.
+/// This case writes every kind of file, in few steps.
 constexpr const char* small_stream = R"yaml(
 name: small
 domain: {size: [0.24, 0.12], spacing: 0.01}
@@ -148,7 +148,7 @@ TEST_F(Loss, AFileInThePlaceOfAnyOfOstrosSurvives) {
       fs::remove_all(out);
       fs::create_directories(out);
       fs::copy(scratch / "first", out, fs::copy_options::recursive);
-      // Of the same size and kind, so that only its digest gives it away.
+      // The user's file has the same size and kind, so that only its digest differs.
       std::string theirs = read_file(out / name);
       theirs[name == ".ostro" ? 2 : theirs.size() - 2] ^= 1;
       write_file(out / name, theirs);
@@ -177,7 +177,7 @@ TEST_F(Loss, AnEditedCaseInTheFolderIsRunAndKept) {
     EXPECT_EQ(ostro({"run", out / "case.yaml", flag}).code, 0);
   EXPECT_TRUE(fs::exists(out / "fields/fields_000000050.vti"));
   EXPECT_EQ(run("--overwrite").code, 2);
-  fs::remove(out / ".ostro");  // A checkpoint does not vouch for it either.
+  fs::remove(out / ".ostro");  // Without the list, a checkpoint does not make the file Ostro's.
   EXPECT_EQ(ostro({"run", "small.yaml", "--resume", "--set", "run.steps=60"}).code, 2);
   EXPECT_EQ(read_file(out / "case.yaml"), edited);
   EXPECT_EQ(read_file(out / "summary.json.part"), "mine");

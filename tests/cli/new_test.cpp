@@ -1,4 +1,4 @@
-// `ostro new`
+// `ostro new` writes the templates, and overwrites nothing.
 #include <gtest/gtest.h>
 
 #include "io/case/case_schema.hpp"

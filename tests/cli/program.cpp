@@ -71,7 +71,7 @@ void Program::send(int signal) const {
 }
 
 Outcome Program::finish() {
-  // Both at once: a child that has filled one pipe never closes the other.
+  // Both pipes are read at once, because a child that has filled one pipe never closes the other.
   std::array<pollfd, 2> pipes{{{err_, POLLIN, 0}, {out_, POLLIN, 0}}};
   while (pipes[0].fd >= 0 || pipes[1].fd >= 0) {
     if (::poll(pipes.data(), pipes.size(), -1) <= 0) continue;

@@ -12,7 +12,7 @@
 namespace ostro::test {
 
 struct Outcome {
-  int code = -1;  ///< The exit code; minus the signal's number if one killed it.
+  int code = -1;  ///< The exit code, or minus the number of the signal that killed it.
   std::string out, err;
 };
 
@@ -25,9 +25,9 @@ class Program {
   Program& operator=(const Program&) = delete;
   ~Program();
 
-  /// Reads standard error until it holds `words`. False if it ends first.
+  /// Reads standard error until it holds `words`. Returns false if it ends first.
   bool await(const std::string& words);
-  /// False if the program ends first.
+  /// Returns false if the program ends first.
   bool await_file(const fs::path& file);
   void send(int signal) const;
   Outcome finish();

@@ -33,7 +33,7 @@ struct Operator {
     return sum;
   }
 
-  /// The operator's own, which may have terms beyond the second order.
+  /// Returns the operator's own equilibrium, which may have terms beyond the second order.
   [[nodiscard]] State equilibrium_of(double density, Vec3 u) const {
     return collide(second_order_equilibrium(density, u), {1, 1, {}});
   }
@@ -131,7 +131,7 @@ TEST_P(EveryOperator, LeavesAnEquilibriumAlone) {
 TEST_P(EveryOperator, CommutesWithReflectionsAndAxisSwaps) {
   for (int trial = 0; trial < trials; ++trial) {
     const int a = dice_.between(0, op_.dimensions - 1), b = dice_.between(0, op_.dimensions - 1);
-    const auto turn = [&](auto v) {  // A reflection if the two axes are one.
+    const auto turn = [&](auto v) {  // This is a reflection if a and b are the same axis.
       std::swap(v[a], v[b]);
       if (a == b) v[a] = -v[a];
       return v;
@@ -146,7 +146,7 @@ TEST_P(EveryOperator, CommutesWithReflectionsAndAxisSwaps) {
     const Vec3 force = op_.random_vector(dice_, 1e-2), other = turn(force);
     Site<double> site = random_site(dice_, force);
     site.smagorinsky = trial % 2 * 0.2;
-    // Small departures too, where a limiter does not hide what it limits.
+    // Small departures from equilibrium are tried too, since a limiter would hide a fault in large ones.
     const State f = op_.random_state(dice_, trial % 4 < 2 ? 0.2 : 0.02),
                 expected = turned(op_.collide(f, site));
     const State found =

@@ -11,7 +11,7 @@ inline constexpr int compared_steps = 29;
 struct Outcome {
   std::string hash;
   std::vector<double> readings;
-  std::vector<double> port_pressures;  ///< Sums of doubles, like the totals.
+  std::vector<double> port_pressures;  ///< These are sums of doubles, like the totals.
   FlowTotals totals;
 };
 

@@ -19,19 +19,19 @@ class Dice {
   std::mt19937 engine_;
 };
 
-/// A box of fluid at rest in lattice units, with walls all round.
+/// Returns a box of fluid at rest in lattice units, with walls all round.
 Case closed_box(int dimensions, Int3 cells, double tau = 0.8);
 void make_periodic(Case& flow, int axis);
-/// Smooth, with no symmetry, and about `speed` strong.
+/// Gives the case a smooth initial flow of about `speed`, with no symmetry.
 void stir(Case& flow, double speed);
 
-/// The lattice, collision and precision go round with the seed.
+/// The lattice, collision and precision cycle with the seed.
 Case random_case(unsigned seed);
 
-/// Empty if there is a GPU that this build can use; else why not.
+/// Returns why this build can use no GPU here, or an empty text if it can.
 std::string why_no_gpu();
 
-/// Each lattice, collision and precision that this build has kernels for. Seeds go round them.
+/// Returns each lattice, collision and precision that this build has kernels for. Seeds cycle through them.
 std::vector<Numerics> built_schemes();
 
 }  // namespace ostro::testing

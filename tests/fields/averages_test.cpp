@@ -8,7 +8,7 @@ namespace {
 
 constexpr Vec3 swing{1e-3, -2e-3, 4e-3};
 
-/// Eight samples of a whole period of mean + swing sin(phase), whose stresses are swing swing / 2.
+/// Takes eight samples of a whole period of mean + swing sin(phase), whose stresses are swing swing / 2.
 void average_a_period(Simulation& simulation, const std::function<Vec3(Vec3)>& mean) {
   for (int sample = 0; sample < 8; ++sample) {
     const double wave = sin(two_pi * sample / 8);

@@ -32,7 +32,7 @@ inline NamedField<double> whole_field(Simulation& simulation, const std::string&
   return simulation.gather_field<double>(name, {{{}, simulation.flow().domain.cells}}, filter);
 }
 
-/// The largest departure from exact(position) over the fluid cells. Solid ones must hold zero.
+/// Returns the largest departure from exact(position) over the fluid cells. Solid ones must hold zero.
 inline double largest_error(Simulation& simulation, const NamedField<double>& field, int component,
                             const std::function<double(Vec3)>& exact) {
   double largest = 0;

@@ -38,7 +38,7 @@ struct Problem {
            !((crosses(0, 0.3333) && a.y < 0.9) || (crosses(0.3, 0.8) && a.y > 0.1));
   }
 
-  /// Rough, and zero in solids.
+  /// The exact solution is rough, and is zero in solids.
   [[nodiscard]] double exact(Int3 cell) const {
     const Vec3 p = position(cell);
     return is_solid(cell) ? 0 : cos(2 * p.x + p.y - p.z) + 0.1 * sin(double(number_in(split.cells, cell)));
@@ -110,7 +110,7 @@ TEST(Poisson, FindsAKnownSolutionWithEitherSmoother) {
   }
 }
 
-// Without coarse levels the iterations would grow as the side does.
+// Without multigrid's coarse grids the iterations would grow as the side does.
 TEST(Poisson, IterationsHardlyGrowWithTheGrid) {
   const auto cpu = open_cpu(1);
   for (const Obstacle obstacle : {Obstacle::none, Obstacle::ball, Obstacle::plates, Obstacle::grains}) {

@@ -85,7 +85,7 @@ Execution varied_execution(unsigned seed, Backend backend) {
           .storage = seed % 4 == 1 ? Storage::sparse : Storage::dense};
 }
 
-/// Of cases that this build has the kernels for.
+/// Returns the seeds of cases for which this build has kernels.
 std::vector<unsigned> field_seeds() {
   std::vector<unsigned> seeds;
   for (unsigned seed = 0; seeds.size() < 16; seed += 11) {

@@ -15,7 +15,7 @@ Case taylor_green_box(int size, int order) {
   return flow;
 }
 
-/// Relative to the fields' scales.
+/// The errors are relative to the fields' scales.
 std::vector<double> derivative_errors(int size, int order) {
   Simulation simulation(taylor_green_box(size, order));
   const double k = two_pi / size, rate = 0.01 * k;
@@ -108,7 +108,7 @@ TEST(Stencils, PiecesOfALargeGridJoinWithoutSeams) {
                          std::span(simulation.device_field<double>("vorticity").get(), field.values.size())));
 }
 
-// A GPU's threads, one after another.
+// The tiles are run as a GPU's threads would run them, but one after another.
 TEST(Stencils, TilesGiveWhatThePatchGivesAtAnyExtents) {
   Dice dice(5);
   for (int trial = 0; trial < 24; ++trial) {

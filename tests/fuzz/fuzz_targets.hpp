@@ -9,7 +9,7 @@ namespace ostro {
 void fuzz_case(std::string_view bytes);
 /// An expression's factors and its text must be expressions too.
 void fuzz_expression(std::string_view bytes);
-/// As a waveform and as an outline.
+/// Reads the bytes as a waveform and as an outline.
 void fuzz_table(std::string_view bytes);
 /// The first line is the file's extension and, for a raw image, its three extents. The rest is the file.
 void fuzz_shape(std::string_view bytes);

@@ -15,7 +15,7 @@ bool link_before(const CutLink& a, const CutLink& b) {
          std::tie(b.cell.z, b.cell.y, b.cell.x, b.direction);
 }
 
-/// For each cell, a bit for each cut link.
+/// Returns a word for each cell, with a bit for each cut link.
 std::vector<std::uint32_t> cut_bits(const Domain& domain, const Voxelization& geometry) {
   std::vector<std::uint32_t> bits(volume(domain.cells));
   for (const CutLink& link : geometry.links) bits[domain.number_of(link.cell)] |= 1U << link.direction;

@@ -19,7 +19,7 @@ bool scan_is_solid(Int3 voxel) { return (voxel.x + 2 * voxel.y * voxel.y + 3 * v
 
 CellMask mask_of(const VoxelFile& file) { return *read_voxels(file).voxels.solid; }
 
-/// Read whole, and left in its file.
+/// Checks the image both when it is read whole and when it is left in its file.
 void expect_scan(const VoxelFile& file) {
   const CellMask mask = mask_of(file);
   ASSERT_TRUE(mask.extents() == scan_size);
@@ -139,7 +139,7 @@ TEST(VoxelFile, PictureStandsUpright) {
   EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
 }
 
-/// One byte a voxel, from whether it is solid and its number.
+/// Returns one byte a voxel, from whether it is solid and its number.
 std::string scan_values(const std::function<int(bool, int)>& value_of) {
   std::string bytes;
   for_each_cell(scan_size,
@@ -219,7 +219,7 @@ TEST(VoxelFile, NumpyArrayInEitherOrder) {
   expect_scan({array("|b1", "(12, 5, 37)", flags)});
   expect_scan({array("|u1", "(12, 5, 37, 1)", flags)});
   expect_scan({array(">i2", "(12, 5, 37)", scan_bytes("\xFF\xFE", "\xFE\xFF")), {}, {-2}});
-  // 0.747 and 0.187, with equal bytes below the first.
+  // The two values are 0.747 and 0.187, which differ only in their highest byte.
   expect_scan(
       {.path = array("<f4", "(12, 5, 37)", scan_bytes("????", "\x3F\x3F\x3F\x3E")), .picks_threshold = true});
   std::string transposed;

@@ -124,7 +124,7 @@ std::string obj_text(const TriangleMesh& mesh) {
   return text;
 }
 
-/// With a colour before each vertex and a list of texture coordinates after each face.
+/// The file has a colour before each vertex and a list of texture coordinates after each face.
 std::string ply_bytes(const TriangleMesh& mesh, const std::string& format) {
   std::string bytes =
       "ply\r\nformat " + format + " 1.0\r\ncomment element vertex 3\r\nelement vertex " +

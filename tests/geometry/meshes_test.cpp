@@ -8,7 +8,7 @@
 namespace ostro::testing {
 namespace {
 
-/// The plane z = 0 from -reach to reach, in squares of the given side.
+/// Returns the plane z = 0 from -reach to reach, in squares of the given side.
 TriangleMesh sheet_mesh(int reach, int side) {
   TriangleMesh mesh;
   for_each_cell({2 * reach / side, 2 * reach / side, 1}, [&](Int3 square) {
@@ -187,7 +187,7 @@ struct Sample {
   int open_edges = 0;
 };
 
-/// With `cells` along the mesh's longest side, at an offset that favours no face.
+/// The grid has `cells` along the mesh's longest side, at an offset that favours no face.
 Voxelization voxelize_sample(const Body& body, int cells) {
   const Box bounds = bounds_of(body.shape, {.dimensions = 3});
   const Vec3 size = bounds.max - bounds.min;

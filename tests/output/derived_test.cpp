@@ -42,7 +42,7 @@ run: {steps: 200000, steady: 1e-4}
 execution: {backend: cpu, threads: 1, steps_per_pass: 1}
 )yaml";
 
-/// The cubic law, with the midpoint rule's share.
+/// This is the cubic law, plus what the midpoint rule adds to the mean.
 constexpr double slit_darcy = 0.5 * 36 / 12 * (1 + 0.5 / 36);
 
 Summary derive(const char* text, const std::vector<std::string>& overrides = {}) {

@@ -22,7 +22,7 @@ constexpr int series_steps = 4000, series_count = 500;
 std::vector<double> synthetic_series(const Recipe& recipe, int seed) {
   std::mt19937_64 random(seed);
   const auto uniform = [&] { return double(random() >> 11) * 0x1p-53; };
-  // Nearly normal, and the same with every standard library.
+  // The noise is nearly normal, and the same with every standard library.
   const auto normal = [&] { return 2 * (uniform() + uniform() + uniform()) - 3; };
   const double memory = std::exp(-1 / recipe.correlation_steps), kick = std::sqrt(1 - memory * memory);
   const double period = 90 + 120 * uniform(), offset = uniform();

@@ -17,7 +17,7 @@ class Restart : public testing::Test {
                    callbacks);
   }
 
-  /// The message of a resume that is refused, which must leave the folder as it was.
+  /// Returns the message of a resume that is refused, which must leave the folder as it was.
   std::string refusal(const std::vector<std::string>& overrides) {
     const auto before = digests_in(scratch / "out");
     try {
@@ -48,11 +48,11 @@ class Restart : public testing::Test {
 };
 
 TEST_F(Restart, ExtendingAtOddAndEvenStepsEqualsAnUnbrokenRun) {
-  // Among them steps with a row of forces, a full row, a probe row and a snapshot.
+  // They include steps with a row of forces, a full row, a probe row and a snapshot.
   for (const int steps : {1, 48, 101, 250, 333, 334, 720, 721, 999})
     run("out", {"run.steps=" + std::to_string(steps)});
   expect_as_unbroken(run("out"));
-  expect_as_unbroken(run("out"));  // With nothing left to do.
+  expect_as_unbroken(run("out"));  // Nothing is left to do.
 }
 
 TEST_F(Restart, ExtendingAtARowOfForcesAloneEqualsAnUnbrokenRun) {
@@ -88,7 +88,7 @@ TEST_F(Restart, ADamagedCheckpointFallsBackToThePreviousOne) {
     const Summary resumed = run("out");
     EXPECT_TRUE(has(resumed.warnings.back() + summary_json(resumed), "latest.ckpt is damaged"));
     expect_as_unbroken(resumed);
-    // The previous one is still the sound one.
+    // The previous checkpoint is still whole.
     fs::resize_file(scratch / "out" / latest_checkpoint_name, 10);
     EXPECT_EQ(find_checkpoint(scratch / "out").found.value_or(Checkpoint()).ledger.step, 525);
   }
@@ -106,7 +106,7 @@ TEST_F(Restart, AChangedFlowIsRefusedByItsKey) {
 }
 
 TEST_F(Restart, ADefaultTimeStepThatHasChangedGivesWayToTheCheckpoints) {
-  // As if the default had once been 0.008 s.
+  // This stands for a version whose default time step was 0.008 s.
   const auto old_version = [&](const char* folder, const char* steps) {
     Job job = parse_job(pulsing_channel, scratch / "pulse.yaml", {"numerics=null", steps});
     job.flow.numerics.time_step = 0.008;

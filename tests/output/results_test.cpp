@@ -101,7 +101,7 @@ TEST(Results, TablesEndWithTheSummaryAndStatisticsFindThePulse) {
   auto wake = read_columns(scratch / "out/probes/wake.csv");
   ASSERT_EQ(wake["step"].size(), 6001U / 7 + 2);
   EXPECT_NEAR(wake["velocity_x"].back(), summary.probes[0].samples[0].velocity.x, 1e-12);
-  // 0.5 Hz, on 0.06 m and 0.04 m/s.
+  // The frequency is 0.5 Hz, the length 0.06 m and the speed 0.04 m/s.
   EXPECT_NEAR(summary.bodies[0].statistics.value_or(BodyStatistics()).strouhal / 0.75, 1, 5e-4);
   EXPECT_FALSE(summary.permeability);
 }

@@ -49,7 +49,7 @@ inline bool has(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
-/// Every file under a folder by its relative name, with a digest of its bytes.
+/// Returns every file under a folder by its relative name, with a digest of its bytes.
 inline std::map<std::string, std::size_t> digests_in(const fs::path& folder) {
   std::map<std::string, std::size_t> files;
   for (const auto& entry : fs::recursive_directory_iterator(folder))
@@ -58,7 +58,7 @@ inline std::map<std::string, std::size_t> digests_in(const fs::path& folder) {
   return files;
 }
 
-/// Tables, indexes, snapshots and surfaces: what a restart must repeat byte for byte.
+/// Returns the digests of tables, indexes, snapshots and surfaces, which a restart must repeat byte for byte.
 inline std::map<std::string, std::size_t> results_in(const fs::path& folder) {
   auto files = digests_in(folder);
   std::erase_if(files, [](const auto& file) {
@@ -68,14 +68,14 @@ inline std::map<std::string, std::size_t> results_in(const fs::path& folder) {
   return files;
 }
 
-/// The numbers of a summary that no clock and no split may change.
+/// Returns the numbers of a summary that no clock and no split may change.
 inline std::map<std::string, double> result_numbers(const Summary& summary) {
   auto numbers = summary_numbers(summary);
   std::erase_if(numbers, [](const auto& number) { return number.first.starts_with("performance."); });
   return numbers;
 }
 
-/// The files that a .pvd index lists.
+/// Returns the files that a .pvd index lists.
 inline std::vector<fs::path> listed_in(const fs::path& index) {
   const std::string text = read_file(index), key = " file=\"";
   std::vector<fs::path> files;
@@ -86,7 +86,7 @@ inline std::vector<fs::path> listed_in(const fs::path& index) {
   return files;
 }
 
-/// The columns of a table with plain names. Throws on a row of the wrong length.
+/// Returns the columns of a table with plain names. Throws on a row of the wrong length.
 inline std::map<std::string, std::vector<double>> read_columns(const fs::path& file) {
   std::ifstream stream(file);
   std::vector<std::string> names;

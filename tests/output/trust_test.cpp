@@ -39,7 +39,7 @@ Summary judged(const char* text, const std::vector<std::string>& overrides = {})
   return Runner(parse_job(text, "case.yaml", overrides)).run();
 }
 
-/// Whether one reason holds both the words and the result.
+/// Returns whether one reason holds both the words and the result.
 bool blames(const Summary& summary, const std::string& words, const std::string& result) {
   return summary.trust.results.at(result) != Verdict::sound &&
          std::ranges::any_of(summary.trust.reasons, [&](const std::string& reason) {
@@ -94,7 +94,7 @@ TEST(Trust, EdgesAreSharpOnAFewFlatFaces) {
 TEST(Trust, ASlotInAThinPlateIsDoubtedUntilItsFlowIsRight) {
   for (const double width : {0.2, 1.0, 3.0, 5.0, 13.0}) {
     const Summary summary = judged(slotted_plate, {fmt::format("parameters.w={}", width)});
-    // Roscoe's flow through one slot, and Hasimoto's factor for a row of them.
+    // The reference is Roscoe's flow through one slot, with Hasimoto's factor for a row of them.
     const double angle = std::numbers::pi * width / 80;
     const double exact =
         std::numbers::pi * width * width * 1e-5 / 3.2 * -2 * std::log(std::cos(angle)) / (angle * angle);

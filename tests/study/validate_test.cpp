@@ -85,7 +85,7 @@ TEST_F(Help, OfEverySubcommandHasAnExample) {
   std::istringstream lines(help.substr(help.find("Subcommands:\n") + 13));
   int commands = 0;
   for (std::string line; std::getline(lines, line) && !line.empty();) {
-    if (line[2] == ' ') continue;  // A summary that goes on.
+    if (line[2] == ' ') continue;  // This line continues a summary.
     const std::string command = line.substr(2, line.find(' ', 2) - 2);
     const Outcome own = ostro({command, "--help"});
     EXPECT_EQ(own.code, 0);

@@ -86,7 +86,8 @@ class ThreadRanks final : public Ranks {
   struct Post {
     std::mutex mutex;
     std::condition_variable changed;
-    std::map<std::pair<int, int>, std::deque<std::vector<std::byte>>> letters;  ///< By sender and receiver.
+    /// The key is the sender and the receiver.
+    std::map<std::pair<int, int>, std::deque<std::vector<std::byte>>> letters;
     std::exception_ptr failure;
   };
 

@@ -9,7 +9,7 @@
 namespace ostro {
 namespace {
 
-/// Zick and Homsy's K, the drag on one sphere over that on a lone one, at 32 cells a period.
+/// Returns zick and Homsy's K, the drag on one sphere over that on a lone one, at 32 cells a period.
 double array_drag(double solid_fraction, double published_drag, double tau) {
   const Job job =
       shipped_case("sphere_array",
@@ -50,7 +50,7 @@ TEST(Sphere, FeelsTheSameDragFromAnStlFileAsFromItsFormula) {
   EXPECT_LT(relative_error(from_file, from_formula), 0.005);
 }
 
-// Over the pipe's wall, more than one radius from either end.
+// The shear is taken over the pipe's wall, more than one radius from either end.
 TEST(ObliquePipe, HasPoiseuillesWallShear) {
   constexpr double radius = 2e-3, length = 21e-3, dynamic_viscosity = 4e-3, mean_velocity = 4e-3;
   const Vec3 axis = Vec3{6, 2, 3} / 7.0;
@@ -80,7 +80,8 @@ TEST(ObliquePipe, HasPoiseuillesWallShear) {
 }
 
 TEST(ThinPlate, BlocksTheFlowAndBearsThePressure) {
-  // 0.3 cells thick, between two columns of cell centres, so that it holds none of them.
+  // The plate is 0.3 cells thick, and lies between two columns of cell centres, so that it holds none of
+  // them.
   Simulation channel = run_to_end(
       shipped_case("couette_inlet",
                    {"boundaries.x_min={type: pressure, pressure: 0.1, ramp: 0.2}", "boundaries.y_max=wall",

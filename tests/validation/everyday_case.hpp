@@ -62,7 +62,7 @@ struct StraightPipe {
   }
 };
 
-/// A plane channel between faces, four times as long as it is high.
+/// Returns a plane channel between faces, four times as long as it is high.
 inline Job plane_channel(int cells, const std::string& inlet, const std::string& outlet, double until) {
   return everyday_case(
       fmt::format("domain: {{size: [0.04, 0.01], spacing: {}}}\nrun: {{until: {}}}\n"

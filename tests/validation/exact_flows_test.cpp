@@ -8,7 +8,7 @@
 namespace ostro {
 namespace {
 
-constexpr double gap = 0.01;  // Of poiseuille, couette and couette_inlet, m.
+constexpr double gap = 0.01;  // The cases poiseuille, couette and couette_inlet have this gap, in m.
 constexpr double plate_speed = 0.02;
 
 Vec3 couette_velocity(Vec3 position) { return {plate_speed * position.y / gap, 0, 0}; }
@@ -47,8 +47,8 @@ TEST(Couette, StaysLinearIntoTheCornersOfAnInlet) {
   }
 }
 
-/// The relative L2 error over the box and over the run. At any one instant it depends on the phase of the
-/// sound that the start leaves.
+/// Returns the relative L2 error over the box and over the run. At any one instant it depends on the phase of
+/// the sound that the start leaves.
 double taylor_green_error(int cells, const std::string& collision) {
   constexpr double k = 2 * std::numbers::pi;
   constexpr int instants = 32;
@@ -81,8 +81,8 @@ TEST(TaylorGreen, ConvergesAtSecondOrder) {
   }
 }
 
-/// In units of g a^2 / nu, at y and z in units of the side a: a slit's parabola, less what the side walls
-/// take.
+/// Returns the speed in a square duct, in units of g a^2 / nu, at y and z in units of the side a. It is a
+/// slit's parabola, reduced by a series for the side walls.
 double duct_series(double y, double z) {
   double velocity = y * (1 - y) / 2;
   for (int n = 1; n < 200; n += 2) {

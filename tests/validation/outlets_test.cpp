@@ -8,9 +8,9 @@
 namespace ostro {
 namespace {
 
-/// The share of a plane pulse's height that comes back from `outlet`. The pulse starts in the middle of a 1 m
-/// tube, moving toward the outlet, and is measured when an echo would be back there. The same path in a
-/// periodic tube shows what viscosity alone leaves of it.
+/// Returns the share of a plane pulse's height that comes back from `outlet`. The pulse starts in the middle
+/// of a 1 m tube, moving toward the outlet, and is measured when an echo would be back there. The same path
+/// in a periodic tube shows what viscosity alone leaves of it.
 double echo_of(const std::string& outlet, double stream) {
   const auto height_after_one_metre = [&](const std::string& x_min, const std::string& x_max) {
     // In these units sound moves downstream at U + sqrt(U^2 + 1/3) m/s, and its velocity is 3 p times that.
@@ -46,8 +46,8 @@ struct Shedding {
   double mean_drag = 0, rms_lift = 0, period = 0;
 };
 
-/// Over whole periods. Sound from the start still rings between the sides, which would show in the lift's
-/// peaks.
+/// The figures cover whole periods. Sound from the start still rings between the sides, which would show in
+/// the lift's peaks.
 Shedding shedding_with(const std::string& domain_length) {
   Simulation street = start(shipped_case(
       "vortex_street", {"parameters.N=10", "domain.origin=[-4*D, -4*D]",

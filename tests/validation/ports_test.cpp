@@ -9,7 +9,7 @@
 namespace ostro {
 namespace {
 
-/// The largest error of the shear along a pipe's wall, rims included.
+/// Returns the largest error of the shear along a pipe's wall, rims included.
 double shear_error(Simulation& simulation, const StraightPipe& pipe, double exact) {
   const SurfaceData data = measure_body_surface(simulation, 0);
   double worst = 0;

@@ -10,7 +10,7 @@
 
 namespace ostro {
 
-/// cases/<name>.yaml, with overrides as --set takes them.
+/// Loads cases/<name>.yaml, with overrides as --set takes them.
 inline Job shipped_case(const std::string& name, const std::vector<std::string>& overrides = {}) {
   return load_job(OSTRO_SOURCE_DIR "/cases/" + name + ".yaml", overrides);
 }
@@ -48,7 +48,8 @@ void for_each_fluid_cell(Simulation& simulation, const Visit& visit) {
   }
 }
 
-/// The largest of `measure(cell centre, flow there)` over the fluid; not a number if any value is not.
+/// Returns the largest of `measure(cell centre, flow there)` over the fluid; not a number if any value is
+/// not.
 template <class Measure>
 double largest_over_fluid(Simulation& simulation, const Measure& measure) {
   double largest = 0;
@@ -59,7 +60,7 @@ double largest_over_fluid(Simulation& simulation, const Measure& measure) {
   return largest;
 }
 
-/// The largest difference from `exact(position)`, in m/s.
+/// Returns the largest difference from `exact(position)`, in m/s.
 template <class Exact>
 double velocity_error(Simulation& simulation, const Exact& exact) {
   return largest_over_fluid(simulation, [&](Vec3 position, const FlowSample& flow) {

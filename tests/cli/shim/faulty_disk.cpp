@@ -55,13 +55,14 @@ ssize_t write(int descriptor, const void* bytes, size_t count) {
   return ::syscall(SYS_write, descriptor, bytes, count);
 }
 
-// The tests have no use for a true wait on the disk.
+// The tests need not wait for the disk.
 int fsync(int descriptor) { return strikes("fsync", descriptor) ? quota_exceeded() : 0; }
 
 int close(int descriptor) {
   const bool fails = strikes("close", descriptor);
   int expected = descriptor;
-  chosen.compare_exchange_strong(expected, spent);  // A later descriptor of the file would not hear of it.
+  // A later descriptor of the file would not report the error.
+  chosen.compare_exchange_strong(expected, spent);
   const int result = int(::syscall(SYS_close, descriptor));
   return fails ? quota_exceeded() : result;
 }
