@@ -50,6 +50,14 @@ TEST(Report, ShowsErrorBarsAndReferencesAndKeepsTextAsText) {
                                "class=\"ring\"", "<h1>&#60;u&#62;R&#38;D&#60;/u&#62;</h1>"});
 }
 
+TEST(Report, ChartsTheResidualAndALoneProbeOverTime) {
+  const ReportFolder folder{
+      {"summary.json", R"({"format": 1, "cells": [4, 4], "probes": {"wake": {"points": [[0, 0]]}}})"},
+      {"history.csv", "time,step,velocity_change\n0,0,\n1,1,0.1\n2,2,0.01\n3,3,0.001\n"}};
+  write_text_file(folder.path / "probes/wake.csv", "time,step,point,pressure\n0,0,0,1\n1,1,0,2\n");
+  expect_texts(folder.page(), {"<h3>Residual", "<h3>wake: pressure"});
+}
+
 TEST(Report, TellsOfRunsThatDivergedOrWereKilled) {
   const std::string history = "time,step,kinetic_energy,max_speed\n0,0,0,0\n1,1,1e308,inf\n2,2,-1e308,nan\n";
   const ReportFolder diverged{
