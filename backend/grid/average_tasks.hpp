@@ -76,18 +76,6 @@ struct ReadAverages {
   }
 };
 
-/// From a patch of the walls and all kept planes.
-struct WriteAverages {
-  Patch from;
-  BlockAverages averages;
-
-  OSTRO_INLINE void operator()(Int3 cell) const {
-    if (!averages.is_fluid(cell)) return;
-    const Place place = averages.place_of(cell);
-    for (int plane = 0; plane < averages.planes; ++plane) averages(plane, place) = from(1 + plane, cell);
-  }
-};
-
 /// Over the cells of `to`, the first layer across the axis of a patch of the walls and all averages. Counts
 /// the fluid cells of the line that starts at each, and adds up their values.
 struct SumLines {

@@ -33,7 +33,7 @@ class OneTaskOf {
   int kind_ = 0;
 };
 
-using CellTask = OneTaskOf<CopyPlanes, FillPlane, MarkPlates, ThinOut, AddSample, ReadAverages, WriteAverages,
+using CellTask = OneTaskOf<CopyPlanes, FillPlane, MarkPlates, ThinOut, AddSample, ReadAverages,
                            SumLines, Relax, GroupChildren, JoinLinks, Restrict, Prolong, AddMultiple>;
 using SumTask = OneTaskOf<InnerProduct, ApplyOperator, Descend>;
 using StencilTask = OneTaskOf<Derive, Smooth>;
