@@ -38,7 +38,7 @@ class EveryScheme : public ::testing::TestWithParam<Choice> {
     return flow;
   }
 
-  /// Half the spacing of stored values next to 1.
+  /// Returns half the spacing of stored values next to 1.
   static double rounding() {
     const std::string& precision = std::get<2>(GetParam());
     return precision == "fp64" ? 0x1p-53 : precision == "fp32" ? 0x1p-24 : 0x1p-11;
@@ -47,11 +47,12 @@ class EveryScheme : public ::testing::TestWithParam<Choice> {
 
 TEST_P(EveryScheme, KeepsItsMassBetweenWallsMirrorsAndPeriodicFaces) {
   constexpr double speed = 0.02;
-  for (const FaceType type : {FaceType::wall, FaceType::slip, FaceType::periodic}) {
+  for (const BoundaryType type : {BoundaryType::wall, BoundaryType::slip, BoundaryType::periodic}) {
     Case flow = box({23, 17, 7});
     stir(flow, speed);
     for (int face = 0; face < 2 * dimensions(); ++face) flow.faces[face].type = type;
-    for (int axis = 0; type == FaceType::periodic && axis < dimensions(); ++axis) make_periodic(flow, axis);
+    for (int axis = 0; type == BoundaryType::periodic && axis < dimensions(); ++axis)
+      make_periodic(flow, axis);
     Simulation simulation(flow);
     simulation.advance(200);
     EXPECT_LT(std::abs(simulation.totals().mass_drift), 4 * speed * rounding());
@@ -60,8 +61,8 @@ TEST_P(EveryScheme, KeepsItsMassBetweenWallsMirrorsAndPeriodicFaces) {
 
 TEST_P(EveryScheme, KeepsItsMassWhereALidMeetsAnyClosedFace) {
   constexpr double speed = 0.02;
-  for (const Face& side : {Face{.type = FaceType::wall}, Face{.type = FaceType::slip},
-                           Face{.type = FaceType::wall, .velocity = {0, speed}}}) {
+  for (const Face& side : {Face{.type = BoundaryType::wall}, Face{.type = BoundaryType::slip},
+                           Face{.type = BoundaryType::wall, .velocity = {0, speed}}}) {
     Case flow = box({13, 11, 5});
     flow.faces[3].velocity[0] = speed;
     flow.faces[0] = side;
@@ -167,7 +168,7 @@ TEST(Openings, LetInTheirFlowRateAndAreRefusedOffTheCapOrBackToFront) {
                     .center = from,
                     .normal = axis,
                     .radius = 6,
-                    .type = OpeningType::flow_rate,
+                    .type = BoundaryType::flow_rate,
                     .flow_rate = 0.5},
                    {.name = "out", .center = to, .normal = -axis, .radius = 6}};
   Simulation simulation(flow);
@@ -183,9 +184,12 @@ TEST(Openings, LetInTheirFlowRateAndAreRefusedOffTheCapOrBackToFront) {
 TEST(Openings, ReachAcrossAPeriodicFace) {
   Case flow = closed_box(2, {16, 16, 1});
   make_periodic(flow, 1);
-  flow.faces[1].type = FaceType::pressure;
-  flow.openings = {
-      {.name = "in", .normal = {1, 0, 0}, .radius = 4.25, .type = OpeningType::velocity, .velocity = {0.01}}};
+  flow.faces[1].type = BoundaryType::pressure;
+  flow.openings = {{.name = "in",
+                    .normal = {1, 0, 0},
+                    .radius = 4.25,
+                    .type = BoundaryType::velocity,
+                    .velocity = {0.01}}};
   Simulation simulation(flow);
   simulation.advance(1);
   EXPECT_NEAR(simulation.ports()[1].flow_rate, 0.01 * 8.5, 0.01 * 0.25);

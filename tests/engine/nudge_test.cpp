@@ -9,7 +9,8 @@
 namespace ostro::testing {
 namespace {
 
-/// A ball in a stream at Re 60, or a forced flow between walls that has no obstacle to put an eddy behind.
+/// Returns a ball in a stream at Re 60, or a forced flow between walls that has no obstacle to put an eddy
+/// behind.
 Case nudged_case(unsigned seed) {
   const int dimensions = seed % 2 == 0 ? 2 : 3;
   Case flow{.domain = {dimensions, {40, 18, dimensions == 3 ? 16 : 1}, {}, 1, {true, false, dimensions == 3}},
@@ -18,7 +19,7 @@ Case nudged_case(unsigned seed) {
   flow.numerics = {.lattice = dimensions == 2 ? "D2Q9" : "D3Q19",
                    .precision = std::array{"fp32", "fp64", "fp16"}.at(seed % 3),
                    .time_step = 1};
-  flow.faces[2].type = flow.faces[3].type = FaceType::wall;
+  flow.faces[2].type = flow.faces[3].type = BoundaryType::wall;
   flow.initial_velocity[0] = 0.03;
   flow.acceleration[0] = 1e-5;
   const Vec3 center{12, 9, dimensions == 3 ? 8.0 : 0.0};

@@ -13,7 +13,8 @@ namespace {
 
 Expression formula(const std::string& text) { return {text, {}}; }
 
-/// Constant, or varying in space, in time, or in both with or without being a product.
+/// Returns a value that is constant, or varies in space, in time, or in both. The last kind need not be a
+/// product.
 Expression random_value(Dice& dice, double size) {
   const double a = dice.real(-size, size);
   switch (dice.between(0, 5)) {
@@ -31,16 +32,18 @@ Expression random_value(Dice& dice, double size) {
 }
 
 Face random_face(Dice& dice, const Domain& domain, int axis) {
-  constexpr FaceType types[] = {FaceType::wall,     FaceType::wall,     FaceType::wall,   FaceType::slip,
-                                FaceType::velocity, FaceType::pressure, FaceType::outflow};
+  constexpr BoundaryType types[] = {BoundaryType::wall,   BoundaryType::wall,     BoundaryType::wall,
+                                    BoundaryType::slip,   BoundaryType::velocity, BoundaryType::pressure,
+                                    BoundaryType::outflow};
   Face face{.type = types[dice.between(0, 6)]};
-  const bool moves = face.type == FaceType::velocity || (face.type == FaceType::wall && dice.one_in(3));
+  const bool moves =
+      face.type == BoundaryType::velocity || (face.type == BoundaryType::wall && dice.one_in(3));
   for (int along = 0; moves && along < domain.dimensions; ++along) {
-    if (along != axis || face.type == FaceType::velocity) face.velocity[along] = random_value(dice, 0.01);
+    if (along != axis || face.type == BoundaryType::velocity) face.velocity[along] = random_value(dice, 0.01);
   }
-  if (face.type == FaceType::pressure || face.type == FaceType::outflow)
+  if (face.type == BoundaryType::pressure || face.type == BoundaryType::outflow)
     face.pressure = random_value(dice, 1e-3);
-  if (face.type == FaceType::outflow && dice.one_in(2))
+  if (face.type == BoundaryType::outflow && dice.one_in(2))
     face.sponge = dice.real(0.1, 0.6) * domain.cells[axis];
   if (dice.one_in(3)) face.waveform.ramp = dice.real(3, 30);
   return face;
@@ -65,7 +68,7 @@ Body random_body(Dice& dice, const Domain& domain, int number) {
   return body;
 }
 
-/// A block in the middle of the domain, with an opening on each of its two faces across x.
+/// Adds a block in the middle of the domain, with an opening on each of its two faces across x.
 void add_openings(Dice& dice, Case& flow) {
   Vec3 middle = 0.5 * to_real(flow.domain.cells), half{1.2, 2.2, 2.2};
   if (flow.domain.dimensions == 2) middle.z = half.z = 0;
@@ -74,7 +77,7 @@ void add_openings(Dice& dice, Case& flow) {
                            .center = middle + Vec3{half.x, 0, 0},
                            .normal = {1, 0, 0},
                            .radius = 2,
-                           .type = OpeningType::flow_rate,
+                           .type = BoundaryType::flow_rate,
                            .flow_rate = formula("0.03 * cos(0.1 * t)"),
                            .profile = dice.one_in(2) ? Profile::parabolic : Profile::uniform});
   flow.openings.push_back(
@@ -100,13 +103,13 @@ Case closed_box(int dimensions, Int3 cells, double tau) {
   flow.numerics.lattice = dimensions == 2 ? "D2Q9" : "D3Q19";
   flow.numerics.time_step = 1;
   flow.execution.backend = Backend::cpu;
-  for (int face = 0; face < 2 * dimensions; ++face) flow.faces[face].type = FaceType::wall;
+  for (int face = 0; face < 2 * dimensions; ++face) flow.faces[face].type = BoundaryType::wall;
   return flow;
 }
 
 void make_periodic(Case& flow, int axis) {
   flow.domain.periodic[axis] = true;
-  for (const int face : {2 * axis, 2 * axis + 1}) flow.faces[face] = {.type = FaceType::periodic};
+  for (const int face : {2 * axis, 2 * axis + 1}) flow.faces[face] = {.type = BoundaryType::periodic};
 }
 
 void stir(Case& flow, double speed) {
@@ -152,7 +155,7 @@ Case random_case(unsigned seed) {
   }
   if (dice.one_in(3)) flow.acceleration = {dice.real(-1e-4, 1e-4), formula("1e-4 * cos(0.2 * t)")};
   if (dice.one_in(12)) flow.acceleration[0] = random_value(dice, 1e-4);
-  // Zones, which are listed or everywhere as their size decides.
+  // A small zone joins the listed pass, and a large one runs dense.
   const std::string edge = std::to_string(flow.domain.origin.y + flow.domain.spacing * (1.2 + seed % 5));
   if (seed % 7 == 3) flow.acceleration[0] = formula("(y < " + edge + " ? 1e-4 : -2e-5) * cos(0.1 * t)");
   if (seed % 4 == 1)

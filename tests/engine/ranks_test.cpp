@@ -86,11 +86,11 @@ TEST(Ranks, SaveWhatOneProcessSavesAndResumeOnAnotherCount) {
 TEST(Ranks, SendWholeLayersStraightFromTheirBuffers) {
   for (const Storage storage : {Storage::dense, Storage::sparse}) {
     Case flow = closed_box(3, {112, 80, 54});
-    flow.faces[2].type = FaceType::slip;
-    flow.faces[3].type = FaceType::pressure;
+    flow.faces[2].type = BoundaryType::slip;
+    flow.faces[3].type = BoundaryType::pressure;
     make_periodic(flow, 2);
     stir(flow, 0.01);
-    flow.faces[1].type = FaceType::outflow;
+    flow.faces[1].type = BoundaryType::outflow;
     Dice dice(0);
     const Outcome expected = outcome_of(flow, plainest(), dice, false);
     ThreadRanks::run(storage == Storage::dense ? 3 : 2, [&](Ranks& ranks) {
@@ -104,8 +104,8 @@ TEST(Ranks, SendWholeLayersStraightFromTheirBuffers) {
 
 TEST(Ranks, StepTheEdgesOfADeepPassFirst) {
   Case flow = closed_box(2, {48, 620, 1});
-  flow.faces[0] = {.type = FaceType::velocity, .velocity = {0.01}};
-  flow.faces[1].type = FaceType::outflow;
+  flow.faces[0] = {.type = BoundaryType::velocity, .velocity = {0.01}};
+  flow.faces[1].type = BoundaryType::outflow;
   flow.bodies.push_back({.name = "disc", .shape = Sphere{{20, 310.3, 0}, 9}, .center = {20, 310.3, 0}});
   make_periodic(flow, 1);
   stir(flow, 0.01);

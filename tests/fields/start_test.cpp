@@ -1,16 +1,16 @@
-// What the Poisson solver serves: starts and the stream function, against theory.
+// The starts and the stream function, which use the Poisson solver, against theory.
 #include "tests/fields/flows.hpp"
 
 namespace ostro::testing {
 namespace {
 
-/// Between walls, from a parabolic inlet of this mean speed to an outlet.
+/// Returns a channel between walls, from a parabolic inlet of this mean speed to an outlet.
 Case parabolic_channel(Int3 cells, double speed, double tau = 0.8) {
   Case flow = exact_box(2, cells, false, tau);
   flow.faces[0] = {
-      .type = FaceType::velocity,
+      .type = BoundaryType::velocity,
       .velocity = formulas({"6 * U * y * (H - y) / H^2", "0", "0"}, {{"U", speed}, {"H", cells.y}})};
-  flow.faces[1].type = FaceType::pressure;
+  flow.faces[1].type = BoundaryType::pressure;
   return flow;
 }
 
@@ -64,9 +64,9 @@ TEST(ConsistentPressure, DrivesPoiseuilleFlowToTheOutletsPressure) {
 
 TEST(PotentialStart, IsTheDipoleFlowRoundACylinder) {
   Case flow = exact_box(2, {240, 200, 1});
-  flow.faces[0] = {.type = FaceType::velocity, .velocity = {0.02, 0, 0}};
-  flow.faces[1].type = FaceType::outflow;
-  flow.faces[2].type = flow.faces[3].type = FaceType::slip;
+  flow.faces[0] = {.type = BoundaryType::velocity, .velocity = {0.02, 0, 0}};
+  flow.faces[1].type = BoundaryType::outflow;
+  flow.faces[2].type = flow.faces[3].type = BoundaryType::slip;
   flow.bodies = {{.name = "cylinder", .shape = Sphere{{120, 100, 0}, 12}}};
   flow.potential_start = true;
   Simulation simulation(flow);
@@ -86,9 +86,9 @@ TEST(PotentialStart, CarriesAnOpeningsFlowRatePastPlatesAndDeadEnds) {
                     .center = {0, 10, 0},
                     .normal = {1, 0, 0},
                     .radius = 5,
-                    .type = OpeningType::flow_rate,
+                    .type = BoundaryType::flow_rate,
                     .flow_rate = 0.05}};
-  flow.faces[1].type = FaceType::pressure;
+  flow.faces[1].type = BoundaryType::pressure;
   flow.bodies = {{.name = "plate", .shape = Box{{19.9, -1, 0}, {20.1, 22, 0}}}};
   flow.potential_start = true;
   Simulation simulation(flow);
@@ -96,7 +96,7 @@ TEST(PotentialStart, CarriesAnOpeningsFlowRatePastPlatesAndDeadEnds) {
 
   // The lower half of an inlet leads nowhere.
   flow.openings.clear();
-  flow.faces[0] = {.type = FaceType::velocity, .velocity = {0.01, 0, 0}};
+  flow.faces[0] = {.type = BoundaryType::velocity, .velocity = {0.01, 0, 0}};
   flow.bodies = {{.name = "roof", .shape = Box{{-1, 14, 0}, {10, 16, 0}}},
                  {.name = "end", .shape = Box{{8, -1, 0}, {10, 16, 0}}}};
   Simulation blocked(flow);
@@ -112,8 +112,8 @@ TEST(PotentialStart, SaysSoWhenARampLeavesItAtRest) {
   EXPECT_NE(simulation.warnings().back().find("ramp"), std::string::npos);
 }
 
-/// In Schafer and Turek's channel at Re 20, over the first period of its lowest sound wave: the root mean
-/// square of the pressure near the inlet, about its mean.
+/// Returns the root mean square of the pressure near the inlet, about its mean. It is taken in Schafer and
+/// Turek's channel at Re 20, over the first period of the lowest sound wave.
 double start_up_waves(bool potential) {
   Case flow = parabolic_channel({220, 41, 1}, 0.02, 0.53);
   flow.bodies = {{.name = "cylinder", .shape = Sphere{{20, 20, 0}, 5}}};
@@ -193,7 +193,7 @@ TEST(StreamFunction, IsConstantOnWallsAndBodiesOfAChannel) {
   const NamedField<double> psi = whole_field(simulation, "stream_function");
   const auto share_at = [&](int x, int y) { return psi.values[80 * y + x] / 0.32; };
   const NamedField<double> velocity = whole_field(simulation, "velocity");
-  // What flows between a wall and the centre of the cell beside it.
+  // This is the flow between a wall and the centre of the cell beside it.
   const auto beside_wall = [&](int x, int y) {
     return velocity.values[std::size_t{3} * (80 * y + x)] / 4 / 0.32;
   };

@@ -14,7 +14,7 @@
 #include "io/job.hpp"
 #include "io/shapes/mesh_file.hpp"
 #include "io/shapes/voxel_file.hpp"
-#include "setup/scaling.hpp"
+#include "setup/units/scaling.hpp"
 
 namespace ostro {
 namespace {

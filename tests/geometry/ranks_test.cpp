@@ -6,7 +6,8 @@
 #include "geometry/split.hpp"
 #include "geometry/voxel_rows.hpp"
 #include "geometry/wall_stress.hpp"
-#include "setup/advice_geometry.hpp"
+#include "setup/advice/fluid_regions.hpp"
+#include "setup/advice/narrow_cells.hpp"
 #include "tests/geometry/fixtures.hpp"
 #include "tests/support/thread_ranks.hpp"
 
@@ -34,7 +35,7 @@ std::vector<Body> with_images_in_files(std::vector<Body> bodies) {
   return bodies;
 }
 
-/// Long enough along y or z for the margins to leave rows out.
+/// The domain is long enough along y or z for the margins to leave rows out.
 Case random_scene(std::mt19937& random, int trial) {
   const auto pick = [&](int count) { return int(random() % count); };
   const Int3 cells =
@@ -43,7 +44,7 @@ Case random_scene(std::mt19937& random, int trial) {
   Case flow{.domain = unit_domain(cells, {pick(2) == 0, pick(2) == 0, pick(2) == 0 && cells.z > 1})};
   for (int face = 0; face < 2 * flow.domain.dimensions; ++face) {
     if (!flow.domain.periodic[face / 2])
-      flow.faces[face].type = pick(4) == 0 ? FaceType::pressure : FaceType::wall;
+      flow.faces[face].type = pick(4) == 0 ? BoundaryType::pressure : BoundaryType::wall;
   }
   flow.acceleration[pick(flow.domain.dimensions)] = 1;
   const auto point = [&] {  // Quarters of a cell make ties common.

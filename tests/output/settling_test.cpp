@@ -7,7 +7,7 @@
 #include <random>
 
 #include "run/runner.hpp"
-#include "setup/drive_timing.hpp"
+#include "setup/estimate/drive_timing.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace ostro::test {
@@ -139,7 +139,7 @@ TEST(Symmetry, AStableWakeKeepsNoLiftAndNoFrequency) {
 }
 
 TEST(Symmetry, AJetLeansToOneSideOfASuddenExpansion) {
-  // One of 1 to 3 loses its symmetry at Re 54, on the mean speed and the inlet's height.
+  // An expansion of 1 to 3 loses its symmetry at Re 54, on the mean speed and the inlet's height.
   for (const int reynolds : {40, 75}) {
     const Summary summary =
         settle(symmetric_wake, {fmt::format("parameters.Re={}", reynolds),
@@ -181,7 +181,7 @@ TEST(DriveTiming, FindsThePeriodOfAnyPulse) {
 }
 
 TEST(WholePeriods, MakeTheMeansOfAPulseAfterAnyTime) {
-  // A peak that lasts a fifth of the period, as a heart's does. Its mean is 1 + 4 * 0.1.
+  // The peak lasts a fifth of the period, as a heart's does. Its mean is 1 + 4 * 0.1.
   const Scratch scratch;
   write_file(scratch / "pulse.csv", "t,factor\n0,1\n0.1,5\n0.2,1\n1,1\n");
   for (const double periods : {1.0, 1.6, 2.0, 3.0, 5.3}) {
@@ -200,7 +200,7 @@ TEST(WholePeriods, MakeTheMeansOfAPulseAfterAnyTime) {
   }
 }
 
-/// A flow with an exact answer, cut short anywhere from half a decay time on.
+/// Returns a flow with an exact answer, cut short anywhere from half a decay time on.
 std::pair<SignalStatistics, double> seeded_mean(int seed) {
   Seeded dice(seed);
   const int cells = int(dice.between(8, 20));
