@@ -58,8 +58,8 @@ TEST_P(StoredFormat, TheCheckpointBringsBackItsAveragesAndStatistics) {
   const auto before = nlohmann::json::parse(read_file(stored / "summary.json")).flatten();
   const auto now = nlohmann::json::parse(summary_json(summary)).flatten();
   EXPECT_EQ(summary.state_hash, before.at("/state_hash").get<std::string>());
-  // A rod in a fast stream is no porous sample, though a stored summary may give it a permeability.
-  EXPECT_FALSE(summary.permeability);
+  // The rod of format_3 stands in a fast stream, so it is no porous sample, whatever its stored summary says.
+  EXPECT_EQ(summary.permeability.has_value(), GetParam() == "format_2");
   for (const auto& [key, value] : before.items()) {
     if (key.starts_with("/warnings") || key.starts_with("/performance/trials") || has(key, "/permeability"))
       continue;
