@@ -16,8 +16,9 @@ namespace {
 // and a jet or a widening leans to one side from about 40. Between plain walls nothing happens until the
 // cells of a driven cavity, at about 800.
 constexpr double safe_reynolds = 25, safe_reynolds_of_lone_ball = 42, safe_reynolds_in_box = 700;
-/// An eddy's peak speed, over the reference velocity.
-constexpr double eddy_strength = 0.01;
+/// An eddy's peak speed, over the reference velocity. A wake near its onset would be slow to forget a strong
+/// one. Well past it, a strong one saves the time that a faint one takes to grow.
+constexpr double faint_eddy = 0.01, strong_eddy = 0.05, reynolds_for_strong_eddy = 60;
 constexpr double smallest_eddy_radius = 2, largest_eddy_radius = 24;  // In cells.
 constexpr std::size_t most_eddies = 16;
 
@@ -59,8 +60,10 @@ class EddyPlacer {
       if (model_.is_flat[along]) axis = to_real({along == 0, along == 1, along == 2});
     }
     constexpr double peak_of_profile = 0.238;  // The maximum of s (1 - s^2)^3.
-    model_.spin =
-        eddy_strength * scaling.reference_velocity / scaling.units.velocity() / peak_of_profile * axis;
+    const bool is_strong =
+        scaling.reynolds > reynolds_for_strong_eddy && std::ranges::any_of(flow.bodies, &Body::is_obstacle);
+    model_.spin = (is_strong ? strong_eddy : faint_eddy) * scaling.reference_velocity /
+                  scaling.units.velocity() / peak_of_profile * axis;
   }
 
   [[nodiscard]] double radius() const { return model_.radius; }
