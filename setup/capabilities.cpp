@@ -98,7 +98,7 @@ bool needs_general_kernels(const Case& flow) {
 std::vector<Int3> lattice_velocities(const std::string& lattice) {
   std::vector<Int3> velocities;
   Lattices::for_each([&]<class L>() {
-    if (lattice == L::name) velocities.assign(L::velocities.begin(), L::velocities.end());
+    if (lattice == L::name) velocities = std::vector<Int3>(L::velocities.begin(), L::velocities.end());
   });
   if (velocities.empty()) throw Error(ExitCode::bad_input, "there is no lattice called " + lattice);
   return velocities;

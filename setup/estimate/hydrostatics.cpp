@@ -35,7 +35,7 @@ VectorExpression unbalanced_acceleration(const VectorExpression& acceleration, c
 Expression without_hydrostatic(const Expression& pressure, Vec3 center, const Hydrostatics& still) {
   if (still.gravity == Vec3{}) return pressure;
   if (!pressure.uses_position()) return less(pressure, still.hydrostatic_pressure(center));
-  std::string text = "(" + pressure.text() + ")";
+  std::string text = fmt::format("({})", pressure.text());
   for (int axis = 0; axis < still.dimensions; ++axis)
     text += fmt::format(" - ({}) * ({} - ({}))", still.density * still.gravity[axis], "xyz"[axis],
                         still.datum[axis]);
