@@ -33,8 +33,8 @@ class OneTaskOf {
   int kind_ = 0;
 };
 
-using CellTask = OneTaskOf<CopyPlanes, FillPlane, MarkPlates, ThinOut, AddSample, ReadAverages,
-                           SumLines, Relax, GroupChildren, JoinLinks, Restrict, Prolong, AddMultiple>;
+using CellTask = OneTaskOf<CopyPlanes, FillPlane, MarkPlates, ThinOut, AddSample, ReadAverages, SumLines,
+                           Relax, GroupChildren, JoinLinks, Restrict, Prolong, AddMultiple>;
 using SumTask = OneTaskOf<InnerProduct, ApplyOperator, Descend>;
 using StencilTask = OneTaskOf<Derive, Smooth>;
 
