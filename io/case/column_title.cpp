@@ -148,7 +148,7 @@ std::optional<WrittenUnit> unit_in_word(std::string word, bool is_name, std::opt
   for (const std::size_t start : starts_of_parts(word)) {
     for (std::size_t end = std::min(word.size(), longest_unit_word); end > start; --end) {
       if (end < word.size() && word[end] != '_') continue;
-      const std::optional<WrittenUnit> found = unit_as_written(word.substr(start, end - start));
+      std::optional<WrittenUnit> found = unit_as_written(word.substr(start, end - start));
       // A title's first letter is its symbol, as the h of "h_mm" and the L of "L/D" are.
       if (!found || (is_name && start == 0 && name_length(replaced(word, "_", " ")) == 1 && !fits(*found)))
         continue;
@@ -157,7 +157,7 @@ std::optional<WrittenUnit> unit_in_word(std::string word, bool is_name, std::opt
   }
   for (const std::string_view name : {"time", "t", "x", "y"}) {
     if (!lower_case(word).starts_with(name) || word.size() == name.size()) continue;
-    const std::optional<WrittenUnit> found = unit_as_written(word.substr(name.size()));
+    std::optional<WrittenUnit> found = unit_as_written(word.substr(name.size()));
     if (found && fits(*found) && !is_subscript(found->text) && found->text != "min") return found;
   }
   return std::nullopt;

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 #include <sstream>
 #include <utility>
@@ -120,7 +119,8 @@ const OwnFiles::Entry* OwnFiles::entry_of(const std::string& name) const {
   if (listed == entries_.end()) return nullptr;
   const FileStamp now = size_and_time_of(root_ / name);
   std::map<std::int64_t, std::uint64_t> digests;
-  for (const Entry& entry : std::views::reverse(listed->second)) {
+  for (std::size_t newer = listed->second.size(); newer > 0; --newer) {
+    const Entry& entry = listed->second[newer - 1];
     const FileStamp& then = entry.stamp;
     if (entry.may_grow ? now.size < then.size : now.size != then.size) continue;
     if (now.modified == then.modified || then.digest == 0) return &entry;
@@ -288,7 +288,7 @@ void OwnFiles::remove_all(const std::function<bool(const std::string&)>& choose)
   std::ranges::stable_sort(chosen, {}, [](const std::string& name) {
     return name.ends_with(".pvd") || name.ends_with(".json") ? 0 : name.ends_with(".pvti") ? 1 : 2;
   });
-  std::set<std::filesystem::path> folders;
+  std::set<std::filesystem::path, std::greater<>> folders;  // A folder comes after those that it holds.
   for (const std::string& name : chosen) {
     remove(name);
     for (auto folder = std::filesystem::path(name).parent_path(); !folder.empty();
@@ -296,7 +296,7 @@ void OwnFiles::remove_all(const std::function<bool(const std::string&)>& choose)
       folders.insert(folder);
   }
   // This fails, as it should, on a folder that holds a user's file.
-  for (const std::filesystem::path& folder : std::views::reverse(folders)) ::rmdir((root_ / folder).c_str());
+  for (const std::filesystem::path& folder : folders) ::rmdir((root_ / folder).c_str());
 }
 
 void OwnFiles::remove_partial_files(const std::vector<std::string>& patterns) const {

@@ -58,7 +58,11 @@ SeriesNames::SeriesNames(const std::string& series)
 }
 
 FrameSeries::FrameSeries(const ImageSeries& series, const Case& flow, OwnFiles& files, Cadence cadence)
-    : series_(series), layout_(series, flow.domain), files_(files), names_(series.name), cadence_(cadence) {
+    : series_(series),
+      layout_(series, flow.domain),
+      files_(files),
+      names_(series.name),
+      cadence_(std::move(cadence)) {
   const int components = kind_named(series.field).components(flow.domain.dimensions);
   const bool is_normal_stress = components == 6 && series.component.value_or(0) < 3;
   is_signed_ = !((components > 1 && !series.component) || is_normal_stress ||

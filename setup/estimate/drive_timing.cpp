@@ -101,6 +101,7 @@ DriveTiming::DriveTiming(const Case& flow) {
   constexpr std::array shares{Vec3{0.43, 0.41, 0.47}, Vec3{0.11, 0.83, 0.23}, Vec3{0.79, 0.17, 0.87}};
   const Vec3 size = flow.domain.spacing * to_real(flow.domain.cells);
   std::vector<Vec3> inside;
+  inside.reserve(shares.size());
   for (const Vec3 share : shares)
     inside.push_back(flow.domain.origin + Vec3{share.x * size.x, share.y * size.y,
                                                flow.domain.dimensions == 3 ? share.z * size.z : 0});

@@ -19,8 +19,8 @@ namespace {
 double cells_in(Int3 extents) { return double(extents.x) * extents.y * extents.z; }
 
 MemoryUse larger_use(std::initializer_list<MemoryUse> uses) {
-  return {std::ranges::max(uses, {}, &MemoryUse::device).device,
-          std::ranges::max(uses, {}, &MemoryUse::host).host};
+  return {std::ranges::max_element(uses, {}, &MemoryUse::device)->device,
+          std::ranges::max_element(uses, {}, &MemoryUse::host)->host};
 }
 
 class MemoryModel {

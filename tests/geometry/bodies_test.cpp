@@ -140,7 +140,7 @@ TEST_F(BodyCase, DomeIsClosedButAVaneOrARaisedHillIsNot) {
 TEST_F(BodyCase, ImageKeysReachTheMask) {
   const std::string labels = saved([](Vec3 p) { return p.y < 5 ? 1 + int(p.y) % 2 : 0; });
   const auto solid_cells = [&](const std::string& body, const std::vector<std::string>& overrides = {}) {
-    return cut(load(body, overrides)).solid.count() / (40 * 24);
+    return cut(load(body, overrides)).solid.count() / 40 / 24;
   };
   EXPECT_EQ(solid_cells(labels + ", solid: [1, 2]"), 5);
   EXPECT_EQ(solid_cells(labels + ", solid: 1"), 3);

@@ -144,10 +144,10 @@ TEST(Symmetry, AJetLeansToOneSideOfASuddenExpansion) {
     const Summary summary =
         settle(symmetric_wake, {fmt::format("parameters.Re={}", reynolds),
                                 "domain={origin: [0, -1.5], size: [24, 3], spacing: 0.125}",
-                                "boundaries={x_min: {type: velocity, velocity: ['max(0, 1.5 - 6 * y^2)', "
-                                "0]}, x_max: pressure, y_min: wall, y_max: wall}",
-                                "bodies=[{name: a, shape: box, min: [-1, -2], max: [2, -0.5]}, {name: b, "
-                                "shape: box, min: [-1, 0.5], max: [2, 2]}]",
+                                "boundaries={x_max: pressure, y_min: wall, y_max: wall}",
+                                "boundaries.x_min={type: velocity, velocity: ['max(0, 1.5 - 6 * y^2)', 0]}",
+                                ("bodies=[{name: a, shape: box, min: [-1, -2], max: [2, -0.5]}, {name: b, "
+                                 "shape: box, min: [-1, 0.5], max: [2, 2]}]"),
                                 "probes=[{name: axis, points: [[7, 0]]}]", "run={until: 600, steady: 1e-2}"});
     EXPECT_NEAR(summary.scaling.reference_velocity, 1, 0.05);
     EXPECT_EQ(std::abs(summary.probes[0].samples[0].velocity.y) > 0.01, reynolds > 54) << reynolds;

@@ -68,8 +68,8 @@ TEST(Trust, ASharpBodyIsNotDoubtedWithARoundOne) {
       judged(blown_channel, {"parameters.Re=1e5", "domain={size: [8, 10], spacing: 0.125}",
                              "boundaries.x_min.velocity=[1, 0]", "run={until: 10}", "boundaries.y_min=slip",
                              "boundaries.y_max=slip",
-                             "bodies=[{name: square, shape: box, min: [2, 2], max: [3, 3]}, {name: rod, "
-                             "shape: circle, center: [2.5, 7.5], radius: 0.5}]"});
+                             ("bodies=[{name: square, shape: box, min: [2, 2], max: [3, 3]}, {name: rod, "
+                              "shape: circle, center: [2.5, 7.5], radius: 0.5}]")});
   EXPECT_TRUE(blames(summary, "boundary layer", "bodies.rod.cd"));
   EXPECT_FALSE(blames(summary, "boundary layer", "bodies.square.cd"));
 }
@@ -120,11 +120,11 @@ TEST(Trust, PortsThatDoNotBalanceAreDoubted) {
 }
 
 TEST(Trust, BlockageTouchesTheBodyThatBlocks) {
-  const Summary summary =
-      judged(blown_channel, {"parameters.Re=5", "domain={size: [10, 10], spacing: 0.125}",
-                             "boundaries.x_min.velocity=[1, 0]", "run={until: 1}",
-                             "bodies=[{name: big, shape: circle, center: [4, 3], radius: 1.5}, {name: small, "
-                             "shape: circle, center: [4, 8], radius: 0.5}]"});
+  const Summary summary = judged(
+      blown_channel, {"parameters.Re=5", "domain={size: [10, 10], spacing: 0.125}",
+                      "boundaries.x_min.velocity=[1, 0]", "run={until: 1}",
+                      ("bodies=[{name: big, shape: circle, center: [4, 3], radius: 1.5}, {name: small, "
+                       "shape: circle, center: [4, 8], radius: 0.5}]")});
   EXPECT_TRUE(blames(summary, "blockage", "bodies.big.cd"));
   EXPECT_FALSE(blames(summary, "blockage", "bodies.small.cd"));
 }
