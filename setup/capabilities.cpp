@@ -104,12 +104,20 @@ std::vector<Int3> lattice_velocities(const std::string& lattice) {
   return velocities;
 }
 
+bool stores_moments(const Numerics& numerics) { return collision_traits(numerics.collision).stores_moments; }
+
+int stored_values(const Numerics& numerics) {
+  if (!stores_moments(numerics)) return int(lattice_velocities(numerics.lattice).size());
+  const int dimensions = dimensions_of_lattice(numerics.lattice);
+  return 1 + dimensions + dimensions * (dimensions + 1) / 2;
+}
+
 int bytes_per_update(const Numerics& numerics) {
   std::size_t stored = 0;
   Precisions::for_each([&]<class Precision>() {
     if (numerics.precision == Precision::name) stored = sizeof(typename Precision::Stored);
   });
-  return int(2 * stored * lattice_velocities(numerics.lattice).size());
+  return 2 * int(stored) * stored_values(numerics);
 }
 
 }  // namespace ostro

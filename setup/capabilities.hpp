@@ -47,7 +47,13 @@ bool needs_general_kernels(const Case& flow);
 /// Rest first, then in opposite pairs. Its z components are all 0 for a 2D lattice.
 std::vector<Int3> lattice_velocities(const std::string& lattice);
 
-/// Bytes that one step moves for one cell: each population is read and written once.
+/// Whether cells keep their moments in place of populations.
+bool stores_moments(const Numerics& numerics);
+
+/// The values that a cell keeps: its populations, or else its density, velocity and stress.
+int stored_values(const Numerics& numerics);
+
+/// Bytes that one step moves for one cell: each stored value is read and written once.
 int bytes_per_update(const Numerics& numerics);
 
 }  // namespace ostro

@@ -109,6 +109,12 @@ Row& add_waveform(Row& row, Key::Member waveform) {
       .with(Row("repeat", flag, "whether the CSV file starts again at its end").by_default("false"));
 }
 
+Row& add_wall_finish(Row& row) {
+  return row
+      .with(Row("wall_model", word, "this wall's own, in place of numerics.wall_model").words("auto none log_law").derived())
+      .with(Row("roughness", number, "the size of an equivalent sand grain", metres).within(0, 1e30).by_default("0"));
+}
+
 Row& add_period(Row& row) {
   return row
       .with(Row("every", number, "the period in seconds of flow time", seconds).positive().group("period"))
@@ -161,8 +167,9 @@ Row numerics_rows() {
       .with(Row("collision", word, "the collision operator").words(or_auto(collision_names())).derived())
       .with(Row("precision", word, "of the stored populations").words(or_auto(precision_names())).by_default("fp32").always_recorded())
       .with(Row("les", section, "the eddy viscosity of a large-eddy simulation").shorthand("model")
-          .with(Row("model", word, "auto, none or smagorinsky").words("auto none smagorinsky").group("variant").required().derived())
-          .with(Row("constant", number, "Smagorinsky's constant").up_to(1).only_for("smagorinsky").derived()))
+          .with(Row("model", word, "auto, none, smagorinsky or vreman").words("auto none smagorinsky vreman").group("variant").required().derived())
+          .with(Row("constant", number, "Smagorinsky's constant").up_to(1).only_for("smagorinsky vreman").derived()))
+      .with(Row("wall_model", word, "what stands in for a boundary layer that the grid does not resolve").words("auto none log_law").derived())
       .with(Row("derivative_order", word, "of the differences in derived fields").words("2 4 6").by_default("2").no_physics())
       .with(Row("magic", number, "TRT's magic number").within(1e-8, 100).words("auto").derived())
       .with(Row("outlets", word, "what pressure ports do about sound").words("auto fixed quiet_start absorbing").by_default("fixed"))
@@ -178,7 +185,7 @@ Row boundary_rows() {
       .with(Row("velocity", number, "of the inflow or the wall", speed).vector().of("xyzt").by_default("0").always_recorded().live(&Face::velocity))
       .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").by_default("0").always_recorded().live(&Face::pressure))
       .with(Row("sponge", number, "the thickness of the absorbing layer", metres).within(0, 1e30).by_default("0").always_recorded());
-  add_waveform(face, &Face::waveform).boundary(BoundaryPlace::face);
+  add_waveform(add_wall_finish(face), &Face::waveform).boundary(BoundaryPlace::face);
   Row boundaries("boundaries", section, "what lies at each face of the box");
   for (const char* face_name : face_names) {
     face.key.name = face_name;
@@ -189,7 +196,7 @@ Row boundary_rows() {
 
 Row body_rows() {
   constexpr std::string_view placed = "polygon mesh";
-  return Row("bodies", section, "solids").list(10'000)
+  return add_wall_finish(Row("bodies", section, "solids").list(10'000)
       .with(Row("name", name, "for results and --set").required().derived())
       .with(Row("shape", word, "circle, sphere, box, cylinder or polygon").words("circle sphere box cylinder polygon").group("variant").required().derived())
       .with(Row("mesh", path, "an STL, OBJ, PLY or VTP file").group("variant").required().derived())
@@ -216,7 +223,7 @@ Row body_rows() {
       .with(Row("channel", count, "of a picture that has several, counted from 1").within(1, 1e6).only_for("voxels").derived())
       .with(Row("inside", word, "what fills the shape").words("solid fluid").by_default("solid").always_recorded())
       .with(Row("velocity", number, "of the sliding surface", speed).vector().by_default("0").always_recorded().live(&Body::velocity))
-      .with(Row("spin", number, "of a round surface, in rad/s", {Dimension{0, -1, 0, 1}}).as(Key::Form::rotation).by_default("0").always_recorded().live(&Body::spin));
+      .with(Row("spin", number, "of a round surface, in rad/s", {Dimension{0, -1, 0, 1}}).as(Key::Form::rotation).by_default("0").always_recorded().live(&Body::spin)));
 }
 
 Row opening_rows() {
@@ -367,7 +374,7 @@ std::string suggest_keyword(std::string_view written, const std::vector<std::str
       {"obstacles", "bodies"},  {"turbulence", "les"},  {"axis", "along"},
       {"colormap", "colors"},   {"cmap", "colors"},     {"speed", "velocity"},
       {"curl", "vorticity"},    {"q", "q_criterion"},   {"psi", "stream_function"},
-      {"noise", "perturbation"}};
+      {"noise", "perturbation"}, {"wall_function", "wall_model"}, {"ks", "roughness"}};
   const auto found = synonyms.find(plain_key(written));
   const bool is_known = found != synonyms.end() && std::ranges::count(candidates, found->second) > 0;
   return suggest(is_known ? found->second : written, candidates, introduction);

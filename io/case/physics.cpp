@@ -129,14 +129,19 @@ PhysicsEntries describe_physics(const CaseNode& root, const Case& flow) {
   in("numerics").add("collision", numerics.collision);
   if (has_odd_rate(numerics.collision)) in("numerics").add("magic", numerics.magic);
   in("numerics.les").add("constant", numerics.smagorinsky);
-  for (int face = 0; face < 2 * dimensions; ++face)
-    in(std::string("boundaries.") + face_names.at(face)).add(flow.faces.at(face).waveform);
+  if (numerics.is_vreman) in("numerics.les").add("model", "vreman");
+  for (int face = 0; face < 2 * dimensions; ++face) {
+    const DerivedEntries boundary = in(std::string("boundaries.") + face_names.at(face));
+    boundary.add(flow.faces.at(face).waveform);
+    if (has_wall_model(flow, flow.faces.at(face))) boundary.add("wall_model", "log_law");
+  }
   for (const Opening& opening : flow.openings) {
     in("openings." + opening.name).add("normal", opening.normal);
     in("openings." + opening.name).add(opening.waveform);
   }
   for (const Body& body : flow.bodies) {
     std::visit(in("bodies." + body.name), body.shape);
+    if (has_wall_model(flow, body)) in("bodies." + body.name).add("wall_model", "log_law");
     if (body.spin != Vec3{}) in("bodies." + body.name).add("center", body.center);
   }
   if (const std::optional<Perturbation>& eddies = flow.perturbation) {

@@ -95,7 +95,8 @@ Body make_body(Shape shape, const CaseNode& node, const Domain& domain) {
             .center = node["center"].vector(0.5 * (bounds.min + bounds.max)),
             .velocity = node["velocity"].vector(),
             .spin = domain.dimensions == 2 ? Vec3{0, 0, node["spin"].number()} : node["spin"].vector(),
-            .where = node.where};
+            .where = node.where,
+            .finish = read_wall_finish(node)};
   if (!node["center"].is_faulty()) require_round_if_spinning(body, domain, node["spin"].where);
   return body;
 }

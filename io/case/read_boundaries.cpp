@@ -41,6 +41,7 @@ Face read_face(const CaseNode& node, int axis, const std::optional<Domain>& doma
             .waveform = read_waveform(node, reading),
             .sponge = node["sponge"].number(),
             .where = node.where};
+  face.finish = read_wall_finish(node);
   if (face.kind().is_inlet() && !node["velocity"].exists()) {
     reading.faults.add(node.where,
                        fmt::format("a {0} face needs its 'velocity', as in {{type: {0}, velocity: [...]}}",

@@ -54,7 +54,8 @@ void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
       .precision = is_auto(section["precision"]),
       .time_step = true,
       .outlets = is_auto(section["outlets"]),
-      .start = !initial["velocity"].exists() && !initial["pressure"].exists() && !initial["from"].exists()};
+      .start = !initial["velocity"].exists() && !initial["pressure"].exists() && !initial["from"].exists(),
+      .wall_model = is_auto(section["wall_model"])};
   if (!automatic.collision) numerics.collision = section["collision"].word();
   const std::string usual_lattice = default_lattice(numerics.collision, reading.dimensions == 3 ? 3 : 2);
   numerics.lattice = automatic.lattice ? usual_lattice : section["lattice"].word();
@@ -72,7 +73,9 @@ void read_numerics(const CaseNode& root, Reading& reading, Numerics& numerics) {
   if (!automatic.outlets)
     numerics.outlets =
         Outlets(std::ranges::find(outlet_names, section["outlets"].word()) - outlet_names.begin());
-  if (section["les"]["model"].word() == "smagorinsky")
+  numerics.wall_model = section["wall_model"].word() == "log_law";
+  numerics.is_vreman = section["les"]["model"].word() == "vreman";
+  if (numerics.is_vreman || section["les"]["model"].word() == "smagorinsky")
     numerics.smagorinsky = section["les"]["constant"].number(usual_smagorinsky_constant);
   if (section["derivative_order"].valid)
     numerics.derivative_order = std::stoi(section["derivative_order"].text);
@@ -207,6 +210,7 @@ void read_settings(const CaseNode& root, const std::optional<Domain>& domain, Re
   read_fluid(root["fluid"], reading, flow);
   flow.reference = read_reference(root["reference"], reading);
   read_numerics(root, reading, flow.numerics);
+  check_moment_keys(root, flow.numerics, reading);
   read_start(root["initial"], domain, reading, flow);
   flow.acceleration = root["forcing"]["acceleration"].expressions();
   flow.execution = read_execution(root["execution"], domain, reading);

@@ -20,6 +20,10 @@ std::array<Face, 6> read_faces(const CaseNode& boundaries, const std::optional<D
 std::vector<Opening> read_openings(const CaseNode& list, const std::optional<Domain>& domain,
                                    Reading& reading);
 std::vector<Body> read_bodies(const CaseNode& bodies, const std::optional<Domain>& domain, Reading& reading);
+/// Of a wall face or a body.
+WallFinish read_wall_finish(const CaseNode& wall);
+/// Finds the keys that need stored moments or a wall model, and those that rule them out.
+void check_moment_keys(const CaseNode& root, const Numerics& numerics, Reading& reading);
 /// The run's length, probes, checkpoints and expectations, and the two below.
 void read_plan(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Job& job);
 

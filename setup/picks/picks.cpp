@@ -119,6 +119,10 @@ class Picker {
   }
 
   void pick_collision() {
+    if (numerics_.is_vreman || numerics_.wall_model || has_wall_model(flow_)) {
+      numerics_.collision = StoredMoments::name;
+      return note("numerics.collision", numerics_.collision, "only it has the model that the case asks for");
+    }
     const double limit = trt_limit();
     const double lowest_tau = !flow_.openings.empty() ? lowest_tau_at_opening
                               : !ports_.empty()       ? lowest_tau_at_face
@@ -149,7 +153,8 @@ class Picker {
 
   void pick_precision() {
     const double gain = estimate_.push * scaling_.units.time_step / estimate_.reference_velocity;
-    const bool is_weak = gain > 0 && gain < least_gain_for_fp32 && !is_turbulent();
+    const bool is_weak =
+        gain > 0 && gain < least_gain_for_fp32 && !is_turbulent() && !stores_moments(numerics_);
     numerics_.precision = is_weak ? "fp64" : "fp32";
     if (is_weak) note("numerics.precision", "fp64", "fp32 would lose so weak a drive in rounding");
   }
