@@ -14,6 +14,7 @@ enum class LinkRule : std::uint8_t {
   specular,
   velocity,
   pressure,
+  far_field,
   probe,  ///< Makes no population: records the cell's moments for a probe.
   drain,  ///< Makes no population: counts the wall's debt that leaves by the cell's pressure port.
 };
@@ -56,13 +57,15 @@ struct Surface {
   double force_scale = 1, torque_scale = 1;  ///< Tally counts for one unit.
   std::uint32_t tally = 0;
   bool is_port = false;
-  float magic = 0;  ///< Of a pressure port: the collision's magic number.
+  float magic = 0;     ///< Of a pressure port: the collision's magic number.
+  float friction = 0;  ///< Of a far field: the viscous stress for a unit of speed relative to the stream.
 
   // Of a pressure port that absorbs sound: see absorbing_outlet.hpp.
   double relaxation = 0;                 ///< The rate at which it returns to its pressure; 0 if it holds it.
   double speed_per_inflow = 0;           ///< What a unit more of inflow adds to the speed at which it leaves.
   std::uint32_t inflow_gain_signal = 0;  ///< The inflow's gain in the step.
-  std::uint32_t absorption_signal = 0;   ///< From 1, where it absorbs all, to 0.
+  /// From 1, where it absorbs all, to 0. At a far field it multiplies the relaxation instead.
+  std::uint32_t absorption_signal = 0;
 };
 
 /// What the boundaries remember from step to step. A step reads one array and writes another, so cells may

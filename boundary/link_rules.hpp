@@ -1,6 +1,7 @@
 // The one list of link rules.
 #pragma once
 
+#include "boundary/far_field.hpp"
 #include "boundary/interpolated_wall.hpp"
 #include "boundary/link.hpp"
 #include "boundary/pressure.hpp"
@@ -23,6 +24,7 @@ OSTRO_INLINE auto apply_link_rule(const LinkContext<L, Reader>& at, const Surfac
   if (rule == LinkRule::interpolated_wall)
     return interpolated_wall(at, wall_rule, Real(terms.interpolation), value, memory);
   if (rule == LinkRule::velocity) return hold_velocity(at.outgoing, value, memory);
+  if (rule == LinkRule::far_field) return meet_far_field(at, surface, terms, signals, memory);
   return hold_density(at, surface, terms.donors, value, tau(), signals, memory);
 }
 
