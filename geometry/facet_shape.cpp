@@ -6,7 +6,7 @@
 #include "geometry/facets.hpp"
 #include "geometry/grid_shape.hpp"
 #include "geometry/periodic_ends.hpp"
-#include "geometry/triangle_lines.hpp"
+#include "geometry/point_lines.hpp"
 
 namespace ostro {
 namespace {
@@ -36,20 +36,29 @@ class FacetShape final : public GridShape {
   }
 
   void fill(const CellBox& cells, std::vector<Run>& runs) const override {
-    const std::vector<RowHit> hits = row_hits(cells);
-    std::vector<int> shells;
-    int depth = 0;
-    const RowHit* entry = hits.data();
-    for (const RowHit& hit : hits) {  // Each row ends outside every shell.
-      const bool was_inside = depth > 0;
-      const int shell = hit.facet->shell;
-      depth += toggle_shell(shells, shell) ? facets_.shell_signs[shell] : -facets_.shell_signs[shell];
-      if (!was_inside) entry = &hit;
-      if (!was_inside || depth > 0) continue;
-      // The lids of a flat sheet enclose nothing but rounding.
-      if (hit.x - entry->x < 20 * on_surface && !(hit.facet->wall && entry->facet->wall)) continue;
-      add_run(cells, hit.y, hit.z, entry->x - on_surface, hit.x + on_surface, runs);
+    for_each_inside(row_hits(cells), [&](const RowHit& entry, const RowHit& exit) {
+      add_run(cells, exit.y, exit.z, entry.x - on_surface, exit.x + on_surface, runs);
+    });
+  }
+
+  void fill_points(const CellBox& cells, const PointLines& lines,
+                   std::vector<PointRun>& runs) const override {
+    const std::vector<std::vector<RowHit>> hits = row_hits_of_points(cells, lines);
+    for (int point = 0; point < points_per_cell; ++point) {
+      for_each_inside(hits[point], [&](const RowHit& entry, const RowHit& exit) {
+        add_point_run(cells, exit.y, exit.z, point, entry.x, exit.x, runs);
+      });
     }
+  }
+
+  void cross_points(const CellBox& cells, const PointLines& lines,
+                    std::vector<PointHit>& hits) const override {
+    facets_.cross_points(cells, lines, hits);
+  }
+
+  [[nodiscard]] PointSet visible_points(Int3 cell, Vec3 eye, const CellPoints& points,
+                                        PointSet asked) const override {
+    return facets_.visible_points(cell, eye, points, asked);
   }
 
   void cross(const CellBox& cells, std::span<const Int3> directions,
@@ -115,10 +124,52 @@ class FacetShape final : public GridShape {
         if ((tries & 1U) != 0 && cells.contains(row)) hits.push_back({row.z, row.y, point.z, &facet});
       }
     });
+    sort_hits(hits);
+    return hits;
+  }
+
+  /// Returns the same for the rows through each of the cells' points.
+  [[nodiscard]] std::vector<std::vector<RowHit>> row_hits_of_points(const CellBox& cells,
+                                                                    const PointLines& lines) const {
+    Box window = grown(centers_of(cells), 0.5);
+    window.min.x = -unbounded;
+    window.max.x = unbounded;
+    std::vector<std::vector<RowHit>> hits(points_per_cell);
+    std::vector<PointPiercing> piercings;
+    facets_.tree.for_each_touching(window, [&](int index) {
+      const Facet& facet = facets_.facets[index];
+      if (facets_.shell_signs[facet.shell] == 0) return;
+      lines.pierce(facets_.corners_of(facet), window, piercings);
+      for (const auto& [y, z, point, x] : piercings) {
+        if (cells.contains({cells.begin.x, y, z})) hits[point].push_back({z, y, x, &facet});
+      }
+    });
+    for (std::vector<RowHit>& of_point : hits) sort_hits(of_point);
+    return hits;
+  }
+
+  static void sort_hits(std::vector<RowHit>& hits) {
     std::sort(hits.begin(), hits.end(), [](const RowHit& a, const RowHit& b) {
       return std::tie(a.z, a.y, a.x, a.facet) < std::tie(b.z, b.y, b.x, b.facet);
     });
-    return hits;
+  }
+
+  /// Calls visit(entry, exit) for each stretch of a row that lies inside.
+  template <class Visit>
+  void for_each_inside(const std::vector<RowHit>& hits, const Visit& visit) const {
+    std::vector<int> shells;
+    int depth = 0;
+    const RowHit* entry = hits.data();
+    for (const RowHit& hit : hits) {  // Each row ends outside every shell.
+      const bool was_inside = depth > 0;
+      const int shell = hit.facet->shell;
+      depth += toggle_shell(shells, shell) ? facets_.shell_signs[shell] : -facets_.shell_signs[shell];
+      if (!was_inside) entry = &hit;
+      if (!was_inside || depth > 0) continue;
+      // The lids of a flat sheet enclose nothing but rounding.
+      if (hit.x - entry->x < 20 * on_surface && !(hit.facet->wall && entry->facet->wall)) continue;
+      visit(*entry, hit);
+    }
   }
 
   /// A shape that fills a period goes on beyond it: its ends in the periodic faces are no walls.

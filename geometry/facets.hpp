@@ -32,6 +32,10 @@ struct Facets {
 
   /// Returns the shells that enclose the point, in ascending order.
   [[nodiscard]] std::vector<int> shells_around(Vec3 point) const;
+
+  /// These two are as in GridShape.
+  void cross_points(const CellBox& cells, const PointLines& lines, std::vector<PointHit>& hits) const;
+  [[nodiscard]] PointSet visible_points(Int3 cell, Vec3 eye, const CellPoints& points, PointSet asked) const;
 };
 
 /// In 2D the shape is cut by the plane z = 0, and the outline becomes upright walls.

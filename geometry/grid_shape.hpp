@@ -11,6 +11,7 @@
 #include "core/domain.hpp"
 #include "geometry/body.hpp"
 #include "geometry/box_tree.hpp"
+#include "geometry/cell_points.hpp"
 
 namespace ostro {
 
@@ -38,6 +39,25 @@ struct SurfaceHit {
 };
 
 using CrossingSink = std::function<void(const SurfaceHit&)>;
+
+class PointLines;
+
+/// The cells of a run have this point inside a shape.
+struct PointRun {
+  Run run;
+  int point = 0;
+};
+
+/// A surface met on the link that starts at a point of the cell `from`.
+struct PointHit {
+  Int3 from;
+  float fraction = 0;
+  Float3 normal;  ///< It has unit length, and may point to either side.
+  std::uint8_t point = 0;
+  bool wall = true;        ///< See SurfaceHit::wall.
+  std::uint16_t body = 0;  ///< A shape leaves this and the image to its caller.
+  Triple<std::int8_t> image;
+};
 
 struct Enclosure {
   bool inside = false;
@@ -67,6 +87,20 @@ class GridShape {
   [[nodiscard]] virtual Enclosure enclose(Vec3 point) const = 0;
   /// Curved surfaces get edges of about the given length; flat faces may be of any size.
   [[nodiscard]] virtual Tessellation tessellate(double edge) const = 0;
+
+  // These three serve cut cells, which an image never has.
+
+  /// Appends the runs of all the cells' points. The lines must run along x.
+  virtual void fill_points(const CellBox& /*cells*/, const PointLines& /*lines*/,
+                           std::vector<PointRun>& /*runs*/) const {}
+  /// Appends the hits of at least all links along the lines that have an end at a point of the cells.
+  virtual void cross_points(const CellBox& /*cells*/, const PointLines& /*lines*/,
+                            std::vector<PointHit>& /*hits*/) const {}
+  /// Returns those of the points asked for that no wall hides from the eye, which is measured as they are.
+  [[nodiscard]] virtual PointSet visible_points(Int3 /*cell*/, Vec3 /*eye*/, const CellPoints& /*points*/,
+                                                PointSet asked) const {
+    return asked;
+  }
 
   struct Traits {
     Box bounds;
@@ -143,6 +177,14 @@ inline void add_run(const CellBox& cells, int y, int z, double low, double high,
   const double begin = std::max(std::ceil(low), double(cells.begin.x));
   const double end = std::min(std::floor(high) + 1, double(cells.end.x));
   if (begin < end) runs.push_back({y, z, int(begin), int(end)});
+}
+
+/// Does the same for one point of the cells, as far as that has a run.
+inline void add_point_run(const CellBox& cells, int y, int z, int point, double low, double high,
+                          std::vector<PointRun>& runs) {
+  const double begin = std::max(std::ceil(low), double(cells.begin.x));
+  const double end = std::min(std::ceil(high), double(cells.end.x));
+  if (begin < end) runs.push_back({{y, z, int(begin), int(end)}, point});
 }
 
 /// Returns whether the box reaches both faces of the domain along the axis.

@@ -5,6 +5,7 @@
 #include "geometry/grid_shape.hpp"
 #include "geometry/mesh_topology.hpp"
 #include "geometry/placement.hpp"
+#include "geometry/point_lines.hpp"
 
 namespace ostro {
 namespace {
@@ -58,21 +59,8 @@ class RoundShape final : public GridShape {
     for (const Int3 direction : directions) lengths.push_back(norm(to_real(direction)) + 0.01);
     if (lengths.empty()) return;
     const double reach = *std::max_element(lengths.begin(), lengths.end());
-    CellBox starts = cells_within(grown(traits().bounds, 1.01), grown(cells, 1));
-    if (flat_) starts = {{starts.begin.x, starts.begin.y, 0}, {starts.end.x, starts.end.y, 1}};
-
     // Only links that start within their own length of the surface can meet it.
-    std::vector<Run> band;
-    for (int z = starts.begin.z; z < starts.end.z; ++z) {
-      for (int y = starts.begin.y; y < starts.end.y; ++y) {
-        const auto outer = chord(to_real({0, y, z}), {1, 0, 0}, reach);
-        if (!outer) continue;
-        const auto inner = chord(to_real({0, y, z}), {1, 0, 0}, -reach);
-        add_run(starts, y, z, outer->enter, inner ? inner->enter : outer->leave, band);
-        if (inner) add_run(starts, y, z, inner->leave, outer->leave, band);
-      }
-    }
-    for (const Run& run : band) {
+    for (const Run& run : cells_near(cells_within(grown(traits().bounds, 1.01), grown(cells, 1)), reach)) {
       for (int direction = 0; direction < int(directions.size()); ++direction) {
         const Vec3 step = to_real(directions[direction]);
         for (Int3 from{run.begin, run.y, run.z}; from.x < run.end; ++from.x) {
@@ -81,6 +69,43 @@ class RoundShape final : public GridShape {
         }
       }
     }
+  }
+
+  void fill_points(const CellBox& cells, const PointLines& lines,
+                   std::vector<PointRun>& runs) const override {
+    for_each_row(cells_within(grown(traits().bounds, 0.5), cells), [&](int y, int z) {
+      if (!chord(to_real({0, y, z}), {1, 0, 0}, half_diagonal)) return;
+      for (int point = 0; point < points_per_cell; ++point) {
+        if (const auto inside = chord(to_real({0, y, z}) + lines.points()[point], {1, 0, 0}, 0))
+          add_point_run(cells, y, z, point, inside->enter, inside->leave, runs);
+      }
+    });
+  }
+
+  void cross_points(const CellBox& cells, const PointLines& lines,
+                    std::vector<PointHit>& hits) const override {
+    const Box window = grown(centers_of(cells), 1.5);
+    if (!is_near(0.5 * (window.min + window.max), norm(window.max - window.min) / 2)) return;
+    const Int3 c = lines.direction();
+    const Vec3 step = to_real(c);
+    const CellBox starts = cells_within(grown(traits().bounds, 1.5), grown(cells, 1));
+    for (const Run& run : cells_near(starts, norm(step) + half_diagonal)) {
+      for (Int3 from{run.begin, run.y, run.z}; from.x < run.end; ++from.x) {
+        if ((cells.contains(from) || cells.contains(from + c)) &&
+            is_near(to_real(from) + 0.5 * step, norm(step) / 2 + half_diagonal))
+          cross_point_links(from, step, lines.points(), hits);
+      }
+    }
+  }
+
+  [[nodiscard]] PointSet visible_points(Int3 cell, Vec3 eye, const CellPoints& points,
+                                        PointSet asked) const override {
+    PointSet visible;
+    asked.for_each([&](int point) {
+      const auto inside = chord(to_real(cell) + eye, points[point] - eye, 0);
+      if (!inside || !(is_on_link(inside->enter) || is_on_link(inside->leave))) visible.set(point);
+    });
+    return visible;
   }
 
   [[nodiscard]] Enclosure enclose(Vec3 point) const override {
@@ -116,6 +141,56 @@ class RoundShape final : public GridShape {
   }
 
  private:
+  /// No point of a cell lies farther from its centre.
+  static constexpr double half_diagonal = 0.87;
+
+  static bool is_on_link(double fraction) { return fraction >= 0 && fraction <= 1; }
+
+  /// Returns at least those of the cells whose centres lie within `reach` of the surface.
+  [[nodiscard]] std::vector<Run> cells_near(CellBox cells, double reach) const {
+    if (flat_) cells = {{cells.begin.x, cells.begin.y, 0}, {cells.end.x, cells.end.y, 1}};
+    std::vector<Run> band;
+    for_each_row(cells, [&](int y, int z) {
+      const auto outer = chord(to_real({0, y, z}), {1, 0, 0}, reach);
+      if (!outer) return;
+      const auto inner = chord(to_real({0, y, z}), {1, 0, 0}, -reach);
+      add_run(cells, y, z, outer->enter, inner ? inner->enter : outer->leave, band);
+      if (inner) add_run(cells, y, z, inner->leave, outer->leave, band);
+    });
+    return band;
+  }
+
+  /// This solves for the side and the caps by itself, since it runs for hundreds of links in each cell.
+  void cross_point_links(Int3 from, Vec3 step, const CellPoints& points, std::vector<PointHit>& hits) const {
+    const double climb = dot(step, axis_);
+    const Vec3 across = step - climb * axis_, cell_arm = to_real(from) - center_;
+    const double speed_squared = dot(across, across), radius_squared = radius_ * radius_;
+    const bool is_near_cap = std::abs(dot(cell_arm, axis_)) + std::abs(climb) + half_diagonal > half_length_;
+    for (int point = 0; point < points_per_cell; ++point) {
+      const Vec3 arm = cell_arm + points[point];
+      const double height = dot(arm, axis_);
+      const Vec3 offset = arm - height * axis_;
+      const auto add_hit = [&](double fraction, Vec3 normal) {
+        hits.push_back({from, float(fraction), to_floats(normal), std::uint8_t(point)});
+      };
+      for (int cap = 0; is_near_cap && climb != 0 && cap < 2; ++cap) {
+        const double fraction = ((2 * cap - 1) * half_length_ - height) / climb;
+        const Vec3 met = offset + fraction * across;
+        if (is_on_link(fraction) && dot(met, met) <= radius_squared) add_hit(fraction, axis_);
+      }
+      // The squared distance from the axis, less that of the side, is a parabola along the link.
+      const double slope = dot(offset, across), first = dot(offset, offset) - radius_squared;
+      const double last = first + 2 * slope + speed_squared, room = slope * slope - speed_squared * first;
+      const bool dips = first > 0 && slope < 0 && -slope < speed_squared;
+      if (room <= 0 || (first * last > 0 && !dips)) continue;
+      for (const double root : {-std::sqrt(room), std::sqrt(room)}) {
+        const double fraction = (root - slope) / speed_squared;
+        if (is_on_link(fraction) && std::abs(height + fraction * climb) <= half_length_)
+          add_hit(fraction, (1 / radius_) * (offset + fraction * across));
+      }
+    }
+  }
+
   /// Returns the line's chord through the shape, grown by `margin`.
   [[nodiscard]] std::optional<Chord> chord(Vec3 point, Vec3 direction, double margin) const {
     constexpr double rounding = 1e-9;

@@ -87,8 +87,7 @@ Enclosure Scene::enclose(int body, Vec3 point) const {
 void Scene::cross(const Instance& instance, const CellBox& cells, std::span<const Int3> directions,
                   const CrossingSink& sink) const {
   const int body = instance.body;
-  const bool may_be_hidden =
-      is_complement(bodies_[body]) && (instances_of(body).size() > 1 || shape(body).traits().several_shells);
+  const bool may_be_hidden = may_hide_walls(body);
   shape(body).cross({cells.begin - instance.shift, cells.end - instance.shift}, directions,
                     [&](SurfaceHit crossing) {
                       crossing.from += instance.shift;
@@ -96,17 +95,18 @@ void Scene::cross(const Instance& instance, const CellBox& cells, std::span<cons
                       if (!cells.contains(crossing.from) && !cells.contains(crossing.from + direction))
                         return;
                       const Vec3 point = to_real(crossing.from) + crossing.fraction * to_real(direction);
-                      if (!touch(limits_, {point, point})) return;
-                      if (may_be_hidden) {
-                        // Where one duct runs into another, their walls vanish. A baffle has the same shells
-                        // on both sides.
-                        const Vec3 step = 10 * on_surface * to_real(direction);
-                        const Enclosure before = enclose(body, point - step);
-                        const Enclosure after = before.inside ? enclose(body, point + step) : Enclosure{};
-                        if (after.inside && before.shells != after.shells) return;
-                      }
+                      if (!is_within_limits(point) || (may_be_hidden && is_hidden(body, point, direction)))
+                        return;
                       sink(crossing);
                     });
+}
+
+// Where one duct runs into another, their walls vanish. A baffle has the same shells on both sides.
+bool Scene::is_hidden(int body, Vec3 point, Int3 direction) const {
+  const Vec3 step = 10 * on_surface * to_real(direction);
+  const Enclosure before = enclose(body, point - step);
+  const Enclosure after = before.inside ? enclose(body, point + step) : Enclosure{};
+  return after.inside && before.shells != after.shells;
 }
 
 Instance Scene::owner_of(Int3 cell) const {

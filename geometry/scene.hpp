@@ -38,6 +38,16 @@ class Scene {
   void cross(const Instance& instance, const CellBox& cells, std::span<const Int3> directions,
              const CrossingSink& sink) const;
 
+  /// Crossings count only within the limits, which reach up to a periodic face and end short of any other.
+  [[nodiscard]] bool is_within_limits(Vec3 point) const { return touch(limits_, {point, point}); }
+  /// Tells whether the body's surface can have its own fluid on both sides.
+  [[nodiscard]] bool may_hide_walls(int body) const {
+    return is_complement(bodies_[body]) &&
+           (instances_of(body).size() > 1 || shape(body).traits().several_shells);
+  }
+  /// For such a body, tells whether that is so at a point where a link along the direction crosses it.
+  [[nodiscard]] bool is_hidden(int body, Vec3 point, Int3 direction) const;
+
   /// Tells whether the body's shape, or any of its images, encloses the point.
   [[nodiscard]] Enclosure enclose(int body, Vec3 point) const;
 
@@ -53,7 +63,7 @@ class Scene {
   std::vector<Instance> instances_;
   std::vector<std::size_t> first_instance_{0};
   std::vector<int> complements_;
-  Box limits_;  ///< Crossings count up to a periodic face, and short of any other.
+  Box limits_;
   BoxTree tree_;
 };
 

@@ -8,12 +8,13 @@
 
 namespace ostro {
 
-/// A rank knows the solid cells and cut links within this many cells of its own.
+/// A rank knows the solid cells and cut links within at least this many cells of its own.
 inline constexpr int geometry_margin = 10;
 
 struct Share {
   Ranks* ranks = &Ranks::alone();
   CellBox owned;  ///< It consists of whole rows in x. The ranks' boxes tile the domain.
+  int margin = geometry_margin;
 };
 
 /// Returns the share of a process on its own.

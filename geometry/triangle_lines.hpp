@@ -63,6 +63,8 @@ class ClippedTriangle {
   /// and perhaps of a few that meet it just outside.
   void pierce_all(const LineFrame& frame, std::vector<Piercing>& piercings) const;
 
+  [[nodiscard]] std::span<const Vec3> outline() const { return std::span(outline_).first(count_); }
+
  private:
   using Outline = std::array<Vec3, 12>;
 

@@ -117,7 +117,7 @@ Voxelization voxelize(const Domain& domain, std::span<const Body> bodies, std::s
 
 Voxelization voxelize(const Domain& domain, std::span<const Body> bodies, std::span<const Int3> velocities,
                       const Share& share, const Progress& progress) {
-  const CellBox linked = rows_around(domain, share.owned, geometry_margin);
+  const CellBox linked = rows_around(domain, share.owned, share.margin);
   const CellBox filled = rows_around(domain, linked, 1);
   Voxelization result{.solid = CellMask(domain.cells, filled), .share = share};
   result.velocities.assign(velocities.begin(), velocities.end());

@@ -32,7 +32,7 @@ struct BodyMeasures {
   double frontal_area = 0;  ///< The area of its shadow along x, in m^2 (m in 2D).
 };
 
-/// `solid` and `links` are complete within geometry_margin cells of the share, across periodic faces too, and
+/// `solid` and `links` are complete within Share::margin cells of the share, across periodic faces too, and
 /// in the domain's coordinates. The rest is of the whole domain, and the same on all ranks.
 struct Voxelization {
   CellMask solid;  ///< Cells whose centres lie in a body.

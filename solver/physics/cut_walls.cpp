@@ -1,0 +1,59 @@
+#include "solver/physics/cut_walls.hpp"
+
+#include "solver/walls/bounces.hpp"
+#include "solver/walls/nodes.hpp"
+#include "solver/walls/patches.hpp"
+
+namespace ostro {
+namespace {
+
+std::vector<bool> modelled_bodies(const Case& flow) {
+  std::vector<bool> are_modelled;
+  for (const Body& body : flow.bodies) are_modelled.push_back(has_wall_model(flow, body));
+  return are_modelled;
+}
+
+bool has_modelled_body(const Case& flow) {
+  return std::ranges::any_of(flow.bodies, [&](const Body& body) { return has_wall_model(flow, body); });
+}
+
+}  // namespace
+
+// An owned node reads patches whose members lie 10 cells away. Their shares depend on hats 6 cells farther,
+// and those on points 3 cells farther still. The search for a sample walks at most 11 cells from a member.
+int geometry_margin_for(const Case& flow) { return has_modelled_body(flow) ? 24 : geometry_margin; }
+
+const WallNode* CutWalls::grid_node(Int3 cell) const {
+  const auto node = std::ranges::lower_bound(nodes, cell, comes_before, &WallNode::cell);
+  return node != nodes.end() && node->cell == cell && node->fragment == 0 ? &*node : nullptr;
+}
+
+double CutWalls::wetted_share(Int3 cell, int face) const {
+  const WallNode* node = grid_node(cell);
+  return node == nullptr ? 1 : double(node->face_shares.at(face)) / whole_cell;
+}
+
+CutWalls cut_walls(const Case& flow, const Voxelization& geometry, Crossings& crossings,
+                   double sample_height) {
+  CutWalls walls{flow.domain, int(geometry.velocities.size())};
+  if (!has_modelled_body(flow)) return walls;
+
+  const CellBox rows = rows_around(flow.domain, geometry.share.owned, geometry.share.margin - 1);
+  const Scene scene(flow.domain, flow.bodies, rows);
+  const PointCover cover(scene, modelled_bodies(flow), rows);
+  const WallSurvey survey = survey_walls(cover);
+  const WallHats hats(flow.domain, survey.pieces);
+  Band band(flow, geometry, crossings, cover, survey);
+  trace_bounces(cover, hats, band);
+  walls.nodes = make_nodes(band, hats);
+  make_patches(flow, geometry, band, hats, sample_height, walls);
+
+  std::erase_if(crossings.links, [&](const Crossing& link) {
+    if (link.kind == Crossing::Kind::body) return cover.counts(link.owner);
+    return is_reflection(flow, link, geometry.velocities[link.direction]) &&
+           walls.grid_node(link.cell) != nullptr;
+  });
+  return walls;
+}
+
+}  // namespace ostro

@@ -1,0 +1,21 @@
+// Shares out the links that bounce among the patches around their points of impact.
+#pragma once
+
+#include "geometry/wall_hats.hpp"
+#include "solver/walls/band.hpp"
+
+namespace ostro {
+
+/// A patch's members lie at most this many cells from its anchor, along any axis.
+inline constexpr int farthest_member = 3;
+
+/// Sets each cell's BandCell::walled, and its bounces for all links that meet a surface. Their patches are
+/// numbered as WallHats does.
+void trace_bounces(const PointCover& cover, const WallHats& hats, Band& band);
+
+/// Adds the bounces of `share` of a part's links that are blocked although they meet no surface, as those of
+/// a whole cell are. Where no wall is near, they go to a patch with the number `spare`, anchored in the cell.
+void add_stray_bounces(const Band& band, const WallHats& hats, BandCell& own, int part, int direction,
+                       int share, std::uint32_t spare);
+
+}  // namespace ostro

@@ -1,0 +1,168 @@
+#include "solver/walls/nodes.hpp"
+
+#include <utility>
+
+#include "core/lattice.hpp"
+#include "solver/walls/bounces.hpp"
+
+namespace ostro {
+namespace {
+
+constexpr int parts_in_a_cell = std::tuple_size_v<CellParts>;
+
+/// For each part of a cell, the step to the grid node with which it has the most open links in one direction.
+using Parents = std::array<std::optional<CellStep>, parts_in_a_cell>;
+
+Parents find_parents(const Band& band, const BandCell& own) {
+  Parents parents;
+  if (!(own.fluid() - own.parts[0]).any()) return parents;
+  std::array<int, parts_in_a_cell> most{};
+  for (int direction = 1; direction < int(band.velocities().size()); ++direction) {
+    const Route route = band.route(own, direction);
+    if (route.partner == nullptr) continue;
+    const PointSet to_grid = Band::open_points(own, direction, route) & route.partner->parts[0];
+    for (int part = 1; part < parts_in_a_cell; ++part) {
+      const int count = own.parts[part].any() ? (to_grid & own.parts[part]).count() : 0;
+      if (count > std::exchange(most[part], std::max(most[part], count))) parents[part] = to_step(route.step);
+    }
+  }
+  return parents;
+}
+
+PopulationShare own_share(const WallNode& node, int from, int direction, int share) {
+  return {{}, node.fragment, std::uint8_t(from), std::uint8_t(direction), std::uint16_t(share)};
+}
+
+/// A centre may lie in a slit that holds no point. Its node keeps its mass, and is at rest.
+WallNode node_without_points(const Band& band, Int3 cell) {
+  WallNode node{.cell = cell, .volume = 2};
+  for (int direction = 0; direction < int(band.velocities().size()); ++direction) {
+    node.arrivals.push_back(own_share(node, direction, direction, 1));
+    node.arrivals.push_back(own_share(node, opposite(direction), direction, 1));
+  }
+  return node;
+}
+
+class NodeMaker {
+ public:
+  NodeMaker(const Band& band, const WallHats& hats, BandCell& own, std::size_t number)
+      : band_(band), hats_(hats), own_(own), number_(number), directions_(int(band.velocities().size())) {
+    for (int direction = 1; direction < directions_; ++direction) {
+      routes_[direction] = band.route(own, direction);
+      open_[direction] = Band::open_points(own, direction, routes_[direction]);
+    }
+  }
+
+  [[nodiscard]] bool streams_plainly() const {
+    if (!own_.parts[0].is_full() || own_.cut != 0 || !own_.bounces.empty()) return false;
+    for (int direction = 1; direction < directions_; ++direction) {
+      const Route& route = routes_[direction];
+      if (route.kind == Route::Kind::given || route.kind == Route::Kind::rests) continue;
+      if (!open_[direction].is_full() || (route.partner != nullptr && !route.partner->parts[0].is_full()))
+        return false;
+    }
+    return true;
+  }
+
+  WallNode make(int part) {
+    WallNode node{.cell = own_.cell,
+                  .fragment = std::uint8_t(part),
+                  .volume = std::uint32_t(own_.parts[part].count() * point_share)};
+    std::array<int, 27> traced{};
+    for (const Bounce& bounce : own_.bounces)
+      traced[bounce.direction] += bounce.fragment == part ? bounce.share : 0;
+
+    node.arrivals.push_back(own_share(node, 0, 0, int(node.volume)));
+    for (int incoming = 1; incoming < directions_; ++incoming) {
+      const int direction = opposite(incoming);
+      const int kept = int(node.volume) - add_arrivals_from_partner(node, direction);
+      if (kept > 0) node.arrivals.push_back(own_share(node, direction, incoming, kept));
+      const int off_patches = share_off_patches(part, direction, kept);
+      if (off_patches > traced[direction]) {
+        add_stray_bounces(band_, hats_, own_, part, direction, off_patches - traced[direction],
+                          spare_patch(hats_, number_, part));
+      }
+      const Int3 c = band_.velocities()[direction];
+      for (int axis = 0; axis < 3 && dot(c, c) == 1; ++axis) {
+        if (c[axis] != 0 && routes_[direction].kind != Route::Kind::streams)
+          node.face_shares[2 * axis + (c[axis] > 0 ? 1 : 0)] = std::uint16_t(node.volume - off_patches);
+      }
+    }
+    node.arrivals.shrink_to_fit();
+
+    node.bounces.reserve(std::ranges::count(own_.bounces, node.fragment, &Bounce::fragment));
+    std::ranges::copy_if(own_.bounces, std::back_inserter(node.bounces),
+                         [&](const Bounce& bounce) { return bounce.fragment == part; });
+    std::ranges::stable_sort(node.bounces, {}, [](const Bounce& bounce) {
+      return 32 * opposite(bounce.direction) + bounce.at_wall;
+    });
+    return node;
+  }
+
+ private:
+  /// Returns their whole share.
+  int add_arrivals_from_partner(WallNode& node, int direction) const {
+    const Route& route = routes_[direction];
+    int total = 0;
+    for (int part = 0; part < (route.partner == nullptr ? 1 : parts_in_a_cell); ++part) {
+      PointSet points = open_[direction] & own_.parts[node.fragment];
+      if (route.partner != nullptr) points = points & route.partner->parts[part];
+      if (!points.any()) continue;
+      const int share = points.count() * point_share;
+      node.arrivals.push_back({to_step(route.step), std::uint8_t(part), std::uint8_t(route.back),
+                               std::uint8_t(opposite(direction)), std::uint16_t(share)});
+      total += share;
+    }
+    return total;
+  }
+
+  /// `kept` is the share that does not leave the node.
+  [[nodiscard]] int share_off_patches(int part, int direction, int kept) const {
+    const Route::Kind kind = routes_[direction].kind;
+    if (kind == Route::Kind::given) return 0;
+    if (kind != Route::Kind::rests) return kept;
+    if (own_.is_whole()) return (own_.cut >> direction & 1U) != 0 ? kept : 0;
+    return (own_.walled_along(direction) & own_.parts[part]).count() * point_share;
+  }
+
+  const Band& band_;
+  const WallHats& hats_;
+  BandCell& own_;
+  std::size_t number_;
+  int directions_;
+  std::array<Route, 27> routes_;
+  std::array<PointSet, 27> open_;
+};
+
+}  // namespace
+
+std::vector<WallNode> make_nodes(Band& band, const WallHats& hats) {
+  const std::span<BandCell> cells = band.cells();
+  std::vector<Parents> parents(cells.size());
+  parallel_in_chunks(cells.size(),
+                     [&](std::size_t cell) { parents[cell] = find_parents(band, cells[cell]); });
+  for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+    for (int part = 1; part < parts_in_a_cell; ++part) {
+      if (!parents[cell][part]) cells[cell].parts[part] = {};
+    }
+  }
+
+  std::vector<std::vector<WallNode>> by_cell(cells.size());
+  parallel_in_chunks(cells.size(), [&](std::size_t cell) {
+    BandCell& own = cells[cell];
+    NodeMaker maker(band, hats, own, cell);
+    if (maker.streams_plainly()) return;
+    if (own.has_fluid_center && !own.parts[0].any())
+      by_cell[cell].push_back(node_without_points(band, own.cell));
+    for (int part = 0; part < parts_in_a_cell; ++part) {
+      if (own.parts[part].any())
+        by_cell[cell].emplace_back(maker.make(part)).parent = parents[cell][part].value_or(CellStep{});
+    }
+    own.bounces = std::vector<Bounce>();
+  });
+  std::vector<WallNode> nodes;
+  for (auto& of_cell : by_cell) std::ranges::move(of_cell, std::back_inserter(nodes));
+  return nodes;
+}
+
+}  // namespace ostro

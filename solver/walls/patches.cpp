@@ -1,0 +1,232 @@
+#include "solver/walls/patches.hpp"
+
+#include "core/lattice.hpp"
+#include "solver/walls/nodes.hpp"
+#include "solver/walls/samples.hpp"
+
+namespace ostro {
+namespace {
+
+/// A symmetric tensor.
+struct LinkTensor {
+  Vec3 diagonal, mixed;  ///< The mixed terms are yz, zx and xy.
+
+  void add(double weight, const LinkTensor& other) {
+    diagonal += weight * other.diagonal;
+    mixed += weight * other.mixed;
+  }
+  [[nodiscard]] double trace() const { return diagonal.x + diagonal.y + diagonal.z; }
+  [[nodiscard]] Vec3 times(Vec3 a) const {
+    return {diagonal.x * a.x + mixed.z * a.y + mixed.y * a.z,
+            mixed.z * a.x + diagonal.y * a.y + mixed.x * a.z,
+            mixed.y * a.x + mixed.x * a.y + diagonal.z * a.z};
+  }
+};
+
+/// Returns two unit vectors that are normal to each other and to n, and between which m has no mixed term.
+std::array<Vec3, 2> principal_tangents(Vec3 n, const LinkTensor& m, int dimensions) {
+  if (dimensions == 2) return {Vec3{-n.y, n.x, 0}, Vec3{}};
+  Vec3 a = cross(n, std::abs(n.x) < 0.7 ? Vec3{1, 0, 0} : Vec3{0, 1, 0});
+  a = a / norm(a);
+  const Vec3 b = cross(n, a);
+  const double half = (dot(a, m.times(a)) - dot(b, m.times(b))) / 2, mixed = dot(a, m.times(b));
+  const double radius = std::sqrt(half * half + mixed * mixed);
+  if (radius <= 1e-12 * m.trace()) return {a, b};
+  const Vec3 first = half >= 0 ? (half + radius) * a + mixed * b : mixed * a + (radius - half) * b;
+  return {first / norm(first), cross(n, first) / norm(first)};
+}
+
+class PatchMaker {
+ public:
+  PatchMaker(const Case& flow, const Voxelization& geometry, CutWalls& walls)
+      : flow_(flow), geometry_(geometry), walls_(walls) {
+    for (const Int3 velocity : geometry.velocities) {
+      const Vec3 c = to_real(velocity);
+      const double weight =
+          flow.domain.dimensions == 2 ? weight_of<D2Q9>(velocity) : weight_of<D3Q27>(velocity);
+      fluxes_.push_back(6 * weight / whole_cell * c);
+      const Vec3 flux = fluxes_.back();
+      tensors_.push_back(
+          {{flux.x * c.x, flux.y * c.y, flux.z * c.z}, {flux.y * c.z, flux.z * c.x, flux.x * c.y}});
+    }
+  }
+
+  /// Starts a patch for each number that a bounce names, and lists those bounces.
+  void list_patches(Band& band, const WallHats& hats) {
+    std::vector<std::uint32_t> counts(spare_patch(hats, band.cells().size(), 0));
+    for (const WallNode& node : walls_.nodes) {
+      for (const Bounce& bounce : node.bounces) ++counts[bounce.patch];
+    }
+    std::vector<std::uint32_t> numbers(counts.size());
+    for (std::size_t old = 0; old < counts.size(); ++old) {
+      if (counts[old] == 0) continue;
+      numbers[old] = std::uint32_t(walls_.patches.size());
+      drafts_.emplace_back().bounces.reserve(counts[old]);
+      if (old < hats.patches().size()) {
+        const WallPiece& wall = *(drafts_.back().wall = &hats.patches()[old]);
+        walls_.patches.push_back({wall.vertex, wall.body, wall.image});
+      } else {
+        const BandCell& own = band.cells()[(old - hats.patches().size()) / std::tuple_size_v<CellParts>];
+        walls_.patches.push_back({own.cell, own.body, own.image});
+      }
+    }
+    for (std::uint32_t node = 0; node < walls_.nodes.size(); ++node) {
+      std::vector<Bounce>& bounces = walls_.nodes[node].bounces;
+      for (std::uint32_t bounce = 0; bounce < bounces.size(); ++bounce) {
+        bounces[bounce].patch = numbers[bounces[bounce].patch];
+        drafts_[bounces[bounce].patch].bounces.emplace_back(node, bounce);
+      }
+    }
+  }
+
+  void shape_patch(std::size_t number, double sample_height) {
+    CutPatch& patch = walls_.patches[number];
+    Draft& draft = drafts_[number];
+    std::vector<Int3> grid_cells;
+    patch.members.reserve(draft.bounces.size());
+    for (const auto& [node, index] : draft.bounces) {
+      const Bounce& bounce = walls_.nodes[node].bounces[index];
+      const Int3 step = -to_cells(bounce.step), grid_cell = step + to_cells(walls_.nodes[node].parent);
+      patch.members.push_back(
+          {to_step(step), bounce.fragment, bounce.direction, bounce.at_wall, bounce.share});
+      draft.members.add(step);
+      if (grid_cells.empty() || grid_cells.back() != grid_cell) grid_cells.push_back(grid_cell);
+    }
+    std::ranges::stable_sort(patch.members, {}, &PopulationShare::direction);
+    set_plane(patch, draft);
+    place_sample(geometry_, walls_, grid_cells, draft.members, sample_height, patch);
+    draft.reads = draft.members;
+    for (const CellStep step : patch.samples) draft.reads.add(to_cells(step));
+  }
+
+  /// All patches must be shaped first.
+  void add_overlaps(std::size_t number) {
+    std::vector<Neighbour> neighbours{{std::uint32_t(number)}};
+    for (const auto& [node, index] : drafts_[number].bounces)
+      add_link(walls_.nodes[node].bounces, index, neighbours);
+
+    // Leaving an overlap out of the second sweep is stable as long as both its patches do, and as long as
+    // each adds it to its overlap with itself.
+    const auto others = std::ranges::stable_partition(
+        neighbours.begin() + 1, neighbours.end(),
+        [&](const Neighbour& other) { return is_worth_keeping(number, other); });
+    for (const Neighbour& other : others) neighbours[0].shared.add(1, other.shared);
+    neighbours.erase(others.begin(), others.end());
+
+    CutPatch& patch = walls_.patches[number];
+    patch.overlaps.reserve(neighbours.size());
+    for (const Neighbour& other : neighbours) {
+      PatchOverlap terms{other.patch};
+      for (int i = 0; i < 2; ++i) {
+        const Vec3 row =
+            double(patch.terms.compliance[i][i]) * other.shared.times(to_doubles(patch.terms.tangents[i]));
+        for (int j = 0; j < 2; ++j)
+          terms.coupling[i][j] = float(dot(row, to_doubles(walls_.patches[other.patch].terms.tangents[j])));
+      }
+      patch.overlaps.push_back({other.step, terms});
+    }
+  }
+
+ private:
+  struct Draft {
+    const WallPiece* wall = nullptr;                               ///< It is null for a spare patch.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> bounces;  ///< Each has a node, and its number there.
+    double trace = 0;
+    StepBox members, reads;
+  };
+  struct Neighbour {
+    std::uint32_t patch = 0;
+    CellStep step;
+    LinkTensor shared;
+  };
+
+  void set_plane(CutPatch& patch, Draft& draft) const {
+    std::vector<std::int64_t> shares(fluxes_.size());
+    for (const PopulationShare& member : patch.members) shares[member.direction] += member.share;
+    Vec3 inflow;
+    LinkTensor m;
+    for (std::size_t direction = 1; direction < shares.size(); ++direction) {
+      inflow += double(shares[direction]) * fluxes_[direction];
+      m.add(double(shares[direction]), tensors_[direction]);
+    }
+    draft.trace = m.trace();
+    const bool has_wall = draft.wall != nullptr && draft.wall->area > 0;
+    const Vec3 true_normal = has_wall ? to_doubles(draft.wall->normal()) : Vec3{1, 0, 0};
+    const Vec3 normal = norm(inflow) > 1e-12 * m.trace() ? -inflow / norm(inflow) : true_normal;
+    patch.normal = has_wall ? true_normal : normal;
+
+    WallPatch& terms = patch.terms;
+    const std::array<Vec3, 2> tangents = principal_tangents(normal, m, flow_.domain.dimensions);
+    for (int i = 0; i < 2; ++i) {
+      // Along a tangent that the links hardly feel, the wall stays at rest.
+      const double stiffness = dot(tangents[i], m.times(tangents[i]));
+      terms.tangents[i] = to_floats(tangents[i]);
+      terms.stiffness[i] = to_floats(m.times(tangents[i]));
+      terms.compliance[i][i] = stiffness > 1e-3 * m.trace() ? float(1 / stiffness) : 0;
+    }
+
+    // On a plane the members tell the area too. Where they tell much less, the rest of the wall is dry.
+    double counted_area = 0;
+    for (std::size_t direction = 1; direction < shares.size(); ++direction)
+      counted_area += double(shares[direction]) * std::max(0.0, -dot(fluxes_[direction], patch.normal));
+    terms.area = float(has_wall ? std::min(double(draft.wall->area), 1.25 * counted_area) : counted_area);
+    terms.center = to_real(patch.anchor) + (has_wall ? to_doubles(draft.wall->center()) : -0.5 * normal);
+    terms.roughness = float(flow_.bodies[patch.body].finish.roughness / flow_.domain.spacing);
+  }
+
+  /// Adds what one of a patch's bounces shares with the others of its link, which lie beside it in the list.
+  void add_link(std::span<const Bounce> bounces, std::size_t index,
+                std::vector<Neighbour>& neighbours) const {
+    const Bounce& own = bounces[index];
+    const auto is_of_link = [&](const Bounce& other) {
+      return other.direction == own.direction && other.at_wall == own.at_wall;
+    };
+    std::size_t begin = index, end = index;
+    while (begin > 0 && is_of_link(bounces[begin - 1])) --begin;
+    while (end < bounces.size() && is_of_link(bounces[end])) ++end;
+    const std::span<const Bounce> link = bounces.subspan(begin, end - begin);
+    int cut = 0;
+    for (const Bounce& other : link) cut += other.share;
+    const double own_part = double(own.share) / cut;
+    for (const Bounce& other : link) {
+      const CellStep step = to_step(to_cells(other.step) - to_cells(own.step));
+      auto found = std::ranges::find_if(neighbours, [&](const Neighbour& known) {
+        return known.patch == other.patch && known.step == step;
+      });
+      if (found == neighbours.end()) found = neighbours.insert(found, {other.patch, step});
+      found->shared.add(own_part * other.share, tensors_[own.at_wall]);
+    }
+  }
+
+  [[nodiscard]] bool is_worth_keeping(std::size_t number, const Neighbour& other) const {
+    constexpr int farthest_anchor = 4;
+    constexpr double least_overlap = 1e-3;
+    const Draft &first = drafts_[number], &second = drafts_[other.patch];
+    const Int3 step = to_cells(other.step);
+    return StepBox{}.farthest_from({step, step}) <= farthest_anchor &&
+           first.members.farthest_from(second.reads.moved(step)) <= wall_model_reach &&
+           first.reads.farthest_from(second.members.moved(step)) <= wall_model_reach &&
+           other.shared.trace() > least_overlap * std::min(first.trace, second.trace);
+  }
+
+  const Case& flow_;
+  const Voxelization& geometry_;
+  CutWalls& walls_;
+  /// For each direction, these are 6 w c and 6 w c c for one unit of a share.
+  std::vector<Vec3> fluxes_;
+  std::vector<LinkTensor> tensors_;
+  std::vector<Draft> drafts_;
+};
+
+}  // namespace
+
+void make_patches(const Case& flow, const Voxelization& geometry, Band& band, const WallHats& hats,
+                  double sample_height, CutWalls& walls) {
+  PatchMaker maker(flow, geometry, walls);
+  maker.list_patches(band, hats);
+  parallel_in_chunks(walls.patches.size(),
+                     [&](std::size_t patch) { maker.shape_patch(patch, sample_height); });
+  parallel_in_chunks(walls.patches.size(), [&](std::size_t patch) { maker.add_overlaps(patch); });
+}
+
+}  // namespace ostro
