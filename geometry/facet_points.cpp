@@ -19,8 +19,12 @@ void Facets::cross_points(const CellBox& cells, const PointLines& lines, std::ve
     for (const auto& [x, y, point, along] : piercings) {
       if (std::abs(along) > largest_coordinate) continue;
       const int link = int(along) - (along < int(along) ? 1 : 0);
-      hits.push_back({lines.frame().cell_at({x, y, link}), float(along - link), normal, std::uint8_t(point),
-                      facet.wall});
+      PointHit& hit = hits.emplace_back();
+      hit.from = lines.cell_at(x, y, link);
+      hit.fraction = float(along - link);
+      hit.normal = normal;
+      hit.point = std::uint8_t(point);
+      hit.wall = facet.wall;
     }
   });
 }

@@ -10,7 +10,7 @@
 
 namespace ostro {
 
-/// The line of `point` in the cells LineFrame::cell_at({x, y, link}) meets a triangle at link = `along`.
+/// The line of `point` in the cells PointLines::cell_at(x, y, link) meets a triangle at link = `along`.
 struct PointPiercing {
   int x = 0, y = 0, point = 0;
   double along = 0;
@@ -21,7 +21,9 @@ class PointLines {
   PointLines(Int3 direction, int dimensions);
 
   [[nodiscard]] Int3 direction() const { return direction_; }
-  [[nodiscard]] const LineFrame& frame() const { return frame_; }
+  [[nodiscard]] Int3 cell_at(int x, int y, int link) const {
+    return x * steps_across_[0] + y * steps_across_[1] + link * direction_;
+  }
   [[nodiscard]] const CellPoints& points() const { return *points_; }
 
   /// Replaces `piercings` by those in the window, and perhaps a few just outside it. A line through the edge
@@ -37,14 +39,35 @@ class PointLines {
     int x = 0, y = 0, point = 0;
   };
 
-  void pierce_strip(const std::array<Vec3, 3>& projected, std::int64_t strip, double low, double high,
-                    std::vector<PointPiercing>& piercings) const;
+  /// The lines that pass through a triangle or its edges.
+  struct Candidates {
+    struct Found {
+      double on_a, on_b, on_c;  ///< These are barycentric weights, times twice the triangle's area.
+      int x, y, line;
+    };
+
+    int count = 0;
+    std::array<Found, 2 * points_per_cell + 1> found;
+  };
+
+  /// This is LineFrame::project().
+  [[nodiscard]] Vec3 project(Vec3 point) const {
+    return point.x * projected_axes_[0] + point.y * projected_axes_[1] + point.z * projected_axes_[2];
+  }
+  /// Adds the candidates in at most one period of a strip.
+  void sift(const std::array<Vec3, 3>& projected, std::int64_t strip, std::int64_t first_bin, int bin_count,
+            Candidates& candidates) const;
+  /// Takes all candidates away, and appends those that count.
+  void settle(const std::array<Vec3, 3>& projected, Candidates& candidates,
+              std::vector<PointPiercing>& piercings) const;
 
   Int3 direction_;
-  LineFrame frame_;
   const CellPoints* points_;
-  std::array<Line, points_per_cell> lines_;  ///< They are sorted by strips in y, and then by bins in x.
-  std::array<std::uint16_t, strips * bins + 1> first_line_{};
+  std::array<Vec3, 3> projected_axes_;
+  std::array<Int3, 2> steps_across_;
+  /// These cover two periods in x. They are sorted by strips in y, and then by bins in x.
+  std::array<Line, 2 * points_per_cell> lines_;
+  std::array<std::uint16_t, 2 * strips * bins + 1> first_line_{};
 };
 
 }  // namespace ostro

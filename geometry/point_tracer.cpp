@@ -32,20 +32,22 @@ std::span<const BlockedLinks> PointTracer::trace(const PointLines& lines) {
   for (; used_ > 0; --used_) near_cell(links_[used_ - 1].cell).links = {-1, -1};
   hits_.clear();
   direction_ = lines.direction();
+  CellBox inner = grown(CellBox{{}, scene_.domain().cells}, -2);  // The links from here stay off the faces.
+  if (scene_.domain().dimensions == 2)
+    inner = {{inner.begin.x, inner.begin.y, 0}, {inner.end.x, inner.end.y, 1}};
   for (const auto& [instance, wrap, offset, cells] : sources_) {
     const auto first = std::uint32_t(hits_.size());
     scene_.shape(instance.body)
         .cross_points({cells.begin - instance.shift, cells.end - instance.shift}, lines, hits_);
     if (!hits_.empty()) near_cells_.resize(volume(around_.extents()));
     const Int3 image = instance.image + wrap;
-    const Box window = grown(centers_of(cells), 1.5);
-    const bool is_well_inside = scene_.is_within_limits(window.min) && scene_.is_within_limits(window.max);
     for (std::uint32_t number = first; number < hits_.size(); ++number) {
       PointHit& hit = hits_[number];
       hit.from += instance.shift;
       hit.body = std::uint16_t(instance.body);
       hit.image = {std::int8_t(image.x), std::int8_t(image.y), std::int8_t(image.z)};
-      if (is_well_inside || scene_.is_within_limits(position_of(hit))) file(number, hit.from + offset);
+      if (inner.contains(hit.from) || scene_.is_within_limits(position_of(hit)))
+        file(number, hit.from + offset);
     }
   }
   return std::span(links_).first(used_);

@@ -39,12 +39,16 @@ class PointTracer {
   /// Returns the blocked links along the lines and against them. They last until the next call.
   std::span<const BlockedLinks> trace(const PointLines& lines);
 
-  /// The point must be blocked.
-  [[nodiscard]] Impact impact(const BlockedLinks& links, int point) const {
-    const PointHit& hit = hits_[links.first_hits[point]];
+  /// Calls visit(point, impact) for some of the blocked points, in rising order.
+  template <class Visit>
+  void for_each_impact(const BlockedLinks& links, const PointSet& points, const Visit& visit) const {
+    points.for_each([&](int point) { __builtin_prefetch(&hits_[links.first_hits[point]].normal); });
     const Float3 step = to_floats(to_real(links.step));
-    return {to_floats(points_[point]) + fraction_of(hit, links) * step,
-            dot(hit.normal, step) < 0 ? hit.normal : -hit.normal, hit.body, hit.image};
+    points.for_each([&](int point) {
+      const PointHit& hit = hits_[links.first_hits[point]];
+      visit(point, Impact{to_floats(points_[point]) + fraction_of(hit, links) * step,
+                          std::copysign(1.0F, -dot(hit.normal, step)) * hit.normal, hit.body, hit.image});
+    });
   }
 
  private:

@@ -89,8 +89,7 @@ class TileSurveyor {
     const Float3 step = to_floats(to_real(links.step));
     groups_.start(links.step);
     std::array<bool, 2> is_hit{};  // The link's own cell comes first, and then the next one.
-    links.blocked.for_each([&](int point) {
-      const Impact impact = tracer_.impact(links, point);
+    tracer_.for_each_impact(links, links.blocked, [&](int /*point*/, const Impact& impact) {
       const float area = -dot(impact.normal, step) / points_per_cell;
       groups_.add(impact, {area, area * impact.at});
       is_hit[dot(impact.at, step) < 0.5F ? 0 : 1] = true;

@@ -105,8 +105,7 @@ class BounceTracer {
       const PointSet bounced = points & own.parts[part];
       if (!bounced.any()) continue;
       groups_.start(links.step);
-      bounced.for_each([&](int point) {
-        Impact impact = tracer_.impact(links, point);
+      tracer_.for_each_impact(links, bounced, [&](int point, Impact impact) {
         if (at_wall != direction) reflect(impact, point, links.step, band_.velocities()[direction]);
         groups_.add(impact, 1);
       });

@@ -101,9 +101,10 @@ class PatchMaker {
 
   /// All patches must be shaped first.
   void add_overlaps(std::size_t number) {
-    std::vector<Neighbour> neighbours{{std::uint32_t(number)}};
+    Neighbours found{{{std::uint32_t(number)}}};
     for (const auto& [node, index] : drafts_[number].bounces)
-      add_link(walls_.nodes[node].bounces, index, neighbours);
+      add_link(walls_.nodes[node].bounces, index, found);
+    std::vector<Neighbour>& neighbours = found.list;
 
     // Leaving an overlap out of the second sweep is stable as long as both its patches do, and as long as
     // each adds it to its overlap with itself.
@@ -138,6 +139,19 @@ class PatchMaker {
     std::uint32_t patch = 0;
     CellStep step;
     LinkTensor shared;
+  };
+  struct Neighbours {
+    std::vector<Neighbour> list;  ///< It starts with the patch itself.
+    std::array<std::uint16_t, 256>
+        hints{};  ///< By the last byte of its number, where a patch was last found.
+
+    /// Adds the neighbour if it is new.
+    Neighbour& find(std::uint32_t patch, CellStep step) {
+      const auto is_it = [&](const Neighbour& known) { return known.patch == patch && known.step == step; };
+      std::uint16_t& hint = hints[patch % hints.size()];
+      if (!is_it(list[hint])) hint = std::uint16_t(std::ranges::find_if(list, is_it) - list.begin());
+      return hint < list.size() ? list[hint] : list.emplace_back(Neighbour{patch, step});
+    }
   };
 
   void set_plane(CutPatch& patch, Draft& draft) const {
@@ -175,8 +189,7 @@ class PatchMaker {
   }
 
   /// Adds what one of a patch's bounces shares with the others of its link, which lie beside it in the list.
-  void add_link(std::span<const Bounce> bounces, std::size_t index,
-                std::vector<Neighbour>& neighbours) const {
+  void add_link(std::span<const Bounce> bounces, std::size_t index, Neighbours& neighbours) const {
     const Bounce& own = bounces[index];
     const auto is_of_link = [&](const Bounce& other) {
       return other.direction == own.direction && other.at_wall == own.at_wall;
@@ -190,11 +203,7 @@ class PatchMaker {
     const double own_part = double(own.share) / cut;
     for (const Bounce& other : link) {
       const CellStep step = to_step(to_cells(other.step) - to_cells(own.step));
-      auto found = std::ranges::find_if(neighbours, [&](const Neighbour& known) {
-        return known.patch == other.patch && known.step == step;
-      });
-      if (found == neighbours.end()) found = neighbours.insert(found, {other.patch, step});
-      found->shared.add(own_part * other.share, tensors_[own.at_wall]);
+      neighbours.find(other.patch, step).shared.add(own_part * other.share, tensors_[own.at_wall]);
     }
   }
 
