@@ -61,6 +61,25 @@ void add_edges_and_corners(std::vector<SquareWall>& walls, std::span<std::int64_
 
 }  // namespace
 
+std::vector<WallSliver> wall_slivers(const Voxelization& geometry) {
+  std::vector<WallSliver> slivers;
+  const std::span<const CutLink> links = geometry.links;
+  for (std::size_t begin = 0, end = 0; begin < links.size(); begin = end) {
+    while (end < links.size() && links[end].cell == links[begin].cell) ++end;
+    if (!geometry.share.owned.contains(links[begin].cell)) continue;
+    const auto of_cell = links.subspan(begin, end - begin);
+    for (const CutLink& link : of_cell) {
+      const Int3 velocity = geometry.velocities[link.direction];
+      const int axis = axis_of_velocity(velocity);
+      if (axis < 0) continue;
+      const double share = share_of_link(link, of_cell, geometry.velocities);
+      slivers.push_back(
+          {link, 2 * axis + (velocity[axis] > 0 ? 1 : 0), std::sqrt(share), share * (link.fraction - 0.5)});
+    }
+  }
+  return slivers;
+}
+
 std::vector<double> volumes_beyond_cells(const Domain& domain, std::span<const Body> bodies,
                                          const Voxelization& geometry) {
   std::vector<double> volumes(bodies.size());

@@ -26,12 +26,19 @@ void edit_solver(Simulation& solver, std::size_t number, Vec3 Body::*member, con
   solver.set_surface_motion(number, motion.velocity, motion.spin);
 }
 
-// The acceleration is the only vector of the case itself that the solver can change.
+// Of the case itself the solver can change the acceleration and the bulk velocity, which differ in type.
 void edit_solver(Simulation& solver, std::size_t /*number*/, VectorExpression Case::* /*member*/,
                  const auto& edit) {
   VectorExpression acceleration;
   edit(acceleration);
   solver.set_acceleration(acceleration);
+}
+
+void edit_solver(Simulation& solver, std::size_t /*number*/, std::optional<Vec3> Case::* /*member*/,
+                 const auto& edit) {
+  std::optional<Vec3> velocity;
+  edit(velocity);
+  solver.set_bulk_velocity(velocity.value_or(Vec3{}));
 }
 
 void restore_in_solver(Simulation& solver, const LiveKey& target, const Case& loaded) {

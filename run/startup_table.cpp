@@ -29,10 +29,13 @@ std::size_t printed_width(const std::string& text) {
   return std::count_if(text.begin(), text.end(), [](char letter) { return (letter & 0xC0) != 0x80; });
 }
 
-std::string describe_scheme(const Numerics& numerics) {
+std::string describe_scheme(const Case& flow) {
+  const Numerics& numerics = flow.numerics;
   std::string text = fmt::format("{}, {}, {}", numerics.lattice, numerics.collision, numerics.precision);
   if (numerics.smagorinsky)
-    text += fmt::format(", Smagorinsky LES with constant {:g}", *numerics.smagorinsky);
+    text += fmt::format(", {} LES with constant {:g}", numerics.is_vreman ? "Vreman" : "Smagorinsky",
+                        *numerics.smagorinsky);
+  if (has_wall_model(flow)) text += ", wall model";
   if (numerics.derivative_order != 2)
     text += fmt::format(", derivatives of order {}", numerics.derivative_order);
   return text;
@@ -44,6 +47,7 @@ std::string describe_start(const Job& job) {
   const Case& flow = job.flow;
   std::string text;
   if (flow.potential_start) text += ", potential flow";
+  if (flow.developed_start) text += ", developed flow";
   if (flow.consistent_pressure) text += ", consistent pressure";
   if (flow.perturbation)
     text += fmt::format(", random eddies of {:g} m/s with seed {}", flow.perturbation->amplitude,
@@ -76,7 +80,7 @@ std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, cons
            (job.description.empty() ? "" : ": " + job.description.substr(0, job.description.find('\n')))},
       {"grid", fmt::format("{} x {}{} = {} cells", cells.x, cells.y,
                            flow.domain.dimensions == 3 ? fmt::format(" x {}", cells.z) : "", volume(cells))},
-      {"scheme", describe_scheme(flow.numerics)},
+      {"scheme", describe_scheme(flow)},
       {"dx", fmt::format("{:.6g} m", scaling.units.spacing)},
       {"dt", fmt::format("{:.6g} s", scaling.units.time_step)},
       {"tau", fmt::format("{:.6g}", scaling.tau)},

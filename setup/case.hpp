@@ -29,6 +29,14 @@ inline Vec3 inward_normal(int face) {
   return normal;
 }
 
+/// Synthetic eddies that an inlet adds to its mean flow.
+struct InletTurbulence {
+  double intensity = 0;          ///< The root-mean-square of each component, over the inlet's mean speed.
+  std::optional<double> length;  ///< Their integral scale, m.
+  std::uint64_t seed = 1;
+  bool is_picked = false, has_picked_length = false;  ///< Whether Ostro chose all of it, or its length alone.
+};
+
 struct Face {
   BoundaryType type = BoundaryType::periodic;
   VectorExpression velocity;  ///< Used by a kind that prescribes a velocity.
@@ -36,6 +44,8 @@ struct Face {
   Waveform waveform;  ///< Multiplies the velocity, or the pressure's difference from the pressure level.
   double sponge = 0;  ///< Thickness of an outflow's layer of raised viscosity, m.
   Location where;
+  WallFinish finish;
+  std::optional<InletTurbulence> turbulence;
 
   [[nodiscard]] const BoundaryKind& kind() const { return kind_of(type); }
   [[nodiscard]] bool moves() const { return !std::ranges::all_of(velocity, &Expression::is_zero); }
@@ -57,6 +67,7 @@ struct Opening {
   Profile profile = Profile::uniform;
   Waveform waveform;
   Location where;
+  std::optional<InletTurbulence> turbulence;
 
   [[nodiscard]] const BoundaryKind& kind() const { return kind_of(type); }
 };
@@ -80,7 +91,7 @@ enum class Outlets { fixed, quiet_start, absorbing };
 /// The choices that a case leaves to pick_numerics.
 struct Automatic {
   bool collision = false, lattice = false, les = false, magic = false, precision = false;
-  bool time_step = false, outlets = false, start = false;
+  bool time_step = false, outlets = false, start = false, wall_model = false, eddies = false;
 };
 
 /// One such choice, as a key and a value of the case file.
@@ -103,6 +114,8 @@ struct Numerics {
   Automatic automatic;
   int caution = 0;  ///< The degree of caution with which pick_numerics made the picks.
   std::vector<Pick> picks;
+  bool is_vreman = false;   ///< Whether the eddy viscosity is Vreman's, with 2.5 times the constant's square.
+  bool wall_model = false;  ///< Whether walls that do not say otherwise follow the law of the wall.
 };
 
 enum class Backend { automatic, cpu, cuda };
@@ -168,7 +181,25 @@ struct Case {
   bool may_nudge =
       false;  ///< Whether a symmetric flow that may be unstable is disturbed. See picks/nudge.hpp.
   std::optional<ViscosityField> viscosity_field;
+  /// The fluid's mean velocity, which a uniform force along it holds. It lies along periodic axes.
+  std::optional<Vec3> bulk_velocity;
+  /// Starts from the profile that a flow along periodic axes is expected to reach, in place of
+  /// initial_velocity.
+  bool developed_start = false;
 };
+
+/// Whether the law of the wall stands in for the boundary layer. An image has no surface to model.
+inline bool has_wall_model(const Case& flow, const Body& body) {
+  return !body.is_image() && body.finish.has_model.value_or(flow.numerics.wall_model);
+}
+inline bool has_wall_model(const Case& flow, const Face& face) {
+  return face.kind().is_wall() && face.finish.has_model.value_or(flow.numerics.wall_model);
+}
+inline bool has_wall_model(const Case& flow) {
+  const auto has_it = [&](const auto& wall) { return has_wall_model(flow, wall); };
+  return std::ranges::any_of(std::span(flow.faces).first(2 * std::size_t(flow.domain.dimensions)), has_it) ||
+         std::ranges::any_of(flow.bodies, has_it);
+}
 
 /// Whether any face or opening has the trait, as in any_boundary(flow, &BoundaryKind::is_inlet).
 inline bool any_boundary(const Case& flow, bool (BoundaryKind::*trait)() const) {

@@ -66,6 +66,14 @@ void Changes::set_acceleration(const VectorExpression& acceleration) {
   next_acceleration_ = acceleration;
 }
 
+void Changes::set_bulk_velocity(Vec3 velocity) {
+  const Vec3 own = flow_.bulk_velocity.value_or(Vec3{});
+  refuse_change_unless(dot(own, velocity) > 0 && norm(cross(own, velocity)) <= 1e-6 * dot(own, velocity),
+                       "can change its speed, but not its direction, and cannot be zero",
+                       {.key = "forcing.bulk_velocity"});
+  flow_.bulk_velocity = velocity;
+}
+
 void Changes::before_steps() {
   if (std::optional<VectorExpression> next = std::exchange(next_acceleration_, std::nullopt))
     change_or_keep(flow_.acceleration, std::move(*next), [&] { level_.update_force(); });

@@ -19,6 +19,7 @@ class Changes {
   void set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin);
   /// The flow that is read out goes with the force of the last step, so a new one waits for before_steps().
   void set_acceleration(const VectorExpression& acceleration);
+  void set_bulk_velocity(Vec3 velocity);
   void before_steps();
 
  private:

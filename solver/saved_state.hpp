@@ -4,7 +4,7 @@
 // step 0 (double); the last step's tallies; the watched cells' remembered velocities; and each saved field,
 // as solver/level/field_bytes.hpp says. Those fields are what the boundaries remember, and then the
 // populations. In a checkpoint of format 2 the boundaries remember only the running means of the outflow
-// faces.
+// faces. A case with a bulk velocity adds the state of its BulkDrive at the end.
 #pragma once
 
 #include "solver/measure/change_meter.hpp"

@@ -48,6 +48,8 @@ struct Simulation::Parts {
   TimeAverages averages{level, reader};
   FieldMeter fields{level, reader, averages};
   TotalsMeter totals{level, reader, fields};
+  std::unique_ptr<BulkDrive> drive =
+      flow.bulk_velocity ? std::make_unique<BulkDrive>(level, reader) : nullptr;
 
   Parts(Case given, const Progress& progress)
       : flow(std::move(given)), level(flow, scaling, machine, info, progress) {}
@@ -70,13 +72,14 @@ Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
 void Simulation::start_from(const std::function<FlowSample(Vec3)>& flow_at) {
+  if (parts_->drive) parts_->drive->restart();
   Start(parts_->level, parts_->reader).from_function(flow_at);
   parts_->measure_from_here();
 }
 
 void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
   if (steps > 0) parts_->changes.before_steps();
-  advance_level(parts_->level, parts_->nudge, steps, observer);
+  advance_level(parts_->level, parts_->nudge, steps, observer, parts_->drive.get());
 }
 
 int Simulation::preferred_steps() const { return parts_->level.steps_per_pass(); }
@@ -95,6 +98,9 @@ bool Simulation::is_bounded() { return parts_->change.is_bounded(); }
 VelocityChange Simulation::velocity_change() { return parts_->change.velocity_change(); }
 std::vector<BodyLoad> Simulation::loads() const { return last_loads(parts_->level); }
 std::vector<PortFlow> Simulation::ports() { return last_port_flows(parts_->level); }
+double Simulation::driving_acceleration() const { return parts_->drive ? parts_->drive->acceleration() : 0; }
+double Simulation::driving_impulse() const { return parts_->drive ? parts_->drive->impulse() : 0; }
+double Simulation::bulk_speed() { return parts_->drive ? parts_->drive->measure_speed() : 0; }
 std::vector<std::vector<FlowSample>> Simulation::probes() { return parts_->points.probes(); }
 std::vector<FlowSample> Simulation::sample(std::span<const Int3> cells) {
   return parts_->points.sample(cells);
@@ -145,13 +151,16 @@ void Simulation::set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin) 
 void Simulation::set_acceleration(const VectorExpression& acceleration) {
   parts_->changes.set_acceleration(acceleration);
 }
+void Simulation::set_bulk_velocity(Vec3 velocity) { parts_->changes.set_bulk_velocity(velocity); }
 
 std::string Simulation::state_hash() { return hash_state(parts_->level); }
 void Simulation::save_state(const ByteWriter& write) {
   write_state(parts_->level, parts_->totals, parts_->change, write);
+  if (parts_->drive) parts_->drive->save(write);
 }
 void Simulation::load_state(const ByteReader& read, int format) {
   read_state(parts_->level, parts_->totals, parts_->change, read, format);
+  if (parts_->drive) parts_->drive->load(read);
 }
 
 }  // namespace ostro

@@ -59,6 +59,12 @@ class Simulation {
   /// These two give the values of the last step, and zeros before the first.
   [[nodiscard]] std::vector<BodyLoad> loads() const;
   std::vector<PortFlow> ports();
+  /// The acceleration that held the bulk velocity in the last step, its integral over all steps so far, and
+  /// the fluid's present mean velocity, which costs a few steps. All are along it, and zero for a case
+  /// without one.
+  [[nodiscard]] double driving_acceleration() const;
+  [[nodiscard]] double driving_impulse() const;
+  double bulk_speed();
   /// The samples of each probe of the case. A point in a solid reads NaN.
   std::vector<std::vector<FlowSample>> probes();
   /// The flow in the given fluid cells.
@@ -99,6 +105,8 @@ class Simulation {
   void set_opening(std::size_t number, const Opening& opening);
   void set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin);
   void set_acceleration(const VectorExpression& acceleration);
+  /// Only the speed of a bulk velocity can change. The force follows from its next adjustment on.
+  void set_bulk_velocity(Vec3 velocity);
 
   /// Hands over all that a restart needs, in pieces of a few megabytes. Any Execution can take them back.
   /// Their layout is part of the checkpoint format. Only the first rank's `write` and `read` are called.

@@ -15,11 +15,13 @@ void take_steps(Level& level, int steps) {
   });
 }
 
-void advance_level(Level& level, const Nudge& nudge, std::int64_t steps, const StepObserver& observer) {
+void advance_level(Level& level, const Nudge& nudge, std::int64_t steps, const StepObserver& observer,
+                   BulkDrive* drive) {
   while (steps > 0) {
     nudge.apply_if_due(level);
-    const int batch =
-        int(std::min<std::int64_t>({steps, level.most_steps_in_batch(), nudge.steps_left(level)}));
+    if (drive != nullptr) drive->adjust_if_due();
+    const int batch = int(std::min<std::int64_t>({steps, level.most_steps_in_batch(), nudge.steps_left(level),
+                                                  drive != nullptr ? drive->steps_left() : steps}));
     take_steps(level, batch);
     steps -= batch;
     if (observer || steps == 0) report_steps(level, batch, observer);

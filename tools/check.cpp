@@ -48,7 +48,8 @@ Case stand_in_for(Case flow, const Scaling& scaling) {
   flow.initial_velocity = flow.acceleration = {};
   flow.initial_pressure.reset();
   flow.perturbation.reset();
-  flow.potential_start = flow.consistent_pressure = false;
+  flow.bulk_velocity.reset();
+  flow.potential_start = flow.developed_start = flow.consistent_pressure = false;
   for (Face& face : flow.faces) face = {.type = face.kind().is_periodic() ? face.type : BoundaryType::wall};
   Int3& cells = flow.domain.cells;
   while (volume(cells) * bytes_per_update(flow.numerics) > largest_trial_bytes / 2) {

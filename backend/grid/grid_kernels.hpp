@@ -5,9 +5,11 @@
 
 #include "backend/device.hpp"
 #include "backend/grid/average_tasks.hpp"
+#include "backend/grid/eddy_tasks.hpp"
 #include "backend/grid/patch_tasks.hpp"
 #include "backend/grid/poisson_tasks.hpp"
 #include "backend/grid/stencil_tasks.hpp"
+#include "backend/grid/stream_tasks.hpp"
 
 namespace ostro {
 
@@ -33,9 +35,10 @@ class OneTaskOf {
   int kind_ = 0;
 };
 
-using CellTask = OneTaskOf<CopyPlanes, FillPlane, MarkPlates, ThinOut, AddSample, ReadAverages, SumLines,
-                           Relax, GroupChildren, JoinLinks, Restrict, Prolong, AddMultiple>;
-using SumTask = OneTaskOf<InnerProduct, ApplyOperator, Descend>;
+using CellTask =
+    OneTaskOf<CopyPlanes, FillPlane, MarkPlates, ThinOut, AddSample, ReadAverages, SumLines, Relax,
+              GroupChildren, JoinLinks, Restrict, Prolong, AddMultiple, SumModes, SpreadSignals, BlendSlices>;
+using SumTask = OneTaskOf<InnerProduct, ApplyOperator, Descend, SumStream>;
 using StencilTask = OneTaskOf<Derive, Smooth>;
 
 class GridKernels {

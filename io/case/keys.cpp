@@ -115,6 +115,13 @@ Row& add_wall_finish(Row& row) {
       .with(Row("roughness", number, "the size of an equivalent sand grain", metres).within(0, 1e30).by_default("0"));
 }
 
+Row turbulence_rows() {
+  return Row("turbulence", section, "synthetic eddies in the inflow").shorthand("intensity")
+      .with(Row("intensity", number, "the root-mean-square of each component over the mean speed, such as 5%; 0 for none").within(0, 0.5).required().derived())
+      .with(Row("length", number, "the eddies' integral scale", metres).positive().derived())
+      .with(Row("seed", count, "the same seed gives the same eddies").within(0, 1e15).by_default("1").derived());
+}
+
 Row& add_period(Row& row) {
   return row
       .with(Row("every", number, "the period in seconds of flow time", seconds).positive().group("period"))
@@ -182,8 +189,9 @@ Row boundary_rows() {
   Row face("", section, "wall, slip, periodic, or a map with a type");
   face.shorthand("type")
       .with(Row("type", word, "what lies at this face").words(boundary_names(BoundaryPlace::face)).required())
-      .with(Row("velocity", number, "of the inflow or the wall", speed).vector().of("xyzt").by_default("0").always_recorded().live(&Face::velocity))
+      .with(Row("velocity", number, "of the inflow, the wall or the far stream", speed).vector().of("xyzt").by_default("0").always_recorded().live(&Face::velocity))
       .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").by_default("0").always_recorded().live(&Face::pressure))
+      .with(turbulence_rows())
       .with(Row("sponge", number, "the thickness of the absorbing layer", metres).within(0, 1e30).by_default("0").always_recorded());
   add_waveform(add_wall_finish(face), &Face::waveform).boundary(BoundaryPlace::face);
   Row boundaries("boundaries", section, "what lies at each face of the box");
@@ -239,13 +247,14 @@ Row opening_rows() {
       .with(Row("flow_rate", number, "positive into the fluid", {Dimension{3, -1}, 1, true}).of("t").required()
           .by_default("0").always_recorded().live(&Opening::flow_rate))
       .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").by_default("0").always_recorded().live(&Opening::pressure))
+      .with(turbulence_rows())
       .with(Row("profile", word, "across the disc").words("uniform parabolic").by_default("uniform").always_recorded()),
       &Opening::waveform).boundary(BoundaryPlace::opening);
 }
 
 Row initial_rows() {
   return Row("initial", section, "the flow at time 0")
-      .with(Row("velocity", number, "in m/s", speed).vector().of("xyz").words("potential").by_default("0").always_recorded())
+      .with(Row("velocity", number, "in m/s", speed).vector().of("xyz").words("potential developed").by_default("0").always_recorded())
       .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyz").words("consistent"))
       .with(Row("perturbation", section, "random eddies added to the velocity").shorthand("amplitude")
           .with(Row("amplitude", number, "their root-mean-square speed", speed).within(0, 1e30).required().derived())
@@ -337,7 +346,8 @@ Key make_case_keys() {
       .with(domain_rows()).with(fluid_rows()).with(reference_rows()).with(numerics_rows())
       .with(boundary_rows()).with(body_rows()).with(opening_rows()).with(initial_rows())
       .with(Row("forcing", section, "a body force")
-          .with(Row("acceleration", number, "of the fluid, in m/s^2", {Dimension{1, -2}}).vector().of("xyzt").by_default("0").always_recorded().live(&Case::acceleration)))
+          .with(Row("acceleration", number, "of the fluid, in m/s^2", {Dimension{1, -2}}).vector().of("xyzt").by_default("0").always_recorded().live(&Case::acceleration))
+          .with(Row("bulk_velocity", number, "the fluid's mean velocity along periodic axes, which a uniform force holds", speed).vector().live(&Case::bulk_velocity)))
       .with(run_rows()).with(statistics_rows())
       .with(probe_rows()).with(output_rows()).with(checkpoint_rows()).with(execution_rows()).with(expect_rows())
       .key;
@@ -364,17 +374,36 @@ std::string plain_key(std::string_view written) {
 
 std::string suggest_keyword(std::string_view written, const std::vector<std::string>& candidates,
                             std::string_view introduction) {
-  static const std::map<std::string, std::string> synonyms{
-      {"no_slip", "wall"},      {"noslip", "wall"},     {"no_slip_wall", "wall"},
-      {"inlet", "velocity"},    {"inflow", "velocity"}, {"outlet", "pressure"},
-      {"symmetry", "slip"},     {"double", "fp64"},     {"single", "fp32"},
-      {"float", "fp32"},        {"half", "fp16"},       {"gpu", "cuda"},
-      {"nu", "viscosity"},      {"rho", "density"},     {"dx", "spacing"},
-      {"dt", "time_step"},      {"end_time", "until"},  {"gravity", "acceleration"},
-      {"obstacles", "bodies"},  {"turbulence", "les"},  {"axis", "along"},
-      {"colormap", "colors"},   {"cmap", "colors"},     {"speed", "velocity"},
-      {"curl", "vorticity"},    {"q", "q_criterion"},   {"psi", "stream_function"},
-      {"noise", "perturbation"}, {"wall_function", "wall_model"}, {"ks", "roughness"}};
+  static const std::map<std::string, std::string> synonyms{{"no_slip", "wall"},
+                                                           {"noslip", "wall"},
+                                                           {"no_slip_wall", "wall"},
+                                                           {"inlet", "velocity"},
+                                                           {"inflow", "velocity"},
+                                                           {"outlet", "pressure"},
+                                                           {"symmetry", "slip"},
+                                                           {"double", "fp64"},
+                                                           {"single", "fp32"},
+                                                           {"float", "fp32"},
+                                                           {"half", "fp16"},
+                                                           {"gpu", "cuda"},
+                                                           {"nu", "viscosity"},
+                                                           {"rho", "density"},
+                                                           {"dx", "spacing"},
+                                                           {"dt", "time_step"},
+                                                           {"end_time", "until"},
+                                                           {"gravity", "acceleration"},
+                                                           {"obstacles", "bodies"},
+                                                           {"turbulence", "les"},
+                                                           {"axis", "along"},
+                                                           {"colormap", "colors"},
+                                                           {"cmap", "colors"},
+                                                           {"speed", "velocity"},
+                                                           {"curl", "vorticity"},
+                                                           {"q", "q_criterion"},
+                                                           {"psi", "stream_function"},
+                                                           {"noise", "perturbation"},
+                                                           {"wall_function", "wall_model"},
+                                                           {"ks", "roughness"}};
   const auto found = synonyms.find(plain_key(written));
   const bool is_known = found != synonyms.end() && std::ranges::count(candidates, found->second) > 0;
   return suggest(is_known ? found->second : written, candidates, introduction);

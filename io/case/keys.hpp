@@ -62,9 +62,9 @@ struct Key {
     none       ///< The key does not decide the populations, and may change on a restart.
   };
   /// The members of a Case and its parts that the solver can take anew between steps.
-  using Member =
-      std::variant<Expression Face::*, VectorExpression Face::*, Waveform Face::*, Expression Opening::*,
-                   VectorExpression Opening::*, Waveform Opening::*, Vec3 Body::*, VectorExpression Case::*>;
+  using Member = std::variant<Expression Face::*, VectorExpression Face::*, Waveform Face::*,
+                              Expression Opening::*, VectorExpression Opening::*, Waveform Opening::*,
+                              Vec3 Body::*, VectorExpression Case::*, std::optional<Vec3> Case::*>;
 
   std::string name;
   Type type = Type::number;

@@ -102,6 +102,7 @@ LiveJob::LiveJob(Job loaded)
   for_each_key(document_, case_keys(), [&](const KeyPlace& place) {
     const Key& key = place.key;
     if (!key.live_member || !place.applies) return;
+    if (key.live_member == Key::Member(&Case::bulk_velocity) && !loaded_.flow.bulk_velocity) return;
     const bool is_vector =
         key.form == Key::Form::vector || (key.form == Key::Form::rotation && dimensions == 3);
     keys_[place.path] = {place.path, &key, place.route, place.part, is_vector ? dimensions : 1};
@@ -129,6 +130,10 @@ void LiveJob::check(const Change& change) {
   if (target.key->live_member == Key::Member(&Face::velocity) &&
       flow.faces.at(target.part).kind().is_wall()) {
     const std::string fault = fault_of_wall_velocity(change.components, int(target.part / 2));
+    if (!fault.empty()) throw target.fault(fault);
+  }
+  if (target.key->live_member == Key::Member(&Case::acceleration)) {
+    const std::string fault = fault_of_acceleration(change.components, flow);
     if (!fault.empty()) throw target.fault(fault);
   }
   if (target.key->live_member != Key::Member(&Body::spin)) return;

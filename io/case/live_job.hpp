@@ -42,6 +42,7 @@ struct Change {
   void write_to(Expression& member) const { member = components[0]; }
   void write_to(VectorExpression& member) const { member = components; }
   void write_to(Vec3& member) const;
+  void write_to(std::optional<Vec3>& member) const { write_to(member.emplace()); }
   void write_to(Waveform& member) const;
 };
 

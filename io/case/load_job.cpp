@@ -59,7 +59,7 @@ void check_added_parameters(const CaseNode& parameters, Reading& reading) {
 }
 
 void check_potential_start(const CaseNode& root, const Case& flow, Reading& reading) {
-  const bool has_inflow = any_boundary(flow, &BoundaryKind::is_inlet);
+  const bool has_inflow = any_boundary(flow, &BoundaryKind::brings_flow);
   // A faulty boundary may have been meant as the inflow.
   if (!flow.potential_start || has_inflow || !reading.faults.empty()) return;
   reading.faults.add(root["initial"]["velocity"].where,
@@ -120,6 +120,7 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
   job.flow.faces = read_faces(root["boundaries"], domain, reading);
   job.flow.bodies = read_bodies(root["bodies"], domain, reading);
   job.flow.openings = read_openings(root["openings"], domain, reading);
+  read_forcing(root, domain, reading, job.flow);
   read_plan(root, domain, reading, job);
   check_potential_start(root, job.flow, reading);
   check_added_parameters(root["parameters"], reading);

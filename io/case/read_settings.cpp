@@ -102,12 +102,14 @@ Reference read_reference(const CaseNode& section, Reading& reading) {
 void read_start(const CaseNode& section, const std::optional<Domain>& domain, Reading& reading, Case& flow) {
   flow.initial_velocity = section["velocity"].expressions();
   flow.potential_start = section["velocity"].word() == "potential";
+  flow.developed_start = section["velocity"].word() == "developed";
   flow.consistent_pressure = section["pressure"].word() == "consistent";
   if (section["pressure"].valid && !flow.consistent_pressure)
     flow.initial_pressure = section["pressure"].value;
 
   const CaseNode& eddies = section["perturbation"];
   flow.may_nudge = !eddies["amplitude"].exists();
+  flow.numerics.automatic.eddies = flow.may_nudge && !section["from"].exists();
   if (eddies["amplitude"].number() == 0) return;
   flow.perturbation = {eddies["amplitude"].number(), optional_number(eddies["length"]),
                        std::uint64_t(eddies["seed"].number())};
@@ -212,7 +214,6 @@ void read_settings(const CaseNode& root, const std::optional<Domain>& domain, Re
   read_numerics(root, reading, flow.numerics);
   check_moment_keys(root, flow.numerics, reading);
   read_start(root["initial"], domain, reading, flow);
-  flow.acceleration = root["forcing"]["acceleration"].expressions();
   flow.execution = read_execution(root["execution"], domain, reading);
 }
 

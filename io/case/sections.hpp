@@ -13,7 +13,7 @@ namespace ostro {
 
 /// Nothing if the domain is faulty, and checks against it must be left out.
 std::optional<Domain> read_domain(const CaseNode& root, Reading& reading);
-/// The fluid, reference, numerics, initial state, forcing and execution.
+/// The fluid, reference, numerics, initial state and execution.
 void read_settings(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Case& flow);
 std::array<Face, 6> read_faces(const CaseNode& boundaries, const std::optional<Domain>& domain,
                                Reading& reading);
@@ -24,6 +24,8 @@ std::vector<Body> read_bodies(const CaseNode& bodies, const std::optional<Domain
 WallFinish read_wall_finish(const CaseNode& wall);
 /// Finds the keys that need stored moments or a wall model, and those that rule them out.
 void check_moment_keys(const CaseNode& root, const Numerics& numerics, Reading& reading);
+/// The acceleration and the bulk velocity. Follows the faces, bodies and openings.
+void read_forcing(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Case& flow);
 /// The run's length, probes, checkpoints and expectations, and the two below.
 void read_plan(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Job& job);
 
@@ -47,6 +49,8 @@ std::vector<std::pair<double, double>> read_scale_table(const std::string& file,
                                                         Reading& reading);
 /// What is wrong with the velocity of a wall across the axis; empty if nothing is.
 std::string fault_of_wall_velocity(const VectorExpression& velocity, int axis);
+/// What is wrong with an acceleration beside the case's bulk velocity; empty if nothing is.
+std::string fault_of_acceleration(const VectorExpression& acceleration, const Case& flow);
 /// Whether a tolerance is a share of its quantity: a percentage, or a parameter that is one.
 bool is_percentage(const CaseNode& tolerance, const Scope& scope);
 /// "[1, 2]", with as many components as the case has.

@@ -77,6 +77,7 @@ Html setup_section(const std::string& heading, const RunFolder& run) {
                    {"Kinematic viscosity", measure(velocity * length / units["reynolds"].number(), "m²/s")},
                    {"Density", std::isnan(parse_number(density)) ? density : density + " kg/m³"},
                    {"Acceleration", inline_text(settings["forcing"]["acceleration"])},
+                   {"Bulk velocity", inline_text(settings["forcing"]["bulk_velocity"])},
                    {"Start", setting_text(settings["initial"])}};
   const Facts scheme{
       {"Cells", joined(cells, " × ")},
@@ -85,7 +86,9 @@ Html setup_section(const std::string& heading, const RunFolder& run) {
       {"Scheme",
        joined({numerics["lattice"].text(), numerics["collision"].text(), numerics["precision"].text()},
               ", ")},
-      {"Smagorinsky constant", numerics["les"].number() > 0 ? measure(numerics["les"].number()) : ""},
+      {numerics["les_model"].text() == "vreman" ? "Vreman LES, constant" : "Smagorinsky constant",
+       numerics["les"].number() > 0 ? measure(numerics["les"].number()) : ""},
+      {"Wall model", numerics["wall_model"].text() == "log_law" ? "Law of the wall" : ""},
       {"Relaxation time τ", measure(units["tau"].number())},
       {"Mach number", measure(units["mach"].number(), "", 3)}};
   const Facts machine{

@@ -19,6 +19,7 @@ struct FlowRecord {
   FlowTotals totals;
   std::vector<PortFlow> ports;  ///< They are in the order of port_names().
   std::optional<Permeability> permeability;
+  double driving_acceleration = 0, driving_impulse = 0;  ///< As Simulation has them.
 };
 
 /// Brings the record up to the present step. Returns null if the flow has diverged.

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "run/monitors/dissipation.hpp"
+#include "run/monitors/drive_monitor.hpp"
 #include "run/monitors/field_averages.hpp"
 #include "run/monitors/marked_rows.hpp"
 #include "run/monitors/record_monitors.hpp"
 #include "run/monitors/soundness.hpp"
 #include "run/monitors/stop_rules.hpp"
+#include "run/monitors/wall_means.hpp"
 #include "run/results/present_state.hpp"
 #include "run/results/trust_checks.hpp"
 
@@ -28,8 +30,10 @@ Monitors::Monitors(const RunPlan& plan) : plan_(plan) {
   add<PermeabilityMonitor>(*settling_);
   statistics_ = &add<RunStatistics>(*settling_);
   const FieldAverages& averages = add<FieldAverages>(*settling_, *statistics_);
+  wall_means_ = &add<WallMeans>(*settling_);
   add<SteadyStop>(*settling_, *statistics_);
   add<ConfidenceStop>(*settling_, *statistics_, averages);
+  add<DriveMonitor>();
   // New monitors go here, since the marked rows copy the columns of all the others.
   add<MarkedRows>(*this);
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "run/monitors/soundness.hpp"
+#include "run/restart/ledger_entries.hpp"
+#include "setup/picks/periodic_start.hpp"
 
 namespace ostro {
 namespace {
@@ -18,14 +20,8 @@ constexpr std::size_t extreme_channels = 3, extreme_bins = 64;
 /// Under this Reynolds number no flow oscillates by itself.
 constexpr double lowest_shedding_reynolds = 20;
 
-std::vector<double> sampled_values(const FlowRecord& record) {
-  const FlowTotals& totals = record.totals;
-  std::vector values{totals.mean_velocity.x, totals.mean_velocity.y,
-                     totals.mean_velocity.z, totals.kinetic_energy,
-                     totals.enstrophy,       record.permeability.value_or(Permeability()).value};
-  for (const PortFlow& port : record.ports) values.insert(values.end(), {port.flow_rate, port.pressure});
-  return values;
-}
+/// With a bulk velocity, the driving acceleration and the pressure gradient follow the ports.
+int drive_channel(std::size_t ports) { return first_port_channel + 2 * int(ports); }
 
 }  // namespace
 
@@ -40,6 +36,9 @@ std::map<std::string, MeanSource> mean_quantities(const Case& flow) {
   for (const std::string& port : port_names(flow))
     for (const char* quantity : {".flow_rate", ".pressure"})
       sources["boundaries." + port + quantity] = {{}, channel++};
+  if (flow.bulk_velocity)
+    for (const char* quantity : {"flow.driving_acceleration", "flow.pressure_gradient"})
+      sources[quantity] = {{}, channel++};
   for (std::size_t body = 0; body < flow.bodies.size(); ++body) {
     const std::string prefix = "bodies." + flow.bodies[body].name;
     sources[prefix + ".cd"] = {body, 0};
@@ -61,8 +60,9 @@ RunStatistics::RunStatistics(const RunPlan& plan, const Settling& settling)
       nudge_step_(plan.nudge_step),
       ports_(port_names(job_.flow).size()),
       scales_(plan.force_scales),
-      totals_(first_port_channel + 2 * ports_, 0),
-      extremes_(extreme_channels, 0, extreme_bins) {
+      totals_(drive_channel(ports_) + (job_.flow.bulk_velocity ? 2 : 0), 0),
+      extremes_(extreme_channels, 0, extreme_bins),
+      transition_steps_(transition_time(job_.flow, plan.scaling) / time_step_) {
   // A packing of thousands of bodies gets coarser series, to keep them all within some tens of megabytes.
   const std::size_t bins =
       std::clamp<std::size_t>((1 << 18) / std::max<std::size_t>(scales_.size(), 1), 128, 8192);
@@ -76,9 +76,24 @@ void RunStatistics::observe(const StepRecord& step) {
   }
 }
 
+std::vector<double> RunStatistics::sampled_values(std::int64_t step, const FlowRecord& record) const {
+  const FlowTotals& totals = record.totals;
+  std::vector values{totals.mean_velocity.x, totals.mean_velocity.y,
+                     totals.mean_velocity.z, totals.kinetic_energy,
+                     totals.enstrophy,       record.permeability.value_or(Permeability()).value};
+  for (const PortFlow& port : record.ports) values.insert(values.end(), {port.flow_rate, port.pressure});
+  if (!job_.flow.bulk_velocity) return values;
+  // This is the mean over all steps since the last sample.
+  const double acceleration = (record.driving_impulse - sampled_impulse_) /
+                              (std::max(double(step) - totals_.end(), 1.0) * time_step_);
+  values.insert(values.end(), {acceleration, job_.flow.density * acceleration});
+  return values;
+}
+
 // The series begin at step 0, and leave a sample of that step out.
 void RunStatistics::sample(Simulation& simulation, const FlowRecord& record) {
-  totals_.add(simulation.step(), sampled_values(record));
+  totals_.add(simulation.step(), sampled_values(simulation.step(), record));
+  sampled_impulse_ = record.driving_impulse;
   const auto [variation, range, speed] = extremes(HUGE_VAL, record);
   extremes_.add(simulation.step(), {variation, range, speed});
 }
@@ -119,7 +134,8 @@ SignalStatistics RunStatistics::of_totals(const SampledSeries& totals, int chann
   SignalStatistics found = totals.statistics(channel, from, settling_.rhythm());
   // The rounding of a pressure goes with its difference from the pressure level. That of a square is twice
   // that of its root.
-  const bool is_pressure = channel >= first_port_channel && (channel - first_port_channel) % 2 == 1;
+  const bool is_pressure = channel >= first_port_channel && channel < drive_channel(ports_) &&
+                           (channel - first_port_channel) % 2 == 1;
   const bool is_square = channel == energy_channel || channel == enstrophy_channel;
   found.interval += settling_.rounding() * (is_square ? 2 : 1) *
                     std::abs(found.mean - (is_pressure ? units_.pressure_level : 0));
@@ -148,6 +164,8 @@ SignalStatistics RunStatistics::pressure_drop(const SampledSeries& totals, doubl
 
 LoadStatistics RunStatistics::of_body(std::size_t body, std::optional<double> from) const {
   LoadStatistics found = loads_[body].statistics(from, settling_.rhythm());
+  if (const double earliest = earliest_start(totals_.end()); !from && found.from < earliest)
+    found = loads_[body].statistics(earliest, settling_.rhythm());
   const double coefficient = std::hypot(found.drag.mean, found.lift.mean);
   const double force = norm(Vec3{found.force.x.mean, found.force.y.mean, found.force.z.mean});
   for (SignalStatistics* signal : {&found.drag, &found.lift})
@@ -158,7 +176,7 @@ LoadStatistics RunStatistics::of_body(std::size_t body, std::optional<double> fr
 
 SampledSeries RunStatistics::with_sample(std::int64_t step, const FlowRecord& record) const {
   SampledSeries totals = totals_;
-  totals.add(step, sampled_values(record));
+  totals.add(step, sampled_values(step, record));
   return totals;
 }
 
@@ -172,10 +190,12 @@ double RunStatistics::start_of(const SampledSeries& totals, std::optional<double
   std::vector channels{energy_channel, enstrophy_channel};
   for (int channel = 0; channel < int(2 * ports_); ++channel)
     channels.push_back(first_port_channel + channel);
-  return totals.end_of_transient(channels, settling_.rhythm());
+  if (job_.flow.bulk_velocity) channels.push_back(drive_channel(ports_));
+  return std::max(totals.end_of_transient(channels, settling_.rhythm()), earliest_start(totals.end()));
 }
 
 bool RunStatistics::transient_lasted_past(std::int64_t step) const {
+  if (double(step) < transition_steps_) return true;
   constexpr std::array channels{energy_channel, enstrophy_channel};
   const double settled_from = totals_.end_of_transient(channels, settling_.rhythm());
   return settled_from > double(step) && std::ranges::any_of(channels, [&](int channel) {
@@ -231,18 +251,24 @@ void RunStatistics::report(Simulation& /*simulation*/, const FlowRecord& record,
                       of(enstrophy_channel), of(permeability_channel), of(pressure_drop_channel)};
   for (int port = 0; port < int(ports_); ++port)
     flow.ports.push_back({of(first_port_channel + 2 * port), of(first_port_channel + 2 * port + 1)});
+  if (job_.flow.bulk_velocity) {
+    flow.driving_acceleration = of(drive_channel(ports_));
+    flow.pressure_gradient = of(drive_channel(ports_) + 1);
+  }
   summary.statistics = flow;
 }
 
 void RunStatistics::save(RunLedger& ledger) const {
   ledger.load_series.clear();
   for (const LoadSeries& series : loads_) ledger.load_series.push_back(series.save());
+  if (job_.flow.bulk_velocity) save_entry(ledger, "sampled_impulse", sampled_impulse_);
   ledger.totals_series = totals_.save();
   std::ranges::copy(extremes_.save(), std::back_inserter(ledger.totals_series));
 }
 
 void RunStatistics::load(const RunLedger& ledger) {
   for (std::size_t body = 0; body < loads_.size(); ++body) loads_[body].load(ledger.load_series.at(body));
+  load_entry(ledger, "sampled_impulse", sampled_impulse_);
   extremes_ = SampledSeries(extreme_channels, ledger.step, extreme_bins);  // Format 2 has none.
   if (const std::span<const double> rest = totals_.load(ledger.totals_series); !rest.empty())
     extremes_.load(rest);

@@ -59,6 +59,10 @@ class RunStatistics : public Monitor {
   [[nodiscard]] bool is_growing() const;
 
  private:
+  /// The values of the totals' channels for a sample at this step.
+  [[nodiscard]] std::vector<double> sampled_values(std::int64_t step, const FlowRecord& record) const;
+  /// The step before which the automatic start of a mean that ends at `end` never lies.
+  [[nodiscard]] double earliest_start(double end) const { return std::min(transition_steps_, end / 2); }
   /// The extremes of this record and of the samples after the step `from`.
   [[nodiscard]] Extremes extremes(double from, const FlowRecord& record) const;
   [[nodiscard]] double start_of(const SampledSeries& totals, std::optional<double> from) const;
@@ -75,6 +79,8 @@ class RunStatistics : public Monitor {
   const std::vector<ForceScale>& scales_;
   std::vector<LoadSeries> loads_;
   SampledSeries totals_, extremes_;
+  double transition_steps_;     ///< See transition_time().
+  double sampled_impulse_ = 0;  ///< The driving impulse at the last sample.
 };
 
 }  // namespace ostro

@@ -8,6 +8,7 @@
 #include "run/restart/ledger_entries.hpp"
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
+#include "setup/picks/periodic_start.hpp"
 
 namespace ostro {
 namespace {
@@ -61,6 +62,9 @@ Settling::Settling(const RunPlan& plan)
     earliest_end_ =
         std::max(earliest_end_, scaling_.start_time / scaling_.units.time_step +
                                     (absorbing_crossings + fading_crossings) * steps_for_sound(scaling_));
+  // A duct's means begin when it has turned turbulent, and need as long again.
+  earliest_end_ =
+      std::max(earliest_end_, 2 * transition_time(job_.flow, scaling_) / scaling_.units.time_step);
   if (const std::optional<std::int64_t> step = plan.nudge_step) {
     // A wake needs some four periods to show whether the nudge grows.
     const double reference_times = std::ranges::any_of(job_.flow.bodies, &Body::is_obstacle) ? 24 : 8;
@@ -117,6 +121,12 @@ double Settling::compare_results(Simulation& simulation) {
       results.insert(results.end(), {port.flow_rate, port.pressure});
       sizes.insert(sizes.end(), {rate, drop});
     }
+  }
+
+  if (flow.bulk_velocity) {
+    results.push_back(simulation.driving_acceleration());
+    // Sliding walls may carry the flow with no force, and then the viscous one is the scale.
+    sizes.push_back(std::max(std::abs(results.back()), flow.viscosity * speed / (length * length) / 10));
   }
 
   double change = 0;

@@ -1,5 +1,7 @@
 #include "run/restart/stored_numerics.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -7,13 +9,17 @@
 #include "io/case/picked_job.hpp"
 #include "run/restart/resume.hpp"
 #include "setup/capabilities.hpp"
+#include "setup/picks/inlet_turbulence.hpp"
 #include "setup/picks/magic.hpp"
 #include "setup/picks/picks.hpp"
+#include "setup/picks/wall_models.hpp"
 
 namespace ostro {
 namespace {
 
 using StoredPhysics = std::map<std::string, std::string>;
+
+constexpr const char* stored_reason = "the run so far was computed with it";
 
 std::string stored_text(const StoredPhysics& physics, const std::string& key) {
   const auto found = physics.find(key);
@@ -31,8 +37,9 @@ std::optional<double> leading_number(const std::string& text) {
 StoredPhysics numerics_among(StoredPhysics physics) {
   std::erase_if(physics, [](const auto& entry) {
     const std::string& key = entry.first;
-    return !key.starts_with("numerics.") && key != "initial.velocity" && key != "initial.pressure" &&
-           key != time_step_key && key != balanced_acceleration_key;
+    return !key.starts_with("numerics.") && key.find(".turbulence.") == std::string::npos &&
+           !is_wall_model_key(key) && !key.starts_with("initial.") && key != time_step_key &&
+           key != balanced_acceleration_key;
   });
   return physics;
 }
@@ -41,12 +48,38 @@ bool has_same_numerics(const StoredPhysics& stored, const Job& job) {
   return numerics_among(stored) == numerics_among(physics_of(job, derive_scaling(job.flow)));
 }
 
+void take_stored_wall_models(const StoredPhysics& stored, Case& flow) {
+  const auto had_model = [&](const BoundaryLayer& layer) {
+    const bool is_body = layer.wall < flow.bodies.size();
+    return stored.contains((is_body ? "bodies." + flow.bodies[layer.wall].name : layer.key) + ".wall_model");
+  };
+  pick_wall_models(flow, boundary_layers(flow, estimate_flow(flow)), had_model,
+                   [](const BoundaryLayer& /*layer*/) { return stored_reason; });
+}
+
+void take_stored_turbulence(const StoredPhysics& stored, Case& flow) {
+  for (const BoundaryView& inlet : boundaries_with(flow, &BoundaryKind::is_inlet)) {
+    const auto number_of = [&](const char* key) {
+      return leading_number(stored_text(stored, inlet.key() + ".turbulence." + key));
+    };
+    const std::optional<InletTurbulence>& given =
+        inlet.opening != nullptr ? inlet.opening->turbulence : flow.faces.at(inlet.number).turbulence;
+    InletTurbulence turbulence = given.value_or(InletTurbulence{.is_picked = true});
+    if (!(turbulence.is_picked && (given || number_of("intensity"))) && !turbulence.has_picked_length)
+      continue;
+    if (turbulence.is_picked) turbulence.intensity = number_of("intensity").value_or(0);
+    if (number_of("length")) turbulence.length = number_of("length");
+    note_inlet_turbulence(flow, inlet, turbulence, "the run so far was computed with it");
+  }
+}
+
 void take_stored_values(const StoredPhysics& stored, Case& flow) {
   Numerics& numerics = flow.numerics;
   const Automatic& automatic = numerics.automatic;
+  forget_wall_models(flow);
   numerics.picks.clear();
   const auto take = [&](const char* key, const std::string& value) {
-    note_pick(numerics, {key, value, "the run so far was computed with it"});
+    note_pick(numerics, {key, value, stored_reason});
     return value;
   };
   const auto text_of = [&](const char* key) { return stored_text(stored, key); };
@@ -59,8 +92,10 @@ void take_stored_values(const StoredPhysics& stored, Case& flow) {
   }
   if (automatic.les) {
     numerics.smagorinsky = leading_number(text_of("numerics.les.constant"));
+    numerics.is_vreman = text_of("numerics.les.model") == "vreman";
     take("numerics.les", numerics.smagorinsky
-                             ? "{model: smagorinsky, constant: " + text_of("numerics.les.constant") + "}"
+                             ? fmt::format("{{model: {}, constant: {}}}", les_model_name(numerics),
+                                           text_of("numerics.les.constant"))
                              : "none");
   }
   // A collision and a lattice go together, or the resume is refused for the one that the case gives.
@@ -68,6 +103,7 @@ void take_stored_values(const StoredPhysics& stored, Case& flow) {
     numerics.collision = take_text("numerics.collision");
   if (automatic.lattice && numerics.collision == text_of("numerics.collision"))
     numerics.lattice = take_text("numerics.lattice");
+  if (automatic.wall_model && stores_moments(numerics)) take_stored_wall_models(stored, flow);
   if (automatic.magic && stored.contains("numerics.magic"))
     numerics.magic = leading_number(take_text("numerics.magic"));
   if (automatic.precision) numerics.precision = take_text("numerics.precision");
@@ -78,12 +114,25 @@ void take_stored_values(const StoredPhysics& stored, Case& flow) {
   }
   if (automatic.start) {
     flow.potential_start = text_of("initial.velocity") == "potential";
+    flow.developed_start = text_of("initial.velocity") == "developed";
     flow.consistent_pressure = text_of("initial.pressure") == "consistent";
     take("initial.velocity", flow.potential_start          ? "potential"
+                             : flow.developed_start        ? "developed"
                              : flow.domain.dimensions == 2 ? "[0, 0]"
                                                            : "[0, 0, 0]");
     if (flow.consistent_pressure) take_text("initial.pressure");
   }
+  if (automatic.eddies) {
+    const std::string amplitude = text_of("initial.perturbation.amplitude"),
+                      length = text_of("initial.perturbation.length");
+    flow.perturbation.reset();
+    flow.may_nudge = amplitude.empty() || length.empty();
+    if (!flow.may_nudge) {
+      flow.perturbation = {leading_number(amplitude).value_or(0), leading_number(length)};
+      take("initial.perturbation", "{amplitude: " + amplitude + ", length: " + length + "}");
+    }
+  }
+  take_stored_turbulence(stored, flow);
 
   const CaseNode balanced = parse_document(text_of(balanced_acceleration_key), {});
   Vec3& acceleration = numerics.balanced_acceleration.emplace();

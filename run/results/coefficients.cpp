@@ -51,7 +51,8 @@ std::vector<ForceScale> force_scales(const Simulation& simulation) {
     for (int axis = 0; axis < flow.domain.dimensions; ++axis)
       if (lift[axis] != 0 && flow.bodies[body].is_obstacle() && is_mirrored(flow.bodies[body], flow, axis))
         lift[axis] = 0;
-    scales.push_back({factor * flow.reference.drag_direction, factor * lift});
+    const Vec3 drag = factor * flow.reference.drag_direction;
+    scales.push_back({drag, factor * lift, cross(lift, drag) / scaling.reference_length});
   }
   return scales;
 }
@@ -71,7 +72,8 @@ bool has_coefficients(const Body& body, const Case& flow) {
   // A force or a pressure difference makes a stream too, but its speed is only an estimate.
   const bool is_pushed =
       !std::ranges::all_of(flow.acceleration, &Expression::is_zero) || port_names(flow).size() > 1;
-  return (flow.reference.velocity && is_pushed) || any_boundary(flow, &BoundaryKind::is_inlet) ||
+  return (flow.reference.velocity && is_pushed) || flow.bulk_velocity ||
+         any_boundary(flow, &BoundaryKind::brings_flow) ||
          std::ranges::any_of(flow.initial_velocity, is_stream);
 }
 

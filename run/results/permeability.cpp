@@ -1,5 +1,7 @@
 #include "run/results/permeability.hpp"
 
+#include "setup/boundary_view.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -89,7 +91,7 @@ std::vector<Int3> cells_of_layer(const Domain& domain, const Voxelization& geome
 
 Permeameter::Permeameter(const Simulation& simulation) {
   const Case& flow = simulation.flow();
-  if (flow.bodies.empty() || flow.viscosity_field) return;
+  if (flow.bodies.empty() || flow.viscosity_field || has_free_stream(flow)) return;
   for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
     const std::size_t low = 2 * std::size_t(axis);
     if (flow.domain.periodic[axis] ||
@@ -147,7 +149,8 @@ std::optional<Permeability> Permeameter::measure(Simulation& simulation, const F
   };
 
   // Darcy's law is u = (k / nu) (a - grad p / rho), with u superficial.
-  const Vec3 acceleration = evaluate(flow.acceleration, {}, simulation.time());
+  const Vec3 acceleration = evaluate(flow.acceleration, {}, simulation.time()) +
+                            simulation.driving_acceleration() * simulation.scaling().periodic.direction;
   Vec3 drive, velocity;
   double fastest = 0;
   const Passage* main = nullptr;

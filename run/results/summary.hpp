@@ -1,6 +1,7 @@
 // The results of a run, and their two forms: summary.json and a few lines for people.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -41,7 +42,8 @@ struct FlowStatistics {
   double from = 0;  ///< s
   Triple<SignalStatistics> mean_velocity;
   SignalStatistics kinetic_energy, enstrophy, permeability, pressure_drop;
-  std::vector<PortStatistics> ports;  ///< One for each of Summary::ports.
+  std::vector<PortStatistics> ports;                         ///< One for each of Summary::ports.
+  SignalStatistics driving_acceleration, pressure_gradient;  ///< With a bulk velocity.
 };
 
 struct NamedValue {
@@ -67,6 +69,18 @@ struct RankUsage {
   ExchangeTimes exchange;
 };
 
+/// Half a cell in wall units, over a wall's area.
+struct YPlus {
+  double mean = 0, max = 0;
+};
+
+/// A face that has a wall model. The shears are means over its area, in Pa.
+struct WallSummary {
+  int face = 0;
+  YPlus y_plus;
+  Vec3 shear, mean_shear;  ///< At the last step, and over time.
+};
+
 struct BodySummary {
   std::string name;
   double volume = 0;
@@ -74,6 +88,8 @@ struct BodySummary {
   double cd = 0, cl = 0;
   std::optional<BodyStatistics> statistics;
   bool has_coefficients = true;  ///< Whether cd and cl mean something: see has_coefficients().
+  double cm = 0;
+  YPlus y_plus;
 };
 
 struct ProbeSummary {
@@ -102,7 +118,7 @@ struct Summary {
   std::int64_t steps = 0;
   double time = 0;
   Domain domain;
-  Numerics numerics;
+  Numerics numerics;  ///< Its wall_model tells whether any wall has one.
   Scaling scaling;
   std::string state_hash;
   FlowTotals totals;
@@ -130,9 +146,11 @@ struct Summary {
   std::optional<double> drive_period;        ///< s
   double peak_density_variation = 0;
   Trust trust;
+  std::vector<WallSummary> walls;
 
   /// One of flow_values, or NaN if there is none of that name.
   [[nodiscard]] double flow_value(std::string_view value_name) const;
+  [[nodiscard]] bool has_bulk_velocity() const { return !std::isnan(flow_value("bulk_speed")); }
 };
 
 /// More bodies than this are neither printed nor judged one by one.

@@ -85,6 +85,10 @@ Json flow_json(const Summary& summary) {
     if (summary.permeability) statistics["permeability"] = signal_json(summary.statistics->permeability);
     if (summary.ports.size() > 1)
       statistics["pressure_drop"] = signal_json(summary.statistics->pressure_drop);
+    if (summary.has_bulk_velocity()) {
+      statistics["driving_acceleration"] = signal_json(summary.statistics->driving_acceleration);
+      statistics["pressure_gradient"] = signal_json(summary.statistics->pressure_gradient);
+    }
   }
   return flow;
 }
@@ -141,6 +145,16 @@ Json exchange_json(const ExchangeTimes& times) {
   return json;
 }
 
+Json y_plus_json(const YPlus& y_plus) { return {{"mean", y_plus.mean}, {"max", y_plus.max}}; }
+
+Json wall_json(const WallSummary& wall, int dimensions) {
+  Json json;
+  json["wall_shear"] = components(wall.shear, dimensions);
+  json["mean_wall_shear"] = components(wall.mean_shear, dimensions);
+  json["y_plus"] = y_plus_json(wall.y_plus);
+  return json;
+}
+
 Json body_json(const BodySummary& body, int dimensions) {
   Json json;
   json["volume"] = body.volume;
@@ -148,6 +162,8 @@ Json body_json(const BodySummary& body, int dimensions) {
   json["torque"] = dimensions == 2 ? Json(body.load.torque.z) : components(body.load.torque, dimensions);
   json["cd"] = body.cd;
   json["cl"] = body.cl;
+  json["cm"] = body.cm;
+  json["y_plus"] = y_plus_json(body.y_plus);
   json["has_coefficients"] = body.has_coefficients;
   if (body.statistics) {
     Json& statistics = json["statistics"];
@@ -233,6 +249,8 @@ Json whole_json(const Summary& summary) {
   json["numerics"]["collision"] = summary.numerics.collision;
   json["numerics"]["precision"] = summary.numerics.precision;
   json["numerics"]["les"] = summary.numerics.smagorinsky.value_or(0);
+  json["numerics"]["les_model"] = les_model_name(summary.numerics);
+  json["numerics"]["wall_model"] = summary.numerics.wall_model ? "log_law" : "none";
   json["numerics"]["outlets"] = outlet_names.at(std::size_t(summary.numerics.outlets));
   json["numerics"]["picks"] = Json::array();
   for (const Pick& pick : summary.numerics.picks)
@@ -243,6 +261,8 @@ Json whole_json(const Summary& summary) {
   for (const char* key : {"boundaries", "bodies", "probes"}) json[key] = Json::object();
   for (std::size_t port = 0; port < summary.ports.size(); ++port)
     json["boundaries"][summary.ports[port].name] = port_json(summary, port);
+  for (const WallSummary& wall : summary.walls)
+    json["boundaries"][face_names.at(wall.face)] = wall_json(wall, dimensions);
   for (const BodySummary& body : summary.bodies) json["bodies"][body.name] = body_json(body, dimensions);
   for (const ProbeSummary& probe : summary.probes) json["probes"][probe.name] = probe_json(probe, dimensions);
   if (summary.averages) {

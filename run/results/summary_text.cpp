@@ -47,6 +47,20 @@ std::string with_verdicts(const Trust& trust, const std::vector<JudgedText>& par
   return line;
 }
 
+std::string y_plus_text(const YPlus& y_plus) {
+  return fmt::format("y+ {:.3g} on average, and {:.3g} at most", y_plus.mean, y_plus.max);
+}
+
+void add_wall_rows(std::vector<TableRow>& rows, const Summary& summary) {
+  for (const WallSummary& wall : summary.walls) {
+    const std::string name = face_names.at(wall.face);
+    const std::string text =
+        fmt::format("mean wall shear {} Pa, {}", format_vector(wall.mean_shear, summary.domain.dimensions),
+                    y_plus_text(wall.y_plus));
+    rows.push_back({name, with_verdicts(summary.trust, {{text, "boundaries." + name}})});
+  }
+}
+
 void add_body_rows(std::vector<TableRow>& rows, const BodySummary& body, const Summary& summary) {
   const int dimensions = summary.domain.dimensions;
   const bool is_steady = summary.status == RunStatus::steady;
@@ -66,6 +80,8 @@ void add_body_rows(std::vector<TableRow>& rows, const BodySummary& body, const S
                                              : fmt::format("torque {} N m", format_vector(torque, 3));
     rows.push_back({"", with_verdicts(summary.trust, {{text, prefix + ".torque"}})});
   }
+  if (summary.numerics.smagorinsky || summary.numerics.wall_model)
+    rows.push_back({"", y_plus_text(body.y_plus)});
   if (!body.statistics || is_steady) return;
   const BodyStatistics& settled = *body.statistics;
   const double scale = std::hypot(settled.cd.mean, settled.cl.mean);
@@ -103,6 +119,17 @@ void add_flow_rows(std::vector<TableRow>& rows, const Summary& summary) {
     add_means(fmt::format("mean velocity {} m/s, kinetic energy {} m^2/s^2",
                           with_intervals(means->mean_velocity, dimensions),
                           with_interval(means->kinetic_energy)));
+  if (summary.has_bulk_velocity()) {
+    add_judged("friction",
+               {{fmt::format("pressure gradient {:.6g} Pa/m, driving acceleration {:.6g} m/s^2, at a bulk "
+                             "speed of {:.6g} m/s",
+                             summary.flow_value("pressure_gradient"),
+                             summary.flow_value("driving_acceleration"), summary.flow_value("bulk_speed")),
+                 "flow.pressure_gradient"}});
+    if (means != nullptr && fluctuates(means->pressure_gradient, means->pressure_gradient.mean))
+      add_means(fmt::format("mean {} Pa/m, {} m/s^2", with_interval(means->pressure_gradient),
+                            with_interval(means->driving_acceleration)));
+  }
   // Elsewhere the energy changes by more than dissipation.
   const double peak = summary.flow_value("peak_dissipation");
   const bool is_free = summary.domain.periodic.x && summary.domain.periodic.y && summary.scaling.push == 0;
@@ -200,6 +227,7 @@ std::string summary_text(const Summary& summary) {
 
   std::vector<TableRow> rows;
   add_flow_rows(rows, summary);
+  add_wall_rows(rows, summary);
   if (summary.bodies.size() <= most_listed_bodies)
     for (const BodySummary& body : summary.bodies) add_body_rows(rows, body, summary);
   for (const ProbeSummary& probe : summary.probes)

@@ -13,9 +13,12 @@ Trust sound_results(const Summary& summary) {
   std::vector<std::string> paths{"flow.mean_velocity", "flow.kinetic_energy"};
   if (summary.ports.size() > 1) paths.emplace_back("flow.pressure_drop");
   if (summary.permeability) paths.emplace_back("flow.permeability");
+  if (summary.has_bulk_velocity())
+    paths.insert(paths.end(), {"flow.driving_acceleration", "flow.pressure_gradient"});
   for (const PortFlow& port : summary.ports)
     for (const char* quantity : {".flow_rate", ".pressure"})
       paths.push_back("boundaries." + port.name + quantity);
+  for (const WallSummary& wall : summary.walls) paths.push_back(result_of_wall(wall));
   for (const ProbeSummary& probe : summary.probes) paths.push_back("probes." + probe.name);
   for (const ProfileSummary& profile : summary.profiles) paths.push_back("profiles." + profile.name);
   if (summary.bodies.size() > most_listed_bodies) {
@@ -32,7 +35,7 @@ Trust sound_results(const Summary& summary) {
 bool holds_pressure_at(const Case& flow, const std::string& port) {
   const auto opening = std::ranges::find(flow.openings, port, &Opening::name);
   if (opening != flow.openings.end()) return opening->kind().holds_pressure();
-  return flow.faces.at(std::ranges::find(face_names, port) - face_names.begin()).kind().holds_pressure();
+  return flow.faces.at(std::ranges::find(face_names, port) - face_names.begin()).kind().is_open();
 }
 
 /// A flow that still changes may store fluid for a while, so it is judged by its means.
@@ -96,6 +99,12 @@ void check_set_up(const Summary& summary, const Evidence& evidence, Trust& trust
   const CaseReview& review = evidence.review;
   if (review.is_sealed)
     trust.doubt(Verdict::unsound, trust.all_paths(), "on this grid no open path leads through the domain");
+  if (const std::optional<Vec3> wanted = evidence.job.flow.bulk_velocity) {
+    const double miss = summary.flow_value("bulk_speed") / norm(*wanted) - 1;
+    trust.doubt(verdict_for(std::abs(miss), 0.02, 0.1), trust.all_paths(),
+                fmt::format("the fluid's mean speed is {:+.2g} % off forcing.bulk_velocity; run for longer",
+                            100 * miss));
+  }
   if (review.lacks_precision)
     trust.doubt(Verdict::doubtful, trust.all_paths(),
                 "the flow's change in a step is lost in rounding; leave numerics.precision to Ostro");
@@ -122,7 +131,7 @@ void check_set_up(const Summary& summary, const Evidence& evidence, Trust& trust
 std::vector<std::string> results_of_body(const BodySummary& body) {
   const std::string prefix = "bodies." + body.name;
   std::vector<std::string> paths;
-  if (body.has_coefficients) paths = {prefix + ".cd", prefix + ".cl"};
+  if (body.has_coefficients) paths = {prefix + ".cd", prefix + ".cl", prefix + ".cm"};
   if (body.has_coefficients && body.statistics && body.statistics->strouhal > 0)
     paths.push_back(prefix + ".strouhal");
   paths.insert(paths.end(), {prefix + ".force", prefix + ".torque"});
@@ -130,12 +139,13 @@ std::vector<std::string> results_of_body(const BodySummary& body) {
 }
 
 std::vector<std::string> results_of_passages(const Summary& summary, const Case& flow) {
-  std::vector<std::string> paths{"flow.permeability"};
+  std::vector<std::string> paths{"flow.permeability", "flow.driving_acceleration", "flow.pressure_gradient"};
   const auto held = std::ranges::count_if(
       summary.ports, [&](const PortFlow& port) { return holds_pressure_at(flow, port.name); });
   const bool has_inlet = held < std::ssize(summary.ports);
   if (has_inlet) paths.emplace_back("flow.pressure_drop");
-  if (!has_inlet) paths.insert(paths.end(), {"flow.mean_velocity", "flow.kinetic_energy"});
+  if (!has_inlet && !flow.bulk_velocity)
+    paths.insert(paths.end(), {"flow.mean_velocity", "flow.kinetic_energy"});
   for (const PortFlow& port : summary.ports) {
     if (!holds_pressure_at(flow, port.name)) {
       paths.push_back("boundaries." + port.name + ".pressure");

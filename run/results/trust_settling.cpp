@@ -23,6 +23,8 @@ std::map<std::string, double> relative_intervals(const Summary& summary, const F
   add("flow.kinetic_energy", flow.kinetic_energy, 2 * flow.kinetic_energy.mean);
   for (int axis = 0; axis < 3; ++axis) add("flow.mean_velocity", flow.mean_velocity[axis], speed);
   add("flow.permeability", flow.permeability);
+  add("flow.driving_acceleration", flow.driving_acceleration);
+  add("flow.pressure_gradient", flow.pressure_gradient);
   add("flow.pressure_drop", flow.pressure_drop, stress / 2);
   const double drop = std::max(
       {std::abs(flow.pressure_drop.mean), (flow.pressure_drop.max - flow.pressure_drop.min) / 2, stress / 2});
@@ -54,6 +56,9 @@ void check_intervals(const Summary& summary, const FlowStatistics& flow, Trust& 
   // An interval that the case asked for, and got, is tight enough.
   for (const ConfidenceResult& result : summary.confidence)
     if (result.is_met()) shares[result.quantity.substr(0, result.quantity.find('['))] = 0;
+  // These two are one result in two units.
+  shares["flow.driving_acceleration"] = shares["flow.pressure_gradient"] =
+      std::min(shares["flow.driving_acceleration"], shares["flow.pressure_gradient"]);
   std::map<Verdict, std::pair<double, std::vector<std::string>>> by_verdict;
   for (const std::string& path : trust.all_paths()) {
     // A result with no mean of its own is as settled as the flow.

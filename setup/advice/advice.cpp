@@ -36,7 +36,9 @@ class Adviser {
   CaseReview review() {
     check_compressibility();
     check_tau();
-    check_boundary_layer();
+    const std::vector<BoundaryLayer> layers = wetted_layers();
+    check_boundary_layer(layers);
+    std::ranges::move(advise_on_wall_models(flow_, scaling_, layers), std::back_inserter(review_.warnings));
     std::ranges::move(advise_on_turbulence(flow_, scaling_), std::back_inserter(review_.warnings));
     check_precision();
     check_ports();
@@ -137,9 +139,31 @@ class Adviser {
     }
   }
 
-  void check_boundary_layer() {
+  /// Collective. It leaves out the faces that bodies hide, as the box round a vessel is hidden.
+  [[nodiscard]] std::vector<BoundaryLayer> wetted_layers() const {
+    std::vector<BoundaryLayer> layers = boundary_layers(flow_, scaling_);
+    std::erase_if(layers, [&](const BoundaryLayer& layer) {
+      if (layer.wall < flow_.bodies.size() || flow_.bodies.empty()) return false;
+      const auto face = int(layer.wall - flow_.bodies.size());
+      const int axis = face / 2, place = face % 2 == 0 ? 0 : domain_.cells[axis] - 1;
+      CellBox beside = geometry_.share.owned;
+      beside.begin[axis] = std::max(beside.begin[axis], place);
+      beside.end[axis] = std::min(beside.end[axis], place + 1);
+      bool is_wetted = false;
+      for_each_cell(beside, [&](Int3 cell) { is_wetted = is_wetted || !geometry_.solid[cell]; });
+      return !geometry_.share.ranks->any(is_wetted);
+    });
+    return layers;
+  }
+
+  void check_boundary_layer(std::span<const BoundaryLayer> layers) {
+    // The Reynolds number is that of the bodies, if there are any. Turbulent layers have their own advice.
+    const auto is_turbulent = [](const BoundaryLayer& layer) { return layer.needs_model(); };
+    if (std::ranges::all_of(flow_.bodies.empty() ? layers : layers.first(flow_.bodies.size()), is_turbulent))
+      return;
     // A driven channel or a laminar duct has no layer: its profile fills the width.
-    if (!has_walls() || (flow_.bodies.empty() && scaling_.push > 0) || scaling_.peak_velocity == 0) return;
+    if ((flow_.bodies.empty() && (scaling_.push > 0 || flow_.bulk_velocity)) || scaling_.peak_velocity == 0)
+      return;
     const bool is_laminar_duct = scaling_.is_duct && scaling_.passage_reynolds <= laminar_reynolds &&
                                  std::ranges::none_of(flow_.bodies, &Body::is_obstacle) &&
                                  (has_ports() || scaling_.push > 0);
@@ -193,7 +217,7 @@ class Adviser {
         inlets.push_back(port.key());
       }
     }
-    if (any_boundary(flow_, &BoundaryKind::holds_pressure) || inlets.empty()) return;
+    if (any_boundary(flow_, &BoundaryKind::is_open) || inlets.empty()) return;
     if (inlets.size() == 1) {
       warn(inlets[0],
            "lets fluid in, but there is no outlet, so mass and pressure will pile up; set another face to "
@@ -207,7 +231,11 @@ class Adviser {
   }
 
   void check_blockage() {
-    const auto inlet = std::ranges::find_if(faces_, &BoundaryKind::is_inlet, &Face::kind);
+    auto inlet = std::ranges::find_if(faces_, &BoundaryKind::is_inlet, &Face::kind);
+    for (std::size_t face = 0; face < faces_.size() && inlet == faces_.end(); ++face) {
+      const bool faces_stream = std::abs(flow_.reference.drag_direction[int(face / 2)]) > 0.57;
+      if (faces_stream && faces_[face].kind().is_far_field()) inlet = faces_.begin() + std::ptrdiff_t(face);
+    }
     if (inlet == faces_.end()) return;
     const int axis = int(inlet - faces_.begin()) / 2;
     if (inlet->velocity[axis].is_zero()) return;
@@ -288,6 +316,14 @@ class Adviser {
     bool is_driven = boundaries_with(flow_, &BoundaryKind::is_port).size() > 1;
     for (int axis = 0; axis < domain_.dimensions; ++axis) {
       is_driven = is_driven || (domain_.periodic[axis] && !flow_.acceleration[axis].is_zero());
+    }
+    if (flow_.bulk_velocity && !connectivity.has_open_path) {
+      throw Error(
+          ExitCode::bad_input,
+          fmt::format("no open path leads through the domain along it, so no force can hold it; if solid "
+                      "and fluid are swapped, {}",
+                      swap),
+          {flow_.domain_where.file, 0, "forcing.bulk_velocity"});
     }
     review_.has_open_path = connectivity.has_open_path;
     review_.is_sealed = is_driven && !connectivity.has_open_path;

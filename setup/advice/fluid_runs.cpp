@@ -65,7 +65,8 @@ FluidRuns::FluidRuns(const Case& flow, const Voxelization& geometry)
       geometry_(geometry),
       rows_(normalized_rows(domain_.cells, rows_around(domain_, geometry.share.owned, 1))) {
   for (int axis = 0; axis < domain_.dimensions; ++axis) {
-    if (!flow.acceleration[axis].is_zero()) lap_[axis] = 1U << (10 * axis);
+    if (!flow.acceleration[axis].is_zero() || flow.bulk_velocity.value_or(Vec3{})[axis] != 0)
+      lap_[axis] = 1U << (10 * axis);
   }
   for_each_row(rows_, [&](int y, int z) { find_runs({0, y % domain_.cells.y, z % domain_.cells.z}); });
   forest_ = LapForest(runs_.size());

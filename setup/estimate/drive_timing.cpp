@@ -91,7 +91,8 @@ bool is_driven(const Case& flow) {
   const auto is_blowing = [](const BoundaryView& inlet) {
     return !std::ranges::all_of(inlet.value, &Expression::is_zero);
   };
-  return std::ranges::any_of(flow.faces, &Face::moves) || std::ranges::any_of(flow.bodies, &Body::moves) ||
+  return flow.bulk_velocity || std::ranges::any_of(flow.faces, &Face::moves) ||
+         std::ranges::any_of(flow.bodies, &Body::moves) ||
          std::ranges::any_of(boundaries_with(flow, &BoundaryKind::is_inlet), is_blowing) ||
          strongest_push(flow, hydrostatics_of(flow)).acceleration > 0;
 }

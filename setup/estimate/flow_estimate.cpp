@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "setup/estimate/passage.hpp"
+#include "setup/estimate/periodic_flow.hpp"
 #include "setup/estimate/prescribed.hpp"
 #include "setup/estimate/reference_length.hpp"
 #include "setup/estimate/survey.hpp"
@@ -12,6 +13,8 @@ namespace {
 
 /// A turbulent duct's peak speed over its mean, eddies included.
 constexpr double turbulent_crest = 1.5;
+/// The same once the flow is developed, and no entrance or bend adds to it.
+constexpr double developed_crest = 1.35;
 /// A body in a stream speeds it up by this much, and the limits on speeds allow for that.
 constexpr double usual_speed_up = 1.5;
 
@@ -66,7 +69,8 @@ class FlowEstimator {
       : flow_(flow),
         still_(hydrostatics_of(flow)),
         ports_(ports_of(flow, still_)),
-        survey_(*(flow.survey ? flow.survey : survey_case(flow))),
+        figures_((flow.survey ? flow.survey : survey_case(flow))->value_or(Survey{})),
+        survey_(figures_.has_flow() ? std::optional(figures_) : std::nullopt),
         push_(strongest_push(flow, still_)),
         speeds_(prescribed_speeds(flow)) {}
 
@@ -82,11 +86,15 @@ class FlowEstimator {
     estimate_.is_duct = is_duct(flow_);
     follow_ports();
     estimate_.is_driven_by_pressure = push_.is_between_ports && inflow_ == 0;
-    estimate_.sound_path = survey_ ? round_to_digits(survey_->sound_path, 2) : distance_between_ports();
+    estimate_.sound_path =
+        figures_.sound_path > 0 ? round_to_digits(figures_.sound_path, 2) : distance_between_ports();
 
     if (survey_ && inflow_ > 0) take_flow_rate(*survey_, survey_->inflow);
     if (!survey_ && inflow_ > 0 && has_image(flow_.bodies)) take_porous_inflow();
-    if (push_.acceleration > 0) take_push();
+    if (figures_.periodic) estimate_.periodic = estimate_periodic_flow(flow_, *figures_.periodic);
+    if (push_.acceleration > 0 && !estimate_.periodic.needs_eddies) take_push();
+    if (flow_.bulk_velocity || estimate_.periodic.needs_eddies)
+      take_periodic_flow(figures_.periodic.value_or(PeriodicPassage{}));
 
     estimate_.velocity_estimated = !flow_.reference.velocity;
     const double typical = flow_.reference.velocity.value_or(speeds_.typical);
@@ -136,6 +144,10 @@ class FlowEstimator {
     // A body in a wide tunnel has a flow of its own, whatever the tunnel's.
     if (estimate_.is_duct && std::ranges::none_of(flow_.bodies, &Body::is_obstacle))
       estimate_.passage_reynolds = round_to_digits(reynolds, 2);
+    if (estimate_.is_duct) {
+      estimate_.passage_diameter = round_to_digits(survey.throat_diameter, 3);
+      estimate_.passage_speed = round_to_digits(throat, 3);
+    }
     estimate_.viscous_rate = flow_.viscosity * survey.resistance / survey.inertance;
 
     const double turbulent = is_laminar ? 0 : friction_factor(reynolds) * survey.roughness * rate;
@@ -155,6 +167,34 @@ class FlowEstimator {
     estimate_.viscous_rate = flow_.viscosity / passage.mean_conductance;
     estimate_.expected_pressure =
         round_to_digits(flow_.density * estimate_.viscous_rate * pore_speed * estimate_.sound_path, 2);
+  }
+
+  void take_periodic_flow(const PeriodicPassage& passage) {
+    const PeriodicFlow& periodic = estimate_.periodic;
+    estimate_.push = std::max(estimate_.push, std::abs(periodic.acceleration));
+    if (!flow_.bulk_velocity)
+      speeds_.typical = std::max(speeds_.typical, round_to_digits(periodic.mean_speed, 2));
+    if (!(passage.mean_conductance > 0)) return;
+    const double crest = periodic.needs_eddies ? developed_crest
+                         : periodic.friction_velocity > 0
+                             ? turbulent_crest
+                             : passage.peak_conductance / passage.mean_conductance;
+    speeds_.peak = std::max(speeds_.peak, round_to_digits(crest * periodic.mean_speed, 2));
+    if (!periodic.is_duct) return;
+
+    estimate_.is_duct = true;
+    estimate_.passage_reynolds = periodic.reynolds;
+    estimate_.passage_diameter = round_to_digits(passage.diameter, 3);
+    estimate_.passage_speed =
+        std::max(periodic.mean_speed, (periodic.fastest_wall - periodic.slowest_wall) / 2);
+    // The bounds of an inclined wall tell nothing of the passage beside it.
+    const bool is_oblique = std::max({std::abs(periodic.direction.x), std::abs(periodic.direction.y),
+                                      std::abs(periodic.direction.z)}) < 1;
+    const auto has_no_size = [&](const Body& body) {
+      return body.is_obstacle() || (is_oblique && !std::holds_alternative<Cylinder>(body.shape));
+    };
+    if (!flow_.reference.length && std::ranges::any_of(flow_.bodies, has_no_size))
+      estimate_.reference_length = round_to_digits(passage.diameter, 2);
   }
 
   void take_push() {
@@ -184,7 +224,8 @@ class FlowEstimator {
   const Case& flow_;
   const Hydrostatics still_;
   const std::vector<Port> ports_;
-  const std::optional<Survey> survey_;
+  const Survey figures_;
+  const std::optional<Survey> survey_;  ///< The figures, if there is a flow between ports.
   const Push push_;
   PrescribedSpeeds speeds_;
   FlowEstimate estimate_;
@@ -199,9 +240,26 @@ std::shared_ptr<const std::optional<Survey>> survey_case(const Case& flow) {
   std::vector<double> peaks;
   peaks.reserve(ports.size());
   for (const Port& port : ports) peaks.push_back(time_course_of(flow.domain, port).peak);
-  const bool has_flow = ports.size() > 1 && std::ranges::count(peaks, 0) < std::ssize(peaks);
-  return std::make_shared<std::optional<Survey>>(
-      has_flow && !has_image(flow.bodies) ? survey_passages(flow, ports, peaks) : std::nullopt);
+  const bool has_passages = ports.size() > 1 && !has_image(flow.bodies) && !has_free_stream(flow);
+  std::optional<Survey> survey;
+  if (has_passages && std::ranges::count(peaks, 0) < std::ssize(peaks))
+    survey = survey_passages(flow, ports, peaks);
+
+  // Sound takes the same path whatever the inlets let in, and a program may change that between steps. So the
+  // path is that of one speed at all inlets. The flow of a single inlet differs from that only in scale.
+  const auto inlets = std::ranges::count(ports, false, &Port::holds_pressure);
+  if (has_passages && inlets > 0 && inlets < std::ssize(ports) &&
+      (inlets > 1 || !survey || survey->inflow == 0)) {
+    std::ranges::transform(ports, peaks.begin(),
+                           [](const Port& port) { return port.holds_pressure ? 0 : 1; });
+    survey = survey.value_or(Survey{});
+    survey->sound_path = survey_passages(flow, ports, peaks).value_or(Survey{}).sound_path;
+  }
+  if (const std::optional<PeriodicPassage> passage = survey_periodic_passage(flow)) {
+    survey = survey.value_or(Survey{});
+    survey->periodic = passage;
+  }
+  return std::make_shared<std::optional<Survey>>(survey);
 }
 
 FlowEstimate estimate_flow(const Case& flow) { return FlowEstimator(flow).estimate(); }

@@ -10,6 +10,20 @@ namespace ostro {
 /// A duct's flow may be turbulent above the first, and is above the second.
 inline constexpr double laminar_reynolds = 2300, turbulent_reynolds = 4000;
 
+/// A flow that a force, a bulk velocity or a sliding wall keeps up along periodic axes.
+struct PeriodicFlow {
+  Vec3 direction;         ///< It has unit length, or is zero for any other flow.
+  double mean_speed = 0;  ///< The bulk velocity, or else what the force adds to the walls' drag, m/s.
+  double slowest_wall = 0, fastest_wall = 0;  ///< The walls' speeds along the direction, m/s.
+  double acceleration = 0;                    ///< The force that the flow has or needs, m/s^2.
+  double friction_velocity = 0;               ///< It is zero for a laminar flow, m/s.
+  double depth = 0;                           ///< The half-height of a channel with the same laminar peak, m.
+  double roughness = 0;                       ///< m
+  double reynolds = 0;                        ///< On the hydraulic diameter.
+  bool is_duct = false;       ///< Whether it has walls, but no obstacle or port that could trip it.
+  bool needs_eddies = false;  ///< Whether it is such a duct, and turbulent.
+};
+
 struct FlowEstimate {
   Hydrostatics hydrostatics;
   double reference_velocity = 0;  ///< m/s
@@ -29,6 +43,10 @@ struct FlowEstimate {
   double pulse_frequency = 0;  ///< The highest TimeCourse::frequency of the ports, 1/s.
   double start_time = 0;       ///< The latest TimeCourse::start_time of the ports, s.
   bool is_duct = false, is_driven_by_pressure = false;
+
+  double passage_diameter = 0;  ///< The hydraulic diameter of a duct's narrowest passage, m, or else zero.
+  double passage_speed = 0;     ///< The mean speed there, m/s.
+  PeriodicFlow periodic;
 
   [[nodiscard]] double reference_time() const { return reference_length / reference_velocity; }
 };

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "geometry/placement.hpp"
+#include "setup/estimate/flow_estimate.hpp"
 #include "setup/estimate/hydrostatics.hpp"
 
 namespace ostro {
@@ -155,6 +156,9 @@ std::vector<PressurePort> pressure_ports(const Case& flow, const Hydrostatics& s
         {port.opening != nullptr ? Box{port.center, port.center} : face_box(flow.domain, int(port.number)),
          without_hydrostatic(port.value[0], port.center, still), port.waveform});
   }
+  for (const BoundaryView& far : boundaries_with(flow, &BoundaryKind::is_far_field)) {
+    ports.push_back({face_box(flow.domain, int(far.number)), 0, far.waveform});
+  }
   return ports;
 }
 
@@ -187,7 +191,7 @@ Push follow_push(const Domain& domain, const std::function<Vec3(double)>& accele
 bool is_open_axis(const Case& flow, int axis) {
   const std::size_t low = 2 * std::size_t(axis);
   return flow.domain.periodic[axis] ||
-         (flow.faces[low].kind().holds_pressure() && flow.faces[low + 1].kind().holds_pressure()) ||
+         (flow.faces[low].kind().is_open() && flow.faces[low + 1].kind().is_open()) ||
          flow.openings.size() > 1;
 }
 
@@ -202,6 +206,7 @@ double mean_speed(const Opening& opening, const Domain& domain) {
 }
 
 double choose_pressure_level(const Case& flow, Hydrostatics still) {
+  if (any_boundary(flow, &BoundaryKind::is_far_field)) return 0;
   // A steady outlet is best, then one that only ramps or varies along itself, then the initial field.
   std::optional<std::pair<int, double>> best;
   for (const PressurePort& port : pressure_ports(flow, still)) {
@@ -283,13 +288,20 @@ PrescribedSpeeds prescribed_speeds(const Case& flow) {
     if (side.kind().prescribed != Prescribed::velocity) continue;
     const Peak peak = peak_speed(domain, face_box(domain, face), side.velocity, side.waveform);
     speeds.peak = std::max(speeds.peak, peak.value);
-    if (side.kind().is_inlet()) speeds.typical = std::max(speeds.typical, peak.mean);
+    if (side.kind().brings_flow()) speeds.typical = std::max(speeds.typical, peak.mean);
   }
   for (const Opening& opening : flow.openings) {
     const double mean = mean_speed(opening, domain);
     speeds.typical = std::max(speeds.typical, mean);
-    // Whatever its profile, the flow from an opening develops into Poiseuille's.
-    speeds.peak = std::max(speeds.peak, mean * (domain.dimensions == 2 ? 1.5 : 2));
+    // Whatever its profile, a laminar flow from an opening develops into Poiseuille's. A turbulent one is
+    // blunt.
+    const bool is_blunt = opening.profile == Profile::uniform &&
+                          mean * 2 * opening.radius > turbulent_reynolds * flow.viscosity;
+    speeds.peak = std::max(speeds.peak, mean * (domain.dimensions == 2 || is_blunt ? 1.5 : 2));
+  }
+  if (flow.bulk_velocity) {
+    speeds.typical = std::max(speeds.typical, norm(*flow.bulk_velocity));
+    speeds.peak = std::max(speeds.peak, speeds.typical);
   }
   for (const Body& body : flow.bodies) speeds.peak = std::max(speeds.peak, surface_speed(body, domain));
   if (speeds.typical == 0) speeds.typical = speeds.peak;

@@ -39,7 +39,7 @@ Vec3 driven_direction(const Case& flow) {
 /// The direction of a uniform inflow, unless a wall or a slip face turns it.
 std::optional<Vec3> free_stream(const Case& flow) {
   const auto is_inlet = [](const Face& face) {
-    return face.kind().is_inlet() && std::ranges::all_of(face.velocity, &Expression::is_constant);
+    return face.kind().brings_flow() && std::ranges::all_of(face.velocity, &Expression::is_constant);
   };
   const auto* inlet = std::ranges::find_if(flow.faces, is_inlet);
   if (inlet == flow.faces.end()) return std::nullopt;
@@ -80,6 +80,7 @@ std::optional<int> ground_face(const Case& flow) {
 }  // namespace
 
 Vec3 usual_drag_direction(const Case& flow) {
+  if (flow.bulk_velocity) return *flow.bulk_velocity / norm(*flow.bulk_velocity) + Vec3{};
   if (const std::optional<Vec3> stream = free_stream(flow)) return *stream;
   const Vec3 driven = driven_direction(flow);
   int axis = 0;

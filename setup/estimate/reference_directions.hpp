@@ -5,8 +5,8 @@
 
 namespace ostro {
 
-/// Along an oblique free stream, or else the axis that the inflow, the pressures or the force mostly drive
-/// the fluid along. Without a drive it is +x.
+/// Along the bulk velocity or an oblique free stream, or else the axis that the inflow, the pressures or the
+/// force mostly drive the fluid along. Without a drive it is +x.
 Vec3 usual_drag_direction(const Case& flow);
 
 /// Square to the case's drag direction, and away from the ground if there is one. Else it is that direction

@@ -31,20 +31,6 @@ struct CoarseFluid {
   std::vector<PortFace> port_faces;
 };
 
-/// Joins about `stride` cells into one, such that the narrowest pair of faces keeps its distance.
-Domain coarsened(const Domain& domain, double stride) {
-  int narrowest = std::max({domain.cells.x, domain.cells.y, domain.cells.z});
-  for (int axis = 0; axis < domain.dimensions; ++axis) {
-    if (!domain.periodic[axis]) narrowest = std::min(narrowest, domain.cells[axis]);
-  }
-  stride = narrowest / std::max(1.0, std::round(narrowest / stride));
-  Domain coarse = domain;
-  coarse.spacing *= stride;
-  for (int axis = 0; axis < domain.dimensions; ++axis)
-    coarse.cells[axis] = std::max(1, int(std::lround(domain.cells[axis] / stride)));
-  return coarse;
-}
-
 class FluidSampler {
  public:
   FluidSampler(const Case& flow, std::span<const Port> ports, const Domain& grid)
@@ -234,6 +220,19 @@ std::optional<Survey> survey_coarse(const CoarseFluid& fluid, std::span<const Po
 }
 
 }  // namespace
+
+Domain coarsened(const Domain& domain, double stride) {
+  int narrowest = std::max({domain.cells.x, domain.cells.y, domain.cells.z});
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    if (!domain.periodic[axis]) narrowest = std::min(narrowest, domain.cells[axis]);
+  }
+  stride = narrowest / std::max(1.0, std::round(narrowest / stride));
+  Domain coarse = domain;
+  coarse.spacing *= stride;
+  for (int axis = 0; axis < domain.dimensions; ++axis)
+    coarse.cells[axis] = std::max(1, int(std::lround(domain.cells[axis] / stride)));
+  return coarse;
+}
 
 std::optional<Survey> survey_passages(const Case& flow, std::span<const Port> ports,
                                       std::span<const double> peaks) {

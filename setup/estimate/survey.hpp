@@ -8,6 +8,9 @@
 
 namespace ostro {
 
+/// Joins about `stride` cells into one, such that the narrowest pair of faces keeps its distance.
+Domain coarsened(const Domain& domain, double stride);
+
 /// `peaks` are the ports' values at their strongest. Nothing if no path joins an inlet to an outlet.
 std::optional<Survey> survey_passages(const Case& flow, std::span<const Port> ports,
                                       std::span<const double> peaks);

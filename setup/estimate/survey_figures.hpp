@@ -1,9 +1,19 @@
 // The speeds and losses of a flow through the passages between a case's ports. survey.hpp finds them.
 #pragma once
 
+#include <optional>
+
 namespace ostro {
 
-/// The figures are for a unit of flow rate Q. In 2D areas and flow rates are per metre of span.
+/// The passage of a flow along periodic axes. periodic_flow.hpp finds it. All is zero if it has no walls.
+struct PeriodicPassage {
+  double diameter = 0;  ///< The hydraulic one: four times the fluid's volume over the walls' area, m.
+  double mean_conductance = 0, peak_conductance = 0, frontal_density = 0;  ///< These are as in Passage.
+  double roughness = 0;                                                    ///< The walls' mean sand grain, m.
+};
+
+/// The figures are for a unit of flow rate Q. In 2D areas and flow rates are per metre of span. If nothing
+/// flows between ports, only `sound_path` and `periodic` may be set.
 struct Survey {
   // Speeds over Q, 1/m^2.
   double mean_speed = 0;    ///< The mean over the fluid.
@@ -20,6 +30,10 @@ struct Survey {
   double sound_path = 0;  ///< The length of a straight pipe that stores as much fluid for each pressure, m.
 
   double inflow = 0;  ///< The inlets' peak flow rate, m^3/s. It is zero where pressures drive the flow.
+
+  std::optional<PeriodicPassage> periodic;
+
+  [[nodiscard]] bool has_flow() const { return mean_speed > 0; }
 };
 
 }  // namespace ostro

@@ -9,7 +9,10 @@
 #include "setup/capabilities.hpp"
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
+#include "setup/picks/inlet_turbulence.hpp"
 #include "setup/picks/magic.hpp"
+#include "setup/picks/periodic_start.hpp"
+#include "setup/picks/wall_models.hpp"
 #include "setup/units/scaling.hpp"
 
 namespace ostro {
@@ -23,6 +26,8 @@ constexpr double trt_limit_in_duct = 2, trt_limit_at_moving_body = 2, trt_limit_
 constexpr double lowest_tau_for_trt = 0.502, lowest_tau_at_face = 0.51, lowest_tau_at_opening = 0.53;
 /// Under this cell Reynolds number cumulants resolve enough of a turbulent flow without a model.
 constexpr double les_cell_reynolds = 100;
+/// Whether `les: auto` takes Vreman's eddy viscosity where the collision has it, or else Smagorinsky's.
+constexpr bool prefers_vreman = false;
 /// Under these the wake of a rod is steady, and that of a body which the flow passes on all sides.
 constexpr double shedding_reynolds = 45, shedding_reynolds_of_compact_body = 110;
 /// A push must add this share of the flow's speed in a step, which is a hundred last places of fp32.
@@ -34,6 +39,8 @@ class Picker {
       : flow_(flow), numerics_(flow.numerics), automatic_(flow.numerics.automatic), caution_(caution) {}
 
   void pick() {
+    forget_wall_models(flow_);
+    if (automatic_.les) numerics_.is_vreman = false;
     numerics_.picks.clear();
     numerics_.caution = caution_;
     if (automatic_.time_step) numerics_.tau = numerics_.lattice_velocity = numerics_.time_step = std::nullopt;
@@ -42,14 +49,21 @@ class Picker {
     estimate_ = estimate_flow(flow_);
     scaling_ = derive_scaling(flow_, estimate_);
     ports_ = ports_of(flow_, estimate_.hydrostatics);
+    layers_ = boundary_layers(flow_, estimate_);
+    moments_reason_ = automatic_.collision ? reason_for_moments() : "";
+    // The time step depends on the walls' models.
+    if (automatic_.wall_model && gets_moments())
+      pick_wall_models(flow_, layers_, &BoundaryLayer::needs_model, explain_wall_model);
     if (automatic_.time_step) pick_time_step();
     if (automatic_.les) pick_les();
     if (automatic_.collision) pick_collision();
     if (automatic_.lattice) pick_lattice();
     if (automatic_.magic && has_odd_rate(numerics_.collision)) pick_magic();
     if (automatic_.precision) pick_precision();
-    if (automatic_.outlets && std::ranges::any_of(ports_, &Port::holds_pressure)) pick_outlets();
+    if (automatic_.outlets && any_boundary(flow_, &BoundaryKind::holds_pressure)) pick_outlets();
     if (automatic_.start) pick_start();
+    pick_inlet_turbulence(flow_, estimate_);
+    pick_periodic_start(flow_, estimate_);
   }
 
  private:
@@ -75,6 +89,37 @@ class Picker {
                                [&](const Port& port) { return !port.holds_pressure && port(time) != 0; });
   }
 
+  [[nodiscard]] bool has_boundaries() const {
+    return !flow_.bodies.empty() || !ports_.empty() || any_boundary(flow_, &BoundaryKind::is_wall);
+  }
+  [[nodiscard]] bool is_coarse_and_turbulent() const {
+    return is_turbulent() && cell_reynolds() > les_cell_reynolds;
+  }
+  [[nodiscard]] bool gets_moments() const {
+    return automatic_.collision ? !moments_reason_.empty() : stores_moments(numerics_);
+  }
+
+  /// Empty if another collision is to be picked.
+  [[nodiscard]] std::string reason_for_moments() const {
+    const auto is_rough = [](const BoundaryLayer& layer) { return layer.finish.roughness > 0; };
+    if (numerics_.is_vreman) return "only it has Vreman's eddy viscosity";
+    if (numerics_.wall_model || has_wall_model(flow_) || std::ranges::any_of(layers_, is_rough))
+      return "only it has the wall model";
+    const bool suits_lattice =
+        automatic_.lattice ||
+        why_unsuited({.lattice = numerics_.lattice, .collision = StoredMoments::name}).empty();
+    // Stored moments need an eddy viscosity. An image is mostly solid, and they would store all of its cells.
+    const bool is_ruled_out = !suits_lattice || !automatic_.magic ||
+                              (!automatic_.precision && numerics_.precision == "fp64") ||
+                              (!automatic_.les && !numerics_.smagorinsky) || has_image(flow_.bodies);
+    if (is_ruled_out || caution_ == most_caution) return {};
+    if (automatic_.wall_model && std::ranges::any_of(layers_, [](const BoundaryLayer& layer) {
+          return !layer.finish.has_model && layer.needs_model();
+        }))
+      return "it is the fastest for coarse turbulent flow, and only it has the wall model";
+    return is_coarse_and_turbulent() && has_boundaries() ? "it is the fastest for coarse turbulent flow" : "";
+  }
+
   void pick_time_step() {
     const StepLimit limit = longest_time_step(flow_, estimate_);
     const std::string reason = caution_ == 0 ? limit.reason : "shortened, since a longer step diverged";
@@ -92,15 +137,19 @@ class Picker {
   }
 
   void pick_les() {
-    const bool has_walls =
-        !flow_.bodies.empty() || !ports_.empty() || any_boundary(flow_, &BoundaryKind::is_wall);
-    const bool gets_robust_collision = automatic_.collision || is_robust(numerics_.collision);
-    const bool is_needed =
-        is_turbulent() && cell_reynolds() > les_cell_reynolds && (has_walls || !gets_robust_collision);
+    // Cumulants take the eddies that the grid misses by themselves, but only away from boundaries.
+    const bool needs_none_in_box =
+        !gets_moments() && (automatic_.collision || is_robust(numerics_.collision));
+    const auto is_modelled = [&](const BoundaryLayer& layer) {
+      return layer.is_turbulent && layer.needs_model();
+    };
+    const bool is_needed = (is_coarse_and_turbulent() && (has_boundaries() || !needs_none_in_box)) ||
+                           (has_wall_model(flow_) && std::ranges::any_of(layers_, is_modelled));
     numerics_.smagorinsky =
         is_needed || caution_ > 1 ? std::optional(usual_smagorinsky_constant) : std::nullopt;
+    numerics_.is_vreman = prefers_vreman && numerics_.smagorinsky && gets_moments();
     const std::string state = fmt::format("Re {:g}", round_to_digits(estimate_.passage_reynolds, 2));
-    note("numerics.les", numerics_.smagorinsky ? "smagorinsky" : "none",
+    note("numerics.les", les_model_name(numerics_),
          is_needed        ? state + " is turbulent, and the grid is far from resolving it"
          : caution_ > 1   ? "the run diverged without it"
          : is_turbulent() ? "the collision itself takes the eddies that the grid misses"
@@ -119,9 +168,9 @@ class Picker {
   }
 
   void pick_collision() {
-    if (numerics_.is_vreman || numerics_.wall_model || has_wall_model(flow_)) {
+    if (gets_moments()) {
       numerics_.collision = StoredMoments::name;
-      return note("numerics.collision", numerics_.collision, "only it has the model that the case asks for");
+      return note("numerics.collision", numerics_.collision, moments_reason_);
     }
     const double limit = trt_limit();
     const double lowest_tau = !flow_.openings.empty() ? lowest_tau_at_opening
@@ -189,11 +238,11 @@ class Picker {
 
   void pick_start() {
     const bool has_ramp =
-        std::ranges::any_of(ports_, [](const Port& port) { return port.waveform.ramp > 0; });
+        std::ranges::any_of(ports_, [](const Port& port) { return port.boundary.waveform->ramp > 0; });
     const auto first_held = std::ranges::find(ports_, true, &Port::holds_pressure);
     const bool pressures_differ = std::ranges::any_of(
         ports_, [&](const Port& port) { return port.holds_pressure && port(0) != (*first_held)(0); });
-    flow_.potential_start = !has_ramp && has_inflow(0) && ports_.size() > 1;
+    flow_.potential_start = !has_ramp && (has_inflow(0) || has_free_stream(flow_)) && ports_.size() > 1;
     flow_.consistent_pressure = flow_.potential_start || (!has_ramp && pressures_differ);
     if (flow_.potential_start)
       note("initial.velocity", "potential", "a sudden inflow into fluid at rest would ring");
@@ -208,6 +257,8 @@ class Picker {
   FlowEstimate estimate_;
   Scaling scaling_;  ///< It changes with the time step.
   std::vector<Port> ports_;
+  std::vector<BoundaryLayer> layers_;
+  std::string moments_reason_;
 };
 
 }  // namespace
@@ -218,11 +269,9 @@ void pick_numerics(Case& flow, int caution) {
     const Body& body = flow.bodies[number];
     const auto* image = std::get_if<Voxels>(&body.shape);
     if (image == nullptr || !image->picked_threshold) continue;
-    const bool fits_a_path = body.name.find_first_of("[]=") == std::string::npos;
-    note_pick(
-        flow.numerics,
-        {fmt::format("bodies.{}.threshold", fits_a_path ? body.name : std::to_string(number)),
-         fmt::format("{}", *image->picked_threshold), "Otsu's, which best parts the image's grey values"});
+    note_pick(flow.numerics,
+              {key_of_wall(flow, number) + ".threshold", fmt::format("{}", *image->picked_threshold),
+               "Otsu's, which best parts the image's grey values"});
   }
 }
 

@@ -55,6 +55,11 @@ class Level {
   void rebuild_links();
   /// Reads the case's acceleration again.
   void update_force();
+  /// Sets the force that holds the bulk velocity, in lattice units.
+  void set_driving_force(Vec3 force) {
+    fluid_.set_driving_force(force);
+    rows_.forget_inputs();
+  }
   /// Sets the clock, before the fields are overwritten with those of another step.
   void restart_at(std::int64_t step, std::vector<Tally> last_tallies);
   /// Whoever writes to a field between steps calls this afterwards.
@@ -127,6 +132,7 @@ class Level {
   StoredField &boundary_memory_, &populations_;  ///< Checkpoints hold them in this order.
   Fluid fluid_;
   std::optional<Boundaries> boundaries_;
+  CutWalls walls_;
   DeviceArray<Surface> surfaces_;
   DeviceGauges step_probes_, port_gauges_;
   std::vector<Vec3> port_centers_;

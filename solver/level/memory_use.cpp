@@ -9,7 +9,9 @@
 
 #include "backend/grid/average_tasks.hpp"
 #include "backend/grid/poisson.hpp"
+#include "backend/moments/shell.hpp"
 #include "geometry/wall_fit.hpp"
+#include "geometry/wall_gauges.hpp"
 #include "setup/capabilities.hpp"
 #include "solver/level/block_links.hpp"
 
@@ -34,17 +36,18 @@ class MemoryModel {
         device_free_(device_free),
         is_cpu_(machine.device->backend() == "cpu"),
         ranks_(flow.execution.ranks->count()),
-        cell_bytes_(double(machine.directions) * machine.stored_bytes),
+        cell_bytes_(double(machine.values) * machine.stored_bytes),
         links_of_face_cell_(double(std::ranges::count(machine.velocities, 1, &Int3::x))),
         places_(population_bytes(flow, plan, geometry.porosity) / (2 * cell_bytes_)) {
     for (const BlockExtent& block : plan.extents) {
       if (block.rank == flow.execution.ranks->rank()) count_block(block);
     }
     cut_links_ = geometry.cut_links / ranks_ * stored_cells_ / own_cells_;
+    if (geometry.cut_links > 0) modelled_share_ = geometry.modelled_links / geometry.cut_links;
     // Averaged over the directions of a surface, a cell beside it has about this many of its links cut.
     const double links_of_wall_cell = (machine.directions + 1) / 4.5;
     wall_cells_ = std::min(cut_links_ / links_of_wall_cell, geometry.porosity * stored_cells_);
-    driven_links_ += geometry.sliding_links / ranks_;
+    driven_links_ += (1 - modelled_share_) * geometry.sliding_links / ranks_;
     for (const Opening& opening : flow.openings) {
       const double radius = opening.radius / flow.domain.spacing;
       const double cells = flow.domain.dimensions == 2 ? 2 * radius : std::numbers::pi * radius * radius;
@@ -57,7 +60,8 @@ class MemoryModel {
     const auto [tuning, shell] = shells(linked);
     const MemoryUse ready = linked + shell + halos() + field_reader(demands);
     // The last snapshot may still be on its way to the disk while pictures and surfaces are made.
-    const MemoryUse running = grid() + links() + shell + halos() + field_reader(demands) + averages(demands);
+    const MemoryUse running = grid() + links() + shell + halos() + field_reader(demands) + averages(demands) +
+                              surface_means(demands);
     const MemoryUse with_stream_function = running + stream_function(demands) + on_host(demands.writer_bytes);
     return larger_use({on_device(demands.earlier_run.device) + on_host(demands.earlier_run.host),
                        linked + linking(), linked + tuning, ready + start(demands, ready),
@@ -78,10 +82,15 @@ class MemoryModel {
       const Face& face = flow_.faces[number];
       const bool touches = number % 2 == 0 ? block.stored.begin[axis] <= 0
                                            : block.stored.end[axis] >= flow_.domain.cells[axis];
-      if (!touches || face.kind().is_periodic() || face.is_resting_wall()) continue;
+      if (!touches || face.kind().is_periodic()) continue;
       const double cells = geometry_.porosity * cells_in(size) / size[axis];
+      const bool is_modelled = has_wall_model(flow_, face);
+      if (is_modelled) modelled_face_cells_ += cells;
+      if (!is_modelled && !face.kind().is_slip()) unmirrored_face_cells_ += cells;
+      if (is_modelled || face.is_resting_wall()) continue;
       face_cells_ += cells;
       if (!face.kind().is_slip()) driven_links_ += cells * links_of_face_cell_;
+      if (face.turbulence && face.turbulence->intensity > 0) eddy_links_ += cells * links_of_face_cell_;
     }
   }
 
@@ -91,6 +100,11 @@ class MemoryModel {
   }
   [[nodiscard]] MemoryUse on_both(double bytes) const { return on_device(bytes) + on_host(bytes); }
   [[nodiscard]] double planes(double count) const { return count * sizeof(double) * own_cells_; }
+  /// The same with a margin of cells on every side.
+  [[nodiscard]] double patch(double count, int margin) const {
+    const Int3 margins{margin, margin, flow_.domain.dimensions == 3 ? margin : 0};
+    return planes(count) * cells_in(flow_.domain.cells + 2 * margins) / cells_in(flow_.domain.cells);
+  }
   [[nodiscard]] double listed_cell_bytes() const {
     return sizeof(CellKey) + (wall_cells_ + face_cells_ > 0 ? sizeof(RestingLinks) : 0);
   }
@@ -109,9 +123,9 @@ class MemoryModel {
            on_both(2 * mask) + (plan_.sparse ? on_both(mask) : MemoryUse{});
   }
 
-  /// The cells and links whose walls are interpolated, which those of an image are not.
+  /// The cells and links whose walls are interpolated, which those of an image or a wall model are not.
   [[nodiscard]] double interpolated_share() const {
-    return geometry_.cut_links > 0 ? 1 - geometry_.image_links / geometry_.cut_links : 0;
+    return geometry_.cut_links > 0 ? 1 - geometry_.image_links / geometry_.cut_links - modelled_share_ : 0;
   }
 
   /// The values in BoundaryMemory.
@@ -120,12 +134,36 @@ class MemoryModel {
            interpolated_share() * (wall_cells_ + (geometry_.remembers_curvature ? cut_links_ : 0));
   }
 
+  /// CutWalls and WallTables, with the tables' copy on the device, and the cells of the modelled faces.
+  [[nodiscard]] MemoryUse modelled_walls() const {
+    // These were measured on spheres and circles, for a cell's area of wall.
+    const bool is_flat = flow_.domain.dimensions == 2;
+    const double host_bytes = is_flat ? 1000 : 10'600, device_bytes = is_flat ? 500 : 4800;
+    const double area = modelled_share_ * cut_links_ / links_of_face_cell_;
+    return on_host(area * host_bytes) + on_device(area * device_bytes) +
+           on_both(modelled_face_cells_ * sizeof(FaceCell));
+  }
+
+  /// BlockShell. Its pool holds the populations of the listed cells, and of one more layer.
+  [[nodiscard]] MemoryUse moment_shell() const {
+    const double listed = wall_cells_ + unmirrored_face_cells_;
+    const double pooled = std::min(2 * listed, stored_cells_);
+    return on_device(listed * sizeof(ListedCell) +
+                     pooled * (machine_.directions * sizeof(float) + sizeof(CellKey)) +
+                     stored_cells_ / 32 * sizeof(IndexWord));
+  }
+
   /// Voxelization::links, and BlockLinks with its copies on the device.
   [[nodiscard]] MemoryUse links() const {
     const double tables =
         driven_links_ * (sizeof(Link) + sizeof(LinkTerms)) +
         interpolated_share() * (wall_cells_ * sizeof(WallCell) + cut_links_ * sizeof(float));
-    return on_both(tables) + on_device(3 * sizeof(double) * (remembered_values() + driven_links_)) +
+    // A large turbulent inlet has the fewest rows and slices.
+    const MemoryUse eddies =
+        on_both(eddy_links_ * sizeof(EddyLink)) + on_host(eddy_links_ * (sizeof(Crossing) + sizeof(Vec3))) +
+        on_device(eddy_links_ * sizeof(double) * (most_steps_per_pass + SliceBlend::slices + 1));
+    return eddies + modelled_walls() + on_both(tables) +
+           on_device(3 * sizeof(double) * (remembered_values() + driven_links_)) +
            on_host(cut_links_ * sizeof(CutLink) + driven_links_ * sizeof(DrivenLink) +
                    remembered_values() * sizeof(Remembered) +
                    (wall_cells_ + face_cells_) * (sizeof(CellKey) + sizeof(RestingLinks)));
@@ -150,6 +188,7 @@ class MemoryModel {
   /// The most that is held while depths are timed, and what stays. The timing decides which shells are
   /// kept, so each one that may be counts half.
   [[nodiscard]] std::pair<MemoryUse, MemoryUse> shells(const MemoryUse& held) const {
+    if (machine_.stores_moments) return {moment_shell(), moment_shell()};
     if (plan_.sparse) return {};
     const double room = device_free_ - held.device;
     if (flow_.execution.steps_per_pass > 0) {
@@ -191,7 +230,8 @@ class MemoryModel {
   /// The patches of a computed start, and the moments on their way to the device.
   [[nodiscard]] MemoryUse start(const RunDemands& demands, const MemoryUse& held) const {
     const MemoryUse staged = on_both(std::min<double>(own_cells_, 1 << 20) * sizeof(Moments<double>));
-    if (!flow_.potential_start && !flow_.consistent_pressure && !flow_.perturbation) {
+    if (!flow_.potential_start && !flow_.developed_start && !flow_.consistent_pressure &&
+        !flow_.perturbation) {
       const bool varies = std::ranges::any_of(flow_.initial_velocity, &Expression::uses_position) ||
                           (flow_.initial_pressure && flow_.initial_pressure->uses_position());
       return varies || demands.earlier_flow_bytes > 0 ? staged : MemoryUse{};
@@ -200,9 +240,13 @@ class MemoryModel {
     const bool has_no_boundary =
         periodic.x && periodic.y && (periodic.z || flow_.domain.dimensions == 2) && flow_.bodies.empty();
     const bool solves = flow_.potential_start || flow_.consistent_pressure || !has_no_boundary;
-    return on_host(planes(FlowPlane::count)) +
-           larger_use({staged, on_host(planes(flow_.perturbation ? 4 : 0)),
-                       solves ? on_host(planes(2)) + poisson_solver(held) : MemoryUse{}});
+    // The source of the pressure's equation is made from the acceleration, before the solver is set up.
+    const double source_planes = flow_.consistent_pressure ? 2 + flow_.domain.dimensions : 0;
+    return on_host(patch(FlowPlane::count, 2)) +
+           larger_use({staged, on_host(patch(flow_.perturbation ? 4 : 0, 1)),
+                       on_host(patch(source_planes, 1)),
+                       solves ? on_host(patch(flow_.developed_start ? 5 : 2, 1)) + poisson_solver(held)
+                              : MemoryUse{}});
   }
 
   [[nodiscard]] MemoryUse averages(const RunDemands& demands) const {
@@ -235,26 +279,45 @@ class MemoryModel {
     return on_both(slab) + on_host(received_slab + 2 * named_value_bytes * remembered_values());
   }
 
-  /// One body's surface at a time: its triangles with their points, normals and stresses, in our arrays and
-  /// in VTK's, and one batch of the stencils that give the stresses.
-  [[nodiscard]] MemoryUse surface_file(const RunDemands& demands) const {
-    if (!demands.surfaces || flow_.bodies.empty()) return {};
-    // A stencil has the cells of half a ball, each with two weights and three slots in a table.
-    constexpr double stencil_bytes = 2 * std::numbers::pi / 3 * fit_radius * fit_radius * fit_radius *
-                                     (sizeof(Neighbour) + 2 * sizeof(double) + 3 * sizeof(int));
-    constexpr double stencil_batch = 8192, most_made = 6e5;
-    // An image has more points for its triangles, since each stands once for every face that meets there.
-    const double triangle_bytes = 300 - 100 * interpolated_share();
-    const double area = geometry_.links_of_largest_body / links_of_face_cell_;
-    double triangles = 0;
+  /// A fit has the cells of half a ball, or in 2D of half a disc.
+  [[nodiscard]] double gauge_bytes() const {
+    const double cells = std::numbers::pi * fit_radius * fit_radius *
+                         (flow_.domain.dimensions == 3 ? 2 * fit_radius / 3 : 0.5);
+    return sizeof(WallGauges::Gauge) + sizeof(WallSite) + sizeof(WallReading) +
+           cells * sizeof(WallGauges::Term);
+  }
+
+  /// The triangles of the finest mesh, or those that a surface of this many cut links is divided into.
+  [[nodiscard]] double surface_triangles(double links) const {
+    constexpr double most_made = 6e5;
+    double triangles = std::min(2 * links / links_of_face_cell_, most_made);
     for (const Body& body : flow_.bodies) {
       if (const Mesh* mesh = std::get_if<Mesh>(&body.shape))
         triangles = std::max(triangles, double(mesh->surface->triangles.size()));
     }
-    triangles = std::max(triangles, std::min(2 * area, most_made));
-    return on_host(
-        triangles * triangle_bytes +
-        (flow_.domain.dimensions == 3 ? std::min(triangles / 2 / ranks_, stencil_batch) * stencil_bytes : 0));
+    return triangles;
+  }
+
+  /// The gauges of all bodies with the cells that they read, and the sums with their copy for a checkpoint.
+  [[nodiscard]] MemoryUse surface_means(const RunDemands& demands) const {
+    if (!demands.surface_means) return {};
+    constexpr double sum_bytes = 2 * 6 * 5 * sizeof(double), read_cell_bytes = 200, most_sites_of_area = 6;
+    const double area = geometry_.cut_links / links_of_face_cell_;
+    const double sites = std::clamp(surface_triangles(0) / 2, area, most_sites_of_area * area);
+    return on_host(sites * (gauge_bytes() / ranks_ + sum_bytes) +
+                   fit_radius * area / ranks_ * read_cell_bytes);
+  }
+
+  /// One body's surface at a time: its triangles with their points, normals and stresses, in our arrays and
+  /// in VTK's, and one batch of the gauges that give the stresses.
+  [[nodiscard]] MemoryUse surface_file(const RunDemands& demands) const {
+    if (!demands.surfaces || flow_.bodies.empty()) return {};
+    constexpr double gauge_batch = 8192;
+    // An image has more points for its triangles, since each stands once for every face that meets there.
+    const double triangle_bytes = has_image(flow_.bodies) ? 340 : 260;
+    const double triangles = surface_triangles(geometry_.links_of_largest_body);
+    return on_host(triangles * triangle_bytes +
+                   std::min(triangles / 2 / ranks_, gauge_batch) * gauge_bytes());
   }
 
   const Case& flow_;
@@ -270,7 +333,10 @@ class MemoryModel {
   double stored_cells_ = 0, own_cells_ = 0;
   Int3 own_extents_;       ///< Of one block.
   double face_cells_ = 0;  ///< Beside faces of the domain that need links.
+  double modelled_face_cells_ = 0, unmirrored_face_cells_ = 0;
+  double modelled_share_ = 0;  ///< Of the cut links.
   double cut_links_ = 0, wall_cells_ = 0;
+  double eddy_links_ = 0;    ///< Through turbulent faces.
   double driven_links_ = 0;  ///< Through ports and moving walls.
 };
 

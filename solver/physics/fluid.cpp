@@ -125,7 +125,8 @@ bool Fluid::fill_zones(std::span<Block> blocks, double time) {
 
 // The force outside the zone is the product that a cell of the zone would work out, to the bit.
 StepForce Fluid::force(double time) const {
-  const Vec3 factor = evaluate(in_time_, {}, time) / units_.acceleration();
+  Vec3 factor = evaluate(in_time_, {}, time) / units_.acceleration();
+  if (driving_force_) factor += *driving_force_;
   const Vec3 outside = has_field_ && common_ ? common_->force : Vec3{1, 1, 1};
   StepForce force;
   for (int axis = 0; axis < 3; ++axis) {
@@ -140,8 +141,9 @@ bool Fluid::force_varies_in_time() const { return std::ranges::any_of(in_time_, 
 bool Fluid::field_varies_in_time() const { return std::ranges::any_of(in_space_, &Expression::uses_time); }
 
 Vec3 Fluid::force_at(Int3 cell, double time) const {
-  return general_ ? evaluate(acceleration_, flow_.domain.center_of(cell), time) / units_.acceleration()
-                  : Vec3{};
+  if (!general_) return {};
+  const Vec3 force = evaluate(acceleration_, flow_.domain.center_of(cell), time) / units_.acceleration();
+  return driving_force_ ? force + *driving_force_ : force;
 }
 
 Medium Fluid::medium(int block) const {
@@ -153,6 +155,7 @@ Medium Fluid::medium(int block) const {
   }
   medium.spared_omega = spares_shear_ ? medium.omega : 0;
   medium.has_equal_rates = has_equal_rates_;
+  medium.is_vreman = flow_.numerics.is_vreman && flow_.numerics.smagorinsky;
   medium.clear = tables.clear;
   static const std::vector<std::string> collisions = collision_names();
   medium.collision =

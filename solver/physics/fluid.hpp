@@ -16,12 +16,19 @@ class Fluid {
   /// block's zone has other cells than before.
   bool reread_force(std::span<Block> blocks, double time);
 
+  /// A uniform force, in lattice units, along axes that the acceleration leaves free. See bulk_drive.hpp.
+  void set_driving_force(Vec3 force) { driving_force_ = force; }
+
   [[nodiscard]] Medium medium(int block) const;
   /// The step's force, in lattice units.
   [[nodiscard]] StepForce force(double time) const;
   /// The relaxation time of a cell, without the sponges.
   [[nodiscard]] double tau_at(Int3 cell) const;
   [[nodiscard]] bool force_varies_in_time() const;
+  /// Whether the kernels read StepForce::step.
+  [[nodiscard]] bool rounds_at_random() const {
+    return machine_.stores_moments && machine_.stored_bytes == 2;
+  }
   /// Whether the force is no product of a field and a function of time, so that each step needs a new field.
   [[nodiscard]] bool field_varies_in_time() const;
   /// True if a block's zone has other cells than before.
@@ -51,6 +58,7 @@ class Fluid {
   std::optional<CellProperties> common_;  ///< The properties outside the zone, unless it is everywhere.
   bool general_ = false, has_field_ = false;
   VectorExpression acceleration_, in_space_, in_time_;
+  std::optional<Vec3> driving_force_;
   std::vector<BlockTables> tables_;
   bool spares_shear_ = false;  ///< See collision/sponge.hpp.
 };

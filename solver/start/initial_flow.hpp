@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "core/units.hpp"
-#include "setup/case.hpp"
+#include "geometry/voxelize.hpp"
+#include "setup/units/scaling.hpp"
 #include "solver/start/host_grid.hpp"
 
 namespace ostro {
@@ -15,7 +15,8 @@ struct PortLink {
   Int3 cell;
   Int3 c;  ///< The incoming velocity.
   bool holds_pressure = false;
-  double value = 0;  ///< The density that it holds, or the mass that it lets in.
+  double value = 0;     ///< The density that it holds, or the mass that it lets in.
+  bool is_far = false;  ///< Whether it stands for a side of the cell on a far field.
 
   /// Whether it stands for a face of the cell at which the pressure is held.
   [[nodiscard]] bool is_held_face() const { return holds_pressure && dot(c, c) == 1; }
@@ -56,6 +57,9 @@ enum class PotentialStart { moving, at_rest, no_way_out };
 
 /// Sets the velocity to the flow without vorticity that the inlets drive, if there is one.
 PotentialStart set_potential_flow(const InitialFlow& start);
+/// Sets the velocity to the profile that Scaling::periodic expects, without divergence.
+void set_developed_flow(const InitialFlow& start, const Case& flow, const Scaling& scaling,
+                        const Voxelization& geometry);
 /// Sets the density to the pressure that keeps the velocity free of divergence.
 void set_consistent_pressure(const InitialFlow& start, const Case& flow, const Units& units,
                              double viscosity);

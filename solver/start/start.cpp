@@ -18,20 +18,31 @@ Moments<double> lattice_moments(const FlowSample& sample, const Units& units) {
 
 std::vector<PortLink> port_links(std::span<const Block> blocks, const Boundaries& boundaries,
                                  std::span<const Int3> velocities) {
-  std::vector<double> signals(boundaries.signals().size());
-  boundaries.signals().evaluate(0, signals);
   std::vector<PortLink> ports;
   for (const Block& block : blocks) {
     for (std::size_t k = 0; k < block.links().links.size(); ++k) {
       const Link link = block.links().links[k];
       if (link.tallied == 0 || link.direction == 0 || !boundaries.surfaces()[link.surface].is_port) continue;
-      const LinkTerms& terms = block.links().terms[k];
-      ports.push_back({block.extent().stored.begin + block.extent().layout.cell_of(link.cell),
-                       velocities[link.direction], LinkRule(link.rule) == LinkRule::pressure,
-                       terms.amplitude * signals[terms.signal]});
+      const Int3 c = velocities[link.direction];
+      const bool is_far = LinkRule(link.rule) == LinkRule::far_field;
+      if (is_far && dot(c, c) > 1) continue;
+      ports.push_back({block.extent().stored.begin + block.extent().layout.cell_of(link.cell), c,
+                       LinkRule(link.rule) == LinkRule::pressure,
+                       boundaries.first_value(link, block.links().terms[k]), is_far});
     }
   }
   return ports;
+}
+
+/// The components of a far field's stream along periodic axes, which no potential has.
+VectorExpression periodic_stream(const Case& flow) {
+  VectorExpression stream;
+  for (const BoundaryView& far : boundaries_with(flow, &BoundaryKind::is_far_field)) {
+    for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
+      if (flow.domain.periodic[axis]) stream.at(axis) = (*far.waveform)(0) * far.value[axis](far.center, 0);
+    }
+  }
+  return stream;
 }
 
 /// Gives the walls, and the velocity and pressure that the case gives.
@@ -39,7 +50,7 @@ PatchArray given_flow(HostGrid& grid, const Case& flow, const Units& units, cons
                       std::span<const PlateCell> plates) {
   PatchArray patch = grid.make_patch(FlowPlane::count, InitialFlow::margin);
   std::fill_n(patch.data, patch.plane_size, solid_mark);
-  grid.for_each([&, velocity = flow.potential_start ? VectorExpression{} : flow.initial_velocity,
+  grid.for_each([&, velocity = flow.potential_start ? periodic_stream(flow) : flow.initial_velocity,
                  pressure = initial_lattice_pressure(flow, units)](Int3 cell) {
     if (solid[cell]) return;
     const Vec3 position = flow.domain.center_of(cell);
@@ -78,7 +89,7 @@ Start::Start(Level& level, FlowReader& reader)
 
 void Start::from_case(std::vector<std::string>& warnings) {
   const Case& flow = level_.flow();
-  if (flow.potential_start || flow.consistent_pressure || flow.perturbation)
+  if (flow.potential_start || flow.developed_start || flow.consistent_pressure || flow.perturbation)
     return from_solved_flow(warnings);
   from_formulas();
 }
@@ -121,20 +132,22 @@ void Start::from_solved_flow(std::vector<std::string>& warnings) {
                 "pressure outlet, or give the initial velocity",
                 velocity_key);
   }
-  if (found == PotentialStart::at_rest && !flow.numerics.automatic.start) {
+  if (found == PotentialStart::at_rest && !has_free_stream(flow) && !flow.numerics.automatic.start) {
     warnings.push_back(locate(velocity_key,
                               "no inlet lets fluid in at t = 0, so the potential flow is at rest; it takes "
                               "the place of a ramp, and needs an inlet of given velocity or flow rate"));
   }
+  if (flow.developed_start) set_developed_flow(initial, flow, level_.scaling(), level_.geometry());
   if (const std::optional<Perturbation>& eddies = flow.perturbation) {
     add_perturbation(initial, eddies->amplitude / units.velocity(),
                      eddies->length.value_or(level_.scaling().reference_length) / units.spacing,
                      eddies->seed);
   }
-  // A potential flow feels no friction.
+  // A potential flow feels no friction, and that of a developed one is balanced by its drive.
   if (flow.consistent_pressure)
-    set_consistent_pressure(initial, flow, units,
-                            flow.potential_start ? 0 : flow.viscosity / units.viscosity());
+    set_consistent_pressure(
+        initial, flow, units,
+        flow.potential_start || flow.developed_start ? 0 : flow.viscosity / units.viscosity());
 
   grid.refresh_margin(patch, FlowPlane::count);
   set_populations(
