@@ -1,99 +1,12 @@
-// The velocity relative to the body's rigid motion has the same strain as the flow, and vanishes on the
-// surface. So the tangential traction is the viscosity times its derivative along the normal.
 #include "geometry/wall_stress.hpp"
 
 #include <utility>
 
 #include "geometry/grid_shape.hpp"
 #include "geometry/least_squares.hpp"
-#include "geometry/parallel_for.hpp"
-#include "geometry/surface_patches.hpp"
-#include "geometry/wall_fit.hpp"
 
 namespace ostro {
 namespace {
-
-struct WallStencil {
-  std::vector<Neighbour> cells;
-  std::vector<double> value, slope;
-};
-
-WallStencil make_wall_stencil(const PlacedBody& placed, const FluidFinder& finder, Vec3 position,
-                              Vec3 normal) {
-  const Domain& domain = placed.domain;
-  Vec3 point = to_grid(domain, position);
-  const Box faces = grown(faces_of(domain), on_surface);
-  for (int axis = 0; axis < domain.dimensions; ++axis) {
-    if (domain.periodic[axis]) {
-      point[axis] = std::fmod(point[axis], domain.cells[axis]);
-    } else if (point[axis] < faces.min[axis] || point[axis] > faces.max[axis]) {
-      return {};
-    }
-  }
-  const std::optional<Int3> start = finder.nearest_fluid(point, normal);
-  if (!start) return {};
-
-  WallStencil stencil{finder.reach(*start, point, fit_radius)};
-  // The links along the axes meet the body at these points, which give the fit its curvature.
-  std::vector<Vec3> wall;
-  bool faces_fluid = false;
-  for (const Neighbour& neighbour : stencil.cells) {
-    for (const CutLink& link : neighbour.links) {
-      const Int3 step = placed.geometry.velocities[link.direction];
-      if (link.body != placed.number || std::abs(step.x) + std::abs(step.y) + std::abs(step.z) != 1) continue;
-      const Vec3 velocity = to_real(step);
-      const Vec3 offset = neighbour.offset + double(link.fraction) * velocity;
-      if (norm(offset) > fit_radius) continue;
-      const double height = std::abs(dot(offset, normal));
-      faces_fluid = faces_fluid || (dot(velocity, normal) < -0.5 && height < 1);
-      // What lies well off the tangent plane is another face, and may be an opening.
-      if (height < 0.25 * norm(offset)) wall.push_back(offset);
-    }
-  }
-  if (!faces_fluid) return {};  // The grid has no such wall: it is buried, or lies in a face of the domain.
-  stencil.value = value_weights(stencil.cells);
-  stencil.slope = slope_weights(stencil.cells, wall, normal);
-  return stencil;
-}
-
-/// The flow in the cells of some stencils, each sampled once.
-class SampledCells {
- public:
-  SampledCells(const Domain& domain, std::span<const WallStencil> stencils, const CellSampler& sample)
-      : domain_(domain) {
-    table_.assign(1 << 10, -1);
-    for (const WallStencil& stencil : stencils) {
-      for (const Neighbour& neighbour : stencil.cells) {
-        int& entry = table_[slot_of(neighbour.cell)];
-        if (entry >= 0) continue;
-        entry = int(cells_.size());
-        cells_.push_back(neighbour.cell);
-        if (2 * cells_.size() > table_.size()) widen_table();
-      }
-    }
-    flows_ = sample(cells_);
-  }
-
-  [[nodiscard]] const CellFlow& operator[](Int3 cell) const { return flows_[table_[slot_of(cell)]]; }
-
- private:
-  void widen_table() {
-    table_.assign(4 * table_.size(), -1);
-    for (std::size_t entry = 0; entry < cells_.size(); ++entry) table_[slot_of(cells_[entry])] = int(entry);
-  }
-
-  [[nodiscard]] std::size_t slot_of(Int3 cell) const {
-    std::size_t slot =
-        (std::uint64_t(domain_.number_of(cell)) * 0x9E3779B97F4A7C15U >> 32U) & (table_.size() - 1);
-    while (table_[slot] >= 0 && cells_[table_[slot]] != cell) slot = (slot + 1) & (table_.size() - 1);
-    return slot;
-  }
-
-  const Domain& domain_;
-  std::vector<int> table_;  ///< This hash table uses open addressing.
-  std::vector<Int3> cells_;
-  std::vector<CellFlow> flows_;
-};
 
 /// Groups the points into patches, but only if that saves most of the fits.
 std::optional<SurfacePatches> patches_of(const BodySurface& surface, const Domain& domain) {
@@ -133,6 +46,7 @@ class StressSlopes {
         const WallStress& next = stresses[patches.anchors()[others[k]].sample];
         slopes_[axis].pressure += weights[k] * (next.pressure - own_.pressure);
         slopes_[axis].shear += weights[k] * (next.shear - own_.shear);
+        slopes_[axis].y_plus += weights[k] * (next.y_plus - own_.y_plus);
       }
     }
   }
@@ -146,7 +60,9 @@ class StressSlopes {
       const double distance = dot(position - anchor_.position, axes_[axis]);
       stress.pressure += distance * slopes_[axis].pressure;
       stress.shear += distance * slopes_[axis].shear;
+      stress.y_plus += distance * slopes_[axis].y_plus;
     }
+    stress.y_plus = std::max(stress.y_plus, 0.0);
     stress.shear = stress.shear - dot(stress.shear, normal) * normal;
     return stress;
   }
@@ -159,9 +75,28 @@ class StressSlopes {
   bool is_usable_ = true;
 };
 
-/// Fills in the points between the anchors, and returns those that need a fit of their own.
-std::vector<std::uint32_t> interpolate_stresses(const SurfacePatches& patches, const BodySurface& surface,
-                                                const Domain& domain, std::span<WallStress> stresses) {
+}  // namespace
+
+// The velocity relative to the body's rigid motion has the same strain as the flow, and vanishes on the
+// surface. So the tangential traction is the viscosity times its derivative along the normal.
+Vec3 viscous_shear(const WallReading& reading, Vec3 normal, Vec3 velocity, Vec3 spin, double viscosity) {
+  const Vec3 slope = reading.slope.relative_to(velocity, spin);
+  return viscosity * (slope - dot(slope, normal) * normal);
+}
+
+ThinnedSurface::ThinnedSurface(const BodySurface& surface, const Domain& domain)
+    : surface_(surface), domain_(domain), patches_(patches_of(surface, domain)) {}
+
+std::vector<std::uint32_t> ThinnedSurface::anchors() const {
+  std::vector<std::uint32_t> points;
+  for (std::uint32_t point = 0; point < surface_.points.size(); ++point)
+    if (!patches_ || patches_->anchors()[patches_->patch_of(point)].sample == point) points.push_back(point);
+  return points;
+}
+
+std::vector<std::uint32_t> ThinnedSurface::interpolate(std::span<WallStress> stresses) const {
+  if (!patches_ || stresses.empty()) return {};
+  const SurfacePatches& patches = *patches_;
   std::vector<StressSlopes> slopes;
   slopes.reserve(patches.anchors().size());
   for (std::size_t patch = 0; patch < patches.anchors().size(); ++patch)
@@ -171,7 +106,7 @@ std::vector<std::uint32_t> interpolate_stresses(const SurfacePatches& patches, c
     const std::size_t patch = patches.patch_of(point);
     if (patches.anchors()[patch].sample == point) continue;
     if (slopes[patch].is_usable()) {
-      stresses[point] = slopes[patch].at(to_grid(domain, surface.points[point]), surface.normals[point]);
+      stresses[point] = slopes[patch].at(to_grid(domain_, surface_.points[point]), surface_.normals[point]);
     } else {
       left.push_back(point);
     }
@@ -179,85 +114,82 @@ std::vector<std::uint32_t> interpolate_stresses(const SurfacePatches& patches, c
   return left;
 }
 
-}  // namespace
-
-WallStressMeter::WallStressMeter(const Domain& domain, const Voxelization& geometry, double viscosity,
+WallStressMeter::WallStressMeter(const Domain& domain, const Voxelization& geometry, StressLaw law,
                                  CellSampler sample)
     : domain_(domain),
       geometry_(geometry),
       finder_(domain, geometry, geometry.velocities),
-      viscosity_(viscosity),
+      law_(std::move(law)),
       sample_(std::move(sample)) {
   finder_.index_rows();
 }
 
-void WallStressMeter::fit(std::span<const SurfaceOfBody> surfaces, std::vector<Site> sites,
-                          std::vector<std::vector<WallStress>>& stresses) const {
-  constexpr std::size_t batch = 8192;  // Stencils take several kilobytes each.
-  const double spacing = domain_.spacing;
+std::vector<WallStress> WallStressMeter::measure(std::span<const WallSite> sites) const {
+  constexpr std::size_t batch = 8192;  // A gauge takes over a kilobyte.
+  struct Measured {
+    std::size_t site;
+    WallStress stress;
+  };
   const Share& share = geometry_.share;
-  std::erase_if(sites, [&](const Site& site) {
-    return !share.owned.contains(cell_at(domain_, surfaces[site.surface].surface.points[site.point]));
-  });
-  for (std::span<Site> left = sites; share.ranks->any(!left.empty());) {
-    const std::span<Site> next = left.first(std::min(batch, left.size()));
+  std::vector<Measured> own;
+  for (std::size_t site = 0; site < sites.size(); ++site)
+    if (share.owned.contains(cell_at(domain_, sites[site].position))) own.push_back({site});
+  for (std::span<Measured> left = own; share.ranks->any(!left.empty());) {
+    std::vector<WallSite> next(std::min(batch, left.size()));
+    for (std::size_t k = 0; k < next.size(); ++k) next[k] = sites[left[k].site];
+    WallGauges gauges(domain_);
+    gauges.add(geometry_, finder_, next);
+    const std::vector<WallReading> readings = gauges.read(sample_);
+    for (std::size_t k = 0; k < next.size(); ++k)
+      if (readings[k].wetted) left[k].stress = law_(next[k], readings[k]);
     left = left.subspan(next.size());
-    std::vector<WallStencil> stencils(next.size());
-    parallel_for(int(stencils.size()), [&](int index) {
-      const auto& [surface, body, number] = surfaces[next[index].surface];
-      const std::size_t point = next[index].point;
-      stencils[index] = make_wall_stencil({domain_, geometry_, body, number}, finder_, surface.points[point],
-                                          surface.normals[point]);
-    });
-    const SampledCells flows(domain_, stencils, sample_);
-    parallel_for(int(stencils.size()), [&](int index) {
-      const WallStencil& stencil = stencils[index];
-      if (stencil.cells.empty()) return;
-      const auto& [surface, body, number] = surfaces[next[index].surface];
-      const std::size_t point = next[index].point;
-      double pressure = 0;
-      Vec3 slope;
-      for (std::size_t k = 0; k < stencil.cells.size(); ++k) {
-        const CellFlow& flow = flows[stencil.cells[k].cell];
-        const Vec3 center = surface.points[point] + spacing * stencil.cells[k].offset;
-        pressure += stencil.value[k] * flow.pressure;
-        slope += stencil.slope[k] / spacing * (flow.velocity - body.surface_velocity(center));
-      }
-      const Vec3 normal = surface.normals[point];
-      next[index].stress = {true, pressure, viscosity_ * (slope - dot(slope, normal) * normal)};
-    });
   }
-  for (const Site& site : share.ranks->gather<Site>(sites)) stresses[site.surface][site.point] = site.stress;
+  std::vector<WallStress> stresses(share.ranks->is_first() ? sites.size() : 0);
+  for (const auto& [site, stress] : share.ranks->gather<Measured>(own)) stresses[site] = stress;
+  return stresses;
 }
 
 std::vector<std::vector<WallStress>> WallStressMeter::measure(std::span<const SurfaceOfBody> surfaces) const {
+  struct Point {
+    std::uint32_t surface, point;
+  };
   Ranks& ranks = *geometry_.share.ranks;
   std::vector<std::vector<WallStress>> stresses;
-  std::vector<std::optional<SurfacePatches>> patches;
-  std::vector<Site> sites;
-  for (std::uint32_t k = 0; k < surfaces.size(); ++k) {
-    const BodySurface& surface = surfaces[k].surface;
-    stresses.emplace_back(ranks.is_first() ? surface.points.size() : 0);
-    const std::optional<SurfacePatches>& own = patches.emplace_back(patches_of(surface, domain_));
-    for (std::uint32_t point = 0; point < surface.points.size(); ++point)
-      if (!own || own->anchors()[own->patch_of(point)].sample == point) sites.push_back({k, point});
-  }
-  fit(surfaces, std::exchange(sites, {}), stresses);
+  const auto fit = [&](const std::vector<Point>& points) {
+    std::vector<WallSite> sites;
+    sites.reserve(points.size());
+    for (const auto [surface, point] : points) sites.push_back(surfaces[surface].site(point));
+    const std::vector<WallStress> measured = measure(sites);
+    for (std::size_t k = 0; k < measured.size(); ++k)
+      stresses[points[k].surface][points[k].point] = measured[k];
+  };
 
-  for (std::uint32_t k = 0; ranks.is_first() && k < surfaces.size(); ++k)
-    if (const std::optional<SurfacePatches>& own = patches[k]; own)
-      for (const std::uint32_t point : interpolate_stresses(*own, surfaces[k].surface, domain_, stresses[k]))
-        sites.push_back({k, point});
-  ranks.broadcast(sites);
-  fit(surfaces, std::move(sites), stresses);
+  std::vector<ThinnedSurface> thinned;
+  std::vector<Point> points;
+  for (std::uint32_t k = 0; k < surfaces.size(); ++k) {
+    stresses.emplace_back(ranks.is_first() ? surfaces[k].surface.points.size() : 0);
+    for (const std::uint32_t point : thinned.emplace_back(surfaces[k].surface, domain_).anchors())
+      points.push_back({k, point});
+  }
+  fit(std::exchange(points, {}));
+
+  for (std::uint32_t k = 0; k < surfaces.size(); ++k)
+    for (const std::uint32_t point : thinned[k].interpolate(stresses[k])) points.push_back({k, point});
+  ranks.broadcast(points);
+  fit(points);
   return stresses;
 }
 
 std::vector<WallStress> measure_wall_stress(const PlacedBody& placed, const BodySurface& surface,
                                             double viscosity, const CellSampler& sample) {
-  const SurfaceOfBody only{surface, placed.body, placed.number};
+  const auto law = [&](const WallSite& site, const WallReading& reading) {
+    return WallStress{true, reading.pressure,
+                      viscous_shear(reading, site.normal, placed.body.surface_velocity(site.position),
+                                    placed.body.spin, viscosity)};
+  };
+  const SurfaceOfBody only{surface, placed.number};
   return std::move(
-      WallStressMeter(placed.domain, placed.geometry, viscosity, sample).measure({&only, 1}).at(0));
+      WallStressMeter(placed.domain, placed.geometry, law, sample).measure(std::span(&only, 1)).at(0));
 }
 
 }  // namespace ostro

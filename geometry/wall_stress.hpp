@@ -2,64 +2,75 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "core/domain.hpp"
 #include "geometry/body_surface.hpp"
-#include "geometry/neighbourhood.hpp"
-#include "geometry/voxelize.hpp"
+#include "geometry/surface_patches.hpp"
+#include "geometry/wall_gauges.hpp"
 
 namespace ostro {
-
-struct CellFlow {
-  Vec3 velocity;
-  double pressure = 0;
-};
-
-/// Gives the flow in fluid cells, in SI units. It is called on the thread that asked for the stresses, and
-/// equally often on all ranks. Each names cells within the margin of its share, or none.
-using CellSampler = std::function<std::vector<CellFlow>(std::span<const Int3> cells)>;
 
 /// The stresses are in Pa, and are zero where no fluid touches the surface.
 struct WallStress {
   bool wetted = false;
   double pressure = 0;
-  Vec3 shear;  ///< The tangential traction of the fluid on the body.
+  Vec3 shear;         ///< The tangential traction of the fluid on the body.
+  double y_plus = 0;  ///< Half a cell, in wall units.
 };
+
+/// Turns the reading of a wetted site into its stresses. It is called on one thread.
+using StressLaw = std::function<WallStress(const WallSite&, const WallReading&)>;
+
+/// The tangential traction of a fluid that sticks to a wall with this rigid motion at the site. The viscosity
+/// is the dynamic one.
+Vec3 viscous_shear(const WallReading& reading, Vec3 normal, Vec3 velocity, Vec3 spin, double viscosity);
 
 /// `number` is the body's place in the voxelization.
 struct SurfaceOfBody {
   const BodySurface& surface;
-  const Body& body;
   std::size_t number = 0;
+  float sample_height = 0;  ///< As in WallSite.
+
+  [[nodiscard]] WallSite site(std::size_t point) const {
+    return {surface.points[point], surface.normals[point], std::uint32_t(number), sample_height};
+  }
 };
 
-/// Each point has a fit of its own. But where a surface has many points in a cell, which can tell nothing
-/// new, there is a fit every half cell, and the stresses are linear between those.
+/// Each point of a surface has a fit of its own. But where there are many points in a cell, which can tell
+/// nothing new, there is a fit every half cell, and the stresses are linear between those.
+class ThinnedSurface {
+ public:
+  /// Both must outlive it.
+  ThinnedSurface(const BodySurface& surface, const Domain& domain);
+
+  /// Returns the points that get a fit in any case.
+  [[nodiscard]] std::vector<std::uint32_t> anchors() const;
+  /// Fills in the points between the anchors, and returns those that need a fit of their own.
+  std::vector<std::uint32_t> interpolate(std::span<WallStress> stresses) const;
+
+ private:
+  const BodySurface& surface_;
+  const Domain& domain_;
+  std::optional<SurfacePatches> patches_;  ///< Not set unless they save most of the fits.
+};
+
+/// Measures the present flow once, and keeps no fit. Its calls are collective.
 class WallStressMeter {
  public:
-  /// The viscosity is the dynamic one.
-  WallStressMeter(const Domain& domain, const Voxelization& geometry, double viscosity, CellSampler sample);
+  WallStressMeter(const Domain& domain, const Voxelization& geometry, StressLaw law, CellSampler sample);
 
-  /// This is collective. For each surface it returns a stress for each point on the first rank, and none on
-  /// the others.
+  /// All ranks name the same sites. The first gets a stress for each, and the others get none.
+  [[nodiscard]] std::vector<WallStress> measure(std::span<const WallSite> sites) const;
+  /// The same for each point of each surface.
   [[nodiscard]] std::vector<std::vector<WallStress>> measure(std::span<const SurfaceOfBody> surfaces) const;
 
  private:
-  struct Site {
-    std::uint32_t surface = 0, point = 0;
-    WallStress stress;
-  };
-
-  /// This is collective, and all ranks name the same sites. It stores their stresses on the first.
-  void fit(std::span<const SurfaceOfBody> surfaces, std::vector<Site> sites,
-           std::vector<std::vector<WallStress>>& stresses) const;
-
   const Domain& domain_;
   const Voxelization& geometry_;
   FluidFinder finder_;
-  double viscosity_;
+  StressLaw law_;
   CellSampler sample_;
 };
 
@@ -71,7 +82,7 @@ struct PlacedBody {
   std::size_t number = 0;
 };
 
-/// WallStressMeter::measure for one surface.
+/// Measures one surface to which the fluid sticks, without y+. The viscosity is the dynamic one.
 std::vector<WallStress> measure_wall_stress(const PlacedBody& placed, const BodySurface& surface,
                                             double viscosity, const CellSampler& sample);
 

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "run/startup_table.hpp"
+#include "setup/picks/picks.hpp"
 
 namespace ostro {
 namespace {
@@ -62,8 +63,9 @@ std::string check_json(const Job& job, const CheckReport& report) {
   json["numerics"]["lattice"] = flow.numerics.lattice;
   json["numerics"]["collision"] = flow.numerics.collision;
   json["numerics"]["precision"] = flow.numerics.precision;
-  json["numerics"]["les"]["model"] = flow.numerics.smagorinsky ? "smagorinsky" : "none";
+  json["numerics"]["les"]["model"] = les_model_name(flow.numerics);
   if (flow.numerics.smagorinsky) json["numerics"]["les"]["constant"] = *flow.numerics.smagorinsky;
+  json["numerics"]["wall_model"] = has_wall_model(flow) ? "log_law" : "none";
   json["numerics"]["derivative_order"] = flow.numerics.derivative_order;
   json["numerics"]["picks"] = nlohmann::ordered_json::array();
   for (const Pick& pick : flow.numerics.picks)

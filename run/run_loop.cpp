@@ -180,7 +180,7 @@ Summary RunLoop::run(RunDestination* destination) {
   summary.warnings = warnings_;
   if (output_) {
     output_->write_summary(summary);
-    warn(output_->write_slow_outputs(summary, stopping_));
+    warn(output_->write_slow_outputs(summary, monitors_.wall_means(), stopping_));
     summary.warnings = warnings_;
   }
   return summary;

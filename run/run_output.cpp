@@ -7,6 +7,7 @@
 
 #include "io/surface/surface_file.hpp"
 #include "report/page/report.hpp"
+#include "run/monitors/wall_means.hpp"
 
 namespace ostro {
 
@@ -113,12 +114,13 @@ double RunOutput::seconds_since_stop() {
   return since_stop_ ? ranks_.each(since_stop_->seconds()).front() : -1;
 }
 
-bool RunOutput::write_surfaces() {
+bool RunOutput::write_surfaces(const Summary& summary, const WallMeans& means) {
   const std::vector<Body>& bodies = job_.flow.bodies;
   const auto write = [&](std::size_t body, const SurfaceData& data) {
     if (folder_ == nullptr) return;
     const std::string name = surface_name(bodies[body]);
-    files_.stage_text(name, polydata_text(data.surface, data.stresses));
+    files_.stage_text(name,
+                      polydata_text(data.surface, data.stresses, means.on_surface(summary, body, data)));
     if (callbacks_.setup) callbacks_.setup("writing surfaces", double(body + 1) / double(bodies.size()));
     if (!data.surface.complete)
       late_warnings_.push_back(
@@ -147,14 +149,15 @@ bool RunOutput::finish_pictures() {
   return is_whole;
 }
 
-std::vector<std::string> RunOutput::write_slow_outputs(Summary summary, bool is_stopping) {
+std::vector<std::string> RunOutput::write_slow_outputs(Summary summary, const WallMeans& means,
+                                                       bool is_stopping) {
   if (is_stopping) since_stop_.emplace();
   const bool is_at_end = has_ended(summary.status);
   if (is_at_end) snapshots_.write_all(simulation_);
   snapshots_.finish();
   ranks_.barrier();
   unsaved_.reset();
-  const bool has_surfaces = !is_at_end || !job_.output.surfaces || write_surfaces();
+  const bool has_surfaces = !is_at_end || !job_.output.surfaces || write_surfaces(summary, means);
   const bool is_whole = finish_pictures() && has_surfaces;
 
   std::size_t warnings_written = 0;

@@ -14,6 +14,8 @@
 
 namespace ostro {
 
+class WallMeans;
+
 class RunOutput {
  public:
   /// Takes the folder back to its checkpoint, which the simulation holds, or else clears it.
@@ -42,7 +44,7 @@ class RunOutput {
   /// Writes the last snapshot and the surfaces of a run that has come to its end, and the pictures and the
   /// report of any run. A request to stop cuts surfaces and pictures short. Returns warnings, which join
   /// summary.json.
-  std::vector<std::string> write_slow_outputs(Summary summary, bool is_stopping);
+  std::vector<std::string> write_slow_outputs(Summary summary, const WallMeans& means, bool is_stopping);
 
  private:
   /// A failure ends the drawing, and not the run.
@@ -50,7 +52,7 @@ class RunOutput {
   /// Collective. The seconds since a stop was first asked for; negative if none was.
   double seconds_since_stop();
   /// These two return false if a stop cut them short.
-  bool write_surfaces();
+  bool write_surfaces(const Summary& summary, const WallMeans& means);
   bool finish_pictures();
 
   const Job& job_;

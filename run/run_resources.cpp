@@ -7,6 +7,7 @@
 #include "report/picture/slice_layout.hpp"
 #include "run/monitors/snapshots.hpp"
 #include "run/restart/resume.hpp"
+#include "run/startup_table.hpp"
 #include "solver/measure/field_kinds.hpp"
 
 namespace ostro {
@@ -71,13 +72,16 @@ RunDemands demands_of(const Job& job) {
   const Scaling scaling = derive_scaling(job.flow);
   const auto& fields = job.output.fields;
   const auto is_derived = [](const std::string& name) { return name != "velocity" && name != "pressure"; };
+  const Schedule schedule(job, scaling);
   RunDemands demands{
-      .averages = Schedule(job, scaling).averages_fields,
+      .averages = schedule.averages_fields,
       .derives_fields = std::ranges::any_of(fields, is_derived),
       .stream_function = std::ranges::count(fields, "stream_function") > 0 ||
                          std::ranges::count(job.output.images, "stream_function", &ImageSeries::field) > 0,
       .checkpoints = job.checkpoint.enabled,
       .surfaces = job.output.surfaces,
+      .surface_means =
+          schedule.averages_surfaces && schedule.walls.next_after(0) <= planned_steps(job, scaling),
       .picture_bytes = picture_bytes(job),
       .writer_bytes = 3 << 20};
   for (const SnapshotSeries& series : snapshot_series(job, scaling)) {

@@ -18,7 +18,7 @@ struct MemoryUse {
 /// What a run does beside stepping, as far as it takes memory.
 struct RunDemands {
   bool averages = false, derives_fields = false, stream_function = false;
-  bool checkpoints = false, surfaces = false;
+  bool checkpoints = false, surfaces = false, surface_means = false;
   /// For each cell of the grid: the largest snapshot, and one snapshot of every series.
   double largest_snapshot_bytes = 0, snapshot_bytes = 0;
   double picture_bytes = 0;

@@ -68,7 +68,9 @@ std::vector<BenchCase> bench_cases(const Execution& execution) {
                         {{square, square, 1}, "fp16"},
                         {{512, 128, 1}, "fp32"},
                         {{cube, cube, cube}, "fp32"},
-                        {{cube, cube, cube}, "fp16"}},
+                        {{cube, cube, cube}, "fp16"},
+                        {{cube, cube, cube}, "fp32", "moments"},
+                        {{cube, cube, cube}, "fp16", "moments"}},
                        execution);
 }
 
@@ -80,7 +82,8 @@ std::vector<BenchCase> operator_bench_cases(const Execution& execution, const st
   for (const std::string& lattice : lattice_names()) {
     const bool is_solid = std::ranges::any_of(lattice_velocities(lattice), &Int3::z);
     for (const std::string& collision : collision_names()) {
-      if (why_unsuited({.lattice = lattice, .collision = collision}).empty())
+      const bool has_precision = precision != "fp64" || !collision_traits(collision).stores_moments;
+      if (has_precision && why_unsuited({.lattice = lattice, .collision = collision}).empty())
         cases.push_back({is_solid ? solid : flat, precision, collision, lattice});
     }
   }

@@ -10,33 +10,42 @@
 
 #include "io/case/text_file.hpp"
 #include "io/support/files.hpp"
+#include "setup/capabilities.hpp"
 #include "study/text_table.hpp"
 
 namespace ostro {
 namespace {
 
-/// A level's case with no picks written into it was run with TRT, no LES and a magic number of 3/16, unless
-/// it says otherwise. Makes the variants keep those and its estimates, and gives its time step.
-std::optional<double> keep_unpicked_levels(const std::filesystem::path& level, CaseVariants& variant_of) {
+void keep_in_variants(const std::vector<std::string>& kept, CaseVariants& variant_of) {
+  variant_of = [plain = variant_of, kept](std::vector<std::string> overrides) {
+    overrides.insert(overrides.begin(), kept.begin(), kept.end());
+    return plain(overrides);
+  };
+}
+
+/// Makes the variants keep the scheme of a stored level where Ostro would now pick another, and gives its
+/// time step then. A level's case with no picks written into it was run with TRT, no LES and a magic number
+/// of 3/16, unless it says otherwise, and the variants keep its estimates too.
+std::optional<double> keep_stored_scheme(const std::filesystem::path& level, CaseVariants& variant_of) {
   if (!path_exists(level)) return std::nullopt;
   const Case stored = load_job(level).flow, given = variant_of({}).flow;
   const Numerics& numerics = stored.numerics;
-  if (numerics.picks.empty()) return std::nullopt;
-  std::vector<std::string> kept;
   const Automatic& automatic = given.numerics.automatic;
-  if (automatic.collision) kept.emplace_back("numerics.collision=trt");
-  if (automatic.les) kept.emplace_back("numerics.les=none");
-  if (automatic.magic)
+  const bool has_picks = numerics.picks.empty();
+  const bool predates_moments =
+      automatic.collision && stores_moments(given.numerics) && !stores_moments(numerics);
+  if (has_picks && !predates_moments) return std::nullopt;
+  std::vector<std::string> kept;
+  if (automatic.collision) kept.push_back("numerics.collision=" + (has_picks ? numerics.collision : "trt"));
+  if (automatic.les && !has_picks) kept.emplace_back("numerics.les=none");
+  if (automatic.magic && !has_picks)
     kept.push_back(
         fmt::format("numerics.magic={}", numerics.automatic.magic ? 3.0 / 16 : numerics.magic.value_or(0)));
   if (!given.reference.velocity)
     kept.push_back(fmt::format("reference.velocity={}", stored.reference.velocity.value_or(1)));
   if (!given.reference.length)
     kept.push_back(fmt::format("reference.length={}", stored.reference.length.value_or(1)));
-  variant_of = [plain = variant_of, kept](std::vector<std::string> overrides) {
-    overrides.insert(overrides.begin(), kept.begin(), kept.end());
-    return plain(overrides);
-  };
+  keep_in_variants(kept, variant_of);
   return numerics.time_step;
 }
 
@@ -44,16 +53,17 @@ std::optional<double> keep_unpicked_levels(const std::filesystem::path& level, C
 bool is_flow_result(const std::string& path) {
   if (path == "steps" || path == "time" || path.starts_with("units.")) return false;
   const std::string plain = without_indices(path);
-  return std::ranges::none_of(std::array{".from", ".periods", ".interval", ".mass_drift", "density_variation",
-                                         ".velocity_change", ".distance_to_steady", ".drive_period"},
-                              [&](const char* ending) { return plain.ends_with(ending); });
+  return std::ranges::none_of(
+      std::array{".from", ".periods", ".interval", ".mass_drift", "density_variation", ".velocity_change",
+                 ".distance_to_steady", ".drive_period", ".y_plus.mean", ".y_plus.max"},
+      [&](const char* ending) { return plain.ends_with(ending); });
 }
 
 /// Returns the group of quantities whose largest member sets the rounding error of all. A lift that is zero
 /// by symmetry thus has the rounding error of the drag.
 std::string family_of(const std::string& path) {
   std::string family = replaced(without_indices(path), ".cl.", ".cd.");
-  if (family.ends_with(".cl")) family.back() = 'd';
+  if (family.ends_with(".cl") || family.ends_with(".cm")) family.back() = 'd';
   return family;
 }
 
@@ -125,7 +135,7 @@ Convergence run_convergence(const StudyRequest& request, const Refinement& refin
   if (request.earlier == EarlierRun::resume) {
     const auto folder = request.folder.empty() ? default_output_folder(variant_of({})) : request.folder;
     fitted_time = read_fitted_time(folder);
-    if (fitted_time) earlier_step = keep_unpicked_levels(folder / "levels/1/case.yaml", variant_of);
+    if (fitted_time) earlier_step = keep_stored_scheme(folder / "levels/1/case.yaml", variant_of);
   }
   const GridLevels plan = plan_grid_levels(variant_of, refinement, fitted_time, earlier_step);
   callbacks.note(plan_text(plan));

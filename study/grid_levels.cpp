@@ -7,6 +7,7 @@
 
 #include "io/case/text_file.hpp"
 #include "setup/capabilities.hpp"
+#include "setup/picks/wall_models.hpp"
 
 namespace ostro {
 namespace {
@@ -81,12 +82,14 @@ GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& re
   const bool ignores_time_step = given.run.steady &&
                                  collision_traits(numerics.collision).is_steady_state_free_of_tau &&
                                  !numerics.smagorinsky;
-  GridLevels plan{.ratio = refinement.ratio,
-                  .scaling = refinement.scaling.value_or(ignores_time_step ? TimeScaling::acoustic
-                                                                           : TimeScaling::diffusive),
-                  .rounding = numerics.precision == "fp64"   ? 1e-11
-                              : numerics.precision == "fp32" ? 2e-6
-                                                             : 1e-3};
+  // The errors of coarse turbulent flow fall too slowly to be worth a falling Mach number.
+  const bool keeps_mach = ignores_time_step || (stores_moments(numerics) && numerics.smagorinsky);
+  GridLevels plan{
+      .ratio = refinement.ratio,
+      .scaling = refinement.scaling.value_or(keeps_mach ? TimeScaling::acoustic : TimeScaling::diffusive),
+      .rounding = numerics.precision == "fp64"   ? 1e-11
+                  : numerics.precision == "fp32" ? 2e-6
+                                                 : 1e-3};
   if (numerics.smagorinsky)
     plan.warnings.emplace_back(
         "numerics.les: the model shrinks with the cells, so no order of 2 is to be expected");
@@ -111,7 +114,7 @@ GridLevels plan_grid_levels(const CaseVariants& variant_of, const Refinement& re
   std::vector<std::string> common;
   if (given.run.length.seconds != end) common.push_back(fmt::format("run.until={}", end));
   for (const Pick& pick : numerics.picks) {
-    if (pick.key == "numerics.collision" || pick.key == "numerics.les")
+    if (pick.key == "numerics.collision" || pick.key == "numerics.les" || is_wall_model_key(pick.key))
       common.push_back(pick.key + "=" + pick.value);
   }
   // Estimates from the grid would make each level another problem.

@@ -48,11 +48,13 @@ void choose_headline(const StudyJson& summary, RunResult& result) {
     const std::string& path = result.status != "steady" && result.find(mean) ? mean : last;
     if (result.find(path)) result.headline.push_back(path);
   };
+  const auto is_port = [](const StudyJson& boundary) { return boundary.contains("flow_rate"); };
+  const StudyJson& ports = summary.at("boundaries");
   const StudyJson& bodies = summary.at("bodies");
   for (auto body = bodies.begin(); body != bodies.end(); ++body) {
     const std::string owner = "bodies." + body.key();
     // Where nothing passes through, a body is there for its torque.
-    if (summary.at("boundaries").empty() && !result.find("flow.permeability") &&
+    if (std::none_of(ports.begin(), ports.end(), is_port) && !result.find("flow.permeability") &&
         !body->value("has_coefficients", true) && bodies.size() <= 2)
       add(owner, "torque", body->at("torque").is_array() ? largest_index(body->at("torque")) : "");
     if (!body->value("has_coefficients", true)) continue;
@@ -62,11 +64,13 @@ void choose_headline(const StudyJson& summary, RunResult& result) {
   }
   add("flow", "permeability");
   if (result.headline.empty()) add("flow", "pressure_drop");
-  const StudyJson& ports = summary.at("boundaries");
   for (auto port = ports.begin(); port != ports.end() && result.headline.size() < 2; ++port) {
     add("boundaries." + port.key(), "pressure");
     add("boundaries." + port.key(), "flow_rate");
   }
+  for (auto wall = ports.begin(); wall != ports.end() && result.headline.empty(); ++wall)
+    if (!is_port(*wall))
+      add("boundaries." + wall.key(), "mean_wall_shear", largest_index(wall->at("mean_wall_shear")));
   if (result.headline.empty() && result.find("flow.drive_period")) {
     add("flow", "mean_velocity", largest_index(summary.at("flow").at("mean_velocity")));
     add("flow", "kinetic_energy");

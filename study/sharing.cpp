@@ -7,6 +7,7 @@
 
 #include "run/run_resources.hpp"
 #include "run/startup_table.hpp"
+#include "setup/picks/picks.hpp"
 #include "solver/simulation.hpp"
 #include "study/workers.hpp"
 
@@ -25,7 +26,7 @@ std::string scheme_of(const Case& flow) {
   const Numerics& numerics = flow.numerics;
   const Int3 cells = flow.domain.cells;
   return fmt::format("{} {} {} {} {} {} {}", numerics.lattice, numerics.collision, numerics.precision,
-                     numerics.smagorinsky.has_value(), cells.x, cells.y, cells.z);
+                     les_model_name(numerics), cells.x, cells.y, cells.z);
 }
 
 const RunSize& largest_of(std::span<const RunSize> runs) {

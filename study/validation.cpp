@@ -104,8 +104,9 @@ void describe_case(const ShippedCase& shipped, const Job& job, ValidatedCase& va
   const Numerics& numerics = job.flow.numerics;
   validated.description = job.description;
   validated.grid = cells_of(job.flow.domain);
-  validated.scheme = fmt::format("{} {}{} {}", numerics.lattice, numerics.collision,
-                                 numerics.smagorinsky ? " LES" : "", numerics.precision);
+  validated.scheme =
+      fmt::format("{} {}{}{} {}", numerics.lattice, numerics.collision, numerics.smagorinsky ? " LES" : "",
+                  has_wall_model(job.flow) ? " wall model" : "", numerics.precision);
   const std::vector<Expectation> full =
       validated.reduction.empty() ? job.expectations : load_job(shipped.file).expectations;
   for (const Expectation& used : job.expectations) {

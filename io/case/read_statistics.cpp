@@ -36,10 +36,13 @@ void warn_of_missing_samples(const CaseNode& section, const Job& job, Reading& r
   const double from = job.run.statistics_from.value_or(0);
   const CaseNode& every = section[period.steps ? "every_steps" : "every"];
   const bool averages = asks_for_averages(job);
+  // Whether a face gets a wall model is not picked yet.
+  const bool may_average_walls =
+      job.flow.bodies.empty() ? any_boundary(job.flow, &BoundaryKind::is_wall) : job.output.surfaces;
   if (length.seconds && from > *length.seconds) {
     warn(section["from"], std::string("lies after run.until, so this run gathers no statistics") +
                               (averages ? ", and has no samples for its time averages" : ""));
-  } else if (every.valid && !averages) {
+  } else if (every.valid && !averages && !may_average_walls) {
     warn(every, "nothing is averaged; add mean_velocity to output.fields, or give statistics.profiles");
   } else if ((length.seconds && period.seconds.value_or(0) > *length.seconds - from) ||
              (length.steps && period.steps.value_or(0) > *length.steps)) {

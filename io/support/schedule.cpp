@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "geometry/placement.hpp"
 #include "setup/estimate/drive_timing.hpp"
 #include "solver/measure/field_kinds.hpp"
 
@@ -44,6 +45,35 @@ Cadence samples_of_pulse(const Job& job, const Scaling& scaling, bool averages_f
       return Cadence(spacing);
   }
   return Cadence(steps / (count + 1 / std::numbers::phi));
+}
+
+/// The fits of an image's surface, or of a packing's, would take more memory than the flow.
+bool has_surface_means(const Job& job) {
+  constexpr std::size_t most_averaged_bodies = 100;
+  const std::vector<Body>& bodies = job.flow.bodies;
+  return job.output.surfaces && !bodies.empty() && bodies.size() <= most_averaged_bodies &&
+         !has_image(bodies);
+}
+
+/// Four samples in a reference time, unless a GPU would then spend more than a few per cent on them.
+Cadence samples_of_walls(const Case& flow, const Scaling& scaling, int steps_between_looks) {
+  // The host reads the flow at one cell's area of wall while a GPU updates about this many cells.
+  constexpr double updates_for_area = 1e4, share_of_time = 0.025;
+  const Domain& domain = flow.domain;
+  double area = 0;
+  for (const Body& body : flow.bodies) {
+    const Box bounds = bounds_of(body.shape, domain);
+    Vec3 size{1, 1, 1};
+    for (int axis = 0; axis < domain.dimensions; ++axis)
+      size[axis] =
+          std::min<double>((bounds.max[axis] - bounds.min[axis]) / domain.spacing, domain.cells[axis]);
+    // A round body has about half of the area of the box around it.
+    area += domain.dimensions == 2 ? size.x + size.y : size.x * size.y + size.y * size.z + size.z * size.x;
+  }
+  const double steps =
+      std::max({scaling.reference_time() / scaling.units.time_step / 4, steps_between_looks / 4.0,
+                updates_for_area * area / (share_of_time * double(volume(domain.cells)))});
+  return Cadence(240 * std::clamp(std::round(steps / 240), 1.0, 8.0));
 }
 
 }  // namespace
@@ -132,6 +162,9 @@ Schedule::Schedule(const Job& job, const Scaling& scaling) {
   averages_fields = needs_averages(job);
   samples = Cadence(job.averages.every, time_step);
   if (!samples.is_set()) samples = samples_of_pulse(job, scaling, averages_fields);
+  averages_surfaces = has_surface_means(job);
+  if (averages_surfaces || has_wall_model(job.flow))
+    walls = samples.is_set() ? samples : samples_of_walls(job.flow, scaling, interval);
   const auto is_of_totals = [](const Confidence& target) { return !target.quantity.starts_with("bodies."); };
   if (!samples.is_set() && (averages_fields || std::ranges::any_of(job.run.confidence, is_of_totals))) {
     // Four samples while the fastest fluid passes the reference length. Each costs up to some eight steps.

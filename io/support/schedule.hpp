@@ -53,9 +53,11 @@ struct Schedule {
   Cadence history;     ///< Rows of history.csv with fresh totals.
   Cadence forces;      ///< Rows between those, with fresh forces only. They need no pause.
   Cadence samples;     ///< Of the totals' statistics, and of the fields' time averages.
+  Cadence walls;       ///< Samples of the stresses on walls, for their means.
   Cadence checkpoint;
   std::vector<Cadence> probes;
-  bool averages_fields = false;  ///< Whether a field, an image or a profile needs time averages.
+  bool averages_fields = false;    ///< Whether a field, an image or a profile needs time averages.
+  bool averages_surfaces = false;  ///< Whether the surface files get means.
 };
 
 }  // namespace ostro

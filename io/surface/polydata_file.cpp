@@ -2,6 +2,7 @@
 
 #include <vtkCellArray.h>
 #include <vtkDataArray.h>
+#include <vtkFieldData.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkXMLPolyDataWriter.h>
@@ -19,11 +20,34 @@ vtkSmartPointer<vtkDataArray> point_array(const char* name, int type, int compon
   return array;
 }
 
+/// `names` are those of the pressure, the shear and y+.
+void add_stresses(vtkPointData& data, std::span<const WallStress> stresses,
+                  std::array<const char*, 3> names) {
+  const auto pressure = point_array(names[0], VTK_DOUBLE, 1, stresses.size());
+  const auto shear = point_array(names[1], VTK_FLOAT, 3, stresses.size());
+  const auto y_plus = point_array(names[2], VTK_FLOAT, 1, stresses.size());
+  for (vtkIdType point = 0; point < std::ssize(stresses); ++point) {
+    const WallStress& stress = stresses[point];
+    pressure->SetTuple1(point, stress.pressure);
+    shear->SetTuple3(point, stress.shear.x, stress.shear.y, stress.shear.z);
+    y_plus->SetTuple1(point, stress.y_plus);
+  }
+  for (vtkDataArray* array : {pressure.Get(), shear.Get(), y_plus.Get()}) data.AddArray(array);
+}
+
+void add_means(vtkPolyData& data, const SurfaceMeans& means) {
+  add_stresses(*data.GetPointData(), means.stresses, {"mean_pressure", "mean_wall_shear", "mean_y_plus"});
+  for (const auto& [name, value] :
+       {std::pair{"mean_from", means.from}, {"mean_samples", double(means.samples)}}) {
+    const auto array = point_array(name, VTK_DOUBLE, 1, 1);
+    array->SetTuple1(0, value);
+    data.GetFieldData()->AddArray(array);
+  }
+}
+
 void fill_polydata(vtkPolyData& data, const BodySurface& surface, std::span<const WallStress> stresses) {
   const std::size_t count = surface.points.size();
   const auto positions = point_array("Points", VTK_DOUBLE, 3, count);
-  const auto pressure = point_array("pressure", VTK_DOUBLE, 1, count);
-  const auto shear = point_array("wall_shear_stress", VTK_FLOAT, 3, count);
   const auto normals = point_array("normal", VTK_FLOAT, 3, count);
   const auto wetted = point_array("wetted", VTK_UNSIGNED_CHAR, 1, count);
   for (vtkIdType point = 0; point < vtkIdType(count); ++point) {
@@ -32,15 +56,14 @@ void fill_polydata(vtkPolyData& data, const BodySurface& surface, std::span<cons
     };
     set(positions, surface.points[point]);
     set(normals, surface.normals[point]);
-    set(shear, stresses[point].shear);
-    pressure->SetTuple1(point, stresses[point].pressure);
     wetted->SetTuple1(point, stresses[point].wetted ? 1 : 0);
   }
   const vtkNew<vtkPoints> points;
   points->SetData(positions);
   data.SetPoints(points);
-  data.GetPointData()->SetScalars(pressure);
-  data.GetPointData()->SetVectors(shear);
+  add_stresses(*data.GetPointData(), stresses, {"pressure", "wall_shear_stress", "y_plus"});
+  data.GetPointData()->SetActiveScalars("pressure");
+  data.GetPointData()->SetActiveVectors("wall_shear_stress");
   data.GetPointData()->SetNormals(normals);
   data.GetPointData()->AddArray(wetted);
 
@@ -60,10 +83,12 @@ void fill_polydata(vtkPolyData& data, const BodySurface& surface, std::span<cons
 
 }  // namespace
 
-std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses) {
+std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses,
+                          const std::optional<SurfaceMeans>& means) {
   const VtkMessages messages;
   const vtkNew<vtkPolyData> data;
   fill_polydata(*data, surface, stresses);
+  if (means) add_means(*data, *means);
   const vtkNew<vtkXMLPolyDataWriter> writer;
   writer->SetInputData(data);
   writer->SetDataModeToBinary();  // Inline: ParaView 5.11 and 5.12 with expat 2.6 fail on appended data.

@@ -42,6 +42,7 @@ void continue_shear(const BodySurface& surface, std::span<WallStress> stresses, 
         if (distance >= least || dot(surface.normals[other], normal) < 0.9) continue;
         least = distance;
         stresses[point].shear = stresses[other].shear - dot(stresses[other].shear, normal) * normal;
+        stresses[point].y_plus = stresses[other].y_plus;
       }
     });
   }
@@ -67,7 +68,7 @@ void mend_shear_at_ports(const Case& flow, const BodySurface& surface, std::span
     continue_shear(surface, stresses, spacing, [&](Vec3 position) { return depth(position, 2); });
     for (std::size_t point = 0; point < stresses.size(); ++point) {
       if (dot(surface.normals[point], opening.normal) > 0.5 && depth(surface.points[point], 0.01) < 1)
-        stresses[point].shear = {};
+        stresses[point] = {stresses[point].wetted, stresses[point].pressure};
     }
   }
 }

@@ -1,7 +1,7 @@
 #include "io/surface/surface_file.hpp"
 
+#include "io/surface/flow_at_walls.hpp"
 #include "io/surface/port_shear.hpp"
-#include "setup/viscosity.hpp"
 #include "solver/simulation.hpp"
 
 namespace ostro {
@@ -10,16 +10,11 @@ namespace {
 struct SurfacesGivenUp : std::exception {};
 
 WallStressMeter meter_for(Simulation& simulation, const std::function<void()>& before_sampling) {
-  const auto sample = [&simulation, before_sampling](std::span<const Int3> cells) {
+  const auto sample = [sampler = sampler_of(simulation), before_sampling](std::span<const Int3> cells) {
     before_sampling();
-    std::vector<CellFlow> flows;
-    flows.reserve(cells.size());
-    for (const FlowSample& cell : simulation.sample_held(cells))
-      flows.push_back({cell.velocity, cell.pressure});
-    return flows;
+    return sampler(cells);
   };
-  const Case& flow = simulation.flow();
-  return {flow.domain, simulation.geometry(), flow.density * flow.viscosity, sample};
+  return {simulation.flow().domain, simulation.geometry(), stress_law_of(simulation), sample};
 }
 
 /// Of the bodies from `first` on. Sampling the flow has a fixed cost, which small bodies share.
@@ -33,18 +28,10 @@ std::vector<SurfaceData> measure_next_bodies(const Case& flow, const WallStressM
   std::vector<SurfaceOfBody> surfaces;
   surfaces.reserve(group.size());
   for (std::size_t k = 0; k < group.size(); ++k)
-    surfaces.push_back({group[k].surface, flow.bodies[first + k], first + k});
+    surfaces.push_back({group[k].surface, first + k, sample_height_of(flow, first + k)});
   std::vector<std::vector<WallStress>> stresses = meter.measure(surfaces);
   for (std::size_t k = 0; k < group.size(); ++k) {
     group[k].stresses = std::move(stresses[k]);
-    for (std::size_t point = 0; flow.viscosity_field && point < group[k].stresses.size(); ++point) {
-      WallStress& stress = group[k].stresses[point];
-      if (!stress.wetted) continue;
-      // The meter takes the lowest viscosity. The wall feels that of the fluid beside it.
-      const Vec3 beside =
-          group[k].surface.points[point] + flow.domain.spacing / 4 * group[k].surface.normals[point];
-      stress.shear = viscosity_at(flow, beside) / flow.viscosity * stress.shear;
-    }
     mend_shear_at_ports(flow, group[k].surface, group[k].stresses);
   }
   return group;

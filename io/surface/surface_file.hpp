@@ -16,9 +16,7 @@ struct SurfaceData {
   std::vector<WallStress> stresses;  ///< For each point on the first rank; none on the others.
 };
 
-/// Collective: each rank measures the points that lie in its share. The stresses are
-/// `pressure` (Pa), `wall_shear_stress` (Pa, on the body) and `wetted` (0 where no fluid touches the
-/// surface).
+/// Collective: each rank measures the points that lie in its share.
 SurfaceData measure_body_surface(Simulation& simulation, std::size_t body);
 
 /// The same for every body, which `take` gets in turn. `gives_up` is asked often, and must answer alike on

@@ -84,7 +84,7 @@ std::vector<HistoryChart> plan_history(const RunFolder& run, bool has_residual) 
   charts.push_back(
       {{.title = "Kinetic energy (m²/s²)", .curves = {{}}, .shaded_from = from}, {"kinetic_energy"}});
 
-  const std::vector<JsonView> ports = run.summary["boundaries"].items();
+  const std::vector<JsonView> ports = ports_of(run);
   charts.push_back(chart_of_owners("Flow rate into the fluid (" + run.per_span("m³/s", "m²/s") + ")",
                                    "boundaries", ports, "flow_rate"));
   charts.push_back(chart_of_owners("Pressure (Pa)", "boundaries", ports, "pressure"));

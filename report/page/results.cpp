@@ -36,6 +36,7 @@ class ResultList {
       if (has_coefficients(body)) {
         add(body, "cd", "Drag coefficient", "", priority);
         add(body, "cl", "Lift coefficient", "", priority);
+        add(body, "cm", "Pitching moment coefficient", "");
         if (const double strouhal = body["statistics"]["strouhal"].number(); strouhal > 0)
           results.push_back({.owner = body.key,
                              .label = "Strouhal number",
@@ -46,8 +47,9 @@ class ResultList {
       add(body, "force", "Force", run.per_span("N", "N/m"));
       add(body, "torque", "Torque", run.per_span("N m", "N"),
           summary["bodies"].size() <= 2 && spins(run, body.key) ? 3 : 0);
+      if (summary["numerics"]["les"].number() > 0) add_y_plus(body);
     }
-    const std::vector<JsonView> ports = summary["boundaries"].items();
+    const std::vector<JsonView> ports = ports_of(run);
     const JsonView flow = summary["flow"];
     group_.clear();
     add(flow, "pressure_drop", "Pressure drop", "Pa", 2);
@@ -69,6 +71,16 @@ class ResultList {
       add(port, "flow_rate", "Flow rate", run.per_span("m³/s", "m²/s"),
           port["flow_rate"].number() > 0 ? 2 : 0);
       add(port, "pressure", "Pressure", "Pa");
+    }
+    for (const JsonView& wall : summary["boundaries"].items()) {
+      for (std::size_t axis = 0; axis < std::min<std::size_t>(wall["wall_shear"].size(), 3); ++axis)
+        results.push_back({.owner = wall.key,
+                           .label = std::string("Wall shear ") + "xyz"[axis],
+                           .unit = "Pa",
+                           .last = wall["wall_shear"].at(axis).number(),
+                           .mean = wall["mean_wall_shear"].at(axis).number(),
+                           .verdict = verdict_on(trust_, group_ + wall.key)});
+      add_y_plus(wall);
     }
     group_.clear();
     add(flow, "permeability", "Permeability", "m²", 4);
@@ -92,6 +104,12 @@ class ResultList {
   std::vector<Result> results;
 
  private:
+  void add_y_plus(const JsonView& wall) {
+    if (!wall["y_plus"].exists()) return;
+    results.push_back({.owner = wall.key, .label = "Mean y+", .last = wall["y_plus"]["mean"].number()});
+    results.push_back({.owner = wall.key, .label = "Highest y+", .last = wall["y_plus"]["max"].number()});
+  }
+
   void add(const JsonView& owner, const char* key, const std::string& label, const std::string& unit,
            int priority = 0) {
     const JsonView value = owner[key], statistics = owner["statistics"][key];
@@ -128,6 +146,12 @@ Html confidence_table(const JsonView& targets) {
 }
 
 }  // namespace
+
+std::vector<JsonView> ports_of(const RunFolder& run) {
+  std::vector<JsonView> ports = run.summary["boundaries"].items();
+  std::erase_if(ports, [](const JsonView& boundary) { return boundary["wall_shear"].exists(); });
+  return ports;
+}
 
 Html main_results(const RunFolder& run) {
   if (run.summary["status"].text() == "diverged") return {};

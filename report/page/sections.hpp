@@ -48,4 +48,7 @@ Page run_page(const std::filesystem::path& folder);
 Page sweep_page(const std::filesystem::path& folder, const JsonView& sweep);
 Page grid_study_page(const std::filesystem::path& folder, const JsonView& study);
 
+/// Returns the boundaries of the summary that are no walls.
+std::vector<JsonView> ports_of(const RunFolder& run);
+
 }  // namespace ostro::report

@@ -9,6 +9,8 @@
 
 namespace ostro {
 
+class WallMeans;
+
 class Monitors {
  public:
   /// The plan must outlive the monitors.
@@ -45,6 +47,7 @@ class Monitors {
   void load(const RunLedger& ledger);
 
   Settling& settling() { return *settling_; }
+  [[nodiscard]] const WallMeans& wall_means() const { return *wall_means_; }
 
  private:
   template <class Kind, class... Arguments>
@@ -54,6 +57,7 @@ class Monitors {
   std::vector<std::unique_ptr<Monitor>> list_;
   Settling* settling_;
   const RunStatistics* statistics_;
+  const WallMeans* wall_means_;
   FlowRecord record_;
   std::int64_t record_step_ = -1, sampled_step_ = -1;
 };

@@ -59,6 +59,7 @@ nlohmann::ordered_json header_without_entries(const RunLedger& ledger) {
   for (const auto& series : ledger.load_series) lengths.push_back(std::ssize(series));
   header["load_series_lengths"] = lengths;
   header["totals_series_length"] = ledger.totals_series.size();
+  header["wall_sums_length"] = ledger.wall_sums.size();
   header["history_has_dissipation"] =
       true;  // The format requires the key. A resume goes by the table itself.
   return header;
@@ -134,6 +135,7 @@ Checkpoint open_checkpoint(const std::filesystem::path& path) {
   for (const std::int64_t length : header.at("load_series_lengths").get<std::vector<std::int64_t>>())
     read_into(checkpoint.ledger.load_series.emplace_back(), length);
   read_into(checkpoint.ledger.totals_series, header.at("totals_series_length").get<std::uint64_t>());
+  read_into(checkpoint.ledger.wall_sums, header.value("wall_sums_length", std::uint64_t{0}));
   return checkpoint;
 }
 
@@ -170,6 +172,7 @@ void share_checkpoint(Checkpoint& checkpoint, Ranks& ranks) {
   ledger.load_series.resize(header.at("load_series_lengths").size());
   for (std::vector<double>& series : ledger.load_series) ranks.broadcast(series);
   ranks.broadcast(ledger.totals_series);
+  ranks.broadcast(ledger.wall_sums);
 }
 
 }  // namespace
@@ -188,6 +191,7 @@ void write_checkpoint(const RunLedger& ledger, Simulation& simulation,
     write(std::as_bytes(std::span(header)));
     for (const auto& series : ledger.load_series) write(std::as_bytes(std::span(series)));
     write(std::as_bytes(std::span(ledger.totals_series)));
+    write(std::as_bytes(std::span(ledger.wall_sums)));
     save_flow(write);
     const std::uint64_t digest = file.digest();
     file.write(std::as_bytes(std::span(&digest, 1)));

@@ -8,12 +8,14 @@
 
 namespace ostro {
 
-/// Turns a body's force into its drag and lift coefficients.
+/// Turns a body's force and torque into its coefficients.
 struct ForceScale {
   Vec3 drag, lift;  ///< The directions, over the dynamic pressure and the area. Zero for a body of no area.
+  Vec3 pitch;       ///< The same for the axis of a torque that lifts the nose, over the reference length too.
 
   [[nodiscard]] double cd(Vec3 force) const { return dot(drag, force); }
   [[nodiscard]] double cl(Vec3 force) const { return dot(lift, force); }
+  [[nodiscard]] double cm(Vec3 torque) const { return dot(pitch, torque); }
 };
 
 /// Returns one scale for each body.

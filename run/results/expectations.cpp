@@ -97,6 +97,8 @@ Summary outline_summary(const RunPlan& plan, const Monitors& monitors) {
   for (const std::string& name : port_names(job.flow)) summary.ports.push_back({name});
   for (const Body& body : job.flow.bodies)
     summary.bodies.push_back({.name = body.name, .statistics = BodyStatistics()});
+  for (int face = 0; face < 2 * summary.domain.dimensions; ++face)
+    if (has_wall_model(job.flow, job.flow.faces[face])) summary.walls.push_back({face});
   for (const Probe& probe : job.flow.probes)
     summary.probes.push_back({probe.name, probe.points, std::vector<FlowSample>(probe.points.size())});
   summary.statistics.emplace().ports.resize(summary.ports.size());

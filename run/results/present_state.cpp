@@ -27,7 +27,7 @@ std::vector<BodySummary> body_summaries(const RunPlan& plan, const Simulation& s
     const ForceScale& scale = plan.force_scales[number];
     bodies.push_back({body.name, simulation.geometry().bodies[number].volume, loads[number],
                       scale.cd(loads[number].force), scale.cl(loads[number].force), std::nullopt,
-                      has_coefficients(body, flow) && !is_sample});
+                      has_coefficients(body, flow) && !is_sample, scale.cm(loads[number].torque)});
   }
   return bodies;
 }
@@ -45,6 +45,7 @@ Summary present_state(const RunPlan& plan, Simulation& simulation, const FlowRec
                   .scaling = plan.scaling,
                   .state_hash = simulation.state_hash(),
                   .bodies = body_summaries(plan, simulation, record)};
+  summary.numerics.wall_model = has_wall_model(flow);
   if (status == RunStatus::diverged) {
     summary.totals = simulation.totals();
     summary.ports = measure_ports(simulation);

@@ -151,7 +151,11 @@ void add_flow_rows(std::vector<TableRow>& rows, const Summary& summary) {
   }
   const double speed = summary.scaling.reference_velocity,
                stress = summary.scaling.units.density * speed * speed;
-  if (summary.ports.size() > 1) {
+  // A free stream has no pressure drop, and what passes a far field has no verdict.
+  const auto is_result = [&](const std::string& path) {
+    return summary.trust.results.empty() || summary.trust.results.contains(path);
+  };
+  if (summary.ports.size() > 1 && is_result("flow.pressure_drop")) {
     add_judged("pressure drop",
                {{fmt::format("{:.6g} Pa", through_flow(summary.ports).pressure_drop), "flow.pressure_drop"}});
     if (means != nullptr && fluctuates(means->pressure_drop, std::max(stress, means->pressure_drop.mean)))
@@ -160,6 +164,7 @@ void add_flow_rows(std::vector<TableRow>& rows, const Summary& summary) {
   for (std::size_t number = 0; number < summary.ports.size(); ++number) {
     const PortFlow& port = summary.ports[number];
     const std::string prefix = "boundaries." + port.name;
+    if (!is_result(prefix + ".flow_rate")) continue;
     add_judged(port.name,
                {{fmt::format("flow rate {:.6g} m^{}/s", port.flow_rate, dimensions), prefix + ".flow_rate"},
                 {fmt::format("pressure {:.6g} Pa", port.pressure), prefix + ".pressure"}});

@@ -6,18 +6,23 @@
 #include <algorithm>
 #include <cmath>
 
+#include "setup/boundary_view.hpp"
+
 namespace ostro {
 namespace {
 
-Trust sound_results(const Summary& summary) {
+/// What passes a far field tells of the box and not of the flow, so it gets no verdict.
+Trust sound_results(const Summary& summary, const Case& flow) {
   std::vector<std::string> paths{"flow.mean_velocity", "flow.kinetic_energy"};
-  if (summary.ports.size() > 1) paths.emplace_back("flow.pressure_drop");
+  if (summary.ports.size() > 1 && !has_free_stream(flow)) paths.emplace_back("flow.pressure_drop");
   if (summary.permeability) paths.emplace_back("flow.permeability");
   if (summary.has_bulk_velocity())
     paths.insert(paths.end(), {"flow.driving_acceleration", "flow.pressure_gradient"});
-  for (const PortFlow& port : summary.ports)
+  for (const BoundaryView& port : boundaries_with(flow, &BoundaryKind::is_port)) {
+    if (port.kind->is_far_field()) continue;
     for (const char* quantity : {".flow_rate", ".pressure"})
       paths.push_back("boundaries." + port.name + quantity);
+  }
   for (const WallSummary& wall : summary.walls) paths.push_back(result_of_wall(wall));
   for (const ProbeSummary& probe : summary.probes) paths.push_back("probes." + probe.name);
   for (const ProfileSummary& profile : summary.profiles) paths.push_back("profiles." + profile.name);
@@ -159,7 +164,7 @@ std::vector<std::string> results_of_passages(const Summary& summary, const Case&
 }
 
 Trust judge_trust(const Summary& summary, const Evidence& evidence, Simulation& simulation) {
-  Trust trust = sound_results(summary);
+  Trust trust = sound_results(summary, evidence.job.flow);
   if (summary.status == RunStatus::diverged) {
     trust.doubt(Verdict::unsound, trust.all_paths(), "the flow diverged");
     return trust;

@@ -28,6 +28,9 @@ inline Verdict verdict_for(double value, double doubtful, double unsound) {
 }
 
 std::vector<std::string> results_of_body(const BodySummary& body);
+inline std::string result_of_wall(const WallSummary& wall) {
+  return std::string("boundaries.") + face_names.at(wall.face);
+}
 /// Returns the results that follow from the resistance of the passages. They are all those that the case does
 /// not prescribe, except the bodies'.
 std::vector<std::string> results_of_passages(const Summary& summary, const Case& flow);

@@ -8,6 +8,7 @@
 #include "geometry/sharp_edges.hpp"
 #include "run/results/trust_checks.hpp"
 #include "setup/advice/advice.hpp"
+#include "setup/boundary_layers.hpp"
 #include "solver/measure/resolution.hpp"
 
 namespace ostro {
@@ -30,21 +31,14 @@ class ResolutionCheck {
       : summary_(summary), evidence_(evidence), flow_(evidence.job.flow), trust_(trust) {}
 
   void check_walls(const WallUnits& units) {
-    const bool are_listed = summary_.bodies.size() <= most_listed_bodies;
-    double of_packing = 0;
-    for (std::size_t number = 0; number < flow_.bodies.size(); ++number) {
-      const BodySummary& body = summary_.bodies[number];
-      of_packing += units.bodies[number] / double(flow_.bodies.size());
-      if (!are_listed ||
-          (units.bodies[number] > layer_ && body.has_coefficients &&
-           is_sharp_and_bluff(flow_.bodies[number].shape, flow_.domain, flow_.reference.drag_direction)))
-        continue;
-      doubt_layer(units.bodies[number], "'" + body.name + "'", with_passages(results_of_body(body)));
+    const std::vector<BoundaryLayer> layers = boundary_layers(flow_, summary_.scaling);
+    const std::span of_bodies = std::span(layers).first(flow_.bodies.size());
+    if (of_bodies.size() <= most_listed_bodies) {
+      for (const BoundaryLayer& layer : of_bodies) check_body(layer, units.bodies[layer.wall]);
+    } else {
+      check_packing(of_bodies, units);
     }
-    if (!are_listed) doubt_layer(of_packing, "the bodies", with_passages({"bodies"}));
-    const auto* worst = std::ranges::max_element(units.faces);
-    doubt_layer(*worst, std::string("the wall ") + face_names.at(worst - units.faces.begin()),
-                with_passages({}));
+    check_faces(std::span(layers).subspan(of_bodies.size()), units);
   }
 
   void check_body_sizes() {
@@ -107,15 +101,85 @@ class ResolutionCheck {
     return paths;
   }
 
-  void doubt_layer(double wall_units, const std::string& surface, const std::vector<std::string>& paths) {
+  /// The slope of the velocity tells nothing where the fluid slips, so a modelled wall has its own y+.
+  [[nodiscard]] double body_units(const BoundaryLayer& layer, double of_slope) const {
+    return layer.has_model ? 2 * summary_.bodies[layer.wall].y_plus.mean : of_slope;
+  }
+
+  void check_body(const BoundaryLayer& layer, double of_slope) {
+    const BodySummary& body = summary_.bodies[layer.wall];
+    const double wall_units = body_units(layer, of_slope);
+    if (wall_units > layer_ && body.has_coefficients &&
+        is_sharp_and_bluff(flow_.bodies[layer.wall].shape, flow_.domain, flow_.reference.drag_direction))
+      return;
+    doubt_wall(wall_units, layer, with_passages(results_of_body(body)));
+  }
+
+  /// The first of the bodies stands for all.
+  void check_packing(std::span<const BoundaryLayer> layers, const WallUnits& units) {
+    double mean = 0;
+    for (const BoundaryLayer& layer : layers)
+      mean += body_units(layer, units.bodies[layer.wall]) / double(layers.size());
+    BoundaryLayer typical = layers.front();
+    typical.name = typical.has_model ? "each body" : "the bodies";
+    doubt_wall(mean, typical, with_passages({"bodies"}));
+  }
+
+  /// Of the faces with a model and of those without, the one with the most wall units stands for all.
+  void check_faces(std::span<const BoundaryLayer> layers, const WallUnits& units) {
+    const auto units_of = [&](const BoundaryLayer& layer) {
+      const auto face = int(layer.wall - flow_.bodies.size());
+      const auto wall = std::ranges::find(summary_.walls, face, &WallSummary::face);
+      return wall != summary_.walls.end() ? 2 * wall->y_plus.mean
+             : layer.has_model            ? 0
+                                          : units.faces.at(face);
+    };
+    for (const bool has_model : {false, true}) {
+      const BoundaryLayer* worst = nullptr;
+      for (const BoundaryLayer& layer : layers)
+        if (layer.has_model == has_model && (worst == nullptr || units_of(layer) > units_of(*worst)))
+          worst = &layer;
+      std::vector<std::string> paths;
+      if (has_model) std::ranges::transform(summary_.walls, std::back_inserter(paths), result_of_wall);
+      if (worst != nullptr) doubt_wall(units_of(*worst), *worst, with_passages(paths));
+    }
+  }
+
+  void doubt_wall(double wall_units, const BoundaryLayer& layer, const std::vector<std::string>& paths) {
     if (wall_units <= layer_) return;
+    layer.has_model ? doubt_model(layer, paths) : doubt_layer(wall_units, layer, paths);
+  }
+
+  void doubt_model(const BoundaryLayer& layer, const std::vector<std::string>& paths) {
+    if (!layer.is_turbulent && layer.finish.roughness == 0) {
+      return trust_.doubt(
+          Verdict::unsound, paths,
+          fmt::format("at Re {:g} the boundary layer on {} is laminar, so the wall model does not "
+                      "describe it; leave its wall_model to auto",
+                      layer.reynolds, layer.name));
+    }
+    if (const double lacking = layer.lacking_fineness(); lacking > 1) {
+      return trust_.doubt(Verdict::unsound, paths,
+                          fmt::format("{}, which is too coarse for the wall model; {}",
+                                      layer.describe_cells(), refine(2 * lacking)));
+    }
+    trust_.doubt(Verdict::doubtful, paths,
+                 fmt::format("the friction is modelled: {}. {}; a finer grid shows how much is left",
+                             layer.describe_cells(),
+                             layer.is_in_duct ? "On 30 cells a duct's friction is off by up to about 10 %"
+                                              : "On 130 cells a car's drag is still about 30 % too high"));
+  }
+
+  void doubt_layer(double wall_units, const BoundaryLayer& layer, const std::vector<std::string>& paths) {
     // An unresolved slope is too low, and steepens as the cells shrink.
     const double cells = layer_ / wall_units;
     trust_.doubt(
         verdict_for(wall_units, layer_, 2 * layer_), paths,
         fmt::format("the viscous part of the boundary layer on {} is at most {:.2g} cells thick, so its "
                     "friction and separation are not resolved; {}",
-                    surface, cells, refine(1 / (cells * cells))));
+                    layer.name, cells,
+                    (layer.needs_model() ? wall_model_remedy(flow_, layer) + ", or " : "") +
+                        refine(1 / (cells * cells))));
   }
 
   const Summary& summary_;

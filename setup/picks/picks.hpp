@@ -9,11 +9,17 @@ namespace ostro {
 inline constexpr int most_caution = 3;
 
 /// Sets each choice that Numerics::automatic names, and lists it in Numerics::picks. Each degree of caution
-/// halves the time step. The first also takes the robust collision, and the second an eddy viscosity.
+/// halves the time step. The first also takes the robust collision, the second an eddy viscosity, and
+/// the third cumulants in place of stored moments.
 void pick_numerics(Case& flow, int caution = 0);
 
 /// Adds a pick to the list, in place of any of the same key.
 void note_pick(Numerics& numerics, Pick pick);
+
+/// The value of numerics.les.model.
+inline const char* les_model_name(const Numerics& numerics) {
+  return !numerics.smagorinsky ? "none" : numerics.is_vreman ? "vreman" : "smagorinsky";
+}
 
 inline constexpr std::array<const char*, 3> outlet_names{"fixed", "quiet_start", "absorbing"};
 inline constexpr double usual_smagorinsky_constant = 0.1;

@@ -15,6 +15,8 @@ namespace {
 // The default time step is the longest that keeps all of these.
 constexpr double default_lattice_velocity = 0.05;
 constexpr double default_peak_lattice_velocity = 0.1;
+/// With a wall model, whose own error is far above that of compressibility at these speeds.
+constexpr double modelled_lattice_velocity = 0.08, modelled_peak_lattice_velocity = 0.15;
 constexpr double default_largest_tau = 1;
 constexpr double default_density_variation = 0.01;
 /// The phase that a pulse gains while sound crosses the passages. The flow's error is half its square.
@@ -29,17 +31,19 @@ double time_step_for_tau(const Case& flow, double tau) {
 
 StepLimit longest_time_step(const Case& flow, const FlowEstimate& estimate) {
   const double spacing = flow.domain.spacing;
-  StepLimit limit{default_lattice_velocity * spacing / estimate.reference_velocity,
-                  fmt::format("the reference velocity moves {:g} cells a step", default_lattice_velocity)};
+  const bool is_modelled = has_wall_model(flow);
+  const double usual_speed = is_modelled ? modelled_lattice_velocity : default_lattice_velocity;
+  const double peak_speed = is_modelled ? modelled_peak_lattice_velocity : default_peak_lattice_velocity;
+  StepLimit limit{usual_speed * spacing / estimate.reference_velocity,
+                  fmt::format("the reference velocity moves {:g} cells a step", usual_speed)};
   const auto heed = [&](double time_step, const std::string& reason, bool is_by_tau = false) {
     if (time_step < 0.999 * limit.time_step) limit = {time_step, reason, is_by_tau};
   };
   heed(time_step_for_tau(flow, default_largest_tau) * (flow.viscosity / viscosity_range(flow)[1]),
        "a longer step would smear a flow this slow", !flow.viscosity_field);
   if (const double peak = estimate.peak_velocity; peak > 0) {
-    heed(default_peak_lattice_velocity * spacing / peak,
-         fmt::format("the fastest flow, about {:.2g} m/s, stays at {:g} cells a step", peak,
-                     default_peak_lattice_velocity));
+    heed(peak_speed * spacing / peak,
+         fmt::format("the fastest flow, about {:.2g} m/s, stays at {:g} cells a step", peak, peak_speed));
   }
   if (const double span = std::max(estimate.pressure_span, estimate.expected_pressure); span > 0) {
     heed(spacing * std::sqrt(default_density_variation * flow.density / (3 * span)),

@@ -14,7 +14,8 @@ namespace {
 constexpr double most_sampled_cells = 1 << 18;
 constexpr int sampled_image_layers = 24, sampled_rows_of_a_layer = 32, most_sampled_columns = 4096;
 
-GeometryCounts tally_links(std::span<const Body> bodies, const Voxelization& geometry, double weight) {
+GeometryCounts tally_links(const Case& flow, std::span<const Body> bodies, const Voxelization& geometry,
+                           double weight) {
   std::vector<double> by_body(bodies.size());
   for (const CutLink& link : geometry.links) by_body[link.body] += weight;
   GeometryCounts counts;
@@ -22,6 +23,7 @@ GeometryCounts tally_links(std::span<const Body> bodies, const Voxelization& geo
     const Body& body = bodies[number];
     counts.cut_links += by_body[number];
     if (body.velocity != Vec3{} || body.spin != Vec3{}) counts.sliding_links += by_body[number];
+    if (has_wall_model(flow, body)) counts.modelled_links += by_body[number];
     if (body.is_image()) counts.image_links += by_body[number];
     counts.links_of_largest_body = std::max(counts.links_of_largest_body, by_body[number]);
   }
@@ -31,8 +33,9 @@ GeometryCounts tally_links(std::span<const Body> bodies, const Voxelization& geo
 double cell_count(Int3 cells) { return double(cells.x) * cells.y * cells.z; }
 
 /// A coarser grid has about the same share of fluid, and its links go with the area of the surfaces.
-GeometryCounts sample_shapes(const Domain& domain, std::span<const Body> bodies,
+GeometryCounts sample_shapes(const Case& flow, std::span<const Body> bodies,
                              std::span<const Int3> velocities) {
+  const Domain& domain = flow.domain;
   Domain coarse = domain;
   for (double factor = 1; cell_count(coarse.cells) > most_sampled_cells;) {
     factor *= 1.1;
@@ -43,7 +46,8 @@ GeometryCounts sample_shapes(const Domain& domain, std::span<const Body> bodies,
   try {
     const Voxelization geometry = voxelize(coarse, bodies, velocities);
     const double cells_in_one = cell_count(domain.cells) / cell_count(coarse.cells);
-    GeometryCounts counts = tally_links(bodies, geometry, cells_in_one * domain.spacing / coarse.spacing);
+    GeometryCounts counts =
+        tally_links(flow, bodies, geometry, cells_in_one * domain.spacing / coarse.spacing);
     counts.porosity = 1 - double(geometry.solid_cells) / cell_count(coarse.cells);
     return counts;
   } catch (const Error&) {  // The bodies are too fine for this grid, or the set-up will refuse them.
@@ -102,29 +106,34 @@ GeometryCounts GeometryCounts::refined(double factor, int dimensions) const {
           area * sliding_links,
           area * image_links,
           area * links_of_largest_body,
-          remembers_curvature};
+          remembers_curvature,
+          area * modelled_links};
 }
 
 GeometryCounts sample_geometry(const Case& flow) {
   const std::vector<Int3> velocities = lattice_velocities(flow.numerics.lattice);
   std::vector<Body> shapes = flow.bodies;
   std::erase_if(shapes, std::mem_fn(&Body::is_image));
-  GeometryCounts counts = shapes.empty() ? GeometryCounts{} : sample_shapes(flow.domain, shapes, velocities);
+  GeometryCounts counts = shapes.empty() ? GeometryCounts{} : sample_shapes(flow, shapes, velocities);
   for (const Body& body : flow.bodies) {
     if (!body.is_image()) continue;
     // Each body hides the other's walls where it is solid.
     const GeometryCounts image = sample_image(flow.domain, body, velocities);
     const double seen = image.cut_links * counts.porosity;
-    counts = {counts.porosity * image.porosity, counts.cut_links * image.porosity + seen,
-              counts.sliding_links * image.porosity, counts.image_links * image.porosity + seen,
-              std::max(counts.links_of_largest_body, image.cut_links)};
+    counts = {counts.porosity * image.porosity,
+              counts.cut_links * image.porosity + seen,
+              counts.sliding_links * image.porosity,
+              counts.image_links * image.porosity + seen,
+              std::max(counts.links_of_largest_body, image.cut_links),
+              false,
+              counts.modelled_links * image.porosity};
   }
   counts.remembers_curvature = has_parabolic_walls(flow, counts);
   return counts;
 }
 
 GeometryCounts count_geometry(const Case& flow, const Voxelization& geometry) {
-  GeometryCounts counts = tally_links(flow.bodies, geometry, flow.execution.ranks->count());
+  GeometryCounts counts = tally_links(flow, flow.bodies, geometry, flow.execution.ranks->count());
   counts.porosity = 1 - double(geometry.solid_cells) / cell_count(flow.domain.cells);
   counts.remembers_curvature = has_parabolic_walls(flow, counts);
   return counts;

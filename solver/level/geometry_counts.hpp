@@ -14,6 +14,7 @@ struct GeometryCounts {
   double image_links = 0;    ///< Those of them on an image, whose walls lie half-way along the links.
   double links_of_largest_body = 0;
   bool remembers_curvature = false;  ///< Whether the wall rule keeps a value for each interpolated link.
+  double modelled_links = 0;         ///< Those of the cut links on bodies that have a wall model.
 
   /// On a grid with `factor` times as many cells along each axis.
   [[nodiscard]] GeometryCounts refined(double factor, int dimensions) const;

@@ -88,7 +88,7 @@ TEST(Plan, WarnsOfAveragesWithoutSamples) {
   const auto warning = [](const Overrides& overrides) {
     return load_text(channel_case, overrides).warnings.at(0);
   };
-  EXPECT_TRUE(mentions(warning({"statistics.every=1"}), "nothing is averaged"));
+  EXPECT_TRUE(mentions(warning({"statistics.every=1", "output.surfaces=false"}), "nothing is averaged"));
   EXPECT_TRUE(
       mentions(warning({"run.until=5", "statistics.from=6", "output.fields=mean_velocity"}), "no samples"));
   EXPECT_TRUE(mentions(

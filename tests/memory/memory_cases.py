@@ -52,6 +52,18 @@ def double_precision(folder: Path, cells: int) -> Case:
     return {**tunnel(folder, cells), "numerics": {"precision": "fp64", "collision": "cumulant"}}
 
 
+def wall_model(folder: Path, cells: int) -> Case:
+    """It runs long enough for a sample of the surface's means."""
+    case = tunnel(folder, cells)
+    return {
+        **case,
+        "fluid": {"viscosity": 1e-7},
+        "boundaries": {**case["boundaries"], "z_min": "wall"},
+        "bodies": [{**BALL, "radius": 0.25}],
+        "statistics": {"every_steps": 2},
+    }
+
+
 def blocks(folder: Path, cells: int) -> Case:
     return {**tunnel(folder, cells), "execution": {"blocks": [2, 2, 2], "steps_per_pass": 3}}
 
@@ -143,5 +155,5 @@ Maker = Callable[[Path, int], Case]
 QUICK: list[Maker] = [averages, potential_start, tight_rock]
 OTHERS: list[Maker] = [
     *(cavity, tunnel, warm_start, eddies, half_precision, double_precision, blocks, force_field),
-    *(plane, stream_function, pipe, spinning_ball, many_balls, mesh, loose_rock),
+    *(plane, stream_function, pipe, spinning_ball, many_balls, mesh, loose_rock, wall_model),
 ]

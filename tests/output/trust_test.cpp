@@ -56,11 +56,24 @@ TEST(Trust, ARightDropIsSound) {
 }
 
 TEST(Trust, AnUnresolvedWallSpoilsTheDropButNotTheGivenFlow) {
-  const Summary summary =
-      judged(blown_channel, {"parameters.Re=50000", "boundaries.x_min.velocity=[1, 0]", "run={until: 20}"});
+  const Summary summary = judged(blown_channel, {"parameters.Re=50000", "boundaries.x_min.velocity=[1, 0]",
+                                                 "run={until: 20}", "numerics.wall_model=none"});
+  EXPECT_TRUE(blames(summary, "set numerics.wall_model to log_law", "flow.pressure_drop"));
   EXPECT_EQ(summary.trust.results.at("flow.pressure_drop"), Verdict::unsound);
   EXPECT_TRUE(blames(summary, "boundary layer", "flow.pressure_drop"));
   EXPECT_EQ(summary.trust.results.at("boundaries.x_min.flow_rate"), Verdict::sound);
+}
+
+TEST(Trust, AModelledWallIsJudgedByTheCellsAcrossItsDuct) {
+  const auto on = [](const char* grid) {
+    return judged(blown_channel,
+                  {"parameters.Re=50000", "boundaries.x_min.velocity=[1, 0]", "run={until: 20}", grid});
+  };
+  const Summary coarse = on("domain.spacing=1 / 12"), fine = on("domain.spacing=1 / 30");
+  EXPECT_TRUE(blames(coarse, "12 cells across, which is too coarse", "flow.pressure_drop"));
+  EXPECT_EQ(coarse.trust.results.at("boundaries.y_min"), Verdict::unsound);
+  EXPECT_TRUE(blames(fine, "the friction is modelled", "flow.pressure_drop")) << summary_text(fine);
+  EXPECT_FALSE(blames(fine, "boundary layer", "flow.pressure_drop"));
 }
 
 TEST(Trust, ASharpBodyIsNotDoubtedWithARoundOne) {

@@ -40,9 +40,13 @@ TEST(Operators, WarnOfWhatACoarseGridNeedsAtItsBoundaries) {
   EXPECT_TRUE(warnings_on_turbulence("cavity_2d",
                                      {"numerics={collision: cumulant, les: none}", "fluid.viscosity=1e-6"})
                   .starts_with("boundaries.y_max"));
-  EXPECT_EQ(warnings_on_turbulence("turbulent_channel", {}), "");
-  EXPECT_NE(warnings_on_turbulence("turbulent_channel", {"parameters.Re_tau=2000"}).find("41.7 wall units"),
-            std::string::npos);
+  const auto on_walls = [](const char* setting) {
+    const Case flow = shipped_case("turbulent_channel", {setting}).flow;
+    const Scaling scaling = derive_scaling(flow);
+    return advise_on_wall_models(flow, scaling, boundary_layers(flow, scaling));
+  };
+  EXPECT_TRUE(on_walls("parameters.Re_tau=180").empty());
+  EXPECT_NE(on_walls("parameters.Re_tau=2000").at(0).find("42 wall units"), std::string::npos);
 }
 
 TEST(Operators, SurviveTheShearLayerThatBgkDoesNot) {

@@ -1,0 +1,55 @@
+// The sites at which a run follows the stresses through time, with fits that it makes only once.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "io/surface/wall_survey.hpp"
+#include "setup/case.hpp"
+
+namespace ostro {
+
+/// The sites are those of each body's surface, and then a spread over the faces that have a wall model. The
+/// constructor and measure() are collective, and all ranks get the same.
+class FollowedWalls {
+ public:
+  /// The numbers that each site has: its pressure, the three of its shear, and y+.
+  static constexpr std::size_t site_values = 5;
+
+  /// It keeps no reference to the simulation, so it serves any of the same case.
+  FollowedWalls(const Simulation& simulation, bool with_bodies);
+
+  [[nodiscard]] std::size_t values() const { return site_values * wetted_.size(); }
+  /// Returns the numbers of the present step.
+  [[nodiscard]] std::vector<double> measure(Simulation& simulation) const;
+
+  // These two take such numbers, or their means.
+
+  /// Returns a stress for each point of the body's surface.
+  [[nodiscard]] std::vector<WallStress> on_surface(const Case& flow, std::size_t body,
+                                                   const BodySurface& surface,
+                                                   std::span<const double> numbers) const;
+  /// Returns the figures of each wall, of which only the faces' are set.
+  [[nodiscard]] std::vector<WallFigures> on_faces(const Case& flow, std::span<const double> numbers) const;
+
+ private:
+  struct FollowedBody {
+    std::size_t first_site = 0;
+    std::vector<std::uint32_t> points;  ///< Of its surface, one for each site.
+  };
+
+  void add_body(const Simulation& simulation, const FluidFinder& finder, std::size_t number);
+  void add_sites(const Simulation& simulation, const FluidFinder& finder, std::span<const WallSite> sites);
+  [[nodiscard]] WallStress stress_at(std::size_t site, std::span<const double> numbers) const;
+
+  std::vector<FollowedBody> bodies_;
+  WallSpread faces_;
+  std::vector<std::uint8_t> wetted_;  ///< For each site.
+
+  // These are of the sites in this rank's share.
+  WallGauges gauges_;
+  std::vector<WallSite> own_sites_;
+  std::vector<std::size_t> own_numbers_;
+};
+
+}  // namespace ostro
