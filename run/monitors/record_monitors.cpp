@@ -40,7 +40,9 @@ void PortsMonitor::report(Simulation& /*simulation*/, const FlowRecord& record, 
 }
 
 void PermeabilityMonitor::prepare(Simulation& simulation) {
-  if (plan_.review.has_open_path && !settling_.rhythm()) permeameter_.emplace(simulation);
+  // A turbulent duct does not follow Darcy's law.
+  if (plan_.review.has_open_path && !settling_.rhythm() && !plan_.scaling.periodic.needs_eddies)
+    permeameter_.emplace(simulation);
 }
 
 void PermeabilityMonitor::measure(Simulation& simulation, FlowRecord& record) {

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "backend/registry.hpp"
 #include "tests/engine/outcome.hpp"
 #include "tests/support/thread_ranks.hpp"
 
@@ -12,13 +11,19 @@ namespace {
 /// Returns a ball in a stream at Re 60, or a forced flow between walls that has no obstacle to put an eddy
 /// behind.
 Case nudged_case(unsigned seed) {
-  const int dimensions = seed % 2 == 0 ? 2 : 3;
+  // Seeds take 2D and 3D in turn, if the build has both, and spread over the schemes.
+  std::vector<Numerics> schemes = built_schemes();
+  const auto is_passed_over = [&](const Numerics& scheme) {
+    return (scheme.lattice == "D2Q9") != (seed % 2 == 0);
+  };
+  if (!std::ranges::all_of(schemes, is_passed_over)) std::erase_if(schemes, is_passed_over);
+  const Numerics& scheme = schemes[seed / 2 * std::size_t{7} % schemes.size()];
+  const int dimensions = scheme.lattice == "D2Q9" ? 2 : 3;
   Case flow{.domain = {dimensions, {40, 18, dimensions == 3 ? 16 : 1}, {}, 1, {true, false, dimensions == 3}},
             .viscosity = 0.01,
             .reference = {.velocity = 0.1, .length = 6}};
-  flow.numerics = {.lattice = dimensions == 2 ? "D2Q9" : "D3Q19",
-                   .precision = std::array{"fp32", "fp64", "fp16"}.at(seed % 3),
-                   .time_step = 1};
+  flow.numerics = scheme;
+  flow.numerics.time_step = 1;
   flow.faces[2].type = flow.faces[3].type = BoundaryType::wall;
   flow.initial_velocity[0] = 0.03;
   flow.acceleration[0] = 1e-5;
