@@ -44,6 +44,7 @@ struct WallNode {
   std::uint8_t fragment = 0;  ///< It is 0 for the node in the grid, and at most 3.
   CellStep parent;
   std::uint32_t volume = 0;
+  float lag = 0;  ///< The share of its last velocity that the node keeps in a step.
   /// For each face of the domain, the share of a cell with which the node touches it.
   std::array<std::uint16_t, 6> face_shares{};
   std::vector<PopulationShare> arrivals;  ///< They are in the order of their directions.

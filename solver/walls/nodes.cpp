@@ -43,6 +43,14 @@ WallNode node_without_points(const Band& band, Int3 cell) {
   return node;
 }
 
+/// Bounce-back from a sliding wall amplifies a short wave that changes its sign at each step, the more so the
+/// narrower the passage is. A lag of the velocity damps that wave, and changes no steady flow. `trapped` is
+/// the share of the node that bounces both ways along some line.
+float lag_for(double trapped) {
+  constexpr double on_open_wall = 1.0 / 16, in_gap = 0.5;
+  return float(on_open_wall + (in_gap - on_open_wall) * trapped * trapped);
+}
+
 class NodeMaker {
  public:
   NodeMaker(const Band& band, const WallHats& hats, BandCell& own, std::size_t number)
@@ -89,6 +97,7 @@ class NodeMaker {
       }
     }
     node.arrivals.shrink_to_fit();
+    node.lag = lag_for(trapped_share(part));
 
     node.bounces.reserve(std::ranges::count(own_.bounces, node.fragment, &Bounce::fragment));
     std::ranges::copy_if(own_.bounces, std::back_inserter(node.bounces),
@@ -114,6 +123,19 @@ class NodeMaker {
       total += share;
     }
     return total;
+  }
+
+  [[nodiscard]] double trapped_share(int part) const {
+    const auto is_free = [&](int direction) { return routes_[direction].kind == Route::Kind::given; };
+    const auto leaving = [&](int direction) {
+      return routes_[direction].step == Int3{} ? PointSet{} : open_[direction];
+    };
+    int most = 0;
+    for (int direction = 1; direction < directions_; direction += 2) {
+      if (is_free(direction) || is_free(direction + 1)) continue;
+      most = std::max(most, (own_.parts[part] - leaving(direction) - leaving(direction + 1)).count());
+    }
+    return double(most) / own_.parts[part].count();
   }
 
   /// `kept` is the share that does not leave the node.
