@@ -23,13 +23,13 @@ std::span<const BoundaryKind> boundary_kinds() {
        .suits_opening = true,
        .rule = LinkRule::velocity,
        .prescribed = Prescribed::velocity,
-       .further_keys = {"profile"}},
+       .further_keys = {"profile", "turbulence"}},
       {.type = BoundaryType::flow_rate,
        .name = "flow_rate",
        .suits_opening = true,
        .rule = LinkRule::velocity,
        .prescribed = Prescribed::flow_rate,
-       .further_keys = {"profile"}},
+       .further_keys = {"profile", "turbulence"}},
       {.type = BoundaryType::pressure,
        .name = "pressure",
        .suits_face = true,
@@ -43,6 +43,11 @@ std::span<const BoundaryKind> boundary_kinds() {
        .prescribed = Prescribed::pressure,
        .further_keys = {"sponge"},
        .is_outflow = true},
+      {.type = BoundaryType::far_field,
+       .name = "far_field",
+       .suits_face = true,
+       .rule = LinkRule::far_field,
+       .prescribed = Prescribed::velocity},
   };
   return kinds;
 }
@@ -51,6 +56,7 @@ bool BoundaryKind::is_wall() const { return rule == LinkRule::interpolated_wall;
 bool BoundaryKind::is_slip() const { return rule == LinkRule::specular; }
 bool BoundaryKind::is_inlet() const { return rule == LinkRule::velocity; }
 bool BoundaryKind::holds_pressure() const { return rule == LinkRule::pressure; }
+bool BoundaryKind::is_far_field() const { return rule == LinkRule::far_field; }
 
 std::string_view BoundaryKind::value_key() const {
   constexpr std::array keys{"", "velocity", "flow_rate", "pressure"};

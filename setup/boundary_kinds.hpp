@@ -13,7 +13,7 @@ namespace ostro {
 
 enum class LinkRule : std::uint8_t;  // See boundary/link.hpp.
 
-enum class BoundaryType { wall, slip, periodic, velocity, flow_rate, pressure, outflow };
+enum class BoundaryType { wall, slip, periodic, velocity, flow_rate, pressure, outflow, far_field };
 
 /// The value of a face or an opening that drives its links.
 enum class Prescribed { nothing, velocity, flow_rate, pressure };
@@ -40,8 +40,15 @@ struct BoundaryKind {
   /// Whether it prescribes the flow through it, whichever way that goes.
   [[nodiscard]] bool is_inlet() const;
   [[nodiscard]] bool holds_pressure() const;
+  /// Whether an undisturbed stream at a gauge pressure of 0 lies beyond it. Fluid may enter or leave
+  /// anywhere.
+  [[nodiscard]] bool is_far_field() const;
+  /// Whether its value is a flow, which it prescribes or which passes beyond it.
+  [[nodiscard]] bool brings_flow() const { return is_inlet() || is_far_field(); }
+  /// Whether it lets out whatever arrives, and so fixes the level of the pressure.
+  [[nodiscard]] bool is_open() const { return holds_pressure() || is_far_field(); }
   /// Whether fluid may cross it. A port's flow rate and pressure are reported.
-  [[nodiscard]] bool is_port() const { return is_inlet() || holds_pressure(); }
+  [[nodiscard]] bool is_port() const { return is_inlet() || is_open(); }
   [[nodiscard]] bool is_impermeable() const { return is_wall() || is_slip(); }
 
   [[nodiscard]] bool suits(BoundaryPlace place) const {

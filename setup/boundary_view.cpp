@@ -17,6 +17,7 @@ BoundaryView boundary_of(const Case& flow, std::size_t number) {
   const auto take_value = [&](const auto& boundary) {
     view.kind = &boundary.kind();
     view.waveform = &boundary.waveform;
+    if (boundary.turbulence && boundary.turbulence->intensity > 0) view.turbulence = &*boundary.turbulence;
     if (view.kind->prescribed == Prescribed::velocity) view.value = boundary.velocity;
     if (view.kind->prescribed == Prescribed::pressure) view.value = {&boundary.pressure, 1};
   };
@@ -35,6 +36,11 @@ BoundaryView boundary_of(const Case& flow, std::size_t number) {
   view.normal = opening.normal;
   view.opening = &opening;
   return view;
+}
+
+bool has_free_stream(const Case& flow) {
+  return std::ranges::any_of(flow.faces,
+                             [](const Face& face) { return face.kind().is_far_field() && face.moves(); });
 }
 
 std::vector<BoundaryView> boundaries_with(const Case& flow, bool (BoundaryKind::*trait)() const) {

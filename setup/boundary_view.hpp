@@ -19,7 +19,8 @@ struct BoundaryView {
   /// What its kind prescribes: the three components of a velocity, one pressure or flow rate, or nothing.
   std::span<const Expression> value;
   const Waveform* waveform = nullptr;
-  const Opening* opening = nullptr;  ///< Null for a face.
+  const Opening* opening = nullptr;             ///< Null for a face.
+  const InletTurbulence* turbulence = nullptr;  ///< Null unless it lets eddies in.
 
   /// Its section in the case file.
   [[nodiscard]] std::string key() const { return (opening != nullptr ? "openings." : "boundaries.") + name; }
@@ -29,6 +30,9 @@ BoundaryView boundary_of(const Case& flow, std::size_t number);
 
 /// The faces and then the openings that have the trait.
 std::vector<BoundaryView> boundaries_with(const Case& flow, bool (BoundaryKind::*trait)() const);
+
+/// Whether a stream passes beyond any far-field face.
+bool has_free_stream(const Case& flow);
 
 Vec3 center_of_domain(const Domain& domain);
 Vec3 center_of_face(const Domain& domain, int face);

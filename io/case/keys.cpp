@@ -117,7 +117,7 @@ Row& add_wall_finish(Row& row) {
 
 Row turbulence_rows() {
   return Row("turbulence", section, "synthetic eddies in the inflow").shorthand("intensity")
-      .with(Row("intensity", number, "the root-mean-square of each component over the mean speed, such as 5%; 0 for none").within(0, 0.5).required().derived())
+      .with(Row("intensity", number, "the root-mean-square of each component over the mean speed, such as 5%").within(0, 0.5).words("none").required().derived())
       .with(Row("length", number, "the eddies' integral scale", metres).positive().derived())
       .with(Row("seed", count, "the same seed gives the same eddies").within(0, 1e15).by_default("1").derived());
 }

@@ -28,6 +28,14 @@ Waveform read_waveform(const CaseNode& section, Reading& reading) {
   return waveform;
 }
 
+std::optional<InletTurbulence> read_turbulence(const CaseNode& section) {
+  if (!section["intensity"].exists()) return std::nullopt;
+  InletTurbulence turbulence{.intensity = section["intensity"].number(),
+                             .seed = std::uint64_t(section["seed"].number())};
+  if (section["length"].valid) turbulence.length = section["length"].number();
+  return turbulence;
+}
+
 /// A word that names no kind has been reported already, and `fallback` stands in for it.
 const BoundaryKind& kind_given(const CaseNode& boundary, BoundaryType fallback) {
   const BoundaryKind* kind = boundary_kind_named(boundary["type"].word());
@@ -42,7 +50,8 @@ Face read_face(const CaseNode& node, int axis, const std::optional<Domain>& doma
             .sponge = node["sponge"].number(),
             .where = node.where};
   face.finish = read_wall_finish(node);
-  if (face.kind().is_inlet() && !node["velocity"].exists()) {
+  face.turbulence = read_turbulence(node["turbulence"]);
+  if (face.kind().brings_flow() && !node["velocity"].exists()) {
     reading.faults.add(node.where,
                        fmt::format("a {0} face needs its 'velocity', as in {{type: {0}, velocity: [...]}}",
                                    face.kind().name));
@@ -71,7 +80,8 @@ Opening read_opening(const CaseNode& node, const std::optional<Domain>& domain, 
                   .pressure = node["pressure"].value,
                   .profile = node["profile"].word() == "parabolic" ? Profile::parabolic : Profile::uniform,
                   .waveform = read_waveform(node, reading),
-                  .where = node.where};
+                  .where = node.where,
+                  .turbulence = read_turbulence(node["turbulence"])};
   if (std::ranges::find(face_names, opening.name) != face_names.end()) {
     reading.faults.add(node["name"].where, "is the name of a face of the domain; choose another");
   }

@@ -44,7 +44,7 @@ std::vector<std::string> accuracy_warnings(const Case& flow, const Scaling& scal
         "incompressible and pressures and forces may be off; {}",
         100 * totals.density_variation, remedy(totals.density_variation, 0.03)));
   }
-  const bool pressure_is_set = any_boundary(flow, &BoundaryKind::holds_pressure);
+  const bool pressure_is_set = any_boundary(flow, &BoundaryKind::is_open);
   if (!pressure_is_set && std::abs(totals.mass_drift) > 1e-3) {
     const char* cure =
         !ports.empty() ? "the inflows and outflows do not balance: set the type of one to pressure"

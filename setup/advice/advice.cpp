@@ -9,6 +9,7 @@
 #include "geometry/placement.hpp"
 #include "geometry/point_stencil.hpp"
 #include "setup/advice/fluid_regions.hpp"
+#include "setup/advice/inlet_advice.hpp"
 #include "setup/advice/narrow_cells.hpp"
 #include "setup/advice/turbulence.hpp"
 #include "setup/boundary_view.hpp"
@@ -40,6 +41,7 @@ class Adviser {
     check_boundary_layer(layers);
     std::ranges::move(advise_on_wall_models(flow_, scaling_, layers), std::back_inserter(review_.warnings));
     std::ranges::move(advise_on_turbulence(flow_, scaling_), std::back_inserter(review_.warnings));
+    std::ranges::move(advise_on_inlets(flow_), std::back_inserter(review_.warnings));
     check_precision();
     check_ports();
     check_blockage();

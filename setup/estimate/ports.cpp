@@ -34,7 +34,7 @@ void set_value(Port& port, bool uses_time, std::function<double(double)> value) 
   port.plain_value = uses_time ? std::move(value) : [constant = value(0)](double) { return constant; };
 }
 
-Port port_of(const Case& flow, const BoundaryView& boundary, const Hydrostatics& still) {
+Port prescribed_port(const Case& flow, const BoundaryView& boundary, const Hydrostatics& still) {
   const Domain& domain = flow.domain;
   const Opening* opening = boundary.opening;
   Port port{.boundary = boundary,
@@ -106,6 +106,15 @@ std::vector<double> turning_times(const std::function<double(double)>& value, do
   return times;
 }
 
+Port port_of(const Case& flow, const BoundaryView& boundary, const Hydrostatics& still) {
+  Port port = prescribed_port(flow, boundary, still);
+  if (!boundary.kind->is_far_field() || time_course_of(flow.domain, port).peak > 0) return port;
+  port.holds_pressure = true;
+  port.waveform = {};
+  set_value(port, false, [](double) { return 0.0; });
+  return port;
+}
+
 std::vector<Port> ports_of(const Case& flow, const Hydrostatics& still) {
   std::vector<Port> ports;
   for (const BoundaryView& boundary : boundaries_with(flow, &BoundaryKind::is_port))
@@ -116,7 +125,8 @@ std::vector<Port> ports_of(const Case& flow, const Hydrostatics& still) {
 Outlets treatment_of(const Port& port, const Case& flow, const FlowEstimate& estimate) {
   const Outlets outlets = flow.numerics.outlets;
   // Where a pressure difference drives the flow, an outlet that yields would hold it back.
-  if (!port.holds_pressure || (estimate.is_driven_by_pressure && outlets != Outlets::absorbing))
+  if (!port.boundary.kind->holds_pressure() ||
+      (estimate.is_driven_by_pressure && outlets != Outlets::absorbing))
     return Outlets::fixed;
   if (!port.boundary.kind->is_outflow) return outlets;
   // In a duct or behind a steady wake only the start makes sound, and to go on yielding would hold the

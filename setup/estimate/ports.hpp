@@ -27,6 +27,8 @@ struct Port {
   [[nodiscard]] int axis() const { return int(boundary.number / 2); }
 };
 
+/// A far field counts as an inlet if its stream enters, and else as a port that holds a pressure of 0.
+Port port_of(const Case& flow, const BoundaryView& boundary, const Hydrostatics& still);
 std::vector<Port> ports_of(const Case& flow, const Hydrostatics& still);
 
 /// What a port does about sound. One that holds no pressure is fixed.

@@ -15,6 +15,13 @@ constexpr double magic_for_eddies = 1.0 / 12;
 /// The least that a case may give.
 constexpr double least_magic = 1e-8;
 
+/// A stream that enters by a far field holds to a cell Reynolds number of 5 with 3/16, and to 8 with 0.08.
+double magic_for_far_field(double cell_reynolds) {
+  constexpr double onset = 5;
+  const double ratio = onset / std::max(cell_reynolds, onset);
+  return usual_magic * ratio * ratio;
+}
+
 }  // namespace
 
 double magic_for_port(double cell_reynolds) {
@@ -35,7 +42,11 @@ MagicChoice default_magic(const Case& flow, double tau, double cell_reynolds) {
   const bool has_port = any_boundary(flow, &BoundaryKind::is_port);
   const double least =
       std::max(round_to_digits(least_default_magic(numerics.collision, tau), 3), least_magic);
-  const double falling = round_to_digits(magic_for_port(cell_reynolds), 4);
+  const bool has_far_field = any_boundary(flow, &BoundaryKind::is_far_field);
+  const double falling =
+      round_to_digits(std::min(magic_for_port(cell_reynolds),
+                               has_far_field ? magic_for_far_field(cell_reynolds) : usual_magic),
+                      4);
   if (is_robust(numerics.collision) && (has_port || !flow.bodies.empty()))
     return {least, "an odd rate of 1 keeps ports and curved walls stable"};
   const bool is_ruled_by_magic =

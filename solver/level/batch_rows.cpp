@@ -7,7 +7,7 @@ namespace ostro {
 BatchRows::BatchRows(Device& device, Ranks& ranks, const Boundaries& boundaries, std::size_t probe_cells)
     : device_(&device), ranks_(&ranks) {
   constexpr std::size_t most_steps = 240, most_bytes = 16 << 20;
-  const std::size_t signals = boundaries.signals().size(), tallies = boundaries.tally_count();
+  const std::size_t signals = boundaries.signals().columns(), tallies = boundaries.tally_count();
   const std::size_t row_bytes =
       signals * sizeof(double) + tallies * sizeof(Tally) + probe_cells * sizeof(Moments<double>);
   const std::size_t steps = std::clamp<std::size_t>(most_bytes / std::ranges::max(ranks.each(row_bytes)),
@@ -16,6 +16,8 @@ BatchRows::BatchRows(Device& device, Ranks& ranks, const Boundaries& boundaries,
   forces_ = {device, steps};
   tallies_ = {device, steps * tallies};
   probes_ = {device, steps * probe_cells};
+  if (const std::vector<const InletEddies*> inlets = boundaries.inlet_eddies(); !inlets.empty())
+    eddies_.emplace(device, inlets, steps, boundaries.signals().size());
   first_ = {signals_.data(), forces_.data(), tallies_.data(), probes_.data(),
             int(signals),    int(tallies),   int(probe_cells)};
 }
@@ -24,17 +26,20 @@ BatchRows::BatchRows(Device& device, Ranks& ranks, const Boundaries& boundaries,
 void BatchRows::upload_inputs(const Boundaries& boundaries, const Fluid& fluid, double time_step,
                               std::int64_t done, int steps) {
   if (steps <= constant_rows_) return;
-  const std::size_t count = first_.signal_count;
-  std::vector<double> signals(steps * count);
+  const std::size_t count = boundaries.signals().size();
+  std::vector<double> signals(steps * count), times(steps);
   std::vector<StepForce> forces(steps);
   for (int row = 0; row < steps; ++row) {
     const auto start = double(done + row);
-    boundaries.signals().evaluate((start + 0.5) * time_step, std::span(signals).subspan(row * count, count));
+    times[row] = (start + 0.5) * time_step;
+    boundaries.signals().evaluate(times[row], std::span(signals).subspan(row * count, count));
     forces[row] = fluid.force((start + 1) * time_step);
+    forces[row].step = std::uint32_t(done + row);
   }
-  signals_.upload(signals);
+  eddies_ ? eddies_->fill(signals_, signals, times) : signals_.upload(signals);
   forces_.upload(forces);
-  const bool vary = boundaries.signals().vary_after(double(done) * time_step) || fluid.force_varies_in_time();
+  const bool vary = boundaries.signals().vary_after(double(done) * time_step) ||
+                    fluid.force_varies_in_time() || fluid.rounds_at_random();
   constant_rows_ = vary ? 0 : steps;
 }
 

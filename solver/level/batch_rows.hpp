@@ -2,8 +2,10 @@
 // signals and the force, and a row of results, which are the surfaces' tallies and the probes' moments.
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "solver/level/eddy_columns.hpp"
 #include "solver/physics/boundaries.hpp"
 #include "solver/physics/fluid.hpp"
 
@@ -40,6 +42,7 @@ class BatchRows {
   DeviceArray<StepForce> forces_;
   DeviceArray<Tally> tallies_;
   DeviceArray<Moments<double>> probes_;
+  std::optional<EddyColumns> eddies_;  ///< Set if an inlet is turbulent. It then writes all of the signals.
   StepRows first_;
   int constant_rows_ = 0;  ///< So many rows hold inputs that are right for any later step.
 };

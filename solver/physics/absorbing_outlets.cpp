@@ -49,8 +49,8 @@ bool AbsorbingOutlets::follow_inflow(std::span<const Driver> drivers, std::span<
   std::vector<Port> varying;
   for (Port& port : ports_of(flow_, units_)) {
     const std::optional<Inlet>& inlet = drivers[driver_of(port.boundary)].inlet;
-    if (!inlet || !port.varies) continue;
-    if (!port.has_flow_rate()) port.area = inlet->area();
+    if (port.holds_pressure || !port.varies) continue;
+    if (inlet && !port.has_flow_rate()) port.area = inlet->area();
     varying.push_back(std::move(port));
   }
   if (!varying.empty() && outlet_area_ > 0) {

@@ -18,10 +18,13 @@ void Driver::read(const BoundaryView& boundary, Signals& signals, const Hydrosta
   }
   value = BoundaryValue(signals, std::move(components), *boundary.waveform, offset);
   if (inlet) inlet->fit(value);
+  if (inlet && eddies) eddies->fit(*inlet, value);
 }
 
 SignalTerm Driver::term(const Crossing& link, Vec3 position, const LatticeTable& lattice,
                         const Units& units) {
+  if (eddies) return eddies->term(link);
+  if (stream) return stream->term(position, value);
   if (inlet) return inlet->term(value, link);
   if (kind->holds_pressure()) return value.term(position, {3 / units.stress(), 0, 0}, 0);
   if (kind->prescribed != Prescribed::velocity) return {};

@@ -6,7 +6,9 @@
 
 #include "setup/boundary_view.hpp"
 #include "solver/physics/body_sums.hpp"
+#include "solver/physics/free_stream.hpp"
 #include "solver/physics/inlet.hpp"
+#include "solver/physics/inlet_eddies.hpp"
 #include "solver/physics/signals.hpp"
 
 namespace ostro {
@@ -17,7 +19,9 @@ struct Driver {
 
   // The state of a face or an opening.
   BoundaryValue value;
-  std::optional<Inlet> inlet;  ///< Set for a kind that prescribes the flow through it.
+  std::optional<Inlet> inlet;         ///< Set for a kind that prescribes the flow through it.
+  std::optional<InletEddies> eddies;  ///< Set for a turbulent inlet.
+  std::optional<FreeStream> stream;   ///< Set for a far field.
 
   // The state of a body.
   BodySums sums;

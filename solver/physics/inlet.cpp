@@ -8,7 +8,14 @@
 namespace ostro {
 namespace {
 
-/// Collective. It adds whole multiples of a tiny unit, so the sum does not depend on the split.
+double scale_between(double wanted, double given) {
+  const double scale = given != 0 ? wanted / given : 1;
+  return std::abs(scale - 1) < 1e-10 ? 1 : scale;
+}
+
+}  // namespace
+
+// It adds whole multiples of a tiny unit, so the sum does not depend on the split.
 double sum_in_any_order(Ranks& ranks, std::span<const double> own) {
   double largest = 0;
   for (const double value : own) largest = std::max(largest, std::abs(value));
@@ -20,18 +27,12 @@ double sum_in_any_order(Ranks& ranks, std::span<const double> own) {
   return std::ldexp(double(ranks.total(sum)), 1 - bits);
 }
 
-double scale_between(double wanted, double given) {
-  const double scale = given != 0 ? wanted / given : 1;
-  return std::abs(scale - 1) < 1e-10 ? 1 : scale;
-}
-
-}  // namespace
-
 Inlet::Inlet(const Case& flow, const Scaling& scaling, const LatticeTable& lattice,
              const BoundaryView& boundary, std::vector<Crossing> links, std::optional<Aperture> aperture)
     : flow_(&flow),
       lattice_(&lattice),
       opening_(boundary.opening),
+      number_(boundary.number),
       has_flow_rate_(boundary.kind->prescribed == Prescribed::flow_rate),
       units_(scaling.units),
       normal_(boundary.normal),
@@ -94,6 +95,14 @@ void Inlet::fit(const BoundaryValue& value) {
   // No factor can mend a small difference between much that enters and much that leaves.
   if (std::abs(flux.wanted) > 0.25 * flux.gross && flux.wanted * flux.of_links > 0)
     scale_ = scale_between(flux.wanted, flux.of_links);
+}
+
+Vec3 Inlet::velocity_at(Vec3 position, double time) const {
+  const VectorExpression& velocity =
+      opening_ != nullptr ? opening_->velocity : flow_->faces.at(number_).velocity;
+  return scale_ * profile_at(position) *
+         (has_flow_rate_ ? opening_->flow_rate({}, time) / area_ * normal_
+                         : evaluate(velocity, position, time));
 }
 
 SignalTerm Inlet::term(BoundaryValue& value, const Crossing& link) const {

@@ -18,6 +18,9 @@ struct LatticeTable {
   std::vector<double> weights;
 };
 
+/// Collective. The sum over all ranks' values, whose bits do not depend on the split.
+double sum_in_any_order(Ranks& ranks, std::span<const double> own);
+
 class Inlet {
  public:
   /// `links` are this rank's own. Without an aperture, the links' own area
@@ -29,6 +32,8 @@ class Inlet {
   /// Collective.
   void fit(const BoundaryValue& value);
   [[nodiscard]] SignalTerm term(BoundaryValue& value, const Crossing& link) const;
+  /// The velocity that it gives the fluid, with its profile and without its waveform, m/s.
+  [[nodiscard]] Vec3 velocity_at(Vec3 position, double time) const;
   /// The area of the fluid that it feeds, in m^2, or in m in 2D.
   [[nodiscard]] double area() const { return area_; }
 
@@ -47,6 +52,7 @@ class Inlet {
   const Case* flow_;
   const LatticeTable* lattice_;
   const Opening* opening_;  ///< Null for a face.
+  std::size_t number_;      ///< As in BoundaryView.
   bool has_flow_rate_;
   Units units_;
   Vec3 normal_;

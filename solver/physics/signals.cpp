@@ -4,6 +4,46 @@
 
 namespace ostro {
 
+std::uint32_t Signals::take_columns(std::vector<std::uint32_t>& free, int count) {
+  if (free.empty()) {
+    free.push_back(std::uint32_t(columns()));
+    functions_.resize(functions_.size() + count);
+    ends_.resize(functions_.size());
+  }
+  const std::uint32_t first = free.back();
+  free.pop_back();
+  return first;
+}
+
+void Signals::set(std::uint32_t number, std::function<double(double)> signal, double end) {
+  functions_[slot_of(number)] = std::move(signal);
+  ends_[slot_of(number)] = end;
+}
+
+std::uint32_t Signals::add(std::function<double(double)> signal, double end) {
+  const std::uint32_t number = take_columns(free_, 1);
+  set(number, std::move(signal), end);
+  return number;
+}
+
+void Signals::release(std::uint32_t number) {
+  set(number, functions_[constant], 0);
+  free_.push_back(number);
+}
+
+std::uint32_t Signals::add_vector(const std::function<Vec3(double)>& signal, bool varies) {
+  const std::uint32_t first = take_columns(free_vectors_, 3);
+  for (int axis = 0; axis < 3; ++axis)
+    set(
+        first + axis, [=](double time) { return signal(time)[axis]; }, varies ? HUGE_VAL : 0);
+  return first;
+}
+
+void Signals::release_vector(std::uint32_t first) {
+  for (int axis = 0; axis < 3; ++axis) set(first + axis, functions_[constant], 0);
+  free_vectors_.push_back(first);
+}
+
 double BoundaryValue::Function::operator()(Vec3 position, double time, Vec3 factor) const {
   double sum = 0;
   for (int axis = 0; axis < 3; ++axis) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/expression.hpp"
@@ -15,40 +16,51 @@
 
 namespace ostro {
 
+/// A signal's number is its column in a step's row. After the constant come the columns that the device
+/// fills, if there are any, and then the host's.
 class Signals {
  public:
   static constexpr std::uint32_t constant = 0;  ///< The signal that is always 1.
 
+  /// Leaves so many more columns to the device, and gives the first. It must come before any signal is added.
+  std::uint32_t leave_to_device(std::size_t count) {
+    return 1 + std::exchange(device_columns_, device_columns_ + std::uint32_t(count));
+  }
+
   /// From the time `end` on, the signal must be constant.
-  std::uint32_t add(std::function<double(double)> signal, double end = HUGE_VAL) {
-    if (free_.empty()) {
-      free_.push_back(std::uint32_t(functions_.size()));
-      functions_.emplace_back();
-      ends_.emplace_back();
-    }
-    const std::uint32_t number = free_.back();
-    free_.pop_back();
-    functions_[number] = std::move(signal);
-    ends_[number] = end;
-    return number;
-  }
-  void release(std::uint32_t number) {
-    functions_[number] = functions_[constant];
-    ends_[number] = 0;
-    free_.push_back(number);
-  }
+  std::uint32_t add(std::function<double(double)> signal, double end = HUGE_VAL);
+  void release(std::uint32_t number);
+  /// Adds three signals in a row, and gives the first.
+  std::uint32_t add_vector(const std::function<Vec3(double)>& signal, bool varies);
+  void release_vector(std::uint32_t first);
+
   [[nodiscard]] bool vary_after(double time) const {
-    return std::ranges::any_of(ends_, [&](double end) { return end > time; });
+    return device_columns_ > 0 || std::ranges::any_of(ends_, [&](double end) { return end > time; });
   }
+  /// These two count the host's signals, and the columns of a whole row.
   [[nodiscard]] int size() const { return int(functions_.size()); }
+  [[nodiscard]] std::size_t columns() const { return functions_.size() + device_columns_; }
+  /// Gives the host's signals, without a gap for the device's.
   void evaluate(double time, std::span<double> values) const {
     for (std::size_t k = 0; k < functions_.size(); ++k) values[k] = functions_[k](time);
   }
+  /// The number must be that of one of the host's signals.
+  [[nodiscard]] double value_of(std::uint32_t number, double time) const {
+    return functions_[slot_of(number)](time);
+  }
 
  private:
+  [[nodiscard]] std::size_t slot_of(std::uint32_t number) const {
+    return number == constant ? 0 : number - device_columns_;
+  }
+  /// Gives the first of `count` signals in a row, from `free` if that has one.
+  std::uint32_t take_columns(std::vector<std::uint32_t>& free, int count);
+  void set(std::uint32_t number, std::function<double(double)> signal, double end);
+
   std::vector<std::function<double(double)>> functions_{[](double) { return 1.0; }};
   std::vector<double> ends_{0};
-  std::vector<std::uint32_t> free_;
+  std::vector<std::uint32_t> free_, free_vectors_;
+  std::uint32_t device_columns_ = 0;
 };
 
 struct SignalTerm {

@@ -1,4 +1,5 @@
 // Potential flow: u = -grad phi, where phi is zero at the outlets and has the inlets' flow as its source.
+#include <algorithm>
 #include <cmath>
 
 #include "solver/start/initial_flow.hpp"
@@ -59,6 +60,16 @@ void balance_inflow(const InitialFlow& start, const Patch& inflow, bool has_outl
   start.grid.for_each([&](Int3 cell) { inflow(0, cell) -= excess * std::abs(inflow(0, cell)); });
 }
 
+/// Without an outlet, the far field lets out the net inflow, evenly over its area. Gives that speed.
+double release_to_far_field(const InitialFlow& start, const Patch& inflow) {
+  const auto sides =
+      double(start.grid.split().ranks->total(std::ranges::count(start.ports, true, &PortLink::is_far)));
+  if (sides == 0) return 0;
+  const double speed = start.grid.sum([&](Int3 cell) { return inflow(0, cell); }) / sides;
+  for (const PortLink& link : start.ports) inflow(0, link.cell) -= link.is_far ? speed : 0;
+  return speed;
+}
+
 }  // namespace
 
 PotentialStart set_potential_flow(const InitialFlow& start) {
@@ -69,7 +80,9 @@ PotentialStart set_potential_flow(const InitialFlow& start) {
     if (link.is_held_face()) marks(0, link.cell) += held_face_mark;
     has_outlet |= link.is_held_face();
   }
-  balance_inflow(start, potential, start.grid.split().ranks->any(has_outlet));
+  has_outlet = start.grid.split().ranks->any(has_outlet);
+  const double released = has_outlet ? 0 : release_to_far_field(start, potential);
+  balance_inflow(start, potential, has_outlet);
   const PoissonResult result = start.grid.solve(marks, potential);
   if (!result.converged) return PotentialStart::no_way_out;
   if (result.iterations == 0) return PotentialStart::at_rest;
@@ -87,7 +100,7 @@ PotentialStart set_potential_flow(const InitialFlow& start) {
   for (const PortLink& link : start.ports) {
     const double inflow = link.is_held_face()   ? -2 * potential(0, link.cell)
                           : link.holds_pressure ? 0
-                                                : link.value;
+                                                : link.value - (link.is_far ? released : 0);
     for (int axis = 0; axis < start.dimensions(); ++axis) {
       if (link.c[axis] != 0 && !start.is_open(link.cell, axis, -link.c[axis]))
         add_face(link.cell, axis, link.c[axis] * inflow);

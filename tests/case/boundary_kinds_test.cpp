@@ -28,7 +28,7 @@ TEST(BoundaryKinds, AFaceTakesExactlyTheKeysOfItsKind) {
   for (const BoundaryKind& kind : boundary_kinds()) {
     for (const auto& [key, value] : values) {
       SCOPED_TRACE(std::string(kind.name) + " with " + key);
-      const std::string needed = kind.is_inlet() && key != "velocity" ? ", velocity: [0.1, 0]" : "";
+      const std::string needed = kind.brings_flow() && key != "velocity" ? ", velocity: [0.1, 0]" : "";
       const Overrides face{"boundaries.x_min=pressure", std::string("boundaries.x_max={type: ") + kind.name +
                                                             needed + ", " + key + ": " + value + "}"};
       if (kind.suits_face && kind.takes_key(key)) {

@@ -38,6 +38,14 @@ TEST(Outflow, ReflectsUnderTwoPerCentOfAPulse) {
   }
 }
 
+TEST(FarField, ReflectsUnderTwoPerCentOfTheStartsSound) {
+  for (const double stream : {0.0, 0.05, -0.05}) {
+    const double echo = echo_of("{type: far_field, velocity: [U, 0]}", stream);
+    RecordProperty("echo_" + std::to_string(stream), testing::PrintToString(echo));
+    EXPECT_LT(echo, 0.02) << "stream " << stream << " m/s";
+  }
+}
+
 TEST(Outflow, IsMeasuredByAMethodThatSeesAPressureOutletsEcho) {
   EXPECT_GT(echo_of("{type: pressure, pressure: 0}", 0), 0.9);
 }
