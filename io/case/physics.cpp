@@ -11,6 +11,7 @@
 #include "io/case/key_walk.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/text_file.hpp"
+#include "setup/boundary_view.hpp"
 #include "setup/capabilities.hpp"
 
 namespace ostro {
@@ -138,6 +139,13 @@ PhysicsEntries describe_physics(const CaseNode& root, const Case& flow) {
   for (const Opening& opening : flow.openings) {
     in("openings." + opening.name).add("normal", opening.normal);
     in("openings." + opening.name).add(opening.waveform);
+  }
+  for (const BoundaryView& inlet : boundaries_with(flow, &BoundaryKind::is_inlet)) {
+    if (inlet.turbulence == nullptr) continue;
+    const DerivedEntries turbulence = in(inlet.key() + ".turbulence");
+    turbulence.add("intensity", inlet.turbulence->intensity);
+    turbulence.add("length", inlet.turbulence->length);
+    turbulence.add("seed", std::to_string(inlet.turbulence->seed));
   }
   for (const Body& body : flow.bodies) {
     std::visit(in("bodies." + body.name), body.shape);
