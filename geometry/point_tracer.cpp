@@ -65,7 +65,8 @@ inline Vec3 PointTracer::position_of(const PointHit& hit) const {
 }
 
 bool PointTracer::is_hidden(const PointHit& hit) const {
-  return scene_.may_hide_walls(hit.body) && scene_.is_hidden(hit.body, position_of(hit), direction_);
+  return scene_.may_hide_walls(hit.body) &&
+         scene_.is_hidden(hit.body, position_of(hit), to_doubles(hit.normal));
 }
 
 inline void PointTracer::file(std::uint32_t number, Int3 from) {

@@ -88,22 +88,20 @@ void Scene::cross(const Instance& instance, const CellBox& cells, std::span<cons
                   const CrossingSink& sink) const {
   const int body = instance.body;
   const bool may_be_hidden = may_hide_walls(body);
-  shape(body).cross({cells.begin - instance.shift, cells.end - instance.shift}, directions,
-                    [&](SurfaceHit crossing) {
-                      crossing.from += instance.shift;
-                      const Int3 direction = directions[crossing.direction];
-                      if (!cells.contains(crossing.from) && !cells.contains(crossing.from + direction))
-                        return;
-                      const Vec3 point = to_real(crossing.from) + crossing.fraction * to_real(direction);
-                      if (!is_within_limits(point) || (may_be_hidden && is_hidden(body, point, direction)))
-                        return;
-                      sink(crossing);
-                    });
+  shape(body).cross(
+      {cells.begin - instance.shift, cells.end - instance.shift}, directions, [&](SurfaceHit crossing) {
+        crossing.from += instance.shift;
+        const Int3 direction = directions[crossing.direction];
+        if (!cells.contains(crossing.from) && !cells.contains(crossing.from + direction)) return;
+        const Vec3 point = to_real(crossing.from) + crossing.fraction * to_real(direction);
+        if (!is_within_limits(point) || (may_be_hidden && is_hidden(body, point, to_real(direction)))) return;
+        sink(crossing);
+      });
 }
 
 // Where one duct runs into another, their walls vanish. A baffle has the same shells on both sides.
-bool Scene::is_hidden(int body, Vec3 point, Int3 direction) const {
-  const Vec3 step = 10 * on_surface * to_real(direction);
+bool Scene::is_hidden(int body, Vec3 point, Vec3 through) const {
+  const Vec3 step = 10 * on_surface * through;
   const Enclosure before = enclose(body, point - step);
   const Enclosure after = before.inside ? enclose(body, point + step) : Enclosure{};
   return after.inside && before.shells != after.shells;

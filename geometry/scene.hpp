@@ -45,8 +45,8 @@ class Scene {
     return is_complement(bodies_[body]) &&
            (instances_of(body).size() > 1 || shape(body).traits().several_shells);
   }
-  /// For such a body, tells whether that is so at a point where a link along the direction crosses it.
-  [[nodiscard]] bool is_hidden(int body, Vec3 point, Int3 direction) const;
+  /// For such a body, tells whether that is so at a point of it. The step leads through the surface.
+  [[nodiscard]] bool is_hidden(int body, Vec3 point, Vec3 through) const;
 
   /// Tells whether the body's shape, or any of its images, encloses the point.
   [[nodiscard]] Enclosure enclose(int body, Vec3 point) const;

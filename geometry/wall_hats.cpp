@@ -26,6 +26,67 @@ int steepest_axis(Float3 normal) {
 
 }  // namespace
 
+/// The hats that continue a hat at the vertices around its own.
+class WallHats::Neighbourhood {
+ public:
+  Neighbourhood(const Domain& domain, const std::vector<WallPiece>& hats)
+      : domain_(domain), hats_(hats), index_(domain.cells, hats, &WallPiece::vertex) {}
+
+  /// Returns the hat itself if it joins no other.
+  [[nodiscard]] Target stronger_than(std::uint32_t hat) const {
+    constexpr float least_area = 0.12F;
+    Target best{hat};
+    const auto consider = [&](std::uint32_t other, Int3 step) {
+      if (std::pair(hats_[other].area, other) > std::pair(hats_[best.hat].area, best.hat))
+        best = {other, step};
+    };
+    for_each_like(hat, column_of(hat), consider);
+    if (best.hat == hat && hats_[hat].area < least_area) for_each_like(hat, all_around, consider);
+    return best;
+  }
+
+  /// The hats in a column have an area of at least 1 on a wide wall.
+  [[nodiscard]] bool is_narrow(std::uint32_t hat) const {
+    constexpr float least_area = 0.3F;
+    if (hats_[hat].area >= least_area) return false;
+    float most = 0;
+    for_each_like(hat, all_around, [&](std::uint32_t near, Int3 /*step*/) {
+      float area = 0;
+      for_each_like(near, column_of(near),
+                    [&](std::uint32_t other, Int3 /*step*/) { area += hats_[other].area; });
+      most = std::max(most, area);
+    });
+    return most < least_area;
+  }
+
+ private:
+  static constexpr CellBox all_around{{-1, -1, -1}, {2, 2, 2}};
+
+  [[nodiscard]] CellBox column_of(std::uint32_t hat) const {
+    Int3 up;
+    up[steepest_axis(hats_[hat].normal())] = 1;
+    return {-up, up + Int3{1, 1, 1}};
+  }
+
+  /// Calls visit(other, step), for the hat itself too.
+  template <class Visit>
+  void for_each_like(std::uint32_t hat, const CellBox& steps, const Visit& visit) const {
+    constexpr float like_cosine = 0.92F;
+    for_each_cell(steps, [&](Int3 step) {
+      const Int3 place = hats_[hat].vertex + step;
+      if (folded_vertex(domain_, place) != place) return;
+      const CellIndex::Range range = index_.find(domain_.wrap(place).value_or(place));
+      for (std::uint32_t other = range.begin; other < range.end; ++other) {
+        if (continue_each_other(hats_[hat], hats_[other], like_cosine, step)) visit(other, step);
+      }
+    });
+  }
+
+  const Domain& domain_;
+  const std::vector<WallPiece>& hats_;
+  CellIndex index_;
+};
+
 WallHats::WallHats(const Domain& domain, const std::vector<WallPiece>& pieces) : domain_(domain) {
   std::vector<WallPiece> hats;
   pieces_.reserve(pieces.size());
@@ -35,10 +96,10 @@ WallHats::WallHats(const Domain& domain, const std::vector<WallPiece>& pieces) :
   }
   index_ = CellIndex(domain.cells, pieces_, &Piece::vertex);
 
-  const CellIndex hat_index(domain.cells, hats, &WallPiece::vertex);
+  const Neighbourhood around(domain, hats);
   std::vector<Target> next(hats.size());
   for (std::uint32_t hat = 0; hat < hats.size(); ++hat) {
-    next[hat] = stronger_neighbour(hats, hat_index, hat);
+    next[hat] = around.stronger_than(hat);
     patches_.push_back({hats[hat].vertex, hats[hat].body, hats[hat].image});
   }
   constexpr int longest_chain = 3;
@@ -49,6 +110,8 @@ WallHats::WallHats(const Domain& domain, const std::vector<WallPiece>& pieces) :
     targets_.push_back(target);
     patches_[target.hat].add(hats[hat], -target.step);
   }
+  for (std::uint32_t hat = 0; hat < hats.size(); ++hat)
+    are_narrow_.push_back(patches_[hat].area > 0 && around.is_narrow(hat));
 }
 
 // This is single-linkage clustering, in which the closest pairs of normals are joined first.
@@ -81,30 +144,6 @@ void WallHats::add_hats(std::span<const WallPiece> pieces, std::vector<WallPiece
     const WallPiece& piece = pieces[number];
     pieces_.push_back({piece.vertex, piece.normal(), piece.center(), numbers[leaders[number]], piece.body});
   }
-}
-
-// It returns the hat itself if that is the strongest.
-WallHats::Target WallHats::stronger_neighbour(const std::vector<WallPiece>& hats, const CellIndex& index,
-                                              std::uint32_t hat) const {
-  constexpr float like_cosine = 0.92F, least_area = 0.12F;
-  const WallPiece& own = hats[hat];
-  Target best{hat};
-  const auto consider = [&](Int3 step) {
-    const Int3 place = own.vertex + step;
-    if (folded_vertex(domain_, place) != place) return;
-    const CellIndex::Range range = index.find(domain_.wrap(place).value_or(place));
-    for (std::uint32_t other = range.begin; other < range.end; ++other) {
-      if (std::pair(hats[other].area, other) > std::pair(hats[best.hat].area, best.hat) &&
-          continue_each_other(own, hats[other], like_cosine, step))
-        best = {other, step};
-    }
-  };
-  Int3 up;
-  up[steepest_axis(own.normal())] = 1;
-  consider(up);
-  consider(-up);
-  if (best.hat == hat && own.area < least_area) for_each_cell({{-1, -1, -1}, {2, 2, 2}}, consider);
-  return best;
 }
 
 template <class Fit>

@@ -25,6 +25,12 @@ class WallHats {
   /// The patches are numbered in the order of their vertices. Some numbers are those of empty patches.
   [[nodiscard]] const std::vector<WallPiece>& patches() const { return patches_; }
 
+  /// Returns whether the patch lies on a face far narrower than a cell, such as a small step or a plate's
+  /// rim.
+  [[nodiscard]] bool is_narrow(std::uint32_t patch) const {
+    return patch < are_narrow_.size() && are_narrow_[patch];
+  }
+
   /// Returns the patch to which the hat at `cell + to_vertex` gives an impact of a link from the cell.
   [[nodiscard]] std::optional<Found> patch_of(Int3 cell, Int3 to_vertex, const Impact& impact) const;
   /// Does the same for a link along `step` that bounces although it meets no surface. It starts at `from`,
@@ -42,10 +48,9 @@ class WallHats {
     std::uint32_t hat = 0;
     Int3 step;
   };
+  class Neighbourhood;
 
   void add_hats(std::span<const WallPiece> pieces, std::vector<WallPiece>& hats);
-  [[nodiscard]] Target stronger_neighbour(const std::vector<WallPiece>& hats, const CellIndex& index,
-                                          std::uint32_t hat) const;
   template <class Fit>
   std::optional<Found> best_at(Int3 cell, Int3 to_vertex, const Fit& fit_of) const;
 
@@ -54,6 +59,7 @@ class WallHats {
   CellIndex index_;
   std::vector<Target> targets_;  ///< Each hat has the one whose patch it joins.
   std::vector<WallPiece> patches_;
+  std::vector<bool> are_narrow_;
 };
 
 }  // namespace ostro

@@ -182,4 +182,31 @@ void add_stray_bounces(const Band& band, const WallHats& hats, BandCell& own, in
                    own.bounces);
 }
 
+void blend_narrow_faces(const WallHats& hats, std::span<Bounce> bounces) {
+  const auto is_wide_on = [&](const Bounce& bounce, int body) {
+    return bounce.patch < hats.patches().size() && !hats.is_narrow(bounce.patch) &&
+           hats.patches()[bounce.patch].body == body;
+  };
+  const Bounce* largest = nullptr;
+  for (Bounce& bounce : bounces) {
+    if (!hats.is_narrow(bounce.patch)) continue;
+    const int body = hats.patches()[bounce.patch].body;
+    if (largest == nullptr || !is_wide_on(*largest, body)) {
+      largest = nullptr;
+      int most = 0;
+      for (const Bounce& wide : bounces) {
+        if (!is_wide_on(wide, body)) continue;
+        int total = 0;
+        for (const Bounce& other : bounces)
+          total += other.patch == wide.patch && other.step == wide.step ? other.share : 0;
+        if (total > most) largest = &wide;
+        most = std::max(most, total);
+      }
+    }
+    if (largest == nullptr) continue;
+    bounce.patch = largest->patch;
+    bounce.step = largest->step;
+  }
+}
+
 }  // namespace ostro

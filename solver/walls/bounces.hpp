@@ -18,4 +18,9 @@ void trace_bounces(const PointCover& cover, const WallHats& hats, Band& band);
 void add_stray_bounces(const Band& band, const WallHats& hats, BandCell& own, int part, int direction,
                        int share, std::uint32_t spare);
 
+/// A face far narrower than a cell cannot stop the fluid before it. As a patch of its own it would take a
+/// drag in proportion to the speed of sound. So a node's bounces off such faces go to its largest patch on a
+/// wide wall.
+void blend_narrow_faces(const WallHats& hats, std::span<Bounce> bounces);
+
 }  // namespace ostro

@@ -102,6 +102,7 @@ class NodeMaker {
     node.bounces.reserve(std::ranges::count(own_.bounces, node.fragment, &Bounce::fragment));
     std::ranges::copy_if(own_.bounces, std::back_inserter(node.bounces),
                          [&](const Bounce& bounce) { return bounce.fragment == part; });
+    blend_narrow_faces(hats_, node.bounces);
     std::ranges::stable_sort(node.bounces, {}, [](const Bounce& bounce) {
       return 32 * opposite(bounce.direction) + bounce.at_wall;
     });
