@@ -1,5 +1,7 @@
 #include "geometry/point_stencil.hpp"
 
+#include <algorithm>
+
 #include "geometry/grid_shape.hpp"
 #include "geometry/wall_fit.hpp"
 
@@ -12,8 +14,14 @@ std::array<double, 4> cubic_weights(double t) {
           (t + 1) * t * (t - 1) / 6};
 }
 
-/// The stencil is empty unless all the cells that it needs are fluid, with no surface between them.
-PointStencil cubic_stencil(const FluidFinder& finder, std::span<const Int3> velocities, Vec3 point) {
+bool is_cut_by_model(const Neighbour& cell, const std::vector<bool>& has_model) {
+  return !has_model.empty() &&
+         std::ranges::any_of(cell.links, [&](const CutLink& link) { return has_model[link.body]; });
+}
+
+/// The stencil is empty unless all the cells that it needs are whole fluid, with no surface between them.
+PointStencil cubic_stencil(const FluidFinder& finder, std::span<const Int3> velocities, Vec3 point,
+                           const std::vector<bool>& has_model) {
   CellBox block;
   std::array<std::array<double, 4>, 3> weights{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -28,7 +36,7 @@ PointStencil cubic_stencil(const FluidFinder& finder, std::span<const Int3> velo
   for (int index = 0; index < volume(size); ++index) {
     const Int3 node{index % size.x, index / size.x % size.y, index / (size.x * size.y)};
     const auto neighbour = finder.fluid_at(block.begin + node, point);
-    if (!neighbour) return {};
+    if (!neighbour || is_cut_by_model(*neighbour, has_model)) return {};
     for (const CutLink& link : neighbour->links) {
       if (block.contains(block.begin + node + velocities[link.direction])) return {};
     }
@@ -65,7 +73,8 @@ bool is_near_fluid(const FluidFinder& finder, std::span<const Int3> velocities, 
 }  // namespace
 
 PointStencil make_point_stencil(const Domain& domain, const Voxelization& geometry,
-                                std::span<const Int3> velocities, Vec3 point) {
+                                std::span<const Int3> velocities, Vec3 point,
+                                const std::vector<bool>& has_model) {
   point = to_grid(domain, point);
   if (domain.dimensions == 2) point.z = 0;
   for (int axis = 0; axis < domain.dimensions; ++axis) {
@@ -73,14 +82,16 @@ PointStencil make_point_stencil(const Domain& domain, const Voxelization& geomet
     if (!(std::abs(point[axis]) < domain.cells[axis] + 2)) return {};
   }
   const FluidFinder finder(domain, geometry, velocities);
-  PointStencil stencil = cubic_stencil(finder, velocities, point);
+  PointStencil stencil = cubic_stencil(finder, velocities, point, has_model);
   if (!stencil.cells.empty()) return stencil;
 
   const std::optional<Int3> start = finder.nearest_fluid(point, {});
   if (!start || !is_near_fluid(finder, velocities, point)) return {};
   const std::vector<Neighbour> cells = finder.reach(*start, point, fit_radius);
   for (const Neighbour& neighbour : cells) stencil.cells.push_back(neighbour.cell);
-  stencil.weights = value_weights(cells);
+  const bool is_at_model =
+      std::ranges::any_of(cells, [&](const Neighbour& cell) { return is_cut_by_model(cell, has_model); });
+  stencil.weights = is_at_model ? value_weights_beyond_cuts(cells) : value_weights(cells);
   return stencil;
 }
 

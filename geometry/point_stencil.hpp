@@ -18,8 +18,9 @@ struct PointStencil {
 
 /// Interpolates in open fluid. Next to and on a surface or a face it extrapolates from the fluid side alone.
 /// Of several ranks, only the one that owns cell_at() the point is sure to get the right stencil. Its cells
-/// lie within 5 of that cell.
+/// lie within 5 of that cell. `has_model` tells of each body whether it has a wall model, and may be empty.
 PointStencil make_point_stencil(const Domain& domain, const Voxelization& geometry,
-                                std::span<const Int3> velocities, Vec3 point);
+                                std::span<const Int3> velocities, Vec3 point,
+                                const std::vector<bool>& has_model = {});
 
 }  // namespace ostro

@@ -1,5 +1,7 @@
 #include "geometry/wall_fit.hpp"
 
+#include <algorithm>
+
 #include "geometry/least_squares.hpp"
 
 namespace ostro {
@@ -21,17 +23,31 @@ double magnification(std::span<const double> weights) {
 
 constexpr double most_magnification = 12;
 
-}  // namespace
-
-std::vector<double> value_weights(std::span<const Neighbour> cells) {
+/// Tries fits of fewer and fewer terms, until one is robust.
+std::vector<double> fitted_value_weights(std::span<const Neighbour> cells,
+                                         std::initializer_list<int> term_counts, bool skips_cut_cells) {
   std::vector<double> weights;
-  for (const int terms : {10, 4, 1}) {
+  for (const int terms : term_counts) {
     LeastSquares fit(terms, cells.size());
-    for (const Neighbour& cell : cells) fit.add_sample(monomials(cell.offset), residual_weight(cell.offset));
+    for (const Neighbour& cell : cells)
+      fit.add_sample(monomials(cell.offset),
+                     skips_cut_cells && !cell.links.empty() ? 0 : residual_weight(cell.offset));
     weights = fit.weights_for_coefficient(0);
     if (magnification(weights) <= most_magnification) break;
   }
   return weights;
+}
+
+}  // namespace
+
+std::vector<double> value_weights(std::span<const Neighbour> cells) {
+  return fitted_value_weights(cells, {10, 4, 1}, false);
+}
+
+std::vector<double> value_weights_beyond_cuts(std::span<const Neighbour> cells) {
+  const auto is_whole = [](const Neighbour& cell) { return cell.links.empty(); };
+  return std::ranges::any_of(cells, is_whole) ? fitted_value_weights(cells, {4, 1}, true)
+                                              : fitted_value_weights(cells, {1}, false);
 }
 
 std::vector<double> slope_weights(std::span<const Neighbour> cells, std::span<const Vec3> surface,

@@ -15,6 +15,10 @@ inline constexpr double fit_radius = 3.6;
 /// quadratic, the fit is linear or constant.
 std::vector<double> value_weights(std::span<const Neighbour> cells);
 
+/// The same beside a wall with a model. The cells that such a wall cuts have false pressures, so this is a
+/// linear fit to the others, or in a narrow gap the mean of all.
+std::vector<double> value_weights_beyond_cuts(std::span<const Neighbour> cells);
+
 /// Returns weights that give the derivative along `normal`, per cell, of a field that is zero at the point
 /// and at the given offsets from it, all on the surface.
 std::vector<double> slope_weights(std::span<const Neighbour> cells, std::span<const Vec3> surface,

@@ -105,7 +105,9 @@ UnplacedGauge make_gauge(const Domain& domain, const Voxelization& geometry, con
   const std::optional<std::vector<Vec3>> wall = wall_points(geometry, cells, site);
   if (!wall || cells.empty()) return {};
 
-  const std::vector<double> values = value_weights(cells), slopes = slope_weights(cells, *wall, site.normal);
+  const std::vector<double> values =
+      site.sample_height > 0 ? value_weights_beyond_cuts(cells) : value_weights(cells);
+  const std::vector<double> slopes = slope_weights(cells, *wall, site.normal);
   WallReading& blank = made.gauge.blank;
   blank.wetted = true;
   made.gauge.fit.reserve(cells.size());

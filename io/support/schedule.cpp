@@ -58,7 +58,9 @@ bool has_surface_means(const Job& job) {
 /// Four samples in a reference time, unless a GPU would then spend more than a few per cent on them.
 Cadence samples_of_walls(const Case& flow, const Scaling& scaling, int steps_between_looks) {
   // The host reads the flow at one cell's area of wall while a GPU updates about this many cells.
-  constexpr double updates_for_area = 1e4, share_of_time = 0.025;
+  constexpr double updates_for_area = 1e4, share_of_time = 0.04;
+  // A step with a wall model takes a GPU as long as this many more cells, and as many more for each area.
+  constexpr double modelled_updates = 1e6, modelled_updates_for_area = 150;
   const Domain& domain = flow.domain;
   double area = 0;
   for (const Body& body : flow.bodies) {
@@ -70,9 +72,12 @@ Cadence samples_of_walls(const Case& flow, const Scaling& scaling, int steps_bet
     // A round body has about half of the area of the box around it.
     area += domain.dimensions == 2 ? size.x + size.y : size.x * size.y + size.y * size.z + size.z * size.x;
   }
-  const double steps =
-      std::max({scaling.reference_time() / scaling.units.time_step / 4, steps_between_looks / 4.0,
-                updates_for_area * area / (share_of_time * double(volume(domain.cells)))});
+  const bool is_modelled = has_wall_model(flow);
+  const double step_updates =
+      double(volume(domain.cells)) + (is_modelled ? modelled_updates + modelled_updates_for_area * area : 0);
+  const double steps = std::max({scaling.reference_time() / scaling.units.time_step / 4,
+                                 is_modelled ? 0 : steps_between_looks / 4.0,
+                                 updates_for_area * area / (share_of_time * step_updates)});
   return Cadence(240 * std::clamp(std::round(steps / 240), 1.0, 8.0));
 }
 

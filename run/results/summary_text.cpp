@@ -48,7 +48,7 @@ std::string with_verdicts(const Trust& trust, const std::vector<JudgedText>& par
 }
 
 std::string y_plus_text(const YPlus& y_plus) {
-  return fmt::format("y+ {:.3g} on average, and {:.3g} at most", y_plus.mean, y_plus.max);
+  return fmt::format("y+ {:.4g} on average, and {:.4g} at most", y_plus.mean, y_plus.max);
 }
 
 void add_wall_rows(std::vector<TableRow>& rows, const Summary& summary) {

@@ -163,11 +163,14 @@ class ResolutionCheck {
                           fmt::format("{}, which is too coarse for the wall model; {}",
                                       layer.describe_cells(), refine(2 * lacking)));
     }
-    trust_.doubt(Verdict::doubtful, paths,
-                 fmt::format("the friction is modelled: {}. {}; a finer grid shows how much is left",
-                             layer.describe_cells(),
-                             layer.is_in_duct ? "On 30 cells a duct's friction is off by up to about 10 %"
-                                              : "On 130 cells a car's drag is still about 30 % too high"));
+    const char* example = layer.is_in_duct ? " On 30 cells a duct's friction is off by up to about 10 %."
+                          : layer.wall < flow_.bodies.size()
+                              ? " On 130 cells a car's drag is still about 30 % too high."
+                              : "";
+    trust_.doubt(
+        Verdict::doubtful, paths,
+        fmt::format("the friction is modelled: {}.{} A finer grid shows how much the result still moves",
+                    layer.describe_cells(), example));
   }
 
   void doubt_layer(double wall_units, const BoundaryLayer& layer, const std::vector<std::string>& paths) {

@@ -46,7 +46,7 @@ std::vector<std::string> advise_on_wall_models(const Case& flow, const Scaling& 
   warn_once([&](const BoundaryLayer& layer) {
     if (layer.has_model || !layer.needs_model()) return std::string();
     return fmt::format(
-        "numerics.wall_model: a cell is about {:.3g} wall units wide on {}, which has no wall model, so its "
+        "numerics.wall_model: a cell is about {:.0f} wall units wide on {}, which has no wall model, so its "
         "friction and all that depends on it cannot be trusted; {}, or {}",
         layer.wall_units, layer.name, wall_model_remedy(flow, layer),
         grid_remedy(flow, layer.wall_units / 4));

@@ -48,6 +48,8 @@ Gauges probe_gauges(const Case& flow, const Voxelization& geometry, bool every_s
     double weight;
   };
   const std::vector<Int3> velocities = lattice_velocities(flow.numerics.lattice);
+  std::vector<bool> has_model;
+  for (const Body& body : flow.bodies) has_model.push_back(has_wall_model(flow, body));
   std::vector<Term> terms;
   std::size_t count = 0;
   for (const Probe& probe : flow.probes) {
@@ -55,7 +57,7 @@ Gauges probe_gauges(const Case& flow, const Voxelization& geometry, bool every_s
     for (const Vec3 point : probe.points) {
       const std::size_t gauge = count++;
       if (!geometry.share.owned.contains(cell_at(flow.domain, point))) continue;
-      const PointStencil stencil = make_point_stencil(flow.domain, geometry, velocities, point);
+      const PointStencil stencil = make_point_stencil(flow.domain, geometry, velocities, point, has_model);
       for (std::size_t k = 0; k < stencil.cells.size(); ++k)
         terms.push_back({gauge, stencil.cells[k], stencil.weights[k]});
     }

@@ -128,6 +128,29 @@ TEST(WallResults, TheModelledShearBalancesTheForce) {
   EXPECT_GT(rough, smooth);
 }
 
+// A fit to the cells that the wall cuts would give the rod a thrust of 0.4 N/m.
+TEST(WallResults, TheStressesOnAModelledRodAddUpToItsForce) {
+  const Scratch scratch;
+  auto numbers = result_numbers(run_boxed(
+      scratch / "out",
+      {"domain={size: [4, 3], origin: [-1.5, -1.5], spacing: 1 / 40}", "fluid={viscosity: 1e-6}",
+       "forcing=null", "run.until=4",
+       "boundaries={x_min: {type: velocity, velocity: [1, 0]}, x_max: outflow, y_min: slip, y_max: slip}",
+       "bodies=[{name: rod, shape: circle, center: [0, 0], radius: 0.5}]",
+       "probes=[{name: tap, points: [[-0.5 * cos(0.5), 0.5 * sin(0.5)], [-0.5, 0]]}]"}));
+  const WrittenSurface rod(scratch / "out/bodies/rod.vtp");
+  vtkPointData& points = *rod.data->GetPointData();
+  double drag = 0;
+  for (vtkIdType point = 0; point < rod.data->GetNumberOfPoints(); ++point)
+    drag += points.GetArray("wall_shear_stress")->GetComponent(point, 0) -
+            points.GetArray("pressure")->GetTuple1(point) * points.GetArray("normal")->GetComponent(point, 0);
+  EXPECT_NEAR(drag * std::numbers::pi / double(rod.data->GetNumberOfPoints()), numbers["bodies.rod.force[0]"],
+              0.05);
+  // This is potential flow, in which the walls raise the speed by about 9 %.
+  EXPECT_NEAR(numbers["probes.tap.pressure[1]"] - numbers["probes.tap.pressure[0]"],
+              std::pow(2 * 1.09 * std::sin(0.5), 2) / 2, 0.08);
+}
+
 TEST(WallResults, ARunKeepsItsCollisionAndWallsOnAResume) {
   const Scratch scratch;
   for (const char* earlier :
