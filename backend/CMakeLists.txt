@@ -6,7 +6,7 @@ set(tuned_lattices D2Q9 D3Q19)
 set(tuned_collisions Trt)
 
 # The types of the `using <list> = TypeList<...>` in a header, less those that `wanted` leaves out. A type's name
-# in a case file is its own, in any letter case.
+# in a case file is its own, in any letter case, and StoredMoments is called `moments`.
 function(ostro_read_type_list out header list wanted)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${header})
   file(READ ${PROJECT_SOURCE_DIR}/${header} text)
@@ -16,6 +16,7 @@ function(ostro_read_type_list out header list wanted)
   set(types "")
   foreach(type IN LISTS all)
     string(TOLOWER ${type} name)
+    string(REGEX REPLACE "^stored" "" name ${name})
     if(NOT wanted OR name IN_LIST wanted)
       list(APPEND types ${type})
     endif()
@@ -32,6 +33,12 @@ ostro_read_type_list(precisions core/precision.hpp Precisions "${OSTRO_PRECISION
 # BGK runs in the kernels of TRT.
 list(TRANSFORM collisions REPLACE "^Bgk$" Trt)
 list(REMOVE_DUPLICATES collisions)
+# Stored moments have kernels of their own.
+set(moment_lattices "")
+if(StoredMoments IN_LIST collisions)
+  set(moment_lattices D2Q9 D3Q27)
+  list(REMOVE_ITEM collisions StoredMoments)
+endif()
 
 # The instruction sets. A package has them all. Any other build has this processor's, and AVX2 beside AVX-512 for
 # the older nodes of a cluster, unless it is for one case.
@@ -69,7 +76,8 @@ endif()
 set(flags_avx2 -mavx2 -mfma -mf16c -mpopcnt)
 set(flags_avx512 ${flags_avx2} -mavx512f -mavx512vl -mavx512dq)
 
-add_library(ostro_backend STATIC cpu/cpu_device.cpp cpu/cpu_stepper.cpp cpu/machine.cpp)
+add_library(ostro_backend STATIC cpu/cpu_device.cpp cpu/cpu_stepper.cpp cpu/machine.cpp
+  cpu/moment_stepper.cpp)
 target_link_libraries(ostro_backend
   PUBLIC ostro_collision ostro_streaming ostro_boundary PRIVATE ostro_host fmt::fmt OpenMP::OpenMP_CXX)
 if(OSTRO_HAS_CUDA)
@@ -104,15 +112,26 @@ std::unique_ptr<${product}> ${name}(Device& device) { return ${factory}(device);
   string(APPEND declarations "std::unique_ptr<${product}> ${name}(Device&);\n")
 endmacro()
 
+# The field kernels of the current lattice and precision.
+macro(ostro_add_field_kernels)
+  set(fields fields_${lattice}_${precision})
+  ostro_add_kernels(${fields}_cpu FieldKernels backend/cpu/field_loops.hpp
+    "cpu::make_field_kernels<${lattice}, ${precision}>" cpp ${optimise})
+  if(OSTRO_HAS_CUDA)
+    ostro_add_kernels(${fields}_cuda FieldKernels backend/cuda/field_loops.cuh
+      "cuda::make_field_kernels<${lattice}, ${precision}>" cu)
+  endif()
+endmacro()
+
 # One stepper for the current lattice, precision and target, and a row of the table for each collision in it.
-macro(ostro_add_stepper label operator_header factory members has_general level)
+macro(ostro_add_stepper label set operator_header factory members has_general level)
   set(stepper stepper_${lattice}_${label}_${precision}_${target})
   if(target STREQUAL cuda)
     set(back_end cuda)
-    ostro_add_kernels(${stepper} Stepper "backend/cuda/kernel_set.cuh;${operator_header}" "cuda::${factory}" cu)
+    ostro_add_kernels(${stepper} Stepper "backend/cuda/${set}.cuh;${operator_header}" "cuda::${factory}" cu)
   else()
     set(back_end cpu)
-    ostro_add_kernels(${stepper} Stepper "backend/cpu/kernel_set.hpp;${operator_header}" "cpu::${target}::${factory}"
+    ostro_add_kernels(${stepper} Stepper "backend/cpu/${set}.hpp;${operator_header}" "cpu::${target}::${factory}"
       cpp ${level} -fno-math-errno -DOSTRO_CPU_TARGET=${target} ${flags_${target}})
   endif()
   set(served ${members})
@@ -134,19 +153,13 @@ endif()
 string(COMPARE NOTEQUAL ${variants} plain tuned_have_general)
 foreach(lattice IN LISTS lattices)
   foreach(precision IN LISTS precisions)
-    set(fields fields_${lattice}_${precision})
-    ostro_add_kernels(${fields}_cpu FieldKernels backend/cpu/field_loops.hpp
-      "cpu::make_field_kernels<${lattice}, ${precision}>" cpp ${optimise})
-    if(OSTRO_HAS_CUDA)
-      ostro_add_kernels(${fields}_cuda FieldKernels backend/cuda/field_loops.cuh
-        "cuda::make_field_kernels<${lattice}, ${precision}>" cu)
-    endif()
+    ostro_add_field_kernels()
     foreach(target IN LISTS targets)
       set(others "")
       foreach(collision IN LISTS collisions)
         if(lattice IN_LIST tuned_lattices AND collision IN_LIST tuned_collisions)
           string(TOLOWER ${collision} file)
-          ostro_add_stepper(${collision} collision/${file}.hpp
+          ostro_add_stepper(${collision} kernel_set collision/${file}.hpp
             "make_tuned_stepper<${lattice}, ${collision}, ${precision}, Variants::${variants}>"
             ${collision} ${tuned_have_general} ${optimise})
         else()
@@ -155,9 +168,23 @@ foreach(lattice IN LISTS lattices)
       endforeach()
       if(others)
         list(JOIN others ", " any)
-        ostro_add_stepper(compact collision/any_of.hpp "make_compact_stepper<${lattice}, AnyOf<${any}>, ${precision}>"
-          "${others}" 1 ${optimise_compact})
+        ostro_add_stepper(compact kernel_set collision/any_of.hpp
+          "make_compact_stepper<${lattice}, AnyOf<${any}>, ${precision}>" "${others}" 1 ${optimise_compact})
       endif()
+    endforeach()
+  endforeach()
+endforeach()
+
+foreach(lattice IN LISTS moment_lattices)
+  foreach(bits 32 16)
+    if(NOT lattice IN_LIST lattices OR NOT Fp${bits} IN_LIST precisions)
+      continue()
+    endif()
+    set(precision Moments${bits})
+    ostro_add_field_kernels()
+    foreach(target IN LISTS targets)
+      ostro_add_stepper(moments moment_set collision/stored_moments.hpp "make_moment_stepper<${lattice}, ${precision}>"
+        StoredMoments 1 ${optimise_compact})
     endforeach()
   endforeach()
 endforeach()

@@ -52,7 +52,7 @@ class FieldLauncher final : public FieldKernels {
 
   void copy_cells(const Buffer& from, const Place* from_places, const Buffer& to, const Place* to_places,
                   int count) override {
-    loops_.for_each(CellBox{{}, {count, L::directions, 1}},
+    loops_.for_each(CellBox{{}, {count, View::values, 1}},
                     CopyPlaces<Stored>{from, to, from_places, to_places});
   }
 

@@ -5,6 +5,7 @@
 
 #include "backend/field_kernels.hpp"
 #include "backend/grid/scramble.hpp"
+#include "backend/moments/codecs.hpp"
 #include "streaming/pull.hpp"
 
 namespace ostro {
@@ -13,8 +14,8 @@ template <Lattice L, class Precision>
 struct Field : FieldView {
   using Stored = typename Precision::Stored;
   using Real = typename Precision::Real;
-  static_assert((L::dimensions + 1) * sizeof(Real) <= L::directions * sizeof(Stored),
-                "moments fit the scratch");
+  static constexpr int values = MomentCodec<Precision> ? CellMoments<L, Real>::count : L::directions;
+  static_assert((L::dimensions + 1) * sizeof(Real) <= values * sizeof(Stored), "moments fit the scratch");
 
   [[nodiscard]] OSTRO_INLINE bool is_fluid(Int3 cell) const {
     return solid == nullptr || !has_cell(solid, layout, cell);
@@ -22,6 +23,21 @@ struct Field : FieldView {
   [[nodiscard]] OSTRO_INLINE Place place_of(Int3 cell) const { return populations.place_of(layout, cell); }
   [[nodiscard]] OSTRO_INLINE Stored& stored(int direction, Place place) const {
     return populations.direction<Stored>(direction)[place];
+  }
+  [[nodiscard]] OSTRO_INLINE Real decoded(int value, Place place) const {
+    if constexpr (MomentCodec<Precision>) {
+      return MomentAccess<L, Precision>{populations}.value(value, place);
+    } else {
+      return Precision::decode(stored(value, place));
+    }
+  }
+  /// These are of the stored values, in which the velocity is half a force ahead.
+  [[nodiscard]] OSTRO_INLINE Moments<Real> moments(Int3 cell) const {
+    if constexpr (MomentCodec<Precision>) {
+      return MomentAccess<L, Precision>{populations}.measured(place_of(cell));
+    } else {
+      return PopulationReader<L, Precision>{layout, populations}.moments(cell);
+    }
   }
   /// The velocity's components, then the density.
   [[nodiscard]] OSTRO_INLINE Real& staged(int moment, Place place) const {
@@ -34,9 +50,8 @@ struct Field : FieldView {
            static_cast<const Real*>(zone.force)[axis * zone.stride + zone.place_of(layout, cell)];
   }
 
-  /// The buffers hold post-collision values, which are half a force ahead.
   [[nodiscard]] OSTRO_INLINE Moments<Real> flow(Int3 cell) const {
-    Moments<Real> m = PopulationReader<L, Precision>{layout, populations}.moments(cell);
+    Moments<Real> m = moments(cell);
     unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA { m.velocity[axis] -= half_force(axis, cell); });
     return m;
   }
@@ -107,13 +122,25 @@ struct Initialise {
         zone.omega != nullptr && zone.holds(field.layout, cell)
             ? Real(1) / static_cast<const Real*>(zone.omega)[zone.place_of(field.layout, cell)]
             : tau;
-    for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
-      const Real along[3] = {project<L, i>(gradient[0]), project<L, i>(gradient[1]),
-                             project<L, i>(gradient[2])};
-      const auto w = Real(weight<L, i>);
-      const Real stress = (Real(1) - own_tau) * w * (Real(3) * project<L, i>(along) - divergence);
-      field.stored(i, place) = Precision::encode(equilibrium(w, velocity<L, i>(), m) + stress);
-    });
+    if constexpr (MomentCodec<Precision>) {
+      CellMoments<L, Real> own;
+      own.density() = m.density;
+      for_each_axis_pair<L>([&]<int a, int b>() OSTRO_LAMBDA {
+        if constexpr (a == b) own.velocity(a) = m.velocity[a];
+        const Real mean = a == b ? Real(2.0 / L::dimensions) * divergence : Real(0);
+        own.stress(a, b) = (Real(1) - own_tau) / Real(3) * (gradient[a][b] + gradient[b][a] - mean);
+      });
+      MomentAccess<L, Precision>{field.populations}.write(place, own,
+                                                          rounding_seed(cell + field.origin, ~0U));
+    } else {
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
+        const Real along[3] = {project<L, i>(gradient[0]), project<L, i>(gradient[1]),
+                               project<L, i>(gradient[2])};
+        const auto w = Real(weight<L, i>);
+        const Real stress = (Real(1) - own_tau) * w * (Real(3) * project<L, i>(along) - divergence);
+        field.stored(i, place) = Precision::encode(equilibrium(w, velocity<L, i>(), m) + stress);
+      });
+    }
   }
 };
 
@@ -126,8 +153,8 @@ struct HashCell {
     if (!field.is_fluid(cell)) return;
     const Place place = field.place_of(cell);
     std::uint64_t digest = scramble(golden_gamma + number_in(domain_cells, cell + field.origin));
-    for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
-      const double value = double(Precision::decode(field.stored(i, place))) + 0.0;  // -0 counts as 0.
+    unroll<Field<L, Precision>::values>([&]<int i>() OSTRO_LAMBDA {
+      const double value = double(field.decoded(i, place)) + 0.0;  // -0 counts as 0.
       std::uint64_t bits = 0;
       if (value == value) std::memcpy(&bits, &value, sizeof bits);  // Devices differ in their NaNs.
       digest = scramble((digest + golden_gamma) ^ bits);
@@ -144,7 +171,7 @@ struct PickMoments {
 
   OSTRO_INLINE void operator()(Int3 entry) const {
     const Int3 cell = field.layout.cell_of(picks.cells[entry.x]);
-    const auto m = PopulationReader<L, Precision>{field.layout, field.populations}.moments(cell);
+    const auto m = field.moments(cell);
     moments[picks.slots[entry.x]] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
   }
 };
@@ -197,8 +224,9 @@ struct MoveStored {
     const Int3 cell = field.cell_at(grid, point);
     if (!field.owned.contains(cell) || !field.is_fluid(cell)) return;
     const Place place = field.place_of(cell);
-    Value* own = values + number_in(grid.extents, point) * L::directions;
-    for (int i = 0; i < L::directions; ++i) {
+    constexpr int count = Field<L, Precision>::values;
+    Value* own = values + number_in(grid.extents, point) * count;
+    for (int i = 0; i < count; ++i) {
       if constexpr (std::is_const_v<Value>) {
         field.stored(i, place) = own[i];
       } else {

@@ -65,6 +65,7 @@ struct Medium {
   int collision = 0;             ///< Its position in the list of operators, for kernels that hold several.
   double spared_omega = 0;       ///< As in Site.
   bool has_equal_rates = false;  ///< As in Site.
+  bool is_vreman = false;        ///< Whether the eddy viscosity is Vreman's, which needs stored moments.
 
   [[nodiscard]] OSTRO_INLINE bool has_sponge() const { return omega_along[0] != nullptr; }
 };
@@ -74,6 +75,7 @@ struct StepForce {
   /// than a multiplication.
   double as_double[3] = {};
   float as_float[3] = {};
+  std::uint32_t step = 0;  ///< The step's number, which seeds the rounding of 16-bit moments.
   double in_zone[3] = {};
 };
 
@@ -117,6 +119,8 @@ struct LayerRange {
   [[nodiscard]] int size() const { return end - begin; }
 };
 
+struct MomentShell;  // See backend/moments/shell.hpp.
+
 /// A pass may be taken in parts, so that some layers are ready before the others.
 struct Pass : Sweep {
   Window window;
@@ -127,6 +131,8 @@ struct Pass : Sweep {
   bool is_first_part = true;
   /// Unless null, a CPU calls it now and then while it works, on the calling thread. It must not throw.
   const std::function<void()>* meanwhile = nullptr;
+  /// Where moments are stored, this stands in place of the chunks. It points to the host's memory.
+  const MomentShell* moment_shell = nullptr;
 
   [[nodiscard]] int first_stage() const { return is_first_part ? 0 : window.depth - 1; }
 

@@ -5,10 +5,11 @@
 #include "collision/cumulant.hpp"
 #include "collision/mrt.hpp"
 #include "collision/regularized.hpp"
+#include "collision/stored_moments.hpp"
 #include "collision/trt.hpp"
 
 namespace ostro {
 
-using Collisions = TypeList<Bgk, Trt, Mrt, Regularized, Cumulant>;
+using Collisions = TypeList<Bgk, Trt, Mrt, Regularized, Cumulant, StoredMoments>;
 
 }  // namespace ostro

@@ -15,6 +15,9 @@ struct Traits {
   bool has_odd_rate = false;  ///< Whether it reads Site::omega_odd, which the magic number sets.
   /// Peak speed times spacing over viscosity, up to which a cavity and a stream past a cylinder stay stable.
   double highest_cell_reynolds = HUGE_VAL;
+  /// Whether cells keep their moments in place of populations. Only then are there a wall model and Vreman's
+  /// eddy viscosity, and then there is neither fp64 nor sparse storage.
+  bool stores_moments = false;
 };
 
 template <class Collision, Lattice L>

@@ -67,6 +67,12 @@ struct Voxels {
 
 using Shape = std::variant<Sphere, Box, Cylinder, Polygon, Mesh, Voxels>;
 
+/// What a body or a wall face says of its own boundary layer.
+struct WallFinish {
+  std::optional<bool> has_model;  ///< By default Numerics::wall_model decides.
+  double roughness = 0;           ///< The size of an equivalent sand grain, m.
+};
+
 struct Body {
   std::string name;
   Shape shape;
@@ -75,6 +81,7 @@ struct Body {
   Vec3 velocity;  ///< The surface slides in place at this velocity, in m/s.
   Vec3 spin;      ///< The surface turns in place at this angular velocity, in rad/s.
   Location where;
+  WallFinish finish;
 
   [[nodiscard]] bool is_image() const { return std::holds_alternative<Voxels>(shape); }
   /// Returns whether the flow goes round it, and not through. Only then do drag and lift coefficients mean

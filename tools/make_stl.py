@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Write a watertight sphere, pipe or U-bend as a binary STL file."""
+"""Write a watertight sphere, pipe, U-bend, elbow or Ahmed's car as a binary STL file."""
 
 import argparse
 import math
@@ -55,22 +55,48 @@ def pipe(radius: float, length: float, fineness: int) -> Iterator[Triangle]:
         yield ((length, 0, 0), (length, *here), (length, *following))
 
 
-def bend(radius: float, length: float, bend_radius: float, fineness: int) -> Iterator[Triangle]:
-    """The closed bore of a U: from the origin along x, half a turn about z, and back to (0, 2 bend_radius, 0)."""
-    around = [math.pi / 2 * step / fineness for step in range(4 * fineness)]
-
-    def ring(x: float, turn: float) -> list[Point]:
-        arms = [(bend_radius - radius * math.cos(angle), radius * math.sin(angle)) for angle in around]
-        return [(x + arm * math.sin(turn), bend_radius - arm * math.cos(turn), z) for arm, z in arms]
-
-    turns = [math.pi / 2 * step / fineness for step in range(2 * fineness + 1)]
-    rings = [ring(0, 0), *(ring(length, turn) for turn in turns), ring(0, math.pi)]
-    for i in range(len(around)):
-        yield ((0, 0, 0), rings[0][i], rings[0][i - 1])
-        yield ((0, 2 * bend_radius, 0), rings[-1][i - 1], rings[-1][i])
-        for near, far in zip(rings, rings[1:], strict=False):
+def skin(rings: Sequence[Sequence[Point]]) -> Iterator[Triangle]:
+    """Joins convex rings that turn right-handed about the way from each to the next, and closes both ends."""
+    for near, far in zip(rings, rings[1:], strict=False):
+        for i in range(len(near)):
             yield (near[i - 1], far[i], far[i - 1])
             yield (near[i - 1], near[i], far[i])
+    for i in range(2, len(rings[0])):
+        yield (rings[0][0], rings[0][i], rings[0][i - 1])
+        yield (rings[-1][0], rings[-1][i - 1], rings[-1][i])
+
+
+def bend(
+    radius: float, legs: tuple[float, float], bend_radius: float, quarters: int, fineness: int
+) -> Iterator[Triangle]:
+    """A closed bore: from the origin along x, so many quarter turns about z, and straight on."""
+    around = [math.pi / 2 * step / fineness for step in range(4 * fineness)]
+
+    def ring(turn: float, onward: float = 0) -> list[Point]:
+        x, y = legs[0] + onward * math.cos(turn), bend_radius + onward * math.sin(turn)
+        arms = [(bend_radius - radius * math.cos(angle), radius * math.sin(angle)) for angle in around]
+        return [(x + arm * math.sin(turn), y - arm * math.cos(turn), z) for arm, z in arms]
+
+    turns = [math.pi / 2 * step / fineness for step in range(quarters * fineness + 1)]
+    return skin([ring(0, -legs[0]), *(ring(turn) for turn in turns), ring(turns[-1], legs[1])])
+
+
+def ahmed(slant_degrees: float, fineness: int) -> Iterator[Triangle]:
+    """The car of Ahmed, Ramm and Faltin (1984) in millimetres, without its stilts, on the ground z = 0."""
+    length, half_width, floor, roof, nose, slant = 1044.0, 194.5, 50.0, 338.0, 100.0, 222.0
+
+    def ring(x: float, side: float, low: float, high: float) -> list[Point]:
+        return [(x, side, low), (x, side, high), (x, -side, high), (x, -side, low)]
+
+    rings = []
+    for step in range(fineness + 1):
+        angle = math.pi / 2 * step / fineness
+        narrower = nose * (1 - math.sin(angle))
+        rings.append(ring(nose * (1 - math.cos(angle)), half_width - narrower, floor + narrower, roof - narrower))
+    slope = math.radians(slant_degrees)
+    rings.append(ring(length - slant * math.cos(slope), half_width, floor, roof))
+    rings.append(ring(length, half_width, floor, roof - slant * math.sin(slope)))
+    return skin(rings)
 
 
 def write_stl(path: Path, title: str, triangles: Sequence[Triangle]) -> None:
@@ -83,27 +109,37 @@ def write_stl(path: Path, title: str, triangles: Sequence[Triangle]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument("shape", choices=["sphere", "pipe", "bend"], help="about the origin, or from it along x")
+    parser.add_argument(
+        "shape", choices=["sphere", "pipe", "bend", "elbow", "ahmed"], help="about the origin, or from it along x"
+    )
     parser.add_argument("file", type=Path)
     parser.add_argument("--radius", type=float, default=0.5, help="in the file's own unit")
     parser.add_argument("--length", type=float, default=4.0, help="of a pipe, or of each leg of a bend")
+    parser.add_argument("--outlet-length", type=float, help="of a bend's second leg, if that differs")
+    parser.add_argument("--slant", type=float, default=25.0, help="of the car's rear window, in degrees")
     parser.add_argument("--bend-radius", type=float, default=2.5, help="of a bend's centre line")
     parser.add_argument(
         "--fineness", type=int, default=24, help="edges in a quarter circle; 354 makes a sphere of a million triangles"
     )
     options = parser.parse_args()
-    if not all(0 < value < math.inf for value in (options.radius, options.length, options.fineness)):
-        parser.error("the radius, the length and the fineness must be positive")
+    legs = (options.length, options.length if options.outlet_length is None else options.outlet_length)
+    if not all(0 < value < math.inf for value in (options.radius, *legs, options.fineness)):
+        parser.error("the radius, the lengths and the fineness must be positive")
     if options.shape == "sphere":
         triangles = list(sphere(options.radius, options.fineness))
-    elif options.shape == "bend":
+    elif options.shape == "ahmed":
+        if not 0 <= options.slant < 90:
+            parser.error("the slant must be at least 0 and under 90 degrees")
+        triangles = list(ahmed(options.slant, options.fineness))
+    elif options.shape in ("bend", "elbow"):
         if not options.radius < options.bend_radius < math.inf:
             parser.error("the bend's radius must be larger than the pipe's")
-        triangles = list(bend(options.radius, options.length, options.bend_radius, options.fineness))
+        quarters = 2 if options.shape == "bend" else 1
+        triangles = list(bend(options.radius, legs, options.bend_radius, quarters, options.fineness))
     else:
         triangles = list(pipe(options.radius, options.length, options.fineness))
     try:
-        write_stl(options.file, f"Ostro {options.shape}, radius {options.radius:g}", triangles)
+        write_stl(options.file, f"Ostro {options.shape}", triangles)
     except OSError as error:
         parser.exit(4, f"cannot write {options.file}: {error.strerror}\n")
     print(f"{options.file}: {len(triangles)} triangles")

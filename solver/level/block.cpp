@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/level/face_cells.hpp"
 #include "streaming/cell_sets.hpp"
 
 namespace ostro {
@@ -37,7 +38,7 @@ bool Block::set_zone(CellMask listed, bool is_everywhere) {
   if (is_everywhere == zone_is_everywhere_ && std::ranges::equal(listed.words(), zone_.words())) return false;
   zone_ = std::move(listed);
   zone_is_everywhere_ = is_everywhere;
-  const bool has_links = !shells_.empty();
+  const bool has_links = !shells_.empty() || moment_shell_;
   shells_.clear();
   if (has_links) prepare_depth(1);
   return true;
@@ -55,6 +56,11 @@ void Block::update_links(Boundaries& boundaries, std::uint32_t driver) {
   if (driven.front().crossing.kind == Crossing::Kind::body) sliding_.upload(host_links_.sliding(boundaries));
   const std::size_t first = driven.front().index, count = driven.back().index + 1 - first;
   machine_->device->upload(terms_.data() + first, &host_links_.terms[first], count * sizeof(LinkTerms));
+}
+
+void Block::update_face_cells(const Domain& domain, Boundaries& boundaries) {
+  set_wall_velocities(domain, extent_, boundaries, host_links_.face_cells);
+  moment_shell_->update_face_cells(host_links_.face_cells);
 }
 
 std::optional<Place> Block::place_of_debt(Int3 cell) const {
@@ -96,6 +102,12 @@ void Block::copy_solid_cells(const Domain& domain, const CellMask& solid) {
 bool Block::prepare_depth(int depth, double most_share) {
   Device& device = *machine_->device;
   const GridLayout& layout = extent_.layout;
+  if (machine_->stores_moments) {
+    moment_shell_.reset();
+    moment_shell_ =
+        std::make_unique<BlockShell>(device, layout, machine_->directions, host_links_, solid_, zone_);
+    return true;
+  }
   const bool sparse = !host_index_.empty();
   if ((sparse || zone_is_everywhere_) && depth > 1) return false;
 
@@ -152,17 +164,15 @@ void Block::make_chunks(std::span<const CellKey> cells, Shell& shell) const {
 }
 
 LayerRange Block::layers(int depth, int begin, int end) const {
+  if (moment_shell_) return {begin, end};
   const std::vector<int>& first_chunk = shells_.at(depth).first_chunk;
   return {begin, end, first_chunk[begin], first_chunk[end] - first_chunk[begin]};
 }
 
 Pass Block::pass(const Window& window) const {
-  const Shell& shell = shells_.at(window.depth);
   Pass pass;
   pass.layout = extent_.layout;
   pass.origin = extent_.stored.begin;
-  pass.reserved = shell.reserved.data();
-  pass.list = {shell.cells.data(), shell.resting.data(), shell.chunks.data(), int(shell.chunks.size())};
   pass.links = {.links = links_.data(),
                 .terms = terms_.data(),
                 .kappas = kappas_.data(),
@@ -173,6 +183,14 @@ Pass Block::pass(const Window& window) const {
   const int first = extent_.stored.begin[last_axis_];
   pass.layers =
       layers(window.depth, extent_.owned.begin[last_axis_] - first, extent_.owned.end[last_axis_] - first);
+  if (moment_shell_) {
+    pass.reserved = moment_shell_->reserved();
+    pass.moment_shell = &moment_shell_->tables();
+    return pass;
+  }
+  const Shell& shell = shells_.at(window.depth);
+  pass.reserved = shell.reserved.data();
+  pass.list = {shell.cells.data(), shell.resting.data(), shell.chunks.data(), int(shell.chunks.size())};
   for (int stage = 0; stage < 2; ++stage)
     pass.shell[stage] = {shell.stages[stage].data(), shell.stride, shell.index.data()};
   return pass;

@@ -9,6 +9,7 @@
 #include "core/cell_mask.hpp"
 #include "solver/level/block_links.hpp"
 #include "solver/level/machine.hpp"
+#include "solver/level/moment_shell.hpp"
 
 namespace ostro {
 
@@ -24,6 +25,9 @@ class Block {
   bool set_zone(CellMask listed, bool is_everywhere);
   /// Works out the terms of one driver's links afresh.
   void update_links(Boundaries& boundaries, std::uint32_t driver);
+
+  /// Does the same for the velocities of the modelled wall faces.
+  void update_face_cells(const Domain& domain, Boundaries& boundaries);
 
   [[nodiscard]] const BlockExtent& extent() const { return extent_; }
   [[nodiscard]] bool is_fluid(Int3 cell) const { return !solid_[cell]; }
@@ -86,7 +90,8 @@ class Block {
   DeviceArray<WallCell> wall_cells_;
   DeviceArray<double> sliding_;
   DeviceArray<float> kappas_;
-  std::map<int, Shell> shells_;  ///< The key is the depth.
+  std::map<int, Shell> shells_;               ///< The key is the depth.
+  std::unique_ptr<BlockShell> moment_shell_;  ///< It stands in place of those where moments are stored.
 };
 
 }  // namespace ostro

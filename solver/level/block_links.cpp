@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "setup/capabilities.hpp"
+#include "solver/level/face_cells.hpp"
 #include "solver/physics/donors.hpp"
 
 namespace ostro {
@@ -19,15 +21,15 @@ class LinkCollector {
     std::ranges::sort(probes_, std::greater());
   }
 
-  /// All the links of one of the block's cells.
-  void add_cell(Int3 cell, std::span<const Crossing> crossings) {
+  /// Takes the links of one of the block's cells. `all` includes those that the wall model handles.
+  void add_cell(Int3 cell, std::span<const Crossing> crossings, std::span<const Crossing> all) {
     const bool owned = extent_.owned.contains(extent_.stored.begin + cell);
     const CellKey key = extent_.layout.key_of(cell);
     add_probes_before(key);
     RestingLinks resting{.first_kappa = std::uint32_t(made_.kappas.size())};
     const bool has_resting_face = boundaries_.touches_resting_face(crossings[0].cell);
     std::uint32_t crossed = 0;
-    for (const Crossing& crossing : crossings) crossed |= 1U << crossing.direction;
+    for (const Crossing& crossing : all) crossed |= 1U << crossing.direction;
     const Remembered here{.cell = crossings[0].cell, .in_block = cell, .owned = owned};
     std::array<float, 13> kappas{};
     std::array<std::uint8_t, 13> directions{};
@@ -47,7 +49,7 @@ class LinkCollector {
         directions.at(RestingLinks::pair_of(link.direction)) = crossing.direction;
         continue;
       }
-      if (rule == LinkRule::specular && !has_resting_face) {
+      if (rule == LinkRule::specular && !has_resting_face && crossing.mirrored_axes == axes_left(crossing)) {
         resting.slips = 1;
         continue;
       }
@@ -60,12 +62,12 @@ class LinkCollector {
         if (is_parabolic_)
           made_.remembered.push_back(
               of_link(here, crossing.direction, BoundaryMemory::values_a_link * std::size_t{index}));
-      } else if (rule == LinkRule::velocity || rule == LinkRule::pressure) {
+      } else if (rule == LinkRule::velocity || rule == LinkRule::pressure || rule == LinkRule::far_field) {
         wall.is_at_port = 1;
         add_port_memory(here, crossing, index, boundaries_.surfaces()[link.surface]);
       }
-      if (rule == LinkRule::pressure) {
-        terms.donors = donors_of(crossing, crossed);
+      if (rule == LinkRule::pressure) terms.donors = donors_of(crossing, crossed);
+      if (rule == LinkRule::pressure || rule == LinkRule::far_field) {
         wall.drains = 1;
         outlet = link.surface;
       }
@@ -118,6 +120,17 @@ class LinkCollector {
       if ((crossed >> opposite(i) & 1U) == 0 && domain_.wrap(cell + velocities[i])) visible |= 1U << i;
     }
     return visible;
+  }
+
+  /// A bit for each axis along which a link comes from outside the domain.
+  [[nodiscard]] unsigned axes_left(const Crossing& crossing) const {
+    const Int3 upstream = crossing.cell - boundaries_.lattice().velocities[crossing.direction];
+    unsigned axes = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!domain_.periodic[axis] && (upstream[axis] < 0 || upstream[axis] >= domain_.cells[axis]))
+        axes |= 1U << axis;
+    }
+    return axes;
   }
 
   /// Most links of a port have the same surroundings as many others.
@@ -190,9 +203,26 @@ class LinkCollector {
   BlockLinks made_;
 };
 
+/// A fragment's moments are remembered as if by links in directions that no lattice has.
+void remember_fragments(const WallTables& walls, int moments, BlockLinks& links) {
+  constexpr int past_directions = 32, slots = BoundaryMemory::values_a_link;
+  links.first_fragment = links.memory_size;
+  std::vector<Remembered> values;
+  for (const FragmentCell& fragment : walls.fragment_cells()) {
+    for (int k = 0; k < moments; ++k) {
+      const int name = moments * fragment.number + k;
+      values.push_back({links.memory_size++, fragment.cell, fragment.in_block,
+                        std::uint8_t(past_directions + name / slots), std::uint8_t(name % slots),
+                        fragment.is_owned});
+    }
+  }
+  links.remembered.insert(links.remembered.end() - std::ssize(links.wall_cells), values.begin(),
+                          values.end());
+}
+
 }  // namespace
 
-BlockLinks make_block_links(const Case& flow, const BlockExtent& extent, const Crossings& crossings,
+BlockLinks make_block_links(const Case& flow, const BlockExtent& extent, const LinkSources& sources,
                             Boundaries& boundaries, std::span<const Int3> probes) {
   const Domain& domain = flow.domain;
   LinkCollector collector(domain, extent, boundaries, probes);
@@ -201,9 +231,11 @@ BlockLinks make_block_links(const Case& flow, const BlockExtent& extent, const C
     for (int x = 0; x < cells.x;) {  // A halo may hold several periodic images of the row.
       const Int3 first = domain.wrap(extent.stored.begin + Int3{x, row.y, row.z}).value_or(Int3{});
       const int count = std::min(cells.x - x, domain.cells.x - first.x);
-      for (std::span<const Crossing> rest = crossings.in_row(first, first.x + count); !rest.empty();) {
+      for (std::span<const Crossing> rest = sources.uncut.in_row(first, first.x + count); !rest.empty();) {
         const std::span<const Crossing> own = rest.first(links_of_first_cell(rest));
-        collector.add_cell({x + own[0].cell.x - first.x, row.y, row.z}, own);
+        collector.add_cell(
+            {x + own[0].cell.x - first.x, row.y, row.z}, own,
+            sources.walls.nodes.empty() ? own : sources.crossings.in_row(own[0].cell, own[0].cell.x + 1));
         rest = rest.subspan(own.size());
       }
       x += count;
@@ -212,6 +244,14 @@ BlockLinks make_block_links(const Case& flow, const BlockExtent& extent, const C
   BlockLinks links = collector.finish();
   links.reads_whole_cells =
       !flow.openings.empty() || (!flow.bodies.empty() && boundaries.wall_rule() == WallRule::parabolic);
+  if (stores_moments(flow.numerics)) {
+    links.reads_whole_cells = true;
+    links.unmirrored_layers = unmirrored_layers(flow, extent);
+    links.face_cells = make_face_cells(flow, extent, sources.geometry, sources.walls, boundaries);
+    if (!sources.walls.nodes.empty())
+      remember_fragments(links.walls.emplace(sources.walls, extent, boundaries), stored_values(flow.numerics),
+                         links);
+  }
   return links;
 }
 

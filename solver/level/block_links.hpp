@@ -2,10 +2,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "backend/pass.hpp"
+#include "backend/moments/shell.hpp"
+#include "solver/level/wall_tables.hpp"
 #include "solver/physics/boundaries.hpp"
 #include "streaming/halo_plan.hpp"
 
@@ -45,6 +47,15 @@ struct BlockLinks {
   std::vector<float> kappas;
   std::map<std::uint32_t, std::vector<DrivenLink>> driven;  ///< The key is Boundaries::driver_of.
 
+  // These are for stored moments: see face_cells.hpp and wall_tables.hpp.
+  std::vector<CellBox> unmirrored_layers;
+  std::vector<FaceCell> face_cells;
+  std::optional<WallTables> walls;
+  std::uint32_t first_fragment = 0;  ///< In BoundaryMemory the fragments' moments follow the curvatures.
+
+  [[nodiscard]] std::span<const CellKey> node_cells() const {
+    return walls ? std::span<const CellKey>(walls->cells()) : std::span<const CellKey>();
+  }
   /// The last of the remembered values are the wall cells' debts.
   [[nodiscard]] std::span<const Remembered> debts() const {
     return std::span(remembered).last(wall_cells.size());
@@ -59,8 +70,15 @@ struct BlockLinks {
   [[nodiscard]] std::vector<RestingLinks> resting_links_of(std::span<const CellKey> list) const;
 };
 
+/// What the links of all blocks are made from.
+struct LinkSources {
+  const Voxelization& geometry;
+  const Crossings &crossings, &uncut;  ///< The second are those that cut_walls has left.
+  const CutWalls& walls;
+};
+
 /// `probes` are the domain's cells whose moments each step records.
-BlockLinks make_block_links(const Case& flow, const BlockExtent& extent, const Crossings& crossings,
+BlockLinks make_block_links(const Case& flow, const BlockExtent& extent, const LinkSources& sources,
                             Boundaries& boundaries, std::span<const Int3> probes);
 
 }  // namespace ostro

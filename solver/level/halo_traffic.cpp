@@ -41,8 +41,8 @@ std::vector<std::pair<Place, Place>> runs_of(const StoredField& field, int numbe
   }
 
   std::vector<std::pair<Place, Place>> runs;
-  for (const Int3 c : velocities) {
-    const CellBox& cells = c[axis] == inward ? box : inner;
+  for (int value = 0; value < field.spec().components; ++value) {
+    const CellBox& cells = inward == 0 || velocities[value][axis] == inward ? box : inner;
     runs.emplace_back();
     if (volume(cells.extents()) > 0)
       runs.back() = {block.place_of(cells.begin), block.place_after(cells.end - Int3{1, 1, 1})};

@@ -132,7 +132,6 @@ class Level {
   StoredField &boundary_memory_, &populations_;  ///< Checkpoints hold them in this order.
   Fluid fluid_;
   std::optional<Boundaries> boundaries_;
-  CutWalls walls_;
   DeviceArray<Surface> surfaces_;
   DeviceGauges step_probes_, port_gauges_;
   std::vector<Vec3> port_centers_;

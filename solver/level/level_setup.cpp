@@ -53,7 +53,8 @@ Level::Level(const Case& flow, const Scaling& scaling, const Machine& machine, E
       machine_(machine),
       info_(info),
       shares_(share_out_grid(flow, machine)),
-      geometry_(voxelize(flow.domain, flow.bodies, machine.velocities, Share{&ranks(), share()}, progress)),
+      geometry_(voxelize(flow.domain, flow.bodies, machine.velocities,
+                         Share{&ranks(), share(), geometry_margin_for(flow)}, progress)),
       row_spans_(find_row_spans(ranks(), share(), geometry_.solid)),
       storage_(plan_storage_that_fits(flow, machine, shares_, geometry_)),
       blocks_(make_own_blocks(flow, machine, storage_, geometry_.solid)),
@@ -67,9 +68,9 @@ Level::Level(const Case& flow, const Scaling& scaling, const Machine& machine, E
       populations_(fields_.add({.name = "populations",
                                 .unit = "lattice density",
                                 .layout = FieldLayout::populations,
-                                .components = machine.directions,
+                                .components = machine.values,
                                 .buffers = 2,
-                                .halo_width = 1,
+                                .halo_width = reach_of_step(flow),
                                 .is_saved = true})),
       fluid_(flow, scaling_, machine, blocks_),
       step_probes_(device(), blocks_, probe_gauges(flow, geometry_, true)),
@@ -86,10 +87,17 @@ Level::Level(const Case& flow, const Scaling& scaling, const Machine& machine, E
 }
 
 void Level::update_driver(std::uint32_t driver) {
+  const std::size_t face = driver - flow_.bodies.size();
+  const bool is_modelled_face =
+      driver >= flow_.bodies.size() && face < flow_.faces.size() && has_wall_model(flow_, flow_.faces[face]);
   const int signals = boundaries_->signals().size();
   if (boundaries_->reread(driver)) surfaces_.upload(boundaries_->surfaces());
   for (Block& block : blocks_) block.update_links(*boundaries_, driver);
-  if (boundaries_->signals().vary_after(time())) rows_.forget_inputs();
+  if (is_modelled_face) {
+    for (Block& block : blocks_) block.update_face_cells(flow_.domain, *boundaries_);
+  }
+  const bool is_far_field = face < flow_.faces.size() && flow_.faces[face].kind().is_far_field();
+  if (is_far_field || boundaries_->signals().vary_after(time())) rows_.forget_inputs();
   if (ranks().any(boundaries_->signals().size() != signals)) allocate_rows();
 }
 
@@ -140,10 +148,15 @@ void Level::make_links() {
       find_crossings(flow_, geometry_, machine_.velocities, needs_stepped_walls(flow_, scaling_));
   Boundaries& boundaries = boundaries_.emplace(flow_, scaling_, crossings, geometry_.share);
   PortGauges ports = find_port_gauges(flow_, geometry_, crossings, boundaries);
+  Crossings uncut = has_wall_model(flow_) ? crossings : Crossings{};
+  const CutWalls walls =
+      cut_walls(flow_, geometry_, uncut,
+                std::getenv("PATCHH") ? std::atof(std::getenv("PATCHH")) : wall_sample_height);  // EXPERIMENT
+  const LinkSources sources{geometry_, crossings, has_wall_model(flow_) ? uncut : crossings, walls};
   std::vector<BlockLinks> links;
   links.reserve(blocks_.size());
   for (const Block& block : blocks_)
-    links.push_back(make_block_links(flow_, block.extent(), crossings, boundaries, step_probes_.cells()));
+    links.push_back(make_block_links(flow_, block.extent(), sources, boundaries, step_probes_.cells()));
   if (boundaries.surfaces().size() > most_surfaces) {
     throw Error(ExitCode::bad_input,
                 fmt::format("the bodies and their periodic images number more than {}", most_surfaces));
@@ -184,10 +197,14 @@ std::vector<std::string> Level::warnings() const {
     warnings.push_back(fmt::format(
         "execution.steps_per_pass: taking {} in place of {}, which {}; the results are the same",
         steps_per_pass(), wanted,
-        storage_.sparse                         ? "needs a dense grid"
+        machine_.stores_moments                 ? "needs another collision than moments"
+        : storage_.sparse                       ? "needs a dense grid"
         : fluid_.medium(0).zone.is_everywhere() ? "needs the same force and viscosity in most cells"
                                                 : "this device has no window for"));
   }
+  if (flow_.execution.storage == Storage::sparse && machine_.stores_moments)
+    warnings.emplace_back(
+        "execution.storage: taking dense, since moments are never stored sparse; the results are the same");
   return warnings;
 }
 

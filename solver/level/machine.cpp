@@ -8,6 +8,7 @@
 #include "backend/cpu/machine.hpp"
 #include "config_grid.h"
 #include "setup/capabilities.hpp"
+#include "solver/physics/cut_walls.hpp"
 
 namespace ostro {
 namespace {
@@ -106,7 +107,9 @@ Machine open_machine(const Case& flow) {
   machine.fields = set->make_field_kernels(*machine.device);
   machine.velocities = lattice_velocities(numerics.lattice);
   machine.directions = int(machine.velocities.size());
-  machine.stored_bytes = bytes_per_update(numerics) / (2 * machine.directions);
+  machine.values = stored_values(numerics);
+  machine.stores_moments = stores_moments(numerics);
+  machine.stored_bytes = bytes_per_update(numerics) / (2 * machine.values);
   machine.real_bytes = std::max(4, machine.stored_bytes);
   return machine;
 }
@@ -116,10 +119,17 @@ void require_general_kernels(const Machine& machine, const Location& where) {
     refuse_in_this_build("kernels for a force, an eddy viscosity or this sponge", where);
 }
 
+int reach_of_step(const Case& flow) { return has_wall_model(flow) ? wall_model_reach : 1; }
+
 StoragePlan plan_storage(const Case& flow, const Machine& machine, std::span<const CellBox> shares,
                          double porosity) {
   const Execution& execution = flow.execution;
   StoragePlan plan;
+  if (machine.stores_moments) {
+    plan.halo_width = reach_of_step(flow);
+    split_into_blocks(flow, shares, plan);
+    return plan;
+  }
   plan.sparse = execution.storage == Storage::sparse ||
                 (execution.storage == Storage::automatic && porosity < sparse_porosity);
   plan.halo_width = plan.sparse                    ? 1

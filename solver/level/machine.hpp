@@ -17,6 +17,8 @@ struct Machine {
   std::unique_ptr<FieldKernels> fields;
   std::string note;  ///< As in ExecutionInfo.
   int directions = 0, stored_bytes = 0, real_bytes = 0;
+  int values = 0;  ///< That a cell stores: its populations, or its moments.
+  bool stores_moments = false;
   std::vector<Int3> velocities;
   bool has_general_kernels = true;  ///< As in KernelSet.
   int sharers = 1;                  ///< The ranks that use this device's memory, this one included.
@@ -32,6 +34,9 @@ Machine open_machine(const Case& flow);
 
 /// Throws Error (bad input) unless this build has the kernels for a force, an eddy viscosity and sponges.
 void require_general_kernels(const Machine& machine, const Location& where);
+
+/// How many cells away a step reads.
+int reach_of_step(const Case& flow);
 
 /// How a case's grid is held.
 struct StoragePlan {

@@ -143,7 +143,7 @@ class WallTables::Builder {
                  opposite(bounce->at_wall), direction, bounce->share);
       }
     }
-    return {first, std::uint32_t(tables_.terms_.size()) - first, node.volume};
+    return {first, std::uint32_t(tables_.terms_.size()) - first, node.volume, node.lag};
   }
 
   const CutWalls& walls_;

@@ -35,7 +35,9 @@ void WindowTuner::tune(bool general, const TrialPass& trial_pass) {
     }
     return is_faster;
   };
-  if (is_automatic() && !storage_.sparse) {
+  if (machine_.stores_moments) {
+    take_if_faster(1);
+  } else if (is_automatic() && !storage_.sparse) {
     take_if_faster(1);
     for (const int steps : machine_.stepper->promising_depths()) take_if_faster(steps);
   } else {
@@ -58,7 +60,7 @@ double WindowTuner::time_depth(int steps, const TrialPass& trial_pass, std::vect
     const std::vector<Window> candidates = candidates_for(blocks_[block], steps);
     if (candidates.empty() || !prepare(blocks_[block], steps)) return HUGE_VAL;
     best.push_back(candidates.front());
-    if (!is_automatic() && candidates.size() == 1) continue;
+    if ((!is_automatic() || machine_.stores_moments) && candidates.size() == 1) continue;
 
     const auto cells = double(volume(blocks_[block].extent().layout.cells));
     double least = HUGE_VAL;
@@ -74,7 +76,7 @@ double WindowTuner::time_depth(int steps, const TrialPass& trial_pass, std::vect
 }
 
 std::vector<Window> WindowTuner::candidates_for(const Block& block, int steps) const {
-  if (steps == 1) return {Window{}};
+  if (steps == 1 && !machine_.stores_moments) return {Window{}};
   const Execution& execution = flow_.execution;
   std::vector<Window> candidates = machine_.stepper->windows(block.extent().layout, general_, steps);
   if (execution.window_shape > 0 && !candidates.empty())
@@ -97,7 +99,7 @@ void WindowTuner::release(int steps) const {
 
 std::string WindowTuner::shape_of(const Window& window) const {
   const Int3 tile = window.tile;
-  if (window.depth == 1) return {};
+  if (tile == Int3{}) return {};
   return flow_.domain.dimensions == 2 ? fmt::format("{}x{}", tile.x, tile.y)
                                       : fmt::format("{}x{}x{}", tile.x, tile.y, tile.z);
 }

@@ -29,7 +29,7 @@ class WindowTuner {
   [[nodiscard]] int depth() const { return is_suspended_ ? 1 : windows_.front().depth; }
   /// `steps` is depth() or 1.
   [[nodiscard]] Window window(std::size_t block, int steps) const {
-    return steps > 1 ? windows_[block] : Window{};
+    return steps == windows_[block].depth ? windows_[block] : Window{};
   }
   /// Fills in the steps of a pass, the window and the trials.
   void describe(ExecutionInfo& info) const;

@@ -10,7 +10,7 @@ namespace ostro {
 namespace {
 
 /// A fluid cell beside a surface. The surfaces are the bodies, then the six faces.
-struct WallSample {
+struct WallSlopeSample {
   std::size_t surface = 0;
   double distance = 0;  ///< In cells.
   Vec3 wall_velocity;
@@ -77,7 +77,7 @@ WallUnits measure_wall_units(Simulation& simulation) {
   geometry.share.ranks->sum(links);
 
   std::vector<Int3> cells;
-  std::vector<WallSample> walls;
+  std::vector<WallSlopeSample> walls;
   for (const CutLink& link : geometry.links) {
     if (!is_usable(link) || !is_chosen(link.cell, links[link.body])) continue;
     const Vec3 position = domain.center_of(link.cell) +

@@ -43,7 +43,7 @@ Boundaries::Boundaries(const Case& flow, const Scaling& scaling, const Crossings
     for (const Int3 c : lattice_.velocities) lattice_.weights.push_back(weight_of<L>(c));
   });
   add_bodies(crossings, share);
-  add_faces_and_openings();
+  add_faces_and_openings(make_eddies(crossings, share));
   add_inlets(crossings, share);
   scale_tallies(crossings, share);
   outlets_.prepare(drivers_, surfaces_, outlet_area(crossings, share));
@@ -55,6 +55,11 @@ bool Boundaries::reread(std::uint32_t driver) {
     return true;
   }
   drivers_[driver].read(boundary_of_driver(driver), signals_, units_);
+  if (std::optional<FreeStream>& stream = drivers_[driver].stream) {
+    stream->read(surfaces_[driver]);
+    outlets_.follow_inflow(drivers_, surfaces_);
+    return true;
+  }
   return drivers_[driver].inlet && outlets_.follow_inflow(drivers_, surfaces_);
 }
 
@@ -92,12 +97,50 @@ void Boundaries::add_bodies(const Crossings& crossings, const Share& share) {
   }
 }
 
-void Boundaries::add_faces_and_openings() {
+std::vector<std::optional<InletEddies>> Boundaries::make_eddies(const Crossings& crossings,
+                                                                const Share& share) {
+  std::vector<std::optional<InletEddies>> eddies(flow_.faces.size() + flow_.openings.size());
+  for (const BoundaryView& inlet : boundaries_with(flow_, &BoundaryKind::is_inlet)) {
+    if (inlet.turbulence == nullptr) continue;
+    std::vector<Crossing> links;
+    std::ranges::copy_if(crossings.links, std::back_inserter(links), [&](const Crossing& link) {
+      return driver_of(link) == flow_.bodies.size() + inlet.number;
+    });
+    const std::uint32_t first_column = signals_.leave_to_device(links.size());
+    eddies[inlet.number].emplace(flow_, scaling_, lattice_, inlet, std::move(links), crossings, share,
+                                 first_column);
+  }
+  return eddies;
+}
+
+std::vector<const InletEddies*> Boundaries::inlet_eddies() const {
+  std::vector<const InletEddies*> found;
+  for (const Driver& driver : drivers_) {
+    if (driver.eddies) found.push_back(&*driver.eddies);
+  }
+  return found;
+}
+
+double Boundaries::first_value(Link link, const LinkTerms& terms) const {
+  const Driver& driver = drivers_[link.surface];
+  if (driver.eddies) {
+    const EddyLink& own = driver.eddies->links()[terms.signal - driver.eddies->first_column()];
+    return own.mean * signals_.value_of(own.signal, 0);
+  }
+  if (LinkRule(link.rule) != LinkRule::far_field) return terms.amplitude * signals_.value_of(terms.signal, 0);
+  const Int3 c = lattice_.velocities[link.direction];
+  double inward = 0;
+  for (int axis = 0; axis < 3; ++axis) inward += c[axis] * signals_.value_of(terms.signal + axis, 0);
+  return terms.amplitude * inward;
+}
+
+void Boundaries::add_faces_and_openings(std::vector<std::optional<InletEddies>> eddies) {
   const double magic =
       std::min(effective_magic(flow_.numerics.collision, scaling_.tau, scaling_.magic), 0.25);
   for (std::size_t number = 0; number < flow_.faces.size() + flow_.openings.size(); ++number) {
     const BoundaryView boundary = boundary_of(flow_, number);
-    Driver& driver = drivers_.emplace_back(Driver{.kind = boundary.kind});
+    Driver& driver =
+        drivers_.emplace_back(Driver{.kind = boundary.kind, .eddies = std::move(eddies[number])});
     const bool exists = boundary.opening != nullptr || int(number / 2) < flow_.domain.dimensions;
     if (exists && boundary.kind->is_port()) {
       driver.port = int(port_names_.size());
@@ -108,6 +151,8 @@ void Boundaries::add_faces_and_openings() {
                          .tally = std::uint32_t(flow_.bodies.size() + std::max(driver.port, 0)),
                          .is_port = true,
                          .magic = float(magic)});
+    if (boundary.kind->is_far_field())
+      driver.stream.emplace(flow_, scaling_, int(number), signals_).read(surfaces_.back());
   }
 }
 
@@ -139,6 +184,7 @@ void Boundaries::add_inlets(const Crossings& crossings, const Share& share) {
     Driver& driver = drivers_[number];
     driver.inlet.emplace(flow_, scaling_, lattice_, inlet, std::move(links[number]), aperture_of(inlet))
         .fit(driver.value);
+    if (driver.inlet && driver.eddies) driver.eddies->fit(*driver.inlet, driver.value);
   }
 }
 
@@ -196,11 +242,15 @@ std::pair<Link, LinkTerms> Boundaries::make_link(const Crossing& crossing) {
             .tallied = driver.port >= 0 ? 1U : 0U,
             .surface = driver_of(crossing)};
   if (driver.kind->is_wall()) {
+    if (crossing.kind == Crossing::Kind::face && has_wall_model(flow_, flow_.faces[crossing.owner])) {
+      link.rule = unsigned(LinkRule::specular);
+      return {link, {}};
+    }
     const Int3 c = lattice_.velocities[crossing.direction];
     if (passes_closed_edge(flow_, crossing, c) || (edges_rest_ && passes_closed_edge(flow_, crossing, -c)))
       return {link, {}};
     // What a moving wall drags through its edge with an outlet leaves by that outlet.
-    if (const int outlet = other_face_on(flow_, crossing, c, &BoundaryKind::holds_pressure); outlet >= 0) {
+    if (const int outlet = other_face_on(flow_, crossing, c, &BoundaryKind::is_open); outlet >= 0) {
       link.tallied = 1;
       link.surface = std::uint32_t(flow_.bodies.size() + outlet);
     }
@@ -223,6 +273,12 @@ std::pair<Link, LinkTerms> Boundaries::make_body_link(const Crossing& crossing) 
   return {link, {.amplitude = dot(factor, velocity), .interpolation = interpolation_for(crossing.fraction)}};
 }
 
+SignalTerm Boundaries::velocity_of_face(int face, Vec3 position, int axis) {
+  Vec3 factor;
+  factor[axis] = 1 / units_.velocity();
+  return drivers_[flow_.bodies.size() + face].value.term(position, factor, axis);
+}
+
 bool Boundaries::is_at_rest(Link link) const {
   const Surface& surface = surfaces_[link.surface];
   return !surface.is_port && !has_moved(surface.tally);
@@ -231,7 +287,7 @@ bool Boundaries::is_at_rest(Link link) const {
 bool Boundaries::touches_resting_face(Int3 cell) const {
   for (int face = 0; face < 2 * flow_.domain.dimensions; ++face) {
     const int axis = face / 2, outermost = face % 2 == 0 ? 0 : flow_.domain.cells[axis] - 1;
-    if (cell[axis] == outermost && flow_.faces[face].is_resting_wall()) return true;
+    if (cell[axis] == outermost && sticks_at_rest(flow_, flow_.faces[face])) return true;
   }
   return false;
 }

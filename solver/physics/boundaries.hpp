@@ -33,6 +33,10 @@ class Boundaries {
 
   /// Link::cell and a pressure link's donors are left to the caller.
   std::pair<Link, LinkTerms> make_link(const Crossing& crossing);
+  /// One component of a wall face's velocity, in lattice units.
+  SignalTerm velocity_of_face(int face, Vec3 position, int axis);
+  /// The number in surfaces() of a periodic image of a body. The image is added if it is new.
+  std::uint32_t surface_of_body(int body, Triple<std::int8_t> image);
   /// Whether the link meets a body at rest.
   [[nodiscard]] bool is_at_rest(Link link) const;
   [[nodiscard]] bool has_moved(std::size_t body) const { return drivers_[body].has_moved; }
@@ -46,6 +50,10 @@ class Boundaries {
   [[nodiscard]] WallRule wall_rule() const { return wall_rule_; }
   [[nodiscard]] const LatticeTable& lattice() const { return lattice_; }
   [[nodiscard]] const Signals& signals() const { return signals_; }
+  [[nodiscard]] std::vector<const InletEddies*> inlet_eddies() const;
+  /// What a port's link holds or lets in at time 0, without any eddies. The link of a far field along an axis
+  /// lets in the stream through that side of its cell.
+  [[nodiscard]] double first_value(Link link, const LinkTerms& terms) const;
   [[nodiscard]] const std::vector<Surface>& surfaces() const { return surfaces_; }
 
   /// The tallies are the bodies', then the ports'.
@@ -66,13 +74,14 @@ class Boundaries {
     return boundary_of(flow_, driver - flow_.bodies.size());
   }
   void add_bodies(const Crossings& crossings, const Share& share);
-  void add_faces_and_openings();
+  /// Collective. Gives the eddies of each face and opening. It must come before any signal is added.
+  std::vector<std::optional<InletEddies>> make_eddies(const Crossings& crossings, const Share& share);
+  void add_faces_and_openings(std::vector<std::optional<InletEddies>> eddies);
   void add_inlets(const Crossings& crossings, const Share& share);
   void scale_tallies(const Crossings& crossings, const Share& share);
   /// The area of the ports that hold a pressure, in cells.
   [[nodiscard]] double outlet_area(const Crossings& crossings, const Share& share) const;
   void move_body(std::size_t number);
-  std::uint32_t surface_of_body(int body, Triple<std::int8_t> image);
   std::pair<Link, LinkTerms> make_body_link(const Crossing& crossing);
 
   const Case& flow_;

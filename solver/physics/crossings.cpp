@@ -15,9 +15,10 @@ using Kind = Crossing::Kind;
 
 constexpr int resting_wall_precedence = 1;
 
-int precedence_of(const Face& face) {
+int precedence_of(const Case& flow, const Face& face) {
+  if (reflects(flow, face)) return 4;
   if (face.kind().is_wall()) return face.is_resting_wall() ? resting_wall_precedence : 2;
-  return face.kind().is_inlet() ? 0 : face.kind().is_slip() ? 4 : 3;
+  return face.kind().is_inlet() ? 0 : 3;
 }
 
 /// How far from its plane, in cells, an opening looks for the surface.
@@ -40,8 +41,9 @@ class CrossingFinder {
         geometry_(geometry),
         velocities_(velocities),
         ranks_(*geometry.share.ranks),
-        near_share_(rows_around(domain_, geometry.share.owned, geometry_margin - 1)) {
-    std::ranges::transform(flow.faces, precedence_.begin(), precedence_of);
+        near_share_(rows_around(domain_, geometry.share.owned, geometry.share.margin - 1)) {
+    for (std::size_t face = 0; face < flow.faces.size(); ++face)
+      precedence_[face] = precedence_of(flow, flow.faces[face]);
   }
 
   Crossings find(bool stepped_walls) {
@@ -59,6 +61,7 @@ class CrossingFinder {
     }
     for (std::size_t opening = 0; opening < flow_.openings.size(); ++opening) claim_for_opening(opening);
     std::erase_if(links, [&](const Crossing& link) { return link.kind == Kind::face && rests(link.owner); });
+    if (!flow_.openings.empty()) bounce_beside_openings();
     for (Crossing& link : links) link.fraction = stepped_walls ? 0.5F : link.fraction;
     fall_back_where_narrow();
     found_.fallbacks = ranks_.total(found_.fallbacks);
@@ -134,7 +137,7 @@ class CrossingFinder {
       if (flow_.faces[face].kind().is_impermeable())
         link = {cell, 0.5F, in_the_way->body, Kind::body, direction, 7, in_the_way->image};
       // A wall that reaches the edge of a pressure face takes the link, as a face that is a wall does.
-      if (flow_.faces[face].kind().holds_pressure() && geometry_.solid[donor] && in_the_way->fraction == 0.5F)
+      if (flow_.faces[face].kind().is_open() && geometry_.solid[donor] && in_the_way->fraction == 0.5F)
         link = {cell, 0.5F, in_the_way->body, Kind::body, direction, 7, in_the_way->image};
     }
     found_.links.push_back(link);
@@ -148,7 +151,9 @@ class CrossingFinder {
       return dot(to_real(velocities_[link.direction]), opening.normal);
     };
     for (Crossing& link : found_.links) {
-      if (link.kind == Kind::opening || (link.kind == Kind::face && !rests(link.owner))) continue;
+      if (link.kind == Kind::opening ||
+          (link.kind == Kind::face && !rests(link.owner) && !has_wall_model(flow_, flow_.faces[link.owner])))
+        continue;
       const Vec3 offset = offset_from(opening, domain_, position_of(link, domain_, velocities_));
       const double height = dot(offset, opening.normal) / domain_.spacing;
       if (std::abs(height) > opening_reach || relative_radius(opening, offset) > 1) continue;
@@ -186,6 +191,22 @@ class CrossingFinder {
         opening.where);
   }
 
+  /// A reflection pairs two links of neighbouring cells. If an opening in a modelled face has taken one, the
+  /// other bounces back, or mass would be lost.
+  void bounce_beside_openings() {
+    for (Crossing& link : found_.links) {
+      if (link.kind != Kind::face || !has_wall_model(flow_, flow_.faces[link.owner])) continue;
+      const Int3 c = velocities_[link.direction];
+      Int3 along = c;
+      for (int axis = 0; axis < 3; ++axis) along[axis] = (link.mirrored_axes >> axis & 1U) != 0 ? 0 : c[axis];
+      const Int3 donor = domain_.wrap(link.cell - along).value_or(link.cell);
+      for (const Crossing& other : found_.in_row(donor, donor.x + 1)) {
+        if (other.kind == Kind::opening && velocities_[other.direction] == c - 2 * along)
+          link.mirrored_axes = 7;
+      }
+    }
+  }
+
   /// Interpolation reads the population that comes from the next cell away from the wall, or from a port or a
   /// slip face there. Where there is none, the wall moves to half-way.
   void fall_back_where_narrow() {
@@ -195,7 +216,8 @@ class CrossingFinder {
       std::uint32_t walled = 0, open = 0;
       for (const Crossing& link : own) {
         const bool is_wall =
-            link.kind == Kind::body || (link.kind == Kind::face && flow_.faces[link.owner].kind().is_wall());
+            link.kind == Kind::body || (link.kind == Kind::face && flow_.faces[link.owner].kind().is_wall() &&
+                                        !reflects(flow_, flow_.faces[link.owner]));
         (is_wall ? walled : open) |= 1U << link.direction;
       }
       for (Crossing& link : own) {

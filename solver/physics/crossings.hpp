@@ -33,9 +33,17 @@ struct Crossings {
   [[nodiscard]] std::span<const Crossing> in_row(Int3 first, int x_end) const;
 };
 
+/// A wall face with a model reflects as a slip face does, and its friction is added afterwards.
+inline bool reflects(const Case& flow, const Face& face) {
+  return face.kind().is_slip() || has_wall_model(flow, face);
+}
+inline bool sticks_at_rest(const Case& flow, const Face& face) {
+  return face.is_resting_wall() && !has_wall_model(flow, face);
+}
+
 /// Where faces meet, a link belongs to the first of: inlet, resting wall, moving wall, port that
 /// holds a pressure, slip; and among equals to the first of x, y, z. Throws Error (bad input) for an opening
-/// that misses its surface. Collective: each rank gets the links within a cell less than geometry_margin of
+/// that misses its surface. Collective: each rank gets the links within a cell less than Share::margin of
 /// its share. With `stepped_walls` every link is cut half-way.
 Crossings find_crossings(const Case& flow, const Voxelization& geometry, std::span<const Int3> velocities,
                          bool stepped_walls = false);

@@ -196,8 +196,10 @@ TEST_P(EveryOperator, AddsSmagorinskysEddyViscosity) {
     const int a = op_.dimensions == 3 ? trial % 3 : 0, b = (a + 1) % op_.dimensions;
     const double omega = 1 - op_.moment(op_.collide(f, site), {a, b}) / shear;
     const double strain = 3 * omega * std::hypot(shear, normal);
-    EXPECT_NEAR((1 / omega - 1 / site.omega) / 3, site.smagorinsky * site.smagorinsky * strain,
-                50 * op_.rounding);
+    const double eddy_viscosity = site.smagorinsky * site.smagorinsky * strain;
+    // Stored moments take the model's roots to three digits.
+    const double rough = op_.name.find("moments") != std::string::npos ? 0.01 * eddy_viscosity : 0;
+    EXPECT_NEAR((1 / omega - 1 / site.omega) / 3, eddy_viscosity, 50 * op_.rounding + rough);
   }
 }
 

@@ -84,6 +84,25 @@ void add_openings(Dice& dice, Case& flow) {
       {.name = "out", .center = middle - Vec3{half.x, 0, 0}, .normal = {-1, 0, 0}, .radius = 2});
 }
 
+/// Gives the case what only stored moments have. Its walls are modelled, at a viscosity at which they stick,
+/// slide or do some of each.
+void add_turbulence_models(Dice& dice, Case& flow) {
+  flow.numerics.is_vreman = dice.one_in(2);
+  if (flow.numerics.is_vreman) flow.numerics.smagorinsky = 0.15;
+  if (dice.one_in(3)) return;
+  flow.numerics.wall_model = true;
+  if (!flow.viscosity_field) flow.viscosity = std::pow(10, dice.real(-5.5, -3));
+  const auto vary = [&](WallFinish& finish) {
+    if (dice.one_in(5)) {
+      finish.has_model = false;
+    } else if (dice.one_in(3)) {
+      finish.roughness = dice.real(0.01, 0.5);
+    }
+  };
+  for (Face& face : flow.faces) vary(face.finish);
+  for (Body& body : flow.bodies) vary(body.finish);
+}
+
 Int3 random_extents(Dice& dice, int dimensions) {
   const auto extent = [&](int most) { return dice.one_in(8) ? dice.between(1, 4) : dice.between(8, most); };
   if (dimensions == 2) {
@@ -129,9 +148,10 @@ std::vector<Numerics> built_schemes() {
   return schemes;
 }
 
-Case random_case(unsigned seed) {
+Case random_case(unsigned seed) { return random_case(seed, built_schemes()[seed % built_schemes().size()]); }
+
+Case random_case(unsigned seed, const Numerics& scheme) {
   Dice dice(seed);
-  const Numerics scheme = built_schemes()[seed % built_schemes().size()];
   const std::string& lattice = scheme.lattice;
   const int dimensions = std::ranges::any_of(lattice_velocities(lattice), &Int3::z) ? 3 : 2;
   const Int3 cells = random_extents(dice, dimensions);
@@ -169,6 +189,7 @@ Case random_case(unsigned seed) {
   flow.numerics.outlets = Outlets(dice.between(0, 2));
   // A small magic number gives some collisions the parabolic rule at walls.
   if (dice.one_in(3)) flow.numerics.magic = 0.04;
+  if (stores_moments(flow.numerics)) add_turbulence_models(dice, flow);
   return flow;
 }
 

@@ -27,6 +27,7 @@ void stir(Case& flow, double speed);
 
 /// The lattice, collision and precision cycle with the seed.
 Case random_case(unsigned seed);
+Case random_case(unsigned seed, const Numerics& scheme);
 
 /// Returns why this build can use no GPU here, or an empty text if it can.
 std::string why_no_gpu();

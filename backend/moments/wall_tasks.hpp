@@ -1,0 +1,163 @@
+// The wall model's stages: see shell.hpp, and docs/internals/wall-model.md for the method.
+#pragma once
+
+#include "backend/moments/march.hpp"
+#include "backend/moments/shell.hpp"
+#include "boundary/wall_law.hpp"
+
+namespace ostro {
+
+/// Sums a run of transfers, which are in the order of their directions, and divides by a volume.
+template <Lattice L>
+OSTRO_INLINE void gather_transfers(const ShellTables& shell, std::uint32_t first, std::uint32_t count,
+                                   std::uint32_t volume, Populations<L, float>& f) {
+  float sums[L::directions] = {};
+  const Transfer* __restrict transfers = shell.transfers + first;
+  const float* __restrict pool = shell.pool;
+  // A running sum that starts again with each direction is never read back from memory, which is slow.
+  float sum = 0;
+  int direction = 0;
+  const auto add = [&](Transfer transfer, float value) OSTRO_LAMBDA {
+    sum = fused(sum, float(transfer.direction == direction), float(transfer.share) * value);
+    sums[direction = transfer.direction] = sum;
+  };
+  constexpr std::uint32_t batch = 4;  // A GPU then has several loads in flight.
+  std::uint32_t k = 0;
+  for (; k + batch <= count; k += batch) {
+    Transfer next[batch];
+    float values[batch];
+    unroll<batch>([&]<int n>() OSTRO_LAMBDA { next[n] = transfers[k + n]; });
+    unroll<batch>([&]<int n>() OSTRO_LAMBDA { values[n] = pool[next[n].from]; });
+    unroll<batch>([&]<int n>() OSTRO_LAMBDA { add(next[n], values[n]); });
+  }
+  for (; k < count; ++k) add(transfers[k], pool[transfers[k].from]);
+  const float per_volume = 1 / float(volume);
+  for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = per_volume * sums[i]; });
+}
+
+template <Lattice L, class Codec>
+class WallTasks {
+  using Vector = Triple<float>;
+  using Access = MomentAccess<L, Codec>;
+
+ public:
+  /// The first sweep: a patch slides at the velocity that leaves it the law's friction as its only force along
+  /// the wall. That is a least-squares fit to the populations that hit it, so it adds no energy.
+  static OSTRO_INLINE void fit_patch(const ShellJob& job, int number) {
+    const WallPatch& patch = job.shell.patches[number];
+    Populations<L, float> hitting;
+    gather_transfers<L>(job.shell, patch.first_member, patch.members, whole_cell / 2, hitting);
+    const Moments<float> sums = moments_of<L>(hitting);
+    PatchFit fit{.pushed = {sums.velocity[0], sums.velocity[1], sums.velocity[2]}};
+
+    float relative[2] = {}, friction = 0;
+    if (const WallSample& sample = patch.sample; sample.height > 0) {
+      Vector velocity = -wall_velocity(job, patch);
+      for (int k = 0; k < WallSample::size && sample.weights[k] != 0; ++k)
+        velocity += sample.weights[k] * Access{job.moments}.velocity(sample.places[k]);
+      for (int t = 0; t < 2; ++t) relative[t] = dot(velocity, patch.tangents[t]);
+      const float speed = square_root(relative[0] * relative[0] + relative[1] * relative[1]);
+      const float viscosity = viscosity_of(job.sweep.medium);
+      friction = wall_friction(speed, sample.height, viscosity, patch.roughness);
+      fit.modelled_share = modelled_share(square_root(friction * speed) / viscosity);
+    }
+    float left[2];
+    for (int t = 0; t < 2; ++t) left[t] = dot(fit.pushed, patch.tangents[t]) - patch.area * friction * relative[t];
+    for (int t = 0; t < 2; ++t) fit.slide[t] = patch.compliance[t][0] * left[0] + patch.compliance[t][1] * left[1];
+    job.shell.fits[number] = fit;
+  }
+
+  /// The second sweep. One fit smears the velocity over the patches, which acts as a viscosity along the wall.
+  static OSTRO_INLINE int sharpen_patch(const ShellJob& job, int number, Tally& tally) {
+    const ShellTables& shell = job.shell;
+    const WallPatch& patch = shell.patches[number];
+    if (!patch.is_used) return no_surface;
+    const PatchFit fit = shell.fits[number];
+    float slide[2] = {2 * fit.slide[0], 2 * fit.slide[1]};
+    for (std::uint32_t k = 0; k < patch.overlaps; ++k) {
+      const PatchOverlap overlap = shell.overlaps[patch.first_overlap + k];
+      const float* other = shell.fits[overlap.patch].slide;
+      for (int t = 0; t < 2; ++t) slide[t] -= overlap.coupling[t][0] * other[0] + overlap.coupling[t][1] * other[1];
+    }
+    for (int t = 0; t < 2; ++t) slide[t] += shell.knobs[0] * (fit.slide[t] - slide[t]);  // EXPERIMENT
+
+    // Where the grid resolves the layer, the fluid sticks to the wall.
+    const Vector wall = wall_velocity(job, patch);
+    Vector velocity, force = fit.pushed;
+    for (int t = 0; t < 2; ++t) {
+      const float sticking = dot(wall, patch.tangents[t]);
+      const float speed = fused(fit.modelled_share, slide[t] - sticking, sticking);
+      velocity += speed * patch.tangents[t];
+      force += -speed * patch.stiffness[t];
+    }
+    const float components[3] = {velocity.x, velocity.y, velocity.z};
+    float* __restrict sliding = shell.pool + shell.layout.sliding(number, 0);
+    for_each_pair<L>([&]<int i, int back>() OSTRO_LAMBDA {
+      const float momentum = float(6 * weight<L, i>) * project<L, i>(components);
+      sliding[i] = momentum;
+      sliding[back] = -momentum;
+    });
+
+    if (!patch.tallied) return no_surface;
+    const Surface& surface = job.sweep.links.surfaces[patch.surface];
+    tally_force(tally, surface, patch.center - surface.pivot, {force.x, force.y, force.z});
+    return int(patch.surface);
+  }
+
+  /// A modelled face is a mirror with friction. The first entry of a cell does all of that cell's.
+  static OSTRO_INLINE void brake_face_cell(const ShellJob& job, int number) {
+    const Sweep& sweep = job.sweep;
+    const FaceCell* entries = job.shell.face_cells;
+    const CellKey key = entries[number].key;
+    if (number > 0 && entries[number - 1].key == key) return;
+    const Int3 cell = sweep.layout.cell_of(key);
+    const Place place = sweep.layout.place_of(cell);
+    Vector velocity = Access{sweep.target}.velocity(place);
+    for (; number < job.shell.face_cell_count && entries[number].key == key; ++number)
+      velocity += -entries[number].area * face_stress(job, entries[number], cell);
+
+    CellMoments<L, float> m{};
+    unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA { m.velocity(axis) = velocity[axis]; });
+    Access{sweep.target}.template write<1, 1 + L::dimensions>(
+        place, m, ~rounding_seed(cell + sweep.origin, sweep.rows.force->step));
+  }
+
+ private:
+  /// The difference is taken in double precision, since omega is very near to 2.
+  static OSTRO_INLINE float viscosity_of(const Medium& medium) {
+    return float(2 - medium.omega) / (6 * float(medium.omega));
+  }
+
+  static OSTRO_INLINE Vector wall_velocity(const ShellJob& job, const WallPatch& patch) {
+    const Surface& surface = job.sweep.links.surfaces[patch.surface];
+    const Vec3 velocity = surface.velocity + cross(surface.spin, patch.center - surface.pivot);
+    return {float(velocity.x), float(velocity.y), float(velocity.z)};
+  }
+
+  static OSTRO_INLINE Vector face_stress(const ShellJob& job, const FaceCell& entry, Int3 cell) {
+    const Sweep& sweep = job.sweep;
+    const int axis = entry.face / 2, sign = entry.face % 2 == 0 ? 1 : -1;
+    const Int3 inward{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
+    const auto slip_at = [&](int steps) OSTRO_LAMBDA {
+      Vector slip = Access{job.moments}.velocity(sweep.layout.place_of(cell + steps * inward));
+      unroll<3>([&]<int a>() OSTRO_LAMBDA {
+        slip[a] = a == axis ? 0 : slip[a] - entry.wall_velocity[a] * float(sweep.rows.signals[entry.signals[a]]);
+      });
+      return slip;
+    };
+    Vector slip = slip_at(entry.sample);
+    if (entry.next_share > 0) slip += entry.next_share * (slip_at(entry.sample + 1) - slip);
+    const float speed = square_root(dot(slip, slip)), viscosity = viscosity_of(sweep.medium);
+    const float friction =
+        wall_friction(speed, 0.5F + float(entry.sample) + entry.next_share, viscosity, entry.roughness);
+    const float share = modelled_share(square_root(friction * speed) / viscosity);
+    if (share == 1) return friction * slip;
+
+    // Where the grid resolves the layer, the first cell gives the stress. It is stored half a stress behind.
+    const Vector first = slip_at(0);
+    const float near = wall_friction(square_root(dot(first, first)), 0.5F, viscosity, entry.roughness);
+    return share * friction * slip + (1 - share) * smaller(near / larger(1 - near / 2, 0.5F), 1.0F) * first;
+  }
+};
+
+}  // namespace ostro
