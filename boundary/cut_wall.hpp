@@ -15,18 +15,51 @@ namespace ostro {
 /// Volumes are counted in this many parts of a cell.
 inline constexpr int whole_cell = 1 << 15;
 
+/// A value for each direction but the first, with a lane for each pair of opposite ones. Spare lanes hold 0.
+struct alignas(64) PairedValues {
+  static constexpr int lanes = 16, size = 2 * lanes;
+
+  float forward[lanes], back[lanes];
+};
+
+/// All that passes between one node and one patch. A pair's share is negative for its second direction.
+struct alignas(32) BounceRow {
+  std::int16_t shares[PairedValues::lanes] = {};  ///< The last two, which no pair needs, hold the source.
+
+  /// This is a patch's number in the row of a node, and a place in the pool in the row of a patch.
+  [[nodiscard]] OSTRO_INLINE std::uint32_t source() const {
+    return std::uint16_t(shares[14]) | std::uint32_t(std::uint16_t(shares[15])) << 16;
+  }
+  static BounceRow of(std::uint32_t source) {
+    BounceRow row;
+    row.shares[14] = std::int16_t(source);
+    row.shares[15] = std::int16_t(source >> 16);
+    return row;
+  }
+};
+
+struct RowRange {
+  std::uint32_t first = 0, count = 0;
+};
+
 /// Where the pool holds what.
 struct PoolLayout {
   std::uint32_t shell_cells = 0;  ///< The fragments' places follow those of the shell's cells.
   std::uint32_t stride = 0;
   int directions = 0;
+  std::uint32_t patches = 0;
 
   [[nodiscard]] OSTRO_INLINE std::uint32_t population(int direction, Place place) const {
     return direction * stride + place;
   }
-  /// This is 6 w c . u for the incoming velocity c, and the patch's velocity u.
+  /// This is 6 w c . u for the incoming velocity c, and the patch's velocity u. Each patch has PairedValues.
   [[nodiscard]] OSTRO_INLINE std::uint32_t sliding(std::uint32_t patch, int direction) const {
-    return directions * (stride + patch) + direction;
+    return directions * stride + PairedValues::size * patch + (direction - 1) / 2 +
+           (direction - 1) % 2 * PairedValues::lanes;
+  }
+  /// This is the population that a link gives, less the one that it takes.
+  [[nodiscard]] OSTRO_INLINE std::uint32_t flux(std::uint32_t link) const {
+    return sliding(patches, 1) + link;
   }
 };
 
@@ -39,11 +72,13 @@ struct alignas(8) Transfer {
 
 /// Its incoming populations are the sums of its transfers, over its volume. In each direction the shares of
 /// the populations add up to that volume, and those of the sliding terms to the share that bounces off
-/// patches. A direction that a link or a resting link gives takes its own opposite population.
-struct alignas(16) CutNode {
+/// patches. A direction that a link or a resting link gives takes its own opposite population, and at a port
+/// it adds shares of the links' fluxes, unless the cell is whole.
+struct alignas(8) CutNode {
   std::uint32_t first_transfer = 0, transfers = 0;
   std::uint32_t volume = whole_cell;
   float lag = 0;  ///< After its collision, it moves this share of the way back to its last velocity.
+  RowRange rows;  ///< These add to the transfers.
 };
 
 /// A node that has no place in the grid: its cell's centre is solid, or lies behind a thin wall.
@@ -68,6 +103,7 @@ struct WallSample {
 /// directions c. With s their shares of a cell, M = 6 sum(s w c c), and its normal is along -sum(s w c).
 struct WallPatch {
   std::uint32_t first_member = 0, members = 0;  ///< Among the transfers.
+  RowRange rows;                                ///< These hold further members.
   std::uint32_t first_overlap = 0, overlaps = 0;
   Triple<float> tangents[2];  ///< They are of unit length and normal to sum(s w c), so sliding moves no mass.
   Triple<float> stiffness[2];   ///< M times each tangent.

@@ -23,8 +23,10 @@ OSTRO_INLINE float wall_friction(float speed, float height, float viscosity, flo
   const float reynolds = speed * height / viscosity, grain = per_grain * roughness / height;
   // Each round gains a digit. The 2 keeps u+ positive where the law does not apply.
   float plus = 18;
-  for (int round = 0; round < 3; ++round)
-    plus = rough_log(2 + e * reynolds / fused(grain, reynolds, plus)) * (1 / kappa);
+  for (int round = 0; round < 3; ++round) {
+    const float below = fused(grain, reynolds, plus);
+    plus = (rough_log(fused(2.0F, below, e * reynolds)) - rough_log(below)) * (1 / kappa);
+  }
   const float ratio = reynolds / (plus * plus), squared = ratio * ratio;
   return viscosity / height * square_root(square_root(fused(squared, squared, 1.0F)));
 }

@@ -31,12 +31,13 @@ OSTRO_INLINE Value rough_inverse_root(Value value) {
   return guess * fused(Value(-0.5) * value * guess, guess, Value(1.5));
 }
 
-/// The natural logarithm of a positive number, to 2e-4. The mantissa's comes from the series of atanh.
+/// The natural logarithm of a positive number, to 1e-4. That of the mantissa 1 + m is a straight line between
+/// its ends, plus m (1 - m) times a fitted parabola.
 OSTRO_INLINE float rough_log(float value) {
   const auto bits = same_bits<std::uint32_t>(value);
-  const auto mantissa = same_bits<float>((bits & 0x7fffffU) | 0x3f800000U);
-  const float z = (mantissa - 1) / (mantissa + 1), z2 = z * z;
-  return fused(float(int(bits >> 23) - 127), 0.69314718F, z * fused(z2, fused(z2, 0.4F, 2.0F / 3), 2.0F));
+  const float m = same_bits<float>((bits & 0x7fffffU) | 0x3f800000U) - 1;
+  const float bulge = fused(m, fused(m, 0.05566478F, -0.16406337F), 0.30364923F);
+  return fused(fused(-m, m, m), bulge, (float(int(bits >> 23) - 127) + m) * 0.69314718F);
 }
 
 }  // namespace ostro

@@ -30,7 +30,7 @@ struct FaceCell {
   int sample = 0;  ///< The law's velocity lies between the cell so many steps into the fluid, and the next.
   float next_share = 0;
   float roughness = 0;
-  float area = 1;  ///< The wetted part of the cell's side, over its volume.
+  float area = 1;               ///< The wetted part of the cell's side, over its volume.
   float wall_velocity[3] = {};  ///< Each component is multiplied by its signal.
   std::uint32_t signals[3] = {};
 };
@@ -42,18 +42,23 @@ struct PatchFit {
   Triple<float> pushed;  ///< The force that it would take at rest.
 };
 
+inline constexpr CellKey hits_patch = 1U << 31;
+
 struct ShellTables {
   float* pool = nullptr;
   PoolLayout layout;
   const IndexWord* index = nullptr;  ///< Of the shell's cells, which are also listed by their keys.
-  const CellKey* keys = nullptr;
-  float* given = nullptr;  ///< The population that each link gives.
+  const CellKey* keys = nullptr;    ///< Each has the bit `hits_patch` if a patch's row reads its populations.
+  PairedValues* hitting = nullptr;  ///< By their places, those cells and the fragments give theirs here too.
+  float* given = nullptr;           ///< The population that each link gives.
+  const float* link_weights = nullptr;  ///< See Crossing::weight. It is null if the block has no nodes.
 
   const ListedCell* listed = nullptr;
   const RestingLinks* resting = nullptr;  ///< One for each listed cell; null if none has any.
   const CutNode* nodes = nullptr;
   const Fragment* fragments = nullptr;
   const Transfer* transfers = nullptr;
+  const BounceRow* rows = nullptr;
   const WallPatch* patches = nullptr;
   const PatchOverlap* overlaps = nullptr;
   PatchFit* fits = nullptr;
@@ -78,7 +83,8 @@ struct ShellJob {
   int first = 0, count = 0;
 
   /// The items of a stage in one part of a pass.
-  ShellJob(const Pass& pass, ShellStage stage) : sweep(pass), moments(pass.source), shell(*pass.moment_shell) {
+  ShellJob(const Pass& pass, ShellStage stage)
+      : sweep(pass), moments(pass.source), shell(*pass.moment_shell) {
     sweep.source = {shell.pool, shell.layout.stride, shell.index};
     if (stage == ShellStage::update || stage == ShellStage::brake) {
       const std::vector<int>& firsts =

@@ -49,24 +49,47 @@ class ShellTasks {
   static OSTRO_INLINE void expand(const ShellJob& job, Place place) {
     const ShellTables& shell = job.shell;
     const GridLayout& layout = job.sweep.layout;
-    const Cell m = place < shell.layout.shell_cells ? Access{job.moments}.read(layout.place_of(layout.cell_of(shell.keys[place]))) : moments_of_fragment(job, shell.fragments[place - shell.layout.shell_cells]);
+    const CellKey key = place < shell.layout.shell_cells ? shell.keys[place] : hits_patch;
+    const Cell m = place < shell.layout.shell_cells
+                       ? Access{job.moments}.read(layout.place_of(layout.cell_of(key & ~hits_patch)))
+                       : moments_of_fragment(job, shell.fragments[place - shell.layout.shell_cells]);
     Populations<L, float> f;
     to_populations(m, f);
     float* __restrict first = shell.pool + place;
     const std::size_t stride = shell.layout.stride;
     for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { first[i * stride] = f[i]; });
+    if ((key & hits_patch) == 0) return;
+    PairedValues paired{};
+    for_each_pair<L>([&]<int i, int back>()
+                         OSTRO_LAMBDA { paired.forward[i / 2] = f[i], paired.back[i / 2] = f[back]; });
+    shell.hitting[place] = paired;
   }
 
   static OSTRO_INLINE int apply_link(const ShellJob& job, std::uint32_t index, Tally& tally) {
     const Sweep& sweep = job.sweep;
     const Link link = sweep.links.links[index];
     if (LinkRule(link.rule) == LinkRule::probe) {
-      const Moments<float> m = Access{job.moments}.measured(sweep.layout.place_of(sweep.layout.cell_of(link.cell)));
-      sweep.rows.probes[sweep.links.terms[index].signal] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
+      const Moments<float> m =
+          Access{job.moments}.measured(sweep.layout.place_of(sweep.layout.cell_of(link.cell)));
+      sweep.rows.probes[sweep.links.terms[index].signal] = {m.density,
+                                                            {m.velocity[0], m.velocity[1], m.velocity[2]}};
       return no_surface;
     }
-    job.shell.given[index] = resolve_link<L, Fp32>(sweep, sweep.layout, link, sweep.links.terms[index],
-                                                   sweep.layout.cell_of(link.cell), index, tally);
+    const ShellTables& shell = job.shell;
+    const Int3 cell = sweep.layout.cell_of(link.cell);
+    const float weight = shell.link_weights != nullptr ? shell.link_weights[index] : 1;
+    Link plain = link;
+    if (weight != 1) plain.tallied = 0;
+    const float given =
+        resolve_link<L, Fp32>(sweep, sweep.layout, plain, sweep.links.terms[index], cell, index, tally);
+    shell.given[index] = given;
+    if (shell.link_weights != nullptr) {
+      const float flux =
+          given - PopulationReader<L, Fp32>{sweep.layout, sweep.source}(opposite(link.direction), cell);
+      shell.pool[shell.layout.flux(index)] = flux;
+      if (link.tallied != plain.tallied)
+        tally_link(tally, sweep.links.surfaces[link.surface], {}, {}, {}, double{weight} * flux, 0);
+    }
     return link.tallied ? int(link.surface) : no_surface;
   }
 
@@ -79,8 +102,7 @@ class ShellTasks {
     const bool is_node = listed.node != ListedCell::no_node;
     Populations<L, float> f;
     if (is_node) {
-      const CutNode node = shell.nodes[listed.node];
-      gather_transfers<L>(shell, node.first_transfer, node.transfers, node.volume, f);
+      gather_node<L>(shell, shell.nodes[listed.node], f);
     } else {
       pull_listed<L, Fp32>(layout, sweep.source, resting, cell, f);
     }
@@ -96,12 +118,14 @@ class ShellTasks {
       StoredMoments::relax<false>(m, site);
     }
     if (is_node) hold_back(m, Access{job.moments}.read(layout.place_of(cell)), shell.nodes[listed.node].lag);
-    Access{sweep.target}.write(layout.place_of(cell), m, rounding_seed(cell + sweep.origin, sweep.rows.force->step));
+    Access{sweep.target}.write(layout.place_of(cell), m,
+                               rounding_seed(cell + sweep.origin, sweep.rows.force->step));
     return resting.tallied ? int(resting.surface) : no_surface;
   }
 
   /// Returns a bit for each direction that a link gives. A probe has direction 0, which no cell takes.
-  static OSTRO_INLINE std::uint32_t take_given(const ShellJob& job, ListedCell listed, Populations<L, float>& f) {
+  static OSTRO_INLINE std::uint32_t take_given(const ShellJob& job, ListedCell listed,
+                                               Populations<L, float>& f) {
     float given[L::directions];
     std::uint32_t linked = 0;
     for (std::uint32_t index = listed.first_link; index < listed.first_link + listed.links; ++index) {
@@ -127,7 +151,8 @@ class ShellTasks {
       const auto at = [&](bool exists, Int3 toward) OSTRO_LAMBDA {
         return Access{job.moments}.velocity(layout.place_of(exists ? layout.neighbour(cell, toward) : cell));
       };
-      differences[axis] = (has_below && has_above ? 1.0F : 2.0F) * (at(has_above, step) - at(has_below, -step));
+      differences[axis] =
+          (has_below && has_above ? 1.0F : 2.0F) * (at(has_above, step) - at(has_below, -step));
     });
     Twist<L, float> twist;
     for_each_axis_pair<L>([&]<int a, int b>() OSTRO_LAMBDA {
@@ -140,11 +165,13 @@ class ShellTasks {
     if (!fragment.is_owned) return;
     const Sweep& sweep = job.sweep;
     Populations<L, float> f;
-    gather_transfers<L>(job.shell, fragment.node.first_transfer, fragment.node.transfers, fragment.node.volume, f);
+    gather_node<L>(job.shell, fragment.node, f);
     Cell m = arrived_moments<L>(f);
-    StoredMoments::relax<false>(m, MomentSite<float>::of(MomentSites<L>::site(sweep, sweep.layout.cell_of(fragment.cell))));
+    StoredMoments::relax<false>(
+        m, MomentSite<float>::of(MomentSites<L>::site(sweep, sweep.layout.cell_of(fragment.cell))));
     hold_back(m, moments_of_fragment(job, fragment), fragment.node.lag);
-    unroll<Cell::count>([&]<int k>() OSTRO_LAMBDA { sweep.links.memory.after[fragment.memory + k] = m.values[k]; });
+    unroll<Cell::count>([&]<int k>()
+                            OSTRO_LAMBDA { sweep.links.memory.after[fragment.memory + k] = m.values[k]; });
   }
 };
 

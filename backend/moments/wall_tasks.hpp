@@ -2,38 +2,10 @@
 #pragma once
 
 #include "backend/moments/march.hpp"
-#include "backend/moments/shell.hpp"
+#include "backend/moments/wall_sums.hpp"
 #include "boundary/wall_law.hpp"
 
 namespace ostro {
-
-/// Sums a run of transfers, which are in the order of their directions, and divides by a volume.
-template <Lattice L>
-OSTRO_INLINE void gather_transfers(const ShellTables& shell, std::uint32_t first, std::uint32_t count,
-                                   std::uint32_t volume, Populations<L, float>& f) {
-  float sums[L::directions] = {};
-  const Transfer* __restrict transfers = shell.transfers + first;
-  const float* __restrict pool = shell.pool;
-  // A running sum that starts again with each direction is never read back from memory, which is slow.
-  float sum = 0;
-  int direction = 0;
-  const auto add = [&](Transfer transfer, float value) OSTRO_LAMBDA {
-    sum = fused(sum, float(transfer.direction == direction), float(transfer.share) * value);
-    sums[direction = transfer.direction] = sum;
-  };
-  constexpr std::uint32_t batch = 4;  // A GPU then has several loads in flight.
-  std::uint32_t k = 0;
-  for (; k + batch <= count; k += batch) {
-    Transfer next[batch];
-    float values[batch];
-    unroll<batch>([&]<int n>() OSTRO_LAMBDA { next[n] = transfers[k + n]; });
-    unroll<batch>([&]<int n>() OSTRO_LAMBDA { values[n] = pool[next[n].from]; });
-    unroll<batch>([&]<int n>() OSTRO_LAMBDA { add(next[n], values[n]); });
-  }
-  for (; k < count; ++k) add(transfers[k], pool[transfers[k].from]);
-  const float per_volume = 1 / float(volume);
-  for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = per_volume * sums[i]; });
-}
 
 template <Lattice L, class Codec>
 class WallTasks {
@@ -41,14 +13,11 @@ class WallTasks {
   using Access = MomentAccess<L, Codec>;
 
  public:
-  /// The first sweep: a patch slides at the velocity that leaves it the law's friction as its only force along
-  /// the wall. That is a least-squares fit to the populations that hit it, so it adds no energy.
+  /// The first sweep: a patch slides at the velocity that leaves it the law's friction as its only force
+  /// along the wall. That is a least-squares fit to the populations that hit it, so it adds no energy.
   static OSTRO_INLINE void fit_patch(const ShellJob& job, int number) {
     const WallPatch& patch = job.shell.patches[number];
-    Populations<L, float> hitting;
-    gather_transfers<L>(job.shell, patch.first_member, patch.members, whole_cell / 2, hitting);
-    const Moments<float> sums = moments_of<L>(hitting);
-    PatchFit fit{.pushed = {sums.velocity[0], sums.velocity[1], sums.velocity[2]}};
+    PatchFit fit{.pushed = push_on_patch<L>(job.shell, patch)};
 
     float relative[2] = {}, friction = 0;
     if (const WallSample& sample = patch.sample; sample.height > 0) {
@@ -62,12 +31,15 @@ class WallTasks {
       fit.modelled_share = modelled_share(square_root(friction * speed) / viscosity);
     }
     float left[2];
-    for (int t = 0; t < 2; ++t) left[t] = dot(fit.pushed, patch.tangents[t]) - patch.area * friction * relative[t];
-    for (int t = 0; t < 2; ++t) fit.slide[t] = patch.compliance[t][0] * left[0] + patch.compliance[t][1] * left[1];
+    for (int t = 0; t < 2; ++t)
+      left[t] = dot(fit.pushed, patch.tangents[t]) - patch.area * friction * relative[t];
+    for (int t = 0; t < 2; ++t)
+      fit.slide[t] = patch.compliance[t][0] * left[0] + patch.compliance[t][1] * left[1];
     job.shell.fits[number] = fit;
   }
 
-  /// The second sweep. One fit smears the velocity over the patches, which acts as a viscosity along the wall.
+  /// The second sweep. One fit smears the velocity over the patches, which acts as a viscosity along the
+  /// wall.
   static OSTRO_INLINE int sharpen_patch(const ShellJob& job, int number, Tally& tally) {
     const ShellTables& shell = job.shell;
     const WallPatch& patch = shell.patches[number];
@@ -77,7 +49,8 @@ class WallTasks {
     for (std::uint32_t k = 0; k < patch.overlaps; ++k) {
       const PatchOverlap overlap = shell.overlaps[patch.first_overlap + k];
       const float* other = shell.fits[overlap.patch].slide;
-      for (int t = 0; t < 2; ++t) slide[t] -= overlap.coupling[t][0] * other[0] + overlap.coupling[t][1] * other[1];
+      for (int t = 0; t < 2; ++t)
+        slide[t] -= overlap.coupling[t][0] * other[0] + overlap.coupling[t][1] * other[1];
     }
     for (int t = 0; t < 2; ++t) slide[t] += shell.knobs[0] * (fit.slide[t] - slide[t]);  // EXPERIMENT
 
@@ -91,12 +64,12 @@ class WallTasks {
       force += -speed * patch.stiffness[t];
     }
     const float components[3] = {velocity.x, velocity.y, velocity.z};
-    float* __restrict sliding = shell.pool + shell.layout.sliding(number, 0);
+    PairedValues sliding{};
     for_each_pair<L>([&]<int i, int back>() OSTRO_LAMBDA {
-      const float momentum = float(6 * weight<L, i>) * project<L, i>(components);
-      sliding[i] = momentum;
-      sliding[back] = -momentum;
+      sliding.forward[i / 2] = float(6 * weight<L, i>) * project<L, i>(components);
+      sliding.back[i / 2] = -sliding.forward[i / 2];
     });
+    sliding_of_patches(shell)[number] = sliding;
 
     if (!patch.tallied) return no_surface;
     const Surface& surface = job.sweep.links.surfaces[patch.surface];
@@ -141,7 +114,8 @@ class WallTasks {
     const auto slip_at = [&](int steps) OSTRO_LAMBDA {
       Vector slip = Access{job.moments}.velocity(sweep.layout.place_of(cell + steps * inward));
       unroll<3>([&]<int a>() OSTRO_LAMBDA {
-        slip[a] = a == axis ? 0 : slip[a] - entry.wall_velocity[a] * float(sweep.rows.signals[entry.signals[a]]);
+        slip[a] =
+            a == axis ? 0 : slip[a] - entry.wall_velocity[a] * float(sweep.rows.signals[entry.signals[a]]);
       });
       return slip;
     };

@@ -144,14 +144,15 @@ void Level::remove_field(const StoredField& field) {
 
 // All that can refuse the case comes before the first block loses its old links and what they remember.
 void Level::make_links() {
-  const Crossings crossings =
+  Crossings crossings =
       find_crossings(flow_, geometry_, machine_.velocities, needs_stepped_walls(flow_, scaling_));
+  const CutWalls walls =
+      cut_walls(flow_, geometry_, crossings,
+                std::getenv("PATCHH") ? std::atof(std::getenv("PATCHH")) : wall_sample_height);  // EXPERIMENT
   Boundaries& boundaries = boundaries_.emplace(flow_, scaling_, crossings, geometry_.share);
   PortGauges ports = find_port_gauges(flow_, geometry_, crossings, boundaries);
-  Crossings uncut = has_wall_model(flow_) ? crossings : Crossings{};
-  const CutWalls walls =
-      cut_walls(flow_, geometry_, uncut,
-                std::getenv("PATCHH") ? std::atof(std::getenv("PATCHH")) : wall_sample_height);  // EXPERIMENT
+  const Crossings uncut =
+      has_wall_model(flow_) ? links_left_by(walls, flow_, geometry_, crossings) : Crossings{};
   const LinkSources sources{geometry_, crossings, has_wall_model(flow_) ? uncut : crossings, walls};
   std::vector<BlockLinks> links;
   links.reserve(blocks_.size());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "solver/level/bounce_rows.hpp"
 #include "streaming/cell_sets.hpp"
 
 namespace ostro {
@@ -24,6 +25,14 @@ CellMask cells_to_list(const GridLayout& layout, const BlockLinks& links, const 
     for_each_cell(layer, [&](Int3 cell) { listed.set(cell); });
   for (const CellKey key : links.node_cells()) add_key(listed, key);
   return listed;
+}
+
+std::vector<float> weights_of(const BlockLinks& links) {
+  std::vector<float> weights(links.links.size(), 1);
+  for (const auto& [driver, driven] : links.driven) {
+    for (const DrivenLink& link : driven) weights[link.index] = link.crossing.weight;
+  }
+  return weights;
 }
 
 /// For each layer across the last axis and one past them, how many of the sorted items come before it.
@@ -61,19 +70,25 @@ BlockShell::BlockShell(Device& device, const GridLayout& layout, int directions,
   dilate(shell, layout.periodic, 1);
   if (links.walls) links.walls->add_sources(shell);
   remove_cells(shell, solid);
-  const std::vector<CellKey> keys = keys_of(shell);
+  std::vector<CellKey> keys = keys_of(shell);
   tables_.layout = {std::uint32_t(keys.size()), std::uint32_t(stride_for(std::int64_t(keys.size()))),
                     directions};
   std::size_t pool_size = std::size_t{tables_.layout.stride} * directions;
   if (!keys.empty()) {
     const std::vector<IndexWord> index = index_of(shell);
-    tables_.keys = keep<CellKey>(keys);
     tables_.index = keep<IndexWord>(index);
     if (links.walls) {
-      const ResolvedWalls walls = links.walls->resolve(index, keys.size(), links.first_fragment);
+      ResolvedWalls walls = links.walls->resolve(index, keys.size(), links.first_fragment, links.links);
+      tables_.link_weights = keep<float>(weights_of(links));
+      const BounceRows bounces = pack_bounces(walls);
+      for (std::size_t place = 0; place < keys.size(); ++place)
+        keys[place] |= bounces.is_source[place] ? hits_patch : 0;
+      tables_.rows = keep<BounceRow>(bounces.rows);
+      tables_.hitting = keep_room_for<PairedValues>(walls.pool.stride);
       keep_walls(walls);
       pool_size = walls.pool_size;
     }
+    tables_.keys = keep<CellKey>(keys);
     tables_.pool = keep_room_for<float>(pool_size);
   }
 
@@ -111,6 +126,7 @@ void BlockShell::list_cells(const GridLayout& layout, int last_axis, const Block
     ListedCell& cell = cells.emplace_back(ListedCell{.key = key, .first_link = link});
     for (; link < links.links.size() && links.links[link].cell == key; ++link) ++cell.links;
     if (node < nodes.size() && nodes[node] == key) cell.node = node++;
+    if (cell.node != ListedCell::no_node && !links.walls->is_whole(cell.node)) cell.links = 0;
 
     if (links.resting.empty()) continue;
     while (next_resting + 1 < links.resting.size() && links.resting_cells[next_resting] < key) ++next_resting;

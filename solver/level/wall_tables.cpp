@@ -35,6 +35,7 @@ class WallTables::Builder {
       } else if (owns(cell)) {
         tables_.cells_.push_back(layout_.key_of(cell));
         tables_.nodes_.push_back(made);
+        tables_.are_whole_.push_back(node->is_whole);
       }
     }
   }
@@ -135,9 +136,13 @@ class WallTables::Builder {
     const auto first = std::uint32_t(tables_.terms_.size());
     auto arrival = node.arrivals.begin();
     auto bounce = node.bounces.begin();
+    auto flux = node.fluxes.begin();
     for (int direction = 0; direction < walls_.directions; ++direction) {
       for (; arrival != node.arrivals.end() && arrival->direction == direction; ++arrival)
         add_term(cell, *arrival);
+      for (; flux != node.fluxes.end() && flux->direction == direction; ++flux)
+        add_term(layout_.key_of(stored(cell + to_cells(flux->step))), Term::link, direction, direction,
+                 flux->share);
       for (; bounce != node.bounces.end() && bounce->direction == opposite(direction); ++bounce) {
         add_term(number_of_patch(bounce->patch, cell + to_cells(bounce->step)), Term::patch,
                  opposite(bounce->at_wall), direction, bounce->share);
@@ -171,10 +176,11 @@ void WallTables::add_sources(CellMask& set) const {
 }
 
 ResolvedWalls WallTables::resolve(std::span<const IndexWord> shell, std::size_t shell_cells,
-                                  std::size_t first_memory) const {
+                                  std::size_t first_memory, std::span<const Link> links) const {
   const auto stride = std::size_t(stride_for(std::int64_t(shell_cells + fragments_.size())));
-  ResolvedWalls made{.pool = {std::uint32_t(shell_cells), std::uint32_t(stride), directions_},
-                     .pool_size = directions_ * (stride + patches_.size()),
+  ResolvedWalls made{.pool = {std::uint32_t(shell_cells), std::uint32_t(stride), directions_,
+                              std::uint32_t(patches_.size())},
+                     .pool_size = directions_ * stride + PairedValues::size * patches_.size() + links.size(),
                      .nodes = nodes_,
                      .fragments = fragments_,
                      .patches = patches_,
@@ -190,6 +196,11 @@ ResolvedWalls WallTables::resolve(std::span<const IndexWord> shell, std::size_t 
     if (term.kind == Term::patch) return made.pool.sliding(term.source, term.from);
     if (term.kind == Term::fragment)
       return made.pool.population(term.from, made.pool.shell_cells + term.source);
+    if (term.kind == Term::link) {
+      auto link = std::ranges::lower_bound(links, term.source, {}, &Link::cell);
+      while (link->direction != term.from) ++link;
+      return made.pool.flux(std::uint32_t(link - links.begin()));
+    }
     const IndexWord word = shell[term.source / 32];
     return made.pool.population(term.from,
                                 word.before + count_bits(word.members & ((1U << (term.source % 32)) - 1)));

@@ -38,22 +38,25 @@ class WallTables {
 
   /// Gives the grid nodes that the block owns, in rising order.
   [[nodiscard]] const std::vector<CellKey>& cells() const { return cells_; }
+  /// Tells whether the links of one of those cells replace its populations. If not, its transfers take their
+  /// fluxes.
+  [[nodiscard]] bool is_whole(std::size_t node) const { return are_whole_[node]; }
   /// Sets each cell of the block whose populations a transfer reads.
   void add_sources(CellMask& set) const;
   /// Gives all fragments in the block and its halos, in the order of their keys and numbers.
   [[nodiscard]] const std::vector<FragmentCell>& fragment_cells() const { return fragment_cells_; }
   /// Fragment k gets the place shell_cells + k, and 6 or 10 values of memory after those of fragment k - 1.
   [[nodiscard]] ResolvedWalls resolve(std::span<const IndexWord> shell, std::size_t shell_cells,
-                                      std::size_t first_memory) const;
+                                      std::size_t first_memory, std::span<const Link> links) const;
 
  private:
   class Builder;
 
   /// A transfer whose place in the pool is not yet known.
   struct Term {
-    enum Kind : std::uint8_t { cell, fragment, patch };
+    enum Kind : std::uint8_t { cell, fragment, patch, link };
 
-    std::uint32_t source = 0;  ///< This is a cell's key, or the number of a fragment or a patch.
+    std::uint32_t source = 0;  ///< This is the number of a fragment or a patch, or else a cell's key.
     std::uint16_t share = 0;
     std::uint8_t direction = 0;
     std::uint8_t from : 5 = 0;
@@ -62,6 +65,7 @@ class WallTables {
 
   int directions_ = 0, moments_ = 0;
   std::vector<CellKey> cells_;
+  std::vector<bool> are_whole_;
   std::vector<FragmentCell> fragment_cells_;
   std::vector<CutNode> nodes_;
   std::vector<Fragment> fragments_;

@@ -9,7 +9,7 @@ namespace ostro {
 namespace {
 
 // The first layer of cells at an oblique inlet has a pressure of its own. So an inlet opening that is wide
-// enough gets a straight line through the cells between these depths.
+// enough gets a straight line through the cells between these depths. So does an outlet in cut cells.
 constexpr double fit_from = 1, fit_to = 5, least_fitted_radius = 4;
 
 class PortGauge {
@@ -94,7 +94,8 @@ PortGauges find_port_gauges(const Case& flow, const Voxelization& geometry, cons
       const Opening& opening = flow.openings[link.owner];
       depth = dot(offset_from(opening, domain, domain.center_of(link.cell)), normal) / domain.spacing -
               crossings.caps[link.owner].first;
-      if (opening.kind().is_inlet() && opening.radius >= least_fitted_radius * domain.spacing) {
+      if ((opening.kind().is_inlet() || has_wall_model(flow)) &&
+          opening.radius >= least_fitted_radius * domain.spacing) {
         ports[port].add_column(link.cell, normal, depth);
         continue;
       }

@@ -21,6 +21,8 @@ struct Crossing {
   /// See Link::mirrored_axes. It is 0 for a face's link whose reflected path is cut by a body.
   std::uint8_t mirrored_axes = 7;
   Triple<std::int8_t> image;  ///< See CutLink::image.
+  /// How much of a cell's fluid takes the flux of a port's link. Only cut cells make it differ from 1.
+  float weight = 1;
 };
 
 struct Crossings {

@@ -43,17 +43,23 @@ CutWalls cut_walls(const Case& flow, const Voxelization& geometry, Crossings& cr
   const PointCover cover(scene, modelled_bodies(flow), rows);
   const WallSurvey survey = survey_walls(cover);
   const WallHats hats(flow.domain, survey.pieces);
-  Band band(flow, geometry, crossings, cover, survey);
+  const PortLinks ports(flow, crossings, geometry.velocities);
+  Band band(flow, geometry, crossings, ports, cover, survey);
   trace_bounces(cover, hats, band);
   walls.nodes = make_nodes(band, hats);
   make_patches(flow, geometry, band, hats, sample_height, walls);
+  weigh_port_links(walls, ports, crossings);
+  return walls;
+}
 
+Crossings links_left_by(const CutWalls& walls, const Case& flow, const Voxelization& geometry,
+                        Crossings crossings) {
   std::erase_if(crossings.links, [&](const Crossing& link) {
-    if (link.kind == Crossing::Kind::body) return cover.counts(link.owner);
+    if (link.kind == Crossing::Kind::body) return has_wall_model(flow, flow.bodies[link.owner]);
     return is_reflection(flow, link, geometry.velocities[link.direction]) &&
            walls.grid_node(link.cell) != nullptr;
   });
-  return walls;
+  return crossings;
 }
 
 }  // namespace ostro

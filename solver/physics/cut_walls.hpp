@@ -42,6 +42,7 @@ struct Bounce {
 struct WallNode {
   Int3 cell;
   std::uint8_t fragment = 0;  ///< It is 0 for the node in the grid, and at most 3.
+  bool is_whole = false;      ///< Whether the links of its cell replace its populations, as in a plain cell.
   CellStep parent;
   std::uint32_t volume = 0;
   float lag = 0;  ///< The share of its last velocity that the node keeps in a step.
@@ -49,6 +50,8 @@ struct WallNode {
   std::array<std::uint16_t, 6> face_shares{};
   std::vector<PopulationShare> arrivals;  ///< They are in the order of their directions.
   std::vector<Bounce> bounces;            ///< So are these, by the direction in which they come back.
+  /// So are these shares of the fluxes through ports. Each names a link by its cell and its direction.
+  std::vector<PopulationShare> fluxes;
 };
 
 struct CutPatch {
@@ -80,9 +83,13 @@ struct CutWalls {
   [[nodiscard]] double wetted_share(Int3 cell, int face) const;
 };
 
-/// Cuts the cells at the bodies that have a wall model. It takes from `crossings` the links that nodes now
-/// handle: those to such bodies, and those from a node through a face that reflects.
+/// Cuts the cells at the bodies that have a wall model, and sets the weights of the ports' links.
 CutWalls cut_walls(const Case& flow, const Voxelization& geometry, Crossings& crossings,
                    double sample_height = wall_sample_height);
+
+/// Returns the links without those that nodes handle: the links to modelled bodies, and those from a node
+/// through a face that reflects.
+Crossings links_left_by(const CutWalls& walls, const Case& flow, const Voxelization& geometry,
+                        Crossings crossings);
 
 }  // namespace ostro

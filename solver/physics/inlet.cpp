@@ -71,7 +71,8 @@ double Inlet::link_flux(const Crossing& link, const Field& velocity, bool with_p
 Inlet::Flux Inlet::flux_of(const Field& velocity) const {
   const auto sum_over_links = [&](const auto& of_link) {
     std::vector<double> values(links_.size());
-    std::ranges::transform(links_, values.begin(), of_link);
+    std::ranges::transform(links_, values.begin(),
+                           [&](const Crossing& link) { return link.weight * of_link(link); });
     return units_.area() * sum_in_any_order(*flow_->execution.ranks, values);
   };
   Flux flux{sum_over_links([&](const Crossing& link) { return link_flux(link, velocity, false); }),

@@ -91,7 +91,7 @@ void InletEddies::fit(const Inlet& inlet, BoundaryValue& value) {
     if (dot(velocity, normal) > 0) local[k] = velocity;
   }
   const auto area_of = [&](std::size_t k) {
-    return local[k] == Vec3{} ? 0 : dot(momentum_factor(k), normal);
+    return local[k] == Vec3{} ? 0 : crossings_[k].weight * dot(momentum_factor(k), normal);
   };
   const double area = total(area_of);
   Vec3 stream;
@@ -132,7 +132,7 @@ void InletEddies::reshape(Vec3 direction, std::vector<float> weights) {
     const Vec3 whole = double{weights_[k]} * momentum_factor(k), fade = fades_[k];
     return Vec3{fade.x * whole.x, fade.y * whole.y, fade.z * whole.z};
   };
-  const double area = total([&](std::size_t k) { return dot(factor_of(k), normal); });
+  const double area = total([&](std::size_t k) { return crossings_[k].weight * dot(factor_of(k), normal); });
   for (std::size_t k = 0; k < links_.size(); ++k) {
     links_[k].factor = in_floats(factor_of(k));
     links_[k].flux_share = area > 0 ? dot(factor_of(k), normal) / area : 0;
@@ -143,7 +143,8 @@ void InletEddies::reshape(Vec3 direction, std::vector<float> weights) {
 
 // A link lets in less than 1 of any mode. Whole multiples of a tiny unit add up alike on any split.
 void InletEddies::sum_mode_fluxes() {
-  const double counts = std::ldexp(1.0, 60 - std::ilogb(1 + total([](std::size_t) { return 1.0; })));
+  const double counts = std::ldexp(
+      1.0, 60 - std::ilogb(1 + total([&](std::size_t k) { return std::max(1.0F, crossings_[k].weight); })));
   std::vector<std::uint64_t> sums(2 * modes_.size());
 #pragma omp parallel for schedule(static) if (links_.size() > 100'000)
   for (std::size_t number = 0; number < modes_.size(); ++number) {
@@ -151,7 +152,7 @@ void InletEddies::sum_mode_fluxes() {
     std::int64_t sines = 0, cosines = 0;
     for (std::size_t k = 0; k < links_.size(); ++k) {
       if (!share_.owned.contains(crossings_[k].cell)) continue;
-      const double size = counts * dot(in_doubles(links_[k].factor), mode.amplitude);
+      const double size = counts * crossings_[k].weight * dot(in_doubles(links_[k].factor), mode.amplitude);
       const double turns = dot(mode.waves, in_doubles(links_[k].position)) + mode.phase;
       sines += std::int64_t(size * sine_of_turns(turns));
       cosines += std::int64_t(size * sine_of_turns(turns + 0.25));

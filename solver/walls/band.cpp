@@ -8,13 +8,6 @@ namespace {
 
 constexpr CellBox nearest_steps{{-1, -1, -1}, {2, 2, 2}};
 
-/// Returns the face that a step from the cell passes along the axis, or -1. Periodic faces do not count.
-int face_passed(const Domain& domain, Int3 cell, Int3 step, int axis) {
-  const int end = cell[axis] + step[axis];
-  if (domain.periodic[axis] || (end >= 0 && end < domain.cells[axis])) return -1;
-  return 2 * axis + (end < 0 ? 0 : 1);
-}
-
 bool meets_model(const Case& flow, const Crossing& link) {
   return link.kind == Crossing::Kind::body && has_wall_model(flow, flow.bodies[link.owner]);
 }
@@ -30,15 +23,12 @@ PointSet BandCell::walled_along(int direction) const {
 
 bool is_reflection(const Case& flow, const Crossing& link, Int3 velocity) {
   if (link.kind != Crossing::Kind::face || !reflects(flow, flow.faces[link.owner])) return false;
-  unsigned passed = 0;
-  for (int axis = 0; axis < 3; ++axis)
-    passed |= face_passed(flow.domain, link.cell, -velocity, axis) < 0 ? 0 : 1U << axis;
-  return link.mirrored_axes == passed;
+  return link.mirrored_axes == axes_passed(flow.domain, link.cell, -velocity);
 }
 
-Band::Band(const Case& flow, const Voxelization& geometry, const Crossings& crossings,
+Band::Band(const Case& flow, const Voxelization& geometry, const Crossings& crossings, const PortLinks& ports,
            const PointCover& cover, const WallSurvey& survey)
-    : flow_(flow), velocities_(geometry.velocities) {
+    : flow_(flow), ports_(ports), velocities_(geometry.velocities) {
   for (int direction = 0; direction < int(velocities_.size()); ++direction) {
     const Int3 c = velocities_[direction];
     directions_[9 * c.z + 3 * c.y + c.x + 13] = direction;
@@ -96,33 +86,54 @@ void Band::list_cells(const Voxelization& geometry, const Crossings& crossings, 
     const bool has_fluid_center = !geometry.solid[cell];
     if (!has_fluid_center && !(touched[cell] && cover.fluid(cell).any())) return;
     cells_.push_back({.cell = cell, .has_fluid_center = has_fluid_center, .body = any_body});
-    read_crossings(cells_.back(), crossings.in_row(cell, cell.x + 1));
+    read_crossings(geometry, cells_.back(), crossings.in_row(cell, cell.x + 1));
   });
   index_ = CellIndex(domain().cells, cells_, &BandCell::cell);
 }
 
-void Band::read_crossings(BandCell& own, std::span<const Crossing> links) const {
+void Band::read_crossings(const Voxelization& geometry, BandCell& own,
+                          std::span<const Crossing> links) const {
+  const auto body_met = [&](int direction) -> const Body* {
+    for (const CutLink& cut :
+         std::ranges::equal_range(geometry.links, own.cell, comes_before, &CutLink::cell)) {
+      if (cut.direction == direction) return &flow_.bodies[cut.body];
+    }
+    return nullptr;
+  };
+  std::uint32_t to_ports = 0;
   for (const Crossing& link : links) {
-    const std::uint32_t bit = 1U << opposite(link.direction);
+    const int direction = opposite(link.direction);
+    const std::uint32_t bit = 1U << direction;
+    const Body* cap = link.kind == Crossing::Kind::opening ? body_met(direction) : nullptr;
     if (meets_model(flow_, link)) {
       own.cut |= bit;
       own.body = link.owner;
       own.image = link.image;
+    } else if (ports_.is_port(link) && (cap == nullptr || has_wall_model(flow_, *cap))) {
+      to_ports |= bit;
+      (cap == nullptr ? own.ports : own.cut) |= bit;
     } else if (!is_reflection(flow_, link, velocities_[link.direction])) {
       own.given |= bit;
-      own.meets_plain_body = own.meets_plain_body || link.kind == Crossing::Kind::body;
+      own.meets_plain_body = own.meets_plain_body || link.kind == Crossing::Kind::body || cap != nullptr;
     }
+  }
+  if (own.is_whole()) {
+    own.given |= to_ports;
+    return;
+  }
+  if (domain().wrap(own.cell - Int3{1, 1, domain().dimensions - 2}) &&
+      domain().wrap(own.cell + Int3{1, 1, domain().dimensions - 2}))
+    return;
+  for (int direction = 1; direction < int(velocities_.size()); ++direction) {
+    const bool has_no_face_link = !own.has_fluid_center || (own.cut >> direction & 1U) != 0;
+    if (has_no_face_link && ports_.has_port_in_face(own.cell, direction)) own.ports |= 1U << direction;
   }
 }
 
-// On a port a fragment would be a dead end. Beside a body with no model it could lead through that body.
+// Beside a body with no model a fragment could lead through that body.
 bool Band::may_have_fragments(Int3 cell) const {
   bool may = true;
   for_each_cell(nearest_steps, [&](Int3 step) {
-    for (int axis = 0; axis < domain().dimensions; ++axis) {
-      const int face = face_passed(domain(), cell, step, axis);
-      if (face >= 0 && flow_.faces[face].kind().is_port()) may = false;
-    }
     const std::optional<Int3> other = domain().wrap(cell + step);
     const CellIndex::Range range = other ? index_.find(*other) : CellIndex::Range{};
     if (!range.empty() && cells_[range.begin].meets_plain_body) may = false;
@@ -145,6 +156,7 @@ bool Band::has_cell_in(const CellBox& box) const {
 
 Route Band::route(const BandCell& from, int direction) const {
   if ((from.given >> direction & 1U) != 0) return {Route::Kind::given};
+  if ((from.ports >> direction & 1U) != 0) return {Route::Kind::port};
   const Int3 c = velocities_[direction];
   Route found{.step = c};
   bool rests = false, is_closed = false;
@@ -167,6 +179,7 @@ Route Band::route(const BandCell& from, int direction) const {
 PointSet Band::open_points(const BandCell& from, int direction, const Route& route) {
   if (!route.has_partner()) return {};
   const BandCell* to = route.partner;
+  if (to != nullptr && (to->ports >> route.back & 1U) != 0) return {};
   if (is_decided_by_centers(from, route)) {
     if ((from.cut >> direction & 1U) != 0) return {};
     if (to == nullptr) return from.parts[0];

@@ -6,7 +6,7 @@
 
 #include "geometry/cell_parts.hpp"
 #include "geometry/wall_pieces.hpp"
-#include "solver/physics/cut_walls.hpp"
+#include "solver/walls/ports.hpp"
 
 namespace ostro {
 
@@ -20,15 +20,17 @@ struct BandCell {
   bool has_fluid_center = false;
   /// These have a bit for each link of the centre that another rule gives, and that a modelled body cuts.
   std::uint32_t given = 0, cut = 0;
+  std::uint32_t ports = 0;        ///< This has a bit for each direction that leaves by a port in a face.
   bool meets_plain_body = false;  ///< Whether a link of the centre meets a body that has no model.
   std::uint16_t body = 0;         ///< This is a modelled body that cuts a link, or else any modelled one.
   Triple<std::int8_t> image;
   /// For some directions, the points whose links meet a wall but do not end in a solid.
   std::vector<std::pair<int, PointSet>> walled;
   std::vector<Bounce> bounces;
+  std::vector<PopulationShare> fluxes;  ///< Their fragments are the parts of this cell that take them.
 
-  /// The rules of ports and of plain walls know nothing of points. So a cell that has one is all fluid, and
-  /// its links are open or blocked as those of its centre are.
+  /// The rules of walls with no model know nothing of points. So a cell that has one is all fluid, and its
+  /// links are open or blocked as those of its centre are.
   [[nodiscard]] bool is_whole() const { return given != 0; }
   [[nodiscard]] PointSet fluid() const { return parts[0] | parts[1] | parts[2] | parts[3]; }
   [[nodiscard]] PointSet walled_along(int direction) const;
@@ -38,6 +40,7 @@ struct BandCell {
 struct Route {
   enum class Kind : std::uint8_t {
     given,     ///< Another rule replaces them.
+    port,      ///< They leave through a face, unless a body is in the way.
     rests,     ///< A resting face without a model bounces them.
     closed,    ///< They reach a face that has no rule for them.
     streams,   ///< They go on to the partner.
@@ -58,10 +61,11 @@ bool is_reflection(const Case& flow, const Crossing& link, Int3 velocity);
 
 class Band {
  public:
-  Band(const Case& flow, const Voxelization& geometry, const Crossings& crossings, const PointCover& cover,
-       const WallSurvey& survey);
+  Band(const Case& flow, const Voxelization& geometry, const Crossings& crossings, const PortLinks& ports,
+       const PointCover& cover, const WallSurvey& survey);
 
   [[nodiscard]] const Domain& domain() const { return flow_.domain; }
+  [[nodiscard]] const PortLinks& ports() const { return ports_; }
   [[nodiscard]] std::span<const Int3> velocities() const { return velocities_; }
   [[nodiscard]] int direction_of(Int3 c) const { return directions_[9 * c.z + 3 * c.y + c.x + 13]; }
 
@@ -83,10 +87,11 @@ class Band {
  private:
   void list_cells(const Voxelization& geometry, const Crossings& crossings, const PointCover& cover,
                   const CellMask& touched);
-  void read_crossings(BandCell& own, std::span<const Crossing> links) const;
+  void read_crossings(const Voxelization& geometry, BandCell& own, std::span<const Crossing> links) const;
   [[nodiscard]] bool may_have_fragments(Int3 cell) const;
 
   const Case& flow_;
+  const PortLinks& ports_;
   std::span<const Int3> velocities_;
   std::array<int, 27> directions_{};
   std::vector<BandCell> cells_;

@@ -1,5 +1,6 @@
 #include "solver/walls/bounces.hpp"
 
+#include "core/lattice.hpp"
 #include "geometry/impact_groups.hpp"
 #include "geometry/parallel_for.hpp"
 
@@ -74,8 +75,8 @@ class BounceTracer {
       const int direction = band_.direction_of(links.step);
       if (links.walled.any()) own->walled.emplace_back(direction, links.walled);
       const Route route = band_.route(*own, direction);
-      add_bounces(*own, links, links.blocked - opened_by_centers(*own, direction, route), direction,
-                  direction);
+      const PointSet blocked = links.blocked - opened_by_centers(*own, direction, route);
+      add_bounces(*own, links, blocked - add_fluxes(*own, links, blocked, route), direction, direction);
       if (route.kind == Route::Kind::streams) add_reflected_bounces(*own, links);
     }
   }
@@ -83,6 +84,31 @@ class BounceTracer {
  private:
   static PointSet opened_by_centers(const BandCell& own, int direction, const Route& route) {
     return Band::is_decided_by_centers(own, route) ? Band::open_points(own, direction, route) : PointSet{};
+  }
+
+  /// Returns those of the points that leave by a port.
+  PointSet add_fluxes(BandCell& own, const BlockedLinks& links, const PointSet& points, const Route& route) {
+    const PortLinks& ports = band_.ports();
+    const bool has_face = route.kind == Route::Kind::port;
+    PointSet all_leaving;
+    if (!has_face && !ports.is_near_opening(own.cell)) return all_leaving;
+    for (int part = 0; part < int(own.parts.size()); ++part) {
+      PointSet leaving;
+      Impact wall;
+      tracer_.for_each_impact(links, points & own.parts[part], [&](int point, const Impact& impact) {
+        if (!(has_face && ports.reaches_face(own.cell, links.step, impact)) &&
+            !ports.reaches_opening(own.cell, point, links.step, impact))
+          return;
+        leaving.set(point);
+        wall.at += impact.at;
+        wall.normal += impact.normal;
+      });
+      if (!leaving.any()) continue;
+      wall.at = wall.at / float(leaving.count());
+      if (add_flux(band_, own, part, band_.direction_of(links.step), leaving, &wall))
+        all_leaving = all_leaving | leaving;
+    }
+    return all_leaving;
   }
 
   /// A link that reaches a reflecting face bounces if its shadow on the face is blocked. It then meets the
@@ -152,6 +178,16 @@ void trace_bounces(const PointCover& cover, const WallHats& hats, Band& band) {
     BounceTracer tracer(cover, hats, band, tiles[tile]);
     for (const PointLines& lines : all_lines) tracer.trace(lines);
   });
+}
+
+bool add_flux(const Band& band, BandCell& own, int part, int direction, const PointSet& points,
+              const Impact* wall) {
+  const std::optional<CellStep> step = band.ports().nearest(own.cell, direction, points, wall);
+  const auto incoming = std::uint8_t(opposite(direction));
+  if (step)
+    own.fluxes.push_back(
+        {*step, std::uint8_t(part), incoming, incoming, std::uint16_t(points.count() * point_share)});
+  return step.has_value();
 }
 
 void add_stray_bounces(const Band& band, const WallHats& hats, BandCell& own, int part, int direction,

@@ -9,9 +9,13 @@ namespace ostro {
 /// A patch's members lie at most this many cells from its anchor, along any axis.
 inline constexpr int farthest_member = 3;
 
-/// Sets each cell's BandCell::walled, and its bounces for all links that meet a surface. Their patches are
-/// numbered as WallHats does.
+/// Sets each cell's BandCell::walled, and its bounces and fluxes for all links that meet a surface. Their
+/// patches are numbered as WallHats does.
 void trace_bounces(const PointCover& cover, const WallHats& hats, Band& band);
+
+/// Lets some points of a part leave by a port, and returns true, unless no port's link is near.
+bool add_flux(const Band& band, BandCell& own, int part, int direction, const PointSet& points,
+              const Impact* wall = nullptr);
 
 /// Adds the bounces of `share` of a part's links that are blocked although they meet no surface, as those of
 /// a whole cell are. Where no wall is near, they go to a patch with the number `spare`, anchored in the cell.

@@ -62,10 +62,11 @@ class NodeMaker {
   }
 
   [[nodiscard]] bool streams_plainly() const {
-    if (!own_.parts[0].is_full() || own_.cut != 0 || !own_.bounces.empty()) return false;
+    if (!own_.parts[0].is_full() || own_.cut != 0 || !own_.bounces.empty() || !own_.fluxes.empty())
+      return false;
     for (int direction = 1; direction < directions_; ++direction) {
       const Route& route = routes_[direction];
-      if (route.kind == Route::Kind::given || route.kind == Route::Kind::rests) continue;
+      if (!route.has_partner() && route.kind != Route::Kind::closed) continue;
       if (!open_[direction].is_full() || (route.partner != nullptr && !route.partner->parts[0].is_full()))
         return false;
     }
@@ -75,6 +76,7 @@ class NodeMaker {
   WallNode make(int part) {
     WallNode node{.cell = own_.cell,
                   .fragment = std::uint8_t(part),
+                  .is_whole = own_.is_whole(),
                   .volume = std::uint32_t(own_.parts[part].count() * point_share)};
     std::array<int, 27> traced{};
     for (const Bounce& bounce : own_.bounces)
@@ -85,7 +87,7 @@ class NodeMaker {
       const int direction = opposite(incoming);
       const int kept = int(node.volume) - add_arrivals_from_partner(node, direction);
       if (kept > 0) node.arrivals.push_back(own_share(node, direction, incoming, kept));
-      const int off_patches = share_off_patches(part, direction, kept);
+      const int off_patches = share_off_patches(part, direction, kept) - add_fluxes(node, direction);
       if (off_patches > traced[direction]) {
         add_stray_bounces(band_, hats_, own_, part, direction, off_patches - traced[direction],
                           spare_patch(hats_, number_, part));
@@ -97,7 +99,7 @@ class NodeMaker {
       }
     }
     node.arrivals.shrink_to_fit();
-    node.lag = lag_for(trapped_share(part));
+    node.lag = lag_for(trapped_share(node));
 
     node.bounces.reserve(std::ranges::count(own_.bounces, node.fragment, &Bounce::fragment));
     std::ranges::copy_if(own_.bounces, std::back_inserter(node.bounces),
@@ -126,8 +128,26 @@ class NodeMaker {
     return total;
   }
 
-  [[nodiscard]] double trapped_share(int part) const {
-    const auto is_free = [&](int direction) { return routes_[direction].kind == Route::Kind::given; };
+  /// Returns the whole share that leaves by a port.
+  int add_fluxes(WallNode& node, int direction) {
+    const PointSet unblocked = own_.parts[node.fragment] - own_.walled_along(direction);
+    if (routes_[direction].kind == Route::Kind::port && unblocked.any())
+      add_flux(band_, own_, node.fragment, direction, unblocked);
+    int total = 0;
+    for (const PopulationShare& flux : own_.fluxes) {
+      if (flux.fragment != node.fragment || flux.direction != opposite(direction)) continue;
+      node.fluxes.emplace_back(flux).fragment = 0;
+      total += flux.share;
+    }
+    return total;
+  }
+
+  [[nodiscard]] double trapped_share(const WallNode& node) const {
+    const int part = node.fragment;
+    const auto is_free = [&](int direction) {
+      return routes_[direction].kind == Route::Kind::given ||
+             std::ranges::count(node.fluxes, opposite(direction), &PopulationShare::direction) > 0;
+    };
     const auto leaving = [&](int direction) {
       return routes_[direction].step == Int3{} ? PointSet{} : open_[direction];
     };

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numbers>
 
 #include "setup/capabilities.hpp"
 #include "tests/engine/outcome.hpp"
@@ -60,6 +61,41 @@ TEST_F(CutFlow, AFastStreamInANarrowGapStaysQuiet) {
       for (std::size_t k = 0; k < before.size(); ++k) ASSERT_NEAR(after[k], before[k], 0.01 * speed);
       EXPECT_GT(simulation.totals().max_speed, speed / 2);
     }
+  }
+}
+
+// The pipe is so short and so smooth that its friction takes about 0.01 of the dynamic pressure.
+TEST_F(CutFlow, AUniformStreamPassesTheOpeningsOfAPipe) {
+  constexpr double speed = 0.08, radius = 5.3, flow_rate = speed * std::numbers::pi * radius * radius;
+  for (const auto& [from, to] :
+       {std::pair(Vec3{1.3, 7, 7.2}, Vec3{14, 7, 7.2}), {{2, 6, 7}, {13.5, 8.5, 7.5}}}) {
+    SCOPED_TRACE(fmt::format("from x = {}", from.x));
+    Case flow = modelled_box({16, 15, 14}, {});
+    flow.viscosity = 1e-8;
+    flow.bodies = {{.name = "pipe", .shape = Cylinder{from, to, radius}, .fluid_inside = true}};
+    const Vec3 along = (to - from) / norm(to - from);
+    flow.openings = {{.name = "in",
+                      .center = from,
+                      .normal = along,
+                      .radius = radius,
+                      .type = BoundaryType::flow_rate,
+                      .flow_rate = flow_rate},
+                     {.name = "out", .center = to, .normal = -along, .radius = radius}};
+    for (int axis = 0; axis < 3; ++axis) flow.initial_velocity[axis] = speed * along[axis];
+    Simulation simulation(flow);
+    simulation.advance(500);
+    constexpr int samples = 40;
+    double drop = 0, outflow = 0;
+    for (int sample = 0; sample < samples; ++sample) {
+      simulation.advance(9);
+      const std::vector<PortFlow> ports = simulation.ports();
+      ASSERT_NEAR(ports[0].flow_rate, flow_rate, 1e-5 * flow_rate);
+      drop += (ports[0].pressure - ports[1].pressure) / samples;
+      outflow -= ports[1].flow_rate / samples;
+    }
+    EXPECT_NEAR(drop / (speed * speed / 2), 0.01, 0.03);
+    EXPECT_NEAR(outflow, flow_rate, 1e-3 * flow_rate);
+    EXPECT_LT(simulation.totals().max_speed, 1.2 * speed);
   }
 }
 

@@ -21,10 +21,10 @@ class ShareLedger {
   /// Returns the first fault, or an empty text.
   std::string audit() {
     for (const WallNode& node : cut_.walls.nodes) add_node(node);
-    for_each_cell({{}, domain_.cells}, [&](Int3 cell) {
+    ostro::for_each_cell({{}, domain_.cells}, [&](Int3 cell) {
       if (!cut_.geometry.solid[cell] && cut_.walls.grid_node(cell) == nullptr) add_plain_cell(cell);
     });
-    for_each_cell({{}, domain_.cells}, [&](Int3 cell) {
+    ostro::for_each_cell({{}, domain_.cells}, [&](Int3 cell) {
       const auto first = &balance(cell, 0, 0);
       if (std::any_of(first, first + 4 * velocities_.size(), [](int rest) { return rest != 0; }))
         report("mass is lost or made", cell);
@@ -74,6 +74,11 @@ class ShareLedger {
       if (share.step == CellStep{} && share.from == opposite(share.direction))
         kept.at(share.from) += share.share;
     }
+    for (const PopulationShare& flux : node.fluxes) {
+      bounced.at(opposite(flux.direction)) += flux.share;
+      if (link_of(domain_.wrap(node.cell + to_cells(flux.step)).value(), flux.direction) == nullptr)
+        report("a flux has no link", node.cell);
+    }
     for (const Bounce& bounce : node.bounces) {
       bounced.at(bounce.direction) += bounce.share;
       if (domain_.wrap(node.cell + to_cells(bounce.step)) != cut_.walls.patches.at(bounce.patch).anchor)
@@ -83,7 +88,7 @@ class ShareLedger {
       balance(node.cell, node.fragment, direction) += int(node.volume);
       if (arrived.at(direction) != int(node.volume)) report("a uniform state changes", node.cell);
       const bool is_free = direction != 0 && node.volume > 2 &&
-                           link_of(node.cell, opposite(direction)) == nullptr &&
+                           !(node.is_whole && link_of(node.cell, opposite(direction)) != nullptr) &&
                            domain_.wrap(node.cell + velocities_[direction]);
       if (is_free ? bounced.at(direction) != kept.at(direction) : bounced.at(direction) > kept.at(direction))
         report("the patches' shares are not what bounces", node.cell);
@@ -148,6 +153,7 @@ CutCase cut_case(const Case& flow, const CellBox& owned) {
                        Share{flow.execution.ranks, owned, geometry_margin_for(flow)})};
   cut.crossings = find_crossings(flow, cut.geometry, velocities);
   cut.walls = cut_walls(flow, cut.geometry, cut.crossings);
+  cut.crossings = links_left_by(cut.walls, flow, cut.geometry, cut.crossings);
   return cut;
 }
 

@@ -174,6 +174,24 @@ TEST(CutWalls, PatchesEndAtSharpEdges) {
   EXPECT_LT(std::sqrt(squared_tilt / wetted_area(cut)), 0.005);
 }
 
+double weight_in(const CutCase& cut, Int3 c) {
+  return cut.walls.directions == 9 ? weight_of<D2Q9>(c) : weight_of<D3Q27>(c);
+}
+
+/// Returns the drag that the patches take from a stream of unit speed, once they slide.
+double drag_of_stream(const CutCase& cut, Vec3 along) {
+  double drag = 0;
+  for (const CutPatch& patch : cut.walls.patches) {
+    for (const PopulationShare& member : patch.members) {
+      const Int3 c = cut.geometry.velocities[member.direction];
+      drag += 6 * weight_in(cut, c) * std::pow(dot(to_real(c), along), 2) * member.share / whole_cell;
+    }
+    for (int i = 0; i < 2; ++i)
+      drag -= std::pow(dot(to_doubles(patch.terms.stiffness[i]), along), 2) * patch.terms.compliance[i][i];
+  }
+  return drag;
+}
+
 // A patch of its own on each flank of the ridge would take a drag of about 1.7 times its height.
 TEST(CutWalls, ALowRidgeTakesADragOfTheOrderOfItsHeightSquared) {
   for (const double height : {0.02, 0.1}) {
@@ -181,15 +199,7 @@ TEST(CutWalls, ALowRidgeTakesADragOfTheOrderOfItsHeightSquared) {
     const Polygon floor{
         {{-1, 1}, {25, 1}, {25, 5.2}, {17.3, 5.2}, {17.3, top}, {6.1, top}, {6.1, 5.2}, {-1, 5.2}}};
     const CutCase cut = cut_case(modelled_case({24, 12, 1}, {true, true, false}, {body_of(floor)}));
-    double drag = 0;  // This is what is left of a stream of unit speed along x, once the patches slide.
-    for (const CutPatch& patch : cut.walls.patches) {
-      for (const PopulationShare& member : patch.members) {
-        const Int3 c = D2Q9::velocities.at(member.direction);
-        drag += 6 * weight_of<D2Q9>(c) * c.x * c.x * member.share / whole_cell;
-      }
-      drag -= std::pow(patch.terms.stiffness[0].x, 2) * patch.terms.compliance[0][0];
-    }
-    EXPECT_LT(drag, 3 * height * height);
+    EXPECT_LT(drag_of_stream(cut, {1, 0, 0}), 3 * height * height);
   }
 }
 
@@ -266,19 +276,43 @@ TEST(CutWalls, WallsVanishWhereDuctsJoin) {
   }
 }
 
-TEST(CutWalls, OpeningsKeepAllTheirLinks) {
-  Case flow = modelled_case({14, 12, 10}, {}, {body_of(Cylinder{{2, 5, 5}, {12, 7, 5}, 3.3}, true)});
-  const Vec3 along = Vec3{10, 2, 0} / std::hypot(10, 2);
-  flow.openings = {{.center = {2, 5, 5}, .normal = along, .radius = 3.3},
-                   {.center = {12, 7, 5}, .normal = -along, .radius = 3.3}};
-  const CutCase cut = cut_case(flow);
-  EXPECT_TRUE(is_sound(flow, cut));
-  const Crossings all = find_crossings(flow, cut.geometry, cut.geometry.velocities);
-  EXPECT_EQ(std::ranges::count(all.links, Crossing::Kind::opening, &Crossing::kind),
-            std::ssize(cut.crossings.links));
-  for (const Crossing& link : cut.crossings.links) {
-    const WallNode* node = cut.walls.grid_node(link.cell);
-    EXPECT_TRUE(node == nullptr || node->volume == whole_cell);
+// At a speed of 0.1, a drag of a thousandth of the section is 0.02 of the dynamic pressure.
+TEST(CutWalls, PortsFeedTheTrueSectionOfAPipe) {
+  constexpr double radius = 5.3, section = std::numbers::pi * radius * radius;
+  const auto expect_open = [&](const Case& flow, Vec3 along, double most_drag) {
+    const CutCase cut = cut_case(flow);
+    EXPECT_TRUE(is_sound(flow, cut));
+    std::array<double, 2> areas{};
+    for (const Crossing& link : cut.crossings.links) {
+      const Int3 c = cut.geometry.velocities[link.direction];
+      const bool is_port =
+          link.kind == Crossing::Kind::opening || (link.kind == Crossing::Kind::face && link.owner < 2);
+      if (is_port) areas.at(link.owner) += link.weight * 6 * weight_in(cut, c) * dot(to_real(c), along);
+    }
+    EXPECT_NEAR(areas[0], section, 0.01 * section);
+    EXPECT_NEAR(areas[1], -section, 0.01 * section);
+    EXPECT_LT(drag_of_stream(cut, along), most_drag * section);
+  };
+  for (const auto& [from, to] : {std::pair(Vec3{0, 7, 7}, Vec3{14, 7, 7}),
+                                 {{0.3, 7, 7.2}, {12.8, 7, 7.2}},
+                                 {{2, 6, 7}, {12, 8.5, 7.5}}}) {
+    SCOPED_TRACE(fmt::format("openings at x = {}", from.x));
+    Case flow = modelled_case({14, 15, 14}, {}, {body_of(Cylinder{from, to, radius}, true)});
+    for (Face& face : flow.faces) face.type = BoundaryType::wall;
+    const Vec3 along = (to - from) / norm(to - from);
+    flow.openings = {{.center = from, .normal = along, .radius = radius},
+                     {.center = to, .normal = -along, .radius = radius}};
+    expect_open(flow, along, 1e-3);
+  }
+  for (const double slope : {0.0, 0.25}) {
+    SCOPED_TRACE(fmt::format("faces, and a slope of {}", slope));
+    Case flow =
+        modelled_case({8, 15, 14}, {},
+                      {body_of(Cylinder{{-4, 6.2 - 4 * slope, 7}, {12, 6.2 + 12 * slope, 7}, radius}, true)});
+    flow.faces[0].type = BoundaryType::velocity;
+    flow.faces[1].type = BoundaryType::pressure;
+    // The patches do tilt a little where a wall meets a port at a slant.
+    expect_open(flow, Vec3{1, slope, 0} / std::hypot(1, slope), slope == 0 ? 1e-3 : 3e-3);
   }
 }
 
