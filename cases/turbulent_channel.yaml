@@ -16,7 +16,7 @@ domain:
   spacing: 1 / N
 fluid: {viscosity: 1 / Re_tau}
 reference: {velocity: 15.7, length: 1}
-numerics: {collision: cumulant, lattice_velocity: 0.1}
+numerics: {collision: cumulant, les: none, lattice_velocity: 0.1}
 
 boundaries: {x_min: periodic, x_max: periodic, y_min: wall, y_max: wall, z_min: periodic, z_max: periodic}
 forcing: {acceleration: [1, 0, 0]}

@@ -19,9 +19,11 @@ void run_shell_stage(const ShellJob& job, int begin, int end) {
     }
     sum = {};
   };
-  for (int item = begin; item < end; ++item) {
+  constexpr int lanes =
+      stage == ShellStage::sum_hits || stage == ShellStage::sum_slides ? PairedValues::lanes : 1;
+  for (int item = begin; item < end; item += lanes) {
     Tally share;
-    const int met = ShellTasks<L, Codec>::template run<stage>(job, item, share);
+    const int met = ShellTasks<L, Codec>::template run<stage, lanes>(job, item, share);
     if (met == no_surface) continue;
     if (met != surface) hand_in();
     surface = met;

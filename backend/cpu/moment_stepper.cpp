@@ -56,7 +56,7 @@ class MomentStepper final : public Stepper {
       for (int stage = 0; stage < shell_stages; ++stage) {
         const ShellJob job(pass, ShellStage(stage));
         if (job.count == 0) continue;
-        constexpr int items_a_call = 256;
+        constexpr int items_a_call = 32 * PairedValues::lanes;
         const int end = job.first + job.count;
 #pragma omp for schedule(dynamic)
         for (int first = job.first; first < end; first += items_a_call)

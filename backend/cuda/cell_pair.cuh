@@ -29,8 +29,4 @@ struct alignas(8) Pair {
   }
 };
 
-/// The values of the cells one before and one after, in a warp whose lanes hold a row.
-OSTRO_DEVICE Pair from_before(Pair own) { return {__shfl_up_sync(whole_warp, own.high, 1), own.low}; }
-OSTRO_DEVICE Pair from_after(Pair own) { return {own.high, __shfl_down_sync(whole_warp, own.low, 1)}; }
-
 }  // namespace ostro::cuda

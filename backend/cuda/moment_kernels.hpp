@@ -10,9 +10,9 @@ inline constexpr int shell_threads = 128;
 
 /// The argument of the dense kernel.
 struct MomentSweep : WindowSweep {
-  int width = 0;  ///< The cells that a tile owns along x. It is even, and at most 60.
   float constant_squared = 0, spared_omega = 0;  ///< As in MomentSite. Here they need no registers.
   bool varies_by_layer = false;  ///< Whether there is a sponge along the march, or a zone everywhere.
+  int ahead = 0;                 ///< So many layers ahead are prefetched; 0 for none.
 };
 
 struct MomentKernels {

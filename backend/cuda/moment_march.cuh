@@ -1,25 +1,26 @@
 // The GPU's dense kernel for stored moments. A block marches a tile along the last axis.
 //
-//              lane 0 | lanes 1 to 30: 60 cells | lane 31
-//   first warp        |  only feeds             |            A warp is a row, and a thread two cells of it.
-//   ...               |  owned                  |            Lines move along x by shuffles, between rows
-//   last warp         |  only feeds             |            through shared memory, and onward in registers.
+//                 edge |  32 lanes: 64 cells  | edge
+//   first warp         |  only feeds          |           A warp is a row, and a thread two cells of it.
+//   ...                |  owned               |           Lines move along x by shuffles, between rows
+//   last warp          |  only feeds          |           through shared memory, and onward in registers.
 //
-// A thread loads the next layer before it works on this one. A flat tile is a single warp.
+// The first warp also reads the cells beside all rows, a layer ahead, so that the rows fill whole sectors of
+// memory. A flat tile is a single warp, whose first and last lanes only feed.
+//
+// It writes the shell's cells too, and the shell then writes over them. A gap in a sector would cost more.
 #pragma once
 
-#include "backend/cuda/cell_pair.cuh"
+#include "backend/cuda/moment_access.cuh"
 #include "backend/cuda/moment_kernels.hpp"
-#include "backend/moments/march.hpp"
 
 namespace ostro::cuda {
 
 /// With two buffers in shared memory a layer needs one barrier, and with one it needs two.
 template <Lattice L, class Codec, bool has_twist, int rows, int buffers>
 class MomentMarch {
-  using Stored = typename Codec::Stored;
+  using Access = PairAccess<L, Codec>;
   using Cell = CellMoments<L, Pair>;
-  using Packed = std::conditional_t<Codec::is_fixed_point, unsigned, float2>;
   static constexpr int last = L::dimensions - 1, threads = rows * warp_size;
   static constexpr bool is_flat = L::dimensions == 2;
 
@@ -29,124 +30,129 @@ class MomentMarch {
   };
   static constexpr int quads = 5;
   using Exchange = Quad[2][quads][threads];
+  /// What a cell beside a row gives to it: the nine lines, then the last two components of the velocity.
+  struct alignas(16) Edge {
+    float values[12];
+  };
+  struct Shared {
+    Exchange exchanges[buffers];
+    Edge edges[2][rows][2];  ///< By the layer's parity, the row and the side.
+  };
+  enum class Role { owns, feeds, feeds_edges };
 
  public:
-  static constexpr int owned_rows = is_flat ? 1 : rows - 2;
-  static constexpr std::size_t shared_bytes = is_flat ? 0 : buffers * sizeof(Exchange);
+  static constexpr int owned_rows = is_flat ? 1 : rows - 2, width = is_flat ? 56 : 64;
+  static constexpr std::size_t shared_bytes = is_flat ? 0 : sizeof(Shared);
 
   static OSTRO_DEVICE void run(const MomentSweep& sweep) {
     const GridLayout& layout = sweep.layout;
-    const int lane = threadIdx.x % warp_size;
-    const int row =
-        __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);  // The compiler then knows it is uniform.
+    // After a shuffle the compiler knows that the row is the same in all lanes.
+    const int row = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);
     const unsigned tile_row = blockIdx.x / sweep.windows.x;
-    const int first_x = int(blockIdx.x % sweep.windows.x) * sweep.width, x = first_x - 2 + 2 * lane;
+    const int first_x = int(blockIdx.x % sweep.windows.x) * width;
     const int y = is_flat ? 0 : int(tile_row % sweep.windows.y) * owned_rows - 1 + row;
     const bool is_owned_row = is_flat || (row > 0 && row <= owned_rows && y < layout.cells.y);
-    const bool is_owned = lane > 0 && 2 * lane <= sweep.width && x < layout.cells.x;
     const int begin = sweep.first_layer + int(is_flat ? tile_row : tile_row / sweep.windows.y) * sweep.length;
     const int end = smaller(begin + sweep.length, sweep.end_layer);
     if (sweep.reserved != nullptr &&
         !__syncthreads_or(is_owned_row && has_free_cell(sweep, first_x, y, begin, end)))
       return;
-    if (is_owned_row) {
-      march<true>(sweep, x, y, is_owned, begin, end);
-    } else if (y <= layout.cells.y) {
-      march<is_flat>(sweep, x, y, false, begin, end);
+    if (is_owned_row) return march<Role::owns>(sweep, first_x, y, begin, end);
+    if constexpr (!is_flat) {
+      if (row == 0) return march<Role::feeds_edges>(sweep, first_x, y, begin, end);
+      if (y <= layout.cells.y) march<Role::feeds>(sweep, first_x, y, begin, end);
     }
   }
 
  private:
-  /// Warps meet here from either kind of march.
+  /// Warps meet here from any role.
   static OSTRO_DEVICE void barrier() { asm volatile("barrier.sync 1;" ::: "memory"); }
 
-  /// The address takes one instruction.
-  template <int k, class Byte>
-  static OSTRO_DEVICE Byte* moment_at(Byte* first, unsigned stride) {
-    if constexpr (k == 0) return first;
-    Byte* address;
-    asm("mad.wide.u32 %0, %1, %2, %3;"
-        : "=l"(address)
-        : "r"(stride), "n"(k * int(sizeof(Stored))), "l"(first));
-    return address;
+  static OSTRO_DEVICE Shared& shared() {
+    extern __shared__ float4 bytes[];
+    return *reinterpret_cast<Shared*>(bytes);
   }
 
-  static OSTRO_DEVICE Pair unpack(float2 pair) { return {pair.x, pair.y}; }
-  static OSTRO_DEVICE Pair unpack(unsigned word) {
-    return {float(std::int16_t(word)), float(std::int16_t(word >> 16))};
-  }
-
-  template <bool is_owned_row>
-  static OSTRO_DEVICE void march(const MomentSweep& sweep, int x, int y, bool is_owned, int begin, int end) {
+  template <Role role>
+  static OSTRO_DEVICE void march(const MomentSweep& sweep, int first_x, int y, int begin, int end) {
     const GridLayout& layout = sweep.layout;
-    const auto stride = unsigned(sweep.source.stride);
+    const int lane = threadIdx.x % warp_size, x = first_x + 2 * lane - (is_flat ? 2 : 0);
+    const bool is_owned = role == Role::owns && x >= first_x && x < smaller(first_x + width, layout.cells.x);
+    typename Access::template Reader<false> cells(sweep, x, x + 1, y);
+    typename Access::template Reader<true> beside(sweep, first_x - 1, first_x + width,
+                                                  y + smaller(lane, rows - 1));
+    cells.request(begin - 1);
+    if constexpr (role == Role::feeds_edges) {
+      beside.request(begin - 1);
+      give_edges(beside.take(begin - 1), begin - 1);
+      beside.request(begin);
+    }
+    if constexpr (!is_flat) barrier();
 
-    // Past an end of x that is not periodic the values do not matter, since the cell at that end is listed.
-    const Fetched across = is_flat ? Fetched{} : Fetched::at(y, layout.cells.y, layout.periodic.y);
-    const int even_width = round_up(layout.cells.x, 2);
-    const Place column = across.index * layout.pitch() + (x < 0 ? even_width - 2 : x < even_width ? x : 0);
-    const Place layer_places = (is_flat ? 1 : layout.cells.y) * layout.pitch();
-    const auto fetched = [&](int layer) {
-      return Fetched::at(layer, layout.cells[last], layout.periodic[last]);
-    };
-    Packed next[Cell::count];
-    const auto load = [&](int layer) {
-      const Stored* first =
-          static_cast<const Stored*>(sweep.source.data) + (fetched(layer).index * layer_places + column);
-      unroll<Cell::count>(
-          [&]<int k>() { next[k] = __ldg(reinterpret_cast<const Packed*>(moment_at<k>(first, stride))); });
-    };
-    load(begin - 1);
-
-    const Pair omega = omega_of_column(sweep, smaller(larger(x, 0), even_width), across.index);
-    const float force[3] = {sweep.rows.force->as_float[0], sweep.rows.force->as_float[1],
-                            sweep.rows.force->as_float[2]};
-    const unsigned layer_words = (is_flat ? 1 : layout.cells.y) * layout.row_words();
-    const unsigned word = across.index * layout.row_words() + (x >> 5);
+    const Pair omega = omega_of_column(sweep, smaller(larger(x, 0), layout.cells.x), cells.row());
+    const float* given = sweep.rows.force->as_float;
+    const MomentSite<float> common{
+        0, {given[0], given[1], given[2]}, sweep.constant_squared, sweep.spared_omega};
     const std::uint32_t seed = rounding_seed(Int3{x, y, 0} + sweep.origin, sweep.rows.force->step);
+    // An early request for floats would hold registers that the column needs.
+    constexpr bool requests_late = role == Role::owns && !is_flat && !Codec::is_fixed_point;
     Column<L, Pair, has_twist> memory{};
     for (int layer = begin - 1; layer <= end; ++layer) {
-      Cell m;
-      unroll<Cell::count>([&]<int k>() { m.values[k] = unpack(next[k]); });
-      load(smaller(layer + 1, end));
-      unsigned reserved = is_owned && layer > begin ? 0 : ~0U;
-      if (reserved == 0 && sweep.reserved != nullptr)
-        reserved = sweep.reserved[(layer - 1) * layer_words + word];
-      decode_moments<Codec>(m);
-      if (across.is_mirrored) mirror<1>(m);
-      if (fetched(layer).is_mirrored) mirror<last>(m);
+      Cell m = cells.take(layer);
+      if (!requests_late) cells.request(smaller(layer + 1, end));
+      if (sweep.ahead > 0 && layer + sweep.ahead <= end) cells.prefetch(first_x, layer + sweep.ahead);
 
       Line<Pair> lines[middle_lines];
       LayerTwist<Pair> layer_twist;
-      move_along_x(m, lines, layer_twist);
+      move_along_x(m, layer, lines, layer_twist);
       if constexpr (!is_flat) {
-        extern __shared__ float4 shared[];
-        Exchange& exchange = reinterpret_cast<Exchange*>(shared)[buffers == 2 ? layer & 1 : 0];
+        Exchange& exchange = shared().exchanges[buffers == 2 ? layer & 1 : 0];
         if constexpr (buffers == 1) barrier();
         give(exchange, lines, m);
+        if constexpr (role == Role::feeds_edges) {
+          const Cell edges = beside.take(layer + 1);
+          beside.request(smaller(layer + 2, end));
+          give_edges(edges, layer + 1);
+        }
         barrier();
-        if (!is_owned_row) continue;
+        if (role != Role::owns) continue;
         take(exchange, lines, layer_twist);
       }
       m = memory.feed(lines);
       const Twist<L, Pair> twist = memory.feed(layer_twist);
+      if (requests_late) cells.request(smaller(layer + 1, end));
 
-      const Place place = (layer - 1) * layer_places + column;
-      MomentSite<Pair> site =
-          in_all_lanes<Pair>({0, {force[0], force[1], force[2]}, sweep.constant_squared, sweep.spared_omega});
+      const Place place = cells.place_in(layer - 1);
+      MomentSite<Pair> site = in_all_lanes<Pair>(common);
       site.omega = omega;
       if (sweep.varies_by_layer && layer > begin) adjust_site(sweep, layer - 1, place, site);
       StoredMoments::relax<has_twist>(m, site, twist);
       const std::uint32_t own_seed = seed + (layer - 1) * (is_flat ? seed_per_y : seed_per_z);
       encode_moments<Codec>(m, {float(int(mix_seed(own_seed))), float(int(mix_seed(own_seed + seed_per_x)))});
-      store(sweep, place, m, reserved >> (x & 31) & 3);
+      if (is_owned && layer > begin) Access::store(sweep.target, place, m);
     }
+  }
+
+  /// Each lane has the cells before and after one row.
+  static OSTRO_DEVICE void give_edges(const Cell& m, int layer) {
+    Line<Pair> lines[x_lines<L>];
+    spread_along_x(m, lines);
+    Edge before{}, after{};
+    unroll<x_lines<L>>(
+        [&]<int n>() { before.values[n] = lines[n].up.low, after.values[n] = lines[n].down.high; });
+    unroll<has_twist ? 2 : 0>([&]<int k>() {
+      before.values[middle_lines + k] = m.velocity(1 + k).low;
+      after.values[middle_lines + k] = m.velocity(1 + k).high;
+    });
+    if (threadIdx.x >= rows) return;
+    shared().edges[layer & 1][threadIdx.x][0] = before;
+    shared().edges[layer & 1][threadIdx.x][1] = after;
   }
 
   /// Whether the row has a cell to write in this lane's share of the layers. A tile with none is skipped.
   static OSTRO_DEVICE bool has_free_cell(const MomentSweep& sweep, int first_x, int y, int begin, int end) {
     const GridLayout& layout = sweep.layout;
-    const int end_x = smaller(first_x + sweep.width, layout.cells.x);
+    const int end_x = smaller(first_x + width, layout.cells.x);
     std::uint32_t free = 0;
     for (int layer = begin + threadIdx.x % warp_size; free == 0 && layer < end; layer += warp_size) {
       const std::uint32_t* words =
@@ -181,21 +187,36 @@ class MomentMarch {
     });
   }
 
-  static OSTRO_DEVICE void move_along_x(const Cell& m, Line<Pair> (&lines)[middle_lines],
+  static OSTRO_DEVICE void move_along_x(const Cell& m, int layer, Line<Pair> (&lines)[middle_lines],
                                         LayerTwist<Pair>& twist) {
     Line<Pair> along_x[x_lines<L>];
     spread_along_x(m, along_x);
+    const int lane = threadIdx.x % warp_size;
+    Edge edge{};
+    if constexpr (!is_flat) edge = shared().edges[layer & 1][threadIdx.x / warp_size][lane / 16];
+    const auto from_before = [&](Pair own, float beside) {
+      const float next = __shfl_up_sync(whole_warp, own.high, 1);
+      return Pair{!is_flat && lane == 0 ? beside : next, own.low};
+    };
+    const auto from_after = [&](Pair own, float beside) {
+      const float next = __shfl_down_sync(whole_warp, own.low, 1);
+      return Pair{own.high, !is_flat && lane == warp_size - 1 ? beside : next};
+    };
     unroll<x_lines<L>>([&]<int n>() {
-      along_x[n].up = from_before(along_x[n].up);
-      along_x[n].down = from_after(along_x[n].down);
+      along_x[n].up = from_before(along_x[n].up, edge.values[n]);
+      along_x[n].down = from_after(along_x[n].down, edge.values[n]);
     });
     turn_to_middle<L>(along_x, lines);
     if constexpr (has_twist) {
+      const auto difference = [&](int axis) {
+        const float beside = edge.values[middle_lines + axis - 1];
+        return from_after(m.velocity(axis), beside) - from_before(m.velocity(axis), beside);
+      };
       twist.velocity[0] = m.velocity(0);
-      twist.last_across[0] = from_after(m.velocity(last)) - from_before(m.velocity(last));
+      twist.last_across[0] = difference(last);
       if constexpr (!is_flat) {
         twist.velocity[1] = m.velocity(1);
-        twist.within = from_after(m.velocity(1)) - from_before(m.velocity(1));
+        twist.within = difference(1);
       }
     }
   }
@@ -228,29 +249,6 @@ class MomentMarch {
     if constexpr (has_twist) {
       twist.within = twist.within + up.second - exchange[0][q][above].second;
       twist.last_across[1] = down.second - exchange[1][q][below].second;
-    }
-  }
-
-  /// Stores the cells whose bits are not set in `reserved`.
-  static OSTRO_DEVICE void store(const MomentSweep& sweep, Place place, const Cell& m, unsigned reserved) {
-    const auto target = [&]<int k>() {
-      return moment_at<k>(static_cast<Stored*>(sweep.target.data) + place, unsigned(sweep.target.stride));
-    };
-    if (reserved == 0) {
-      unroll<Cell::count>([&]<int k>() {
-        const Pair pair = m.values[k];
-        if constexpr (Codec::is_fixed_point) {
-          __stwb(reinterpret_cast<unsigned*>(target.template operator()<k>()),
-                 __byte_perm(__float_as_uint(pair.low), __float_as_uint(pair.high), 0x5410));
-        } else {
-          __stwb(reinterpret_cast<float2*>(target.template operator()<k>()), {pair.low, pair.high});
-        }
-      });
-    } else if (reserved != 3) {
-      unroll<Cell::count>([&]<int k>() {
-        target.template operator()<k>()[reserved & 1] =
-            stored_number<Codec>(reserved == 1 ? m.values[k].high : m.values[k].low);
-      });
     }
   }
 };

@@ -1,5 +1,5 @@
-// Launches a step of stored moments. The tiles and the shell write different cells, so they run side by side
-// on two streams, and only the friction of wall faces waits for both.
+// Launches a step of stored moments. The shell's stages run beside the tiles on a second stream, until they
+// write to the grid.
 #include <algorithm>
 
 #include "backend/cuda/current_gpu.hpp"
@@ -32,15 +32,12 @@ class MomentStepper final : public Stepper {
                                             int depth) const override {
     std::vector<Window> found;
     for (int number = 0; depth == 1 && number < int(kernels_.dense[0].size()); ++number) {
-      WindowKernel kernel = kernels_.dense[0][number];
-      // Tiles of 56 cells start on whole sectors of floats, and are the faster if memory sets the pace.
-      for (const int width : {60, 56}) {
-        kernel.width = width;
-        for (const int length : window_lengths(gpu_, layout, last_axis_, kernel, 2)) {
-          Int3 tile{width, kernel.height, 1};
-          tile[last_axis_] = length;
-          found.push_back({1, tile, number});
-        }
+      const WindowKernel& kernel = kernels_.dense[0][number];
+      for (const int length : window_lengths(gpu_, layout, last_axis_, kernel, 2)) {
+        Int3 tile{kernel.width, kernel.height, 1};
+        tile[last_axis_] = length;
+        // The last bit of the kernel's number asks for prefetches.
+        for (const int prefetches : {0, 1}) found.push_back({1, tile, 2 * number + prefetches});
       }
     }
     return found;
@@ -50,18 +47,19 @@ class MomentStepper final : public Stepper {
     const bool has_shell = pass.moment_shell->layout.shell_cells > 0;
     if (has_shell) {
       gpu_.order(gpu_.stream(), shell_stream_.get());
-      for (int stage = 0; stage < int(ShellStage::brake); ++stage)
+      for (int stage = 0; stage < int(ShellStage::update); ++stage)
         launch_stage(pass, ShellStage(stage), shell_stream_.get());
     }
-    const WindowKernel& kernel = kernels_.dense[pass.medium.is_vreman ? 1 : 0][pass.window.kernel];
-    const MomentSweep sweep{window_sweep(pass, last_axis_, kernels_.values, kernels_.stored_bytes),
-                            pass.window.tile.x, float(pass.medium.smagorinsky * pass.medium.smagorinsky),
-                            float(pass.medium.spared_omega),
-                            pass.medium.zone.is_everywhere() || has_sponge_along(pass, last_axis_)};
+    const WindowKernel& kernel = kernels_.dense[pass.medium.is_vreman ? 1 : 0][pass.window.kernel / 2];
+    const MomentSweep sweep{
+        window_sweep(pass, last_axis_, kernels_.values, kernels_.stored_bytes),
+        float(pass.medium.smagorinsky * pass.medium.smagorinsky), float(pass.medium.spared_omega),
+        pass.medium.zone.is_everywhere() || has_sponge_along(pass, last_axis_), pass.window.kernel % 2 * 2};
     gpu_.launch(kernel.function,
                 {unsigned(volume(sweep.windows)), unsigned(kernel.threads), kernel.shared_bytes}, &sweep);
     if (has_shell) gpu_.order(shell_stream_.get(), gpu_.stream());
-    launch_stage(pass, ShellStage::brake, gpu_.stream());
+    for (int stage = int(ShellStage::update); stage < shell_stages; ++stage)
+      launch_stage(pass, ShellStage(stage), gpu_.stream());
   }
 
   double time(const Pass& pass) override { return time_pass(gpu_, *this, pass); }

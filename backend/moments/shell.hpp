@@ -2,8 +2,10 @@
 // are to the device's memory. A step takes it through these stages, each a loop of its own:
 //
 //   expand     the shell's cells and the fragments give their populations to the pool
+//   sum_hits   each lane of each patch sums its rows
 //   meet       links apply their rules, and patches fit the velocity at which they slide
 //   sharpen    patches fit what the first sweep left over, and count their force
+//   sum_slides each lane of each node sums its rows
 //   update     listed cells and fragments gather their populations, collide and store their moments
 //   brake      cells on a modelled wall face lose their friction, after the dense kernel has mirrored them
 #pragma once
@@ -59,12 +61,13 @@ struct ShellTables {
   const Fragment* fragments = nullptr;
   const Transfer* transfers = nullptr;
   const BounceRow* rows = nullptr;
+  PairedValues* row_sums =
+      nullptr;  ///< First those of the patches, and later those of the nodes and fragments.
   const WallPatch* patches = nullptr;
   const PatchOverlap* overlaps = nullptr;
   PatchFit* fits = nullptr;
   const FaceCell* face_cells = nullptr;
-  int link_count = 0, fragment_count = 0, patch_count = 0, face_cell_count = 0;
-  float knobs[4] = {};  // EXPERIMENT
+  int link_count = 0, node_count = 0, fragment_count = 0, patch_count = 0, face_cell_count = 0;
 };
 
 struct MomentShell : ShellTables {
@@ -72,8 +75,8 @@ struct MomentShell : ShellTables {
   std::vector<int> first_listed, first_face_cell;
 };
 
-enum class ShellStage { expand, meet, sharpen, update, update_fragments, brake };
-inline constexpr int shell_stages = 6;
+enum class ShellStage { expand, sum_hits, meet, sharpen, sum_slides, update_fragments, update, brake };
+inline constexpr int shell_stages = 8;
 
 /// All that a stage is told. It does `count` items, from `first` on.
 struct ShellJob {
@@ -92,10 +95,13 @@ struct ShellJob {
       first = firsts[pass.layers.begin];
       count = firsts[pass.layers.end] - first;
     } else if (pass.is_first_part) {
-      count = stage == ShellStage::expand    ? int(shell.layout.shell_cells) + shell.fragment_count
-              : stage == ShellStage::meet    ? shell.patch_count + shell.link_count
-              : stage == ShellStage::sharpen ? shell.patch_count
-                                             : shell.fragment_count;
+      const int fragments = shell.fragment_count, patches = shell.patch_count;
+      if (stage == ShellStage::expand) count = int(shell.layout.shell_cells) + fragments;
+      if (stage == ShellStage::sum_hits) count = PairedValues::lanes * patches;
+      if (stage == ShellStage::meet) count = patches + shell.link_count;
+      if (stage == ShellStage::sharpen) count = patches;
+      if (stage == ShellStage::sum_slides) count = PairedValues::lanes * (shell.node_count + fragments);
+      if (stage == ShellStage::update_fragments) count = fragments;
     }
   }
 };

@@ -14,17 +14,25 @@ class ShellTasks {
 
  public:
   /// Returns the surface to whose tally it has added, or no_surface.
-  template <ShellStage stage>
+  /// A stage that sums rows takes so many `lanes` from the item on.
+  template <ShellStage stage, int lanes>
   static OSTRO_INLINE int run(const ShellJob& job, int item, Tally& tally) {
     const ShellTables& shell = job.shell;
     if constexpr (stage == ShellStage::expand) expand(job, item);
+    if constexpr (stage == ShellStage::sum_hits || stage == ShellStage::sum_slides) {
+      constexpr bool is_patch = stage == ShellStage::sum_hits;
+      const int number = item / PairedValues::lanes;
+      sum_rows<lanes>(shell, is_patch ? shell.patches[number].rows : node_numbered(shell, number).rows,
+                      is_patch ? shell.hitting : sliding_of_patches(shell),
+                      lanes == PairedValues::lanes ? 0 : item % PairedValues::lanes, shell.row_sums[number]);
+    }
     if constexpr (stage == ShellStage::meet) {
       if (item >= shell.patch_count) return apply_link(job, item - shell.patch_count, tally);
       Walls::fit_patch(job, item);
     }
     if constexpr (stage == ShellStage::sharpen) return Walls::sharpen_patch(job, item, tally);
     if constexpr (stage == ShellStage::update) return update_cell(job, shell.listed[item], item, tally);
-    if constexpr (stage == ShellStage::update_fragments) update_fragment(job, shell.fragments[item]);
+    if constexpr (stage == ShellStage::update_fragments) update_fragment(job, item);
     if constexpr (stage == ShellStage::brake) Walls::brake_face_cell(job, item);
     return no_surface;
   }
@@ -102,7 +110,7 @@ class ShellTasks {
     const bool is_node = listed.node != ListedCell::no_node;
     Populations<L, float> f;
     if (is_node) {
-      gather_node<L>(shell, shell.nodes[listed.node], f);
+      gather_node<L>(shell, int(listed.node), f);
     } else {
       pull_listed<L, Fp32>(layout, sweep.source, resting, cell, f);
     }
@@ -161,14 +169,17 @@ class ShellTasks {
     return twist;
   }
 
-  static OSTRO_INLINE void update_fragment(const ShellJob& job, const Fragment& fragment) {
+  static OSTRO_INLINE void update_fragment(const ShellJob& job, int number) {
+    const Fragment& fragment = job.shell.fragments[number];
     if (!fragment.is_owned) return;
     const Sweep& sweep = job.sweep;
     Populations<L, float> f;
-    gather_node<L>(job.shell, fragment.node, f);
+    gather_node<L>(job.shell, job.shell.node_count + number, f);
     Cell m = arrived_moments<L>(f);
-    StoredMoments::relax<false>(
-        m, MomentSite<float>::of(MomentSites<L>::site(sweep, sweep.layout.cell_of(fragment.cell))));
+    // A zone has values for fluid cells only.
+    const unsigned row = fragment.parent / sweep.layout.pitch(), rows = sweep.layout.cells.y;
+    const Int3 parent{int(fragment.parent % sweep.layout.pitch()), int(row % rows), int(row / rows)};
+    StoredMoments::relax<false>(m, MomentSite<float>::of(MomentSites<L>::own_site(sweep, parent)));
     hold_back(m, moments_of_fragment(job, fragment), fragment.node.lag);
     unroll<Cell::count>([&]<int k>()
                             OSTRO_LAMBDA { sweep.links.memory.after[fragment.memory + k] = m.values[k]; });

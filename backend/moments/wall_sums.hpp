@@ -1,5 +1,4 @@
-// The weighted sums that nodes and patches take from the pool. They are most of the wall model's work, and
-// their loops over lanes are written for a compiler to vectorise.
+// The weighted sums that nodes and patches take from the pool. They are most of the wall model's work.
 #pragma once
 
 #include "backend/moments/shell.hpp"
@@ -37,40 +36,53 @@ OSTRO_INLINE void sum_transfers(const ShellTables& shell, std::uint32_t first, s
   for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = sums[i]; });
 }
 
-/// Adds the shares of their sources' values that some rows hold.
-template <Lattice L>
-OSTRO_INLINE void add_rows(const ShellTables& shell, RowRange range, const PairedValues* sources,
-                           Populations<L, float>& f) {
-  constexpr int lanes = L::dimensions == 3 ? PairedValues::lanes : 4;
+/// Sums, in some lanes, the shares of their sources' values that some rows hold. A CPU takes all lanes at
+/// once, and a GPU has a thread for each.
+template <int lanes>
+OSTRO_INLINE void sum_rows(const ShellTables& shell, RowRange range, const PairedValues* sources,
+                           int first_lane, PairedValues& sums) {
   float forward[lanes] = {}, back[lanes] = {};
+  const BounceRow* rows = shell.rows + range.first;
   for (std::uint32_t k = 0; k < range.count; ++k) {
-    const BounceRow& row = shell.rows[range.first + k];
-    const PairedValues& values = sources[row.source()];
+    const PairedValues& values = sources[rows[k].source()];
     for (int lane = 0; lane < lanes; ++lane) {
-      const int share = row.shares[lane], positive = larger(share, 0);
-      forward[lane] = fused(float(positive), values.forward[lane], forward[lane]);
-      back[lane] = fused(float(positive - share), values.back[lane], back[lane]);
+      const int share = rows[k].shares[first_lane + lane], positive = larger(share, 0);
+      forward[lane] = fused(float(positive), values.forward[first_lane + lane], forward[lane]);
+      back[lane] = fused(float(positive - share), values.back[first_lane + lane], back[lane]);
     }
   }
-  for_each_pair<L>([&]<int i, int second>()
-                       OSTRO_LAMBDA { f[i] += forward[i / 2], f[second] += back[i / 2]; });
+  for (int lane = 0; lane < lanes; ++lane)
+    sums.forward[first_lane + lane] = forward[lane], sums.back[first_lane + lane] = back[lane];
+}
+
+template <Lattice L>
+OSTRO_INLINE void add_row_sums(const PairedValues& sums, Populations<L, float>& f) {
+  for_each_pair<L>([&]<int i, int back>()
+                       OSTRO_LAMBDA { f[i] += sums.forward[i / 2], f[back] += sums.back[i / 2]; });
+}
+
+/// The fragments are numbered after the nodes of the grid.
+OSTRO_INLINE const CutNode& node_numbered(const ShellTables& shell, int number) {
+  return number < shell.node_count ? shell.nodes[number] : shell.fragments[number - shell.node_count].node;
 }
 
 /// Gives the populations that arrive at a node.
 template <Lattice L>
-OSTRO_INLINE void gather_node(const ShellTables& shell, const CutNode& node, Populations<L, float>& f) {
+OSTRO_INLINE void gather_node(const ShellTables& shell, int number, Populations<L, float>& f) {
+  const CutNode node = node_numbered(shell, number);
   sum_transfers<L>(shell, node.first_transfer, node.transfers, f);
-  add_rows<L>(shell, node.rows, sliding_of_patches(shell), f);
+  add_row_sums<L>(shell.row_sums[number], f);
   const float per_volume = 1 / float(node.volume);
   for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] *= per_volume; });
 }
 
 /// Gives the force that the patch would take at rest, which is twice the momentum that hits it.
 template <Lattice L>
-OSTRO_INLINE Triple<float> push_on_patch(const ShellTables& shell, const WallPatch& patch) {
+OSTRO_INLINE Triple<float> push_on_patch(const ShellTables& shell, int number) {
+  const WallPatch& patch = shell.patches[number];
   Populations<L, float> hitting;
   sum_transfers<L>(shell, patch.first_member, patch.members, hitting);
-  add_rows<L>(shell, patch.rows, shell.hitting, hitting);
+  add_row_sums<L>(shell.row_sums[number], hitting);
   const Moments<float> sums = moments_of<L>(hitting);
   return (2.0F / whole_cell) * Triple<float>{sums.velocity[0], sums.velocity[1], sums.velocity[2]};
 }

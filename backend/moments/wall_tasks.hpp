@@ -17,7 +17,7 @@ class WallTasks {
   /// along the wall. That is a least-squares fit to the populations that hit it, so it adds no energy.
   static OSTRO_INLINE void fit_patch(const ShellJob& job, int number) {
     const WallPatch& patch = job.shell.patches[number];
-    PatchFit fit{.pushed = push_on_patch<L>(job.shell, patch)};
+    PatchFit fit{.pushed = push_on_patch<L>(job.shell, number)};
 
     float relative[2] = {}, friction = 0;
     if (const WallSample& sample = patch.sample; sample.height > 0) {
@@ -52,7 +52,6 @@ class WallTasks {
       for (int t = 0; t < 2; ++t)
         slide[t] -= overlap.coupling[t][0] * other[0] + overlap.coupling[t][1] * other[1];
     }
-    for (int t = 0; t < 2; ++t) slide[t] += shell.knobs[0] * (fit.slide[t] - slide[t]);  // EXPERIMENT
 
     // Where the grid resolves the layer, the fluid sticks to the wall.
     const Vector wall = wall_velocity(job, patch);
@@ -87,7 +86,7 @@ class WallTasks {
     const Place place = sweep.layout.place_of(cell);
     Vector velocity = Access{sweep.target}.velocity(place);
     for (; number < job.shell.face_cell_count && entries[number].key == key; ++number)
-      velocity += -entries[number].area * face_stress(job, entries[number], cell);
+      velocity += -entries[number].area * face_stress(job, entries[number], cell, velocity);
 
     CellMoments<L, float> m{};
     unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA { m.velocity(axis) = velocity[axis]; });
@@ -107,17 +106,21 @@ class WallTasks {
     return {float(velocity.x), float(velocity.y), float(velocity.z)};
   }
 
-  static OSTRO_INLINE Vector face_stress(const ShellJob& job, const FaceCell& entry, Int3 cell) {
+  static OSTRO_INLINE Vector face_stress(const ShellJob& job, const FaceCell& entry, Int3 cell,
+                                         Vector unbraked) {
     const Sweep& sweep = job.sweep;
     const int axis = entry.face / 2, sign = entry.face % 2 == 0 ? 1 : -1;
     const Int3 inward{axis == 0 ? sign : 0, axis == 1 ? sign : 0, axis == 2 ? sign : 0};
-    const auto slip_at = [&](int steps) OSTRO_LAMBDA {
-      Vector slip = Access{job.moments}.velocity(sweep.layout.place_of(cell + steps * inward));
+    const auto slip_of = [&](Vector velocity) OSTRO_LAMBDA {
       unroll<3>([&]<int a>() OSTRO_LAMBDA {
-        slip[a] =
-            a == axis ? 0 : slip[a] - entry.wall_velocity[a] * float(sweep.rows.signals[entry.signals[a]]);
+        velocity[a] =
+            a == axis ? 0
+                      : velocity[a] - entry.wall_velocity[a] * float(sweep.rows.signals[entry.signals[a]]);
       });
-      return slip;
+      return velocity;
+    };
+    const auto slip_at = [&](int steps) OSTRO_LAMBDA {
+      return slip_of(Access{job.moments}.velocity(sweep.layout.place_of(cell + steps * inward)));
     };
     Vector slip = slip_at(entry.sample);
     if (entry.next_share > 0) slip += entry.next_share * (slip_at(entry.sample + 1) - slip);
@@ -127,10 +130,13 @@ class WallTasks {
     const float share = modelled_share(square_root(friction * speed) / viscosity);
     if (share == 1) return friction * slip;
 
-    // Where the grid resolves the layer, the first cell gives the stress. It is stored half a stress behind.
-    const Vector first = slip_at(0);
-    const float near = wall_friction(square_root(dot(first, first)), 0.5F, viscosity, entry.roughness);
-    return share * friction * slip + (1 - share) * smaller(near / larger(1 - near / 2, 0.5F), 1.0F) * first;
+    // Where the grid resolves the layer, the first cell gives the stress. A cell that a force brakes stores
+    // the velocity that the profile has at this height, which follows from the steady solution of the
+    // lattice. The stress goes with the braked velocity, which is stable at any viscosity.
+    const float height = larger(0.75F - 1.5F * viscosity, 0.01F);
+    const Vector first = slip_of(unbraked);
+    const float near = wall_friction(square_root(dot(first, first)), height, viscosity, entry.roughness);
+    return share * friction * slip + (1 - share) * near / (1 + near) * first;
   }
 };
 

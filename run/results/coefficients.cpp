@@ -32,8 +32,9 @@ double reference_area(const Simulation& simulation, std::size_t number) {
   const Vec3 stream = flow.reference.drag_direction;
   if (std::abs(stream.x) == 1 || !body.is_obstacle())
     return simulation.geometry().bodies[number].frontal_area;
-  return frontal_area(body.shape, *make_grid_shape(body, domain, {}), domain, stream) * domain.spacing *
-         domain.spacing;
+  const double cells = frontal_area(body.shape, *make_grid_shape(body, domain, {}), domain, stream);
+  // Rounding leaves a trace of shadow behind a wall that lies along the stream.
+  return cells > 1e-6 ? cells * domain.spacing * domain.spacing : 0;
 }
 
 }  // namespace

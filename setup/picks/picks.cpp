@@ -26,8 +26,6 @@ constexpr double trt_limit_in_duct = 2, trt_limit_at_moving_body = 2, trt_limit_
 constexpr double lowest_tau_for_trt = 0.502, lowest_tau_at_face = 0.51, lowest_tau_at_opening = 0.53;
 /// Under this cell Reynolds number cumulants resolve enough of a turbulent flow without a model.
 constexpr double les_cell_reynolds = 100;
-/// Whether `les: auto` takes Vreman's eddy viscosity where the collision has it, or else Smagorinsky's.
-constexpr bool prefers_vreman = false;
 /// Under these the wake of a rod is steady, and that of a body which the flow passes on all sides.
 constexpr double shedding_reynolds = 45, shedding_reynolds_of_compact_body = 110;
 /// A push must add this share of the flow's speed in a step, which is a hundred last places of fp32.
@@ -147,7 +145,7 @@ class Picker {
                            (has_wall_model(flow_) && std::ranges::any_of(layers_, is_modelled));
     numerics_.smagorinsky =
         is_needed || caution_ > 1 ? std::optional(usual_smagorinsky_constant) : std::nullopt;
-    numerics_.is_vreman = prefers_vreman && numerics_.smagorinsky && gets_moments();
+    numerics_.is_vreman = numerics_.smagorinsky && gets_moments();
     const std::string state = fmt::format("Re {:g}", round_to_digits(estimate_.passage_reynolds, 2));
     note("numerics.les", les_model_name(numerics_),
          is_needed        ? state + " is turbulent, and the grid is far from resolving it"

@@ -1,7 +1,6 @@
 #include "solver/level/face_cells.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "backend/grid/patch.hpp"
 #include "boundary/wall_law.hpp"
@@ -44,8 +43,6 @@ std::vector<FaceCell> make_face_cells(const Case& flow, const BlockExtent& exten
                                       const Voxelization& geometry, const CutWalls& walls,
                                       Boundaries& boundaries) {
   const Domain& domain = flow.domain;
-  const double wall_sample_height =
-      std::getenv("FACEH") ? std::atof(std::getenv("FACEH")) : ostro::wall_sample_height;  // EXPERIMENT
   std::vector<FaceCell> cells;
   for (int face = 0; face < 2 * domain.dimensions; ++face) {
     if (!has_wall_model(flow, flow.faces[face])) continue;

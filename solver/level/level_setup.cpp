@@ -146,9 +146,7 @@ void Level::remove_field(const StoredField& field) {
 void Level::make_links() {
   Crossings crossings =
       find_crossings(flow_, geometry_, machine_.velocities, needs_stepped_walls(flow_, scaling_));
-  const CutWalls walls =
-      cut_walls(flow_, geometry_, crossings,
-                std::getenv("PATCHH") ? std::atof(std::getenv("PATCHH")) : wall_sample_height);  // EXPERIMENT
+  const CutWalls walls = cut_walls(flow_, geometry_, crossings);
   Boundaries& boundaries = boundaries_.emplace(flow_, scaling_, crossings, geometry_.share);
   PortGauges ports = find_port_gauges(flow_, geometry_, crossings, boundaries);
   const Crossings uncut =

@@ -1,7 +1,6 @@
 #include "solver/level/moment_shell.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "solver/level/bounce_rows.hpp"
 #include "streaming/cell_sets.hpp"
@@ -60,10 +59,6 @@ BlockShell::BlockShell(Device& device, const GridLayout& layout, int directions,
   tables_.first_face_cell = firsts_by_layer(layout, last_axis, links.face_cells);
   tables_.link_count = int(links.links.size());
   tables_.given = keep_room_for<float>(links.links.size());
-  for (int k = 0; k < 4; ++k) {  // EXPERIMENT
-    if (const char* text = std::getenv(("KNOB" + std::to_string(k)).c_str()))
-      tables_.knobs[k] = float(std::atof(text));
-  }
 
   CellMask shell = listed;
   for (const Link& link : links.links) add_key(shell, link.cell);
@@ -98,14 +93,10 @@ BlockShell::BlockShell(Device& device, const GridLayout& layout, int directions,
 
 void BlockShell::keep_walls(const ResolvedWalls& walls) {
   tables_.layout = walls.pool;
-  if (std::getenv("STATS")) {
-    std::size_t m = 0;
-    for (auto& p : walls.patches) m += p.members;
-    std::printf("nodes %zu frags %zu patches %zu transfers %zu members %zu overlaps %zu shell %u\n",
-                walls.nodes.size(), walls.fragments.size(), walls.patches.size(), walls.transfers.size(), m,
-                walls.overlaps.size(), walls.pool.shell_cells);
-  }  // EXPERIMENT
   tables_.nodes = keep<CutNode>(walls.nodes);
+  tables_.node_count = int(walls.nodes.size());
+  tables_.row_sums = keep_room_for<PairedValues>(
+      std::max(walls.patches.size(), walls.nodes.size() + walls.fragments.size()));
   tables_.fragments = keep<Fragment>(walls.fragments);
   tables_.fragment_count = int(walls.fragments.size());
   tables_.transfers = keep<Transfer>(walls.transfers);

@@ -139,6 +139,11 @@ TEST(KeyTable, EachDerivedKeyReachesTheResumeCheck) {
   const std::string picture =
       "bodies.a={voxels: " OSTRO_SOURCE_DIR "/tests/case/red_and_green.png, channel: 1, threshold: 9}";
   const std::string jet = "openings.a={type: pressure, center: [0.5, 0], normal: [0, 1], radius: 0.2}";
+  const std::string fan =
+      "boundaries.x_min={type: velocity, velocity: [0.1, 0], turbulence: {intensity: 0.05, length: 0.5}}";
+  const std::string nozzle =
+      "openings.a={type: velocity, velocity: [0, 0.1], center: [0.5, 0], normal: [0, 1], radius: 0.2, "
+      "turbulence: {intensity: 0.05, length: 0.5}}";
   const std::string eddies = "initial.perturbation=0.01";
   // The last override changes the key, in a case that the others have prepared.
   const std::map<std::string, Overrides> changes{
@@ -183,6 +188,17 @@ TEST(KeyTable, EachDerivedKeyReachesTheResumeCheck) {
       {"openings[].name", {jet, "openings.a.name=b"}},
       {"openings[].normal", {jet, "openings.a.normal=[0.1, 1]"}},
       {"openings[].scale", {jet, "openings.a.scale=cos(t)"}},
+      {"boundaries.FACE.turbulence.intensity",
+       {fan, "boundaries.x_max=outflow", "boundaries.x_min.turbulence.intensity=0.1"}},
+      {"boundaries.FACE.turbulence.length",
+       {fan, "boundaries.x_max=outflow", "boundaries.x_min.turbulence.length=0.4"}},
+      {"boundaries.FACE.turbulence.seed",
+       {fan, "boundaries.x_max=outflow", "boundaries.x_min.turbulence.seed=2"}},
+      {"openings[].turbulence.intensity",
+       {nozzle, "boundaries.x_max=outflow", "openings.a.turbulence.intensity=0.1"}},
+      {"openings[].turbulence.length",
+       {nozzle, "boundaries.x_max=outflow", "openings.a.turbulence.length=0.4"}},
+      {"openings[].turbulence.seed", {nozzle, "boundaries.x_max=outflow", "openings.a.turbulence.seed=2"}},
       {"initial.perturbation.amplitude", {eddies, "initial.perturbation.amplitude=0.02"}},
       {"initial.perturbation.length", {eddies, "initial.perturbation.length=0.4"}},
       {"initial.perturbation.seed", {eddies, "initial.perturbation.seed=2"}},
