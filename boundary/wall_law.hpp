@@ -8,7 +8,6 @@
 // joined as Churchill and Usagi (1972, AIChE J. 18, 1121) join asymptotes, with the power 8.
 #pragma once
 
-#include "collision/arithmetic.hpp"
 #include "core/rough_math.hpp"
 
 namespace ostro {
@@ -29,7 +28,7 @@ OSTRO_INLINE float wall_friction(float speed, float height, float viscosity, flo
     plus = (rough_log(fused(2.0F, below, e * reynolds)) - rough_log(below)) * (1 / kappa);
   }
   const float ratio = reynolds / (plus * plus), squared = ratio * ratio;
-  return viscosity / height * square_root(square_root(fused(squared, squared, 1.0F)));
+  return viscosity / height * ::sqrtf(::sqrtf(fused(squared, squared, 1.0F)));
 }
 
 /// From 0 where a cell is so few wall units high that the grid resolves the layer, to 1 where it does not.

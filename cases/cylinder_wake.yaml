@@ -8,7 +8,7 @@ parameters:
   upstream: 6 * D
   downstream: 9 * D
   width: 20 * D
-  span: 2 * D
+  span: 1.5 * D
   margin: 7%
 
 domain:
@@ -29,8 +29,8 @@ boundaries:
 bodies:
   - {name: rod, shape: cylinder, from: [0, 0, 0], to: [0, 0, span], radius: D / 2}
 
-run: {until: 110 * D / U}
-statistics: {from: 40 * D / U}
+run: {until: 80 * D / U}
+statistics: {from: 35 * D / U}
 output: {slice: {z: span / 2}}
 checkpoint: false
 

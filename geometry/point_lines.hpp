@@ -66,7 +66,7 @@ class PointLines {
   std::array<Vec3, 3> projected_axes_;
   std::array<Int3, 2> steps_across_;
   /// These cover two periods in x. They are sorted by strips in y, and then by bins in x.
-  std::array<Line, 2 * points_per_cell> lines_;
+  std::array<Line, std::size_t{2} * points_per_cell> lines_;
   std::array<std::uint16_t, 2 * strips * bins + 1> first_line_{};
 };
 

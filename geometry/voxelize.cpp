@@ -110,6 +110,11 @@ BodyMeasures measure_body(const Scene& scene, int index, const BodyTally& tally,
 
 }  // namespace
 
+std::span<const CutLink> Voxelization::links_of(Int3 cell) const {
+  return {std::ranges::lower_bound(links, cell, comes_before, &CutLink::cell),
+          std::ranges::upper_bound(links, cell, comes_before, &CutLink::cell)};
+}
+
 Voxelization voxelize(const Domain& domain, std::span<const Body> bodies, std::span<const Int3> velocities,
                       const Progress& progress) {
   return voxelize(domain, bodies, velocities, whole_share(domain), progress);

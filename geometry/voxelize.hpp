@@ -43,6 +43,8 @@ struct Voxelization {
   std::vector<Int3> velocities;  ///< CutLink::direction is an index into these.
   Share share;
   std::int64_t solid_cells = 0;
+
+  [[nodiscard]] std::span<const CutLink> links_of(Int3 cell) const;
 };
 
 /// `velocities` are the lattice's: rest first, then in opposite pairs. The result does not depend on the

@@ -95,7 +95,11 @@ class LayerEstimator {
     layer.is_turbulent = layer.reynolds > turbulent_reynolds;
     layer.cells = width / flow_.domain.spacing;
     layer.thickness_cells = layer.cells / 2;
-    take_friction(layer, speed, darcy_friction_factor(layer.reynolds, layer.finish.roughness / diameter) / 4);
+    // The walls of a periodic duct carry the whole of a force.
+    const bool is_forced = estimate_.periodic.is_duct && estimate_.push > 0 && !flow_.bulk_velocity;
+    take_friction(layer, speed,
+                  is_forced ? estimate_.push * diameter / (2 * speed * speed)
+                            : darcy_friction_factor(layer.reynolds, layer.finish.roughness / diameter) / 4);
   }
 
   void grow_along(BoundaryLayer& layer, double length, double speed) const {

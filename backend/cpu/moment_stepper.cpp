@@ -80,7 +80,8 @@ class MomentStepper final : public Stepper {
     first[last] = pass.layers.begin;
     Int3 counts{divide_up(size.x, moment_tile_width / row_alignment), divide_up(size.y, moment_tile_rows), 1};
     counts[last] = divide_up(size[last], 64);
-    while (volume(counts) % threads != 0 && volume(counts) < 8 * threads && 4 * counts[last] < size[last])
+    while (volume(counts) % threads != 0 && volume(counts) < std::int64_t{8} * threads &&
+           4 * counts[last] < size[last])
       ++counts[last];
     const auto corner = [&](Int3 tile) {
       for (int axis = 0; axis < 3; ++axis)

@@ -33,7 +33,9 @@ struct Moments16 {
 };
 
 template <class Precision>
-concept MomentCodec = requires { Precision::is_fixed_point; };
+concept MomentCodec = requires {
+  Precision::is_fixed_point;
+};
 
 /// A cell's seed rises by the first along x, and by the last from step to step.
 inline constexpr std::uint32_t seed_per_x = 0x9e3779b1, seed_per_y = 0x7feb352d, seed_per_z = 0x846ca68b,
@@ -68,7 +70,8 @@ OSTRO_INLINE void encode_moments(CellMoments<L, Value>& m, Value mixed) {
     const Value dither = Value(0x1p-32) * mixed, whole(0x1.8p23);
     unroll<CellMoments<L, Value>::count>([&]<int k>() OSTRO_LAMBDA {
       const Value scale(1 / Codec::template unit<L>(k));
-      m.values[k] = k <= L::dimensions ? fused(m.values[k], scale, dither) + whole : fused(m.values[k], scale, whole);
+      m.values[k] =
+          k <= L::dimensions ? fused(m.values[k], scale, dither) + whole : fused(m.values[k], scale, whole);
     });
   }
 }

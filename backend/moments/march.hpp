@@ -2,8 +2,8 @@
 //
 //   read a layer -> spread along x -> (move) -> turn_to_middle -> (move) -> Column::feed -> collide -> write
 //
-// Only the two moves differ between a CPU and a GPU. Faces across the middle and the last axis are mirrors, so
-// slip faces cost nothing. All other boundaries are left to the shell.
+// Only the two moves differ between a CPU and a GPU. Faces across the middle and the last axis are mirrors,
+// so slip faces cost nothing. All other boundaries are left to the shell.
 #pragma once
 
 #include "backend/listed.hpp"
@@ -53,7 +53,8 @@ OSTRO_INLINE void spread_along_x(const CellMoments<L, Value>& m, Line<Value> (&l
 /// Collects along x, and spreads along the middle axis into lines numbered 3 a + c. On a flat lattice they
 /// stay at rest.
 template <Lattice L, class Value>
-OSTRO_INLINE void turn_to_middle(const Line<Value> (&arrived)[x_lines<L>], Line<Value> (&lines)[middle_lines]) {
+OSTRO_INLINE void turn_to_middle(const Line<Value> (&arrived)[x_lines<L>],
+                                 Line<Value> (&lines)[middle_lines]) {
   unroll<middle_lines>([&]<int n>() OSTRO_LAMBDA {
     constexpr int a = n / 3, c = n % 3;
     if constexpr (L::dimensions == 3) {
@@ -67,7 +68,7 @@ OSTRO_INLINE void turn_to_middle(const Line<Value> (&arrived)[x_lines<L>], Line<
 /// What a layer knows of its own twist: its velocities, and their differences within it.
 template <class Value>
 struct LayerTwist {
-  Value velocity[2];  ///< Along x and the middle axis.
+  Value velocity[2];     ///< Along x and the middle axis.
   Value last_across[2];  ///< The difference of the last component along those axes.
   Value within;          ///< Twist::part for those two axes.
 };
@@ -121,8 +122,10 @@ struct Column {
 /// A site with each value in every lane.
 template <class Value>
 OSTRO_INLINE MomentSite<Value> in_all_lanes(const MomentSite<float>& site) {
-  return {Value(site.omega), {Value(site.force[0]), Value(site.force[1]), Value(site.force[2])},
-          Value(site.constant_squared), Value(site.spared_omega)};
+  return {Value(site.omega),
+          {Value(site.force[0]), Value(site.force[1]), Value(site.force[2])},
+          Value(site.constant_squared),
+          Value(site.spared_omega)};
 }
 
 }  // namespace ostro

@@ -121,7 +121,8 @@ class ShellTasks {
     const auto site = MomentSite<float>::of(MomentSites<L>::own_site(sweep, cell));
     // A cut cell has no neighbours on one side, and the grid never resolves its flow.
     if (sweep.medium.is_vreman && !is_node) {
-      StoredMoments::relax<true>(m, site, twist_of(job, cell, linked | std::uint32_t(resting.bounced)));
+      StoredMoments::relax<true>(m, site,
+                                 twist_of(job, cell, linked | std::uint32_t(resting.bounced), m, site.omega));
     } else {
       StoredMoments::relax<false>(m, site);
     }
@@ -147,10 +148,13 @@ class ShellTasks {
     return linked;
   }
 
-  /// Differences are one-sided toward a direction from which nothing streams in.
-  static OSTRO_INLINE Twist<L, float> twist_of(const ShellJob& job, Int3 cell, std::uint32_t closed) {
+  /// Differences are one-sided toward a direction from which nothing streams in. The cell's own strain stands
+  /// in for such a one where the other of the two is central, so that a parallel flow has no eddy viscosity.
+  static OSTRO_INLINE Twist<L, float> twist_of(const ShellJob& job, Int3 cell, std::uint32_t closed,
+                                               const Cell& m, float omega) {
     const GridLayout& layout = job.sweep.layout;
     Triple<float> differences[L::dimensions];
+    bool is_central[L::dimensions];
     unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
       constexpr int upward = 2 * axis + 1;
       constexpr Int3 step = velocity<L, upward>();
@@ -159,12 +163,17 @@ class ShellTasks {
       const auto at = [&](bool exists, Int3 toward) OSTRO_LAMBDA {
         return Access{job.moments}.velocity(layout.place_of(exists ? layout.neighbour(cell, toward) : cell));
       };
-      differences[axis] =
-          (has_below && has_above ? 1.0F : 2.0F) * (at(has_above, step) - at(has_below, -step));
+      is_central[axis] = has_below && has_above;
+      differences[axis] = (is_central[axis] ? 1.0F : 2.0F) * (at(has_above, step) - at(has_below, -step));
     });
     Twist<L, float> twist;
     for_each_axis_pair<L>([&]<int a, int b>() OSTRO_LAMBDA {
-      if constexpr (a != b) twist.part[Twist<L, float>::index(a, b)] = differences[a][b] - differences[b][a];
+      if constexpr (a != b) {
+        const float sum = -6 * omega * m.stress(a, b);
+        const float along_a = !is_central[a] && is_central[b] ? sum - differences[b][a] : differences[a][b];
+        const float along_b = is_central[a] && !is_central[b] ? sum - differences[a][b] : differences[b][a];
+        twist.part[Twist<L, float>::index(a, b)] = along_a - along_b;
+      }
     });
     return twist;
   }

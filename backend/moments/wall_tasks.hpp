@@ -4,6 +4,7 @@
 #include "backend/moments/march.hpp"
 #include "backend/moments/wall_sums.hpp"
 #include "boundary/wall_law.hpp"
+#include "collision/arithmetic.hpp"
 
 namespace ostro {
 

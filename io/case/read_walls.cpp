@@ -34,7 +34,8 @@ void check_wall(const CaseNode& wall, const std::string& usual_model, Reading& r
   const std::string own = wall["wall_model"].word("auto");
   if (own == "log_law") demands.push_back({wall["wall_model"].where, "the wall model"});
   if (!is_rough(wall) || own == "log_law") return;
-  if (own == "auto" && usual_model != "none") return demands.push_back({wall["roughness"].where, "roughness"});
+  if (own == "auto" && usual_model != "none")
+    return demands.push_back({wall["roughness"].where, "roughness"});
   reading.faults.add(wall["roughness"].where,
                      fmt::format("acts through the wall model, but {} is none; remove the roughness, or give "
                                  "this wall wall_model: log_law",
@@ -94,8 +95,9 @@ void check_moment_keys(const CaseNode& root, const Numerics& numerics, Reading& 
   // The lattice of a collision that the case names has been checked with it.
   const Numerics wanted{.lattice = numerics.lattice, .collision = StoredMoments::name};
   if (automatic.collision && !automatic.lattice && !why_unsuited(wanted).empty()) {
-    reading.faults.add(root["numerics"]["lattice"].where,
-                       fmt::format("{} cannot run on {}; remove numerics.lattice", subject, numerics.lattice));
+    reading.faults.add(
+        root["numerics"]["lattice"].where,
+        fmt::format("{} cannot run on {}; remove numerics.lattice", subject, numerics.lattice));
   }
 }
 

@@ -71,7 +71,7 @@ void add_body_sites(const Simulation& simulation, std::vector<LinkSite>& sites) 
     if (!is_own_along_axis(link) || !is_among_chosen(number, counts[link.body], wanted)) continue;
     const Body& body = flow.bodies[link.body];
     const Vec3 step = to_real(geometry.velocities[link.direction]);
-    const auto of_cell = std::ranges::equal_range(geometry.links, link.cell, comes_before, &CutLink::cell);
+    const auto of_cell = geometry.links_of(link.cell);
     const Vec3 normal = body.is_image() ? -1.0 * step : normal_of_cut(geometry, of_cell, link);
     Vec3 position = flow.domain.center_of(link.cell) + link.fraction * flow.domain.spacing * step;
     // The wall's velocity is that of the body itself, not of its periodic image.

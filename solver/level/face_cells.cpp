@@ -21,7 +21,7 @@ CellBox layer_on_face(const Domain& domain, CellBox cells, int face) {
 int open_cells(const Domain& domain, const Voxelization& geometry, Int3 cell, Int3 step, int most) {
   for (int count = 1; count < most; ++count, cell += step) {
     if (!domain.wrap(cell + step)) return count;
-    for (const CutLink& cut : std::ranges::equal_range(geometry.links, cell, comes_before, &CutLink::cell)) {
+    for (const CutLink& cut : geometry.links_of(cell)) {
       if (geometry.velocities[cut.direction] == step) return count;
     }
   }

@@ -301,7 +301,7 @@ class MemoryModel {
   /// The gauges of all bodies with the cells that they read, and the sums with their copy for a checkpoint.
   [[nodiscard]] MemoryUse surface_means(const RunDemands& demands) const {
     if (!demands.surface_means) return {};
-    constexpr double sum_bytes = 2 * 6 * 5 * sizeof(double), read_cell_bytes = 200, most_sites_of_area = 6;
+    constexpr double sum_bytes = 2.0 * 6 * 5 * sizeof(double), read_cell_bytes = 200, most_sites_of_area = 6;
     const double area = geometry_.cut_links / links_of_face_cell_;
     const double sites = std::clamp(surface_triangles(0) / 2, area, most_sites_of_area * area);
     return on_host(sites * (gauge_bytes() / ranks_ + sum_bytes) +

@@ -41,9 +41,9 @@ void FreeStream::read(Surface& surface) {
 }
 
 SignalTerm FreeStream::term(Vec3 position, const BoundaryValue& value) {
-  const auto vector_for = [&](Vec3 key, std::function<Vec3(double)> vector, bool varies) {
+  const auto vector_for = [&](Vec3 key, const std::function<Vec3(double)>& vector, bool varies) {
     const auto [entry, is_new] = vectors_.try_emplace({key.x, key.y, key.z});
-    if (is_new) entry->second = signals_->add_vector(std::move(vector), varies);
+    if (is_new) entry->second = signals_->add_vector(vector, varies);
     return entry->second;
   };
   const std::optional<VectorExpression>& space = value.space();

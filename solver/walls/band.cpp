@@ -94,8 +94,7 @@ void Band::list_cells(const Voxelization& geometry, const Crossings& crossings, 
 void Band::read_crossings(const Voxelization& geometry, BandCell& own,
                           std::span<const Crossing> links) const {
   const auto body_met = [&](int direction) -> const Body* {
-    for (const CutLink& cut :
-         std::ranges::equal_range(geometry.links, own.cell, comes_before, &CutLink::cell)) {
+    for (const CutLink& cut : geometry.links_of(own.cell)) {
       if (cut.direction == direction) return &flow_.bodies[cut.body];
     }
     return nullptr;

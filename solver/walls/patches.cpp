@@ -108,11 +108,11 @@ class PatchMaker {
 
     // Leaving an overlap out of the second sweep is stable as long as both its patches do, and as long as
     // each adds it to its overlap with itself.
-    const auto others = std::ranges::stable_partition(
-        neighbours.begin() + 1, neighbours.end(),
-        [&](const Neighbour& other) { return is_worth_keeping(number, other); });
-    for (const Neighbour& other : others) neighbours[0].shared.add(1, other.shared);
-    neighbours.erase(others.begin(), others.end());
+    const auto others =
+        std::stable_partition(neighbours.begin() + 1, neighbours.end(),
+                              [&](const Neighbour& other) { return is_worth_keeping(number, other); });
+    for (auto other = others; other != neighbours.end(); ++other) neighbours[0].shared.add(1, other->shared);
+    neighbours.erase(others, neighbours.end());
 
     CutPatch& patch = walls_.patches[number];
     patch.overlaps.reserve(neighbours.size());

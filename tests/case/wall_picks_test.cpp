@@ -112,7 +112,7 @@ TEST(WallPicks, AWallsModelIsPhysics) {
   const auto usual = load_text(rod_over_ground).physics;
   EXPECT_EQ(physics("numerics.wall_model=log_law"), usual);
   for (const char* given :
-       {"bodies.rod.wall_model=none", "boundaries.y_min.roughness=1 mm", "numerics.les=vreman"})
+       {"bodies.rod.wall_model=none", "boundaries.y_min.roughness=1 mm", "numerics.les=smagorinsky"})
     EXPECT_NE(physics(given), usual) << given;
 }
 

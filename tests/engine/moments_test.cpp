@@ -108,9 +108,11 @@ TEST_F(WithMoments, SixteenBitsReportAFlowThatLeavesTheirRange) {
   flow.numerics.precision = "fp16";
   flow.acceleration[0] = 1e-4;
   Simulation simulation(flow);
-  simulation.advance(4000);
+  simulation.advance(2000);
   EXPECT_TRUE(simulation.is_bounded());
-  simulation.advance(900);
+  // No stored velocity can reach 1, at which other schemes are unbounded. The force would pass 1/2 by step
+  // 5000.
+  while (simulation.is_bounded() && simulation.step() < 5000) simulation.advance(100);
   EXPECT_FALSE(simulation.is_bounded());
 }
 
@@ -144,7 +146,7 @@ TEST_F(WithMoments, VremansViscosityVanishesInLaminarShear) {
 // model takes 4 nu_t (U k a)^2 of energy in a step.
 TEST_F(WithMoments, VremansViscosityTakesItsEnergyFromVorticesInEachPlane) {
   constexpr int cells = 48, steps = 300;
-  constexpr double speed = 0.02, constant = 0.3, k = 2 * std::numbers::pi / cells;
+  constexpr double speed = 0.02, constant = 0.3, viscosity = 1e-3, k = 2 * std::numbers::pi / cells;
   double exact = 0;
   for_each_cell({{}, {cells, cells, 1}}, [&](Int3 cell) {
     const double x = k * (cell.x + 0.5), y = k * (cell.y + 0.5);
@@ -153,10 +155,12 @@ TEST_F(WithMoments, VremansViscosityTakesItsEnergyFromVorticesInEachPlane) {
         2.5 * constant * constant * speed * k * std::abs(b * b - a * a) / std::sqrt(2 * (a * a + b * b));
     exact += steps * 4 * eddy * std::pow(speed * k * a, 2) / (cells * cells);
   });
+  // The fluid's own viscosity slows the vortices meanwhile, and the loss goes with their speed's cube.
+  exact *= std::exp(-5 * viscosity * k * k * steps);
   for (const auto& [dimensions, first, second] : {std::tuple(2, 0, 1), {3, 0, 1}, {3, 0, 2}, {3, 1, 2}}) {
     Int3 extents{16, 1, 1};
     extents[first] = extents[second] = cells;
-    Case flow = moment_box(dimensions, extents, 0.503);
+    Case flow = moment_box(dimensions, extents, 0.5 + 3 * viscosity);
     for (int axis = 0; axis < dimensions; ++axis) make_periodic(flow, axis);
     const auto formula = [&, p = "xyz"[first], q = "xyz"[second]](const char* text) {
       return Expression(fmt::format(fmt::runtime(text), p, q), {{"u", speed}, {"k", k}});

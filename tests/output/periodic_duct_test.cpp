@@ -135,8 +135,8 @@ TEST_F(PeriodicDuct, TheEstimateHasTheFrictionOfTurbulence) {
   // The same channel lies at 27 degrees between the images of one slab.
   const PeriodicFlow inclined = estimate({"domain={size: [5, 2.5, 1], spacing: 1 / 8}",
                                           "boundaries.y_min=periodic", "boundaries.y_max=periodic",
-                                          "bodies=[{name: slab, shape: polygon, points: [[0, 1], [5, 3.5], "
-                                          "[5, 6 - sqrt(5)], [0, 3.5 - sqrt(5)]]}]",
+                                          ("bodies=[{name: slab, shape: polygon, points: [[0, 1], [5, 3.5], "
+                                           "[5, 6 - sqrt(5)], [0, 3.5 - sqrt(5)]]}]"),
                                           "forcing.bulk_velocity=[2 / sqrt(5), 1 / sqrt(5), 0]"});
   EXPECT_TRUE(inclined.needs_eddies);
   EXPECT_NEAR(inclined.reynolds / 80000, 1, 0.03);
