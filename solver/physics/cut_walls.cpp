@@ -28,11 +28,6 @@ const WallNode* CutWalls::grid_node(Int3 cell) const {
   return node != nodes.end() && node->cell == cell && node->fragment == 0 ? &*node : nullptr;
 }
 
-double CutWalls::wetted_share(Int3 cell, int face) const {
-  const WallNode* node = grid_node(cell);
-  return node == nullptr ? 1 : double(node->face_shares.at(face)) / whole_cell;
-}
-
 CutWalls cut_walls(const Case& flow, const Voxelization& geometry, Crossings& crossings,
                    double sample_height) {
   CutWalls walls{flow.domain, int(geometry.velocities.size())};

@@ -79,8 +79,6 @@ struct CutWalls {
 
   /// Returns null if the cell streams plainly or is solid.
   [[nodiscard]] const WallNode* grid_node(Int3 cell) const;
-  /// For a fluid cell on a face of the domain, returns how much of its side no body covers, from 0 to 1.
-  [[nodiscard]] double wetted_share(Int3 cell, int face) const;
 };
 
 /// Cuts the cells at the bodies that have a wall model, and sets the weights of the ports' links.

@@ -326,9 +326,13 @@ TEST(CutWalls, ANarrowGapIsSampledInItsMiddle) {
 TEST(CutWalls, AFaceIsWettedOnlyWhereNoBodyCoversIt) {
   const Case flow = modelled_case({12, 8, 1}, {}, {body_of(Box{{3.25, -1, -1}, {8, 0.2, 1}})});
   const CutWalls walls = cut_case(flow).walls;
-  EXPECT_EQ(walls.wetted_share({2, 0, 0}, 2), 1);
-  EXPECT_EQ(walls.wetted_share({3, 0, 0}, 2), 0.25);
-  EXPECT_EQ(walls.wetted_share({5, 0, 0}, 2), 0);
+  const auto wetted_share = [&](Int3 cell) {
+    const WallNode* node = walls.grid_node(cell);
+    return node == nullptr ? 1 : double(node->face_shares[2]) / whole_cell;
+  };
+  EXPECT_EQ(wetted_share({2, 0, 0}), 1);
+  EXPECT_EQ(wetted_share({3, 0, 0}), 0.25);
+  EXPECT_EQ(wetted_share({5, 0, 0}), 0);
 }
 
 /// Returns all that a node's step reads, in its order.
