@@ -13,6 +13,7 @@
 
 #include "core/cell_mask.hpp"
 #include "core/error.hpp"
+#include "core/scalar_conditions.hpp"
 #include "core/vector.hpp"
 
 namespace ostro {
@@ -84,6 +85,11 @@ struct Body {
   WallFinish finish;
   /// Set in a grid that is one of several. The body may then lie outside it, fill it, or be too small for it.
   bool is_among_levels = false;
+  ScalarConditions scalars;
+  std::optional<Material> material;  ///< Set if it conducts heat. It then has no temperature or heat flux.
+  /// W, as a function of time. It arises evenly within a conducting body, and on the surface of any other.
+  std::optional<Expression> power;
+  std::optional<Expression> initial_temperature;  ///< Of a conducting body. By default it is Heat::initial.
 
   [[nodiscard]] bool is_image() const { return std::holds_alternative<Voxels>(shape); }
   /// Returns whether the flow goes round it, and not through. Only then do drag and lift coefficients mean

@@ -16,6 +16,7 @@
 #include "geometry/body.hpp"
 #include "setup/boundary_kinds.hpp"
 #include "setup/estimate/survey_figures.hpp"
+#include "setup/scalars.hpp"
 
 namespace ostro {
 
@@ -46,6 +47,7 @@ struct Face {
   Location where;
   WallFinish finish;
   std::optional<InletTurbulence> turbulence;
+  ScalarConditions scalars;
 
   [[nodiscard]] const BoundaryKind& kind() const { return kind_of(type); }
   [[nodiscard]] bool moves() const { return !std::ranges::all_of(velocity, &Expression::is_zero); }
@@ -68,6 +70,7 @@ struct Opening {
   Waveform waveform;
   Location where;
   std::optional<InletTurbulence> turbulence;
+  ScalarConditions scalars;
 
   [[nodiscard]] const BoundaryKind& kind() const { return kind_of(type); }
 };
@@ -208,7 +211,17 @@ struct Case {
   /// In a tunnel, the width of the largest body's wake, m. Over the stream's speed it is the time scale on
   /// which the forces vary.
   std::optional<double> wake_width;
+  std::optional<Heat> heat;
+  std::vector<Species> species;
 };
+
+inline bool has_scalars(const Case& flow) { return flow.heat || !flow.species.empty(); }
+/// The temperature comes first, if the case has one, and then the species.
+inline std::vector<std::string> scalar_names(const Case& flow) {
+  std::vector<std::string> names(flow.heat ? 1 : 0, "temperature");
+  for (const Species& species : flow.species) names.push_back(species.name);
+  return names;
+}
 
 /// Whether the law of the wall stands in for the boundary layer. An image has no surface to model.
 inline bool has_wall_model(const Case& flow, const Body& body) {
