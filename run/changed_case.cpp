@@ -5,36 +5,42 @@ namespace {
 
 // Each of these lets `edit` change one member of a copy of the solver's part, and hands that part back.
 
-template <class Value>
-void edit_solver(Simulation& solver, std::size_t number, Value Face::*member, const auto& edit) {
-  Face face = solver.flow().faces.at(number);
-  edit(face.*member);
-  solver.set_face(int(number), face);
+/// Whether a live key's member belongs to this part.
+template <class Member, class Part>
+concept MemberOf = std::is_same_v<Member, ScalarMember<Part>> || std::is_invocable_v<Member, Part&>;
+
+void edit_solver(Simulation& solver, const LiveKey& key, MemberOf<Face> auto member, const auto& edit) {
+  Face face = solver.flow().faces.at(key.part);
+  edit(value_in(face, member, key));
+  solver.set_face(int(key.part), face);
 }
 
-template <class Value>
-void edit_solver(Simulation& solver, std::size_t number, Value Opening::*member, const auto& edit) {
-  Opening opening = solver.flow().openings.at(number);
-  edit(opening.*member);
-  solver.set_opening(number, opening);
+void edit_solver(Simulation& solver, const LiveKey& key, MemberOf<Opening> auto member, const auto& edit) {
+  Opening opening = solver.flow().openings.at(key.part);
+  edit(value_in(opening, member, key));
+  solver.set_opening(key.part, opening);
 }
 
-void edit_solver(Simulation& solver, std::size_t number, Vec3 Body::*member, const auto& edit) {
-  const Body& body = solver.flow().bodies.at(number);
-  Body motion{.velocity = body.velocity, .spin = body.spin};
-  edit(motion.*member);
-  solver.set_surface_motion(number, motion.velocity, motion.spin);
+void edit_solver(Simulation& solver, const LiveKey& key, MemberOf<Body> auto member, const auto& edit) {
+  const Body& own = solver.flow().bodies.at(key.part);
+  Body body{.velocity = own.velocity, .spin = own.spin, .scalars = own.scalars, .power = own.power};
+  edit(value_in(body, member, key));
+  if constexpr (std::is_same_v<decltype(member), Vec3 Body::*>) {
+    solver.set_surface_motion(key.part, body.velocity, body.spin);
+  } else {
+    solver.set_body_heat(key.part, body);
+  }
 }
 
 // Of the case itself the solver can change the acceleration and the bulk velocity, which differ in type.
-void edit_solver(Simulation& solver, std::size_t /*number*/, VectorExpression Case::* /*member*/,
+void edit_solver(Simulation& solver, const LiveKey& /*key*/, VectorExpression Case::* /*member*/,
                  const auto& edit) {
   VectorExpression acceleration;
   edit(acceleration);
   solver.set_acceleration(acceleration);
 }
 
-void edit_solver(Simulation& solver, std::size_t /*number*/, std::optional<Vec3> Case::* /*member*/,
+void edit_solver(Simulation& solver, const LiveKey& /*key*/, std::optional<Vec3> Case::* /*member*/,
                  const auto& edit) {
   std::optional<Vec3> velocity;
   edit(velocity);
@@ -43,18 +49,11 @@ void edit_solver(Simulation& solver, std::size_t /*number*/, std::optional<Vec3>
 
 void restore_in_solver(Simulation& solver, const LiveKey& target, const Case& loaded) {
   std::visit(
-      [&]<class Value, class Part>(Value Part::*member) {
-        edit_solver(solver, target.part, member,
-                    [&](Value& value) { value = part_of<Part>(loaded, target.part).*member; });
+      [&](auto member) {
+        edit_solver(solver, target, member,
+                    [&](auto& value) { value = value_in_case(loaded, member, target); });
       },
       target.key->live_member.value());
-}
-
-/// The place of the equals sign in KEY=VALUE. The name of a body or an opening may hold one too, but no
-/// point.
-std::size_t end_of_path(std::string_view setting) {
-  const bool has_name = setting.starts_with("bodies.") || setting.starts_with("openings.");
-  return setting.find('=', has_name ? setting.find('.', setting.find('.') + 1) : 0);
 }
 
 }  // namespace
@@ -62,7 +61,7 @@ std::size_t end_of_path(std::string_view setting) {
 void ChangedCase::apply(Change change) {
   std::visit(
       [&](auto member) {
-        edit_solver(runner_.simulation_to_change(), change.target->part, member,
+        edit_solver(runner_.simulation_to_change(), *change.target, member,
                     [&](auto& value) { change.write_to(value); });
       },
       change.target->key->live_member.value());
@@ -82,7 +81,7 @@ void ChangedCase::replace_settings(const std::vector<std::string>& wanted) {
     job_.forget_changes();
     runner_knows_ = false;
     for (const std::string_view line : wanted) {
-      const std::size_t equals = end_of_path(line);
+      const std::size_t equals = job_.end_of_path(line);
       set(line.substr(0, equals), line.substr(equals + 1));
     }
   }

@@ -86,6 +86,7 @@ struct Probe {
 struct Reference {
   std::optional<double> velocity, length, area;
   Vec3 drag_direction{1, 0, 0}, lift_direction{0, 1, 0};
+  std::optional<double> temperature_difference;  ///< Of Nusselt numbers, K.
 };
 
 /// What `pressure` faces and openings do about sound.

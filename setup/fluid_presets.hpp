@@ -11,6 +11,9 @@ inline constexpr double celsius_zero = 273.15;  ///< K
 struct FluidProperties {
   double density = 0;            ///< kg/m^3
   double dynamic_viscosity = 0;  ///< Pa s
+  double conductivity = 0;       ///< W/(m K)
+  double specific_heat = 0;      ///< At constant pressure, J/(kg K).
+  double expansion = 0;          ///< 1/K
 };
 
 /// A fluid at the pressure of the standard atmosphere. Temperatures are in kelvin.

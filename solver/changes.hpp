@@ -3,7 +3,9 @@
 // kernels treat resting surfaces apart. A change that is refused leaves the flow as it was.
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <utility>
 
 #include "solver/refine/hierarchy.hpp"
 
@@ -14,9 +16,15 @@ class Changes {
   /// `flow` is the whole case. Each change reaches the levels' own cases too.
   Changes(Case& flow, Hierarchy& levels) : flow_(flow), levels_(levels) {}
 
+  /// `reread` is called once a temperature, a heat flux, a species' value or a power has changed in the
+  /// cases. If it throws, the old value is put back and it is called again.
+  void watch_scalars(std::function<void()> reread) { reread_scalars_ = std::move(reread); }
+
   void set_face(int number, const Face& face);
   void set_opening(std::size_t number, const Opening& opening);
   void set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin);
+  /// Takes the `scalars` and the `power` of `values`, and nothing else.
+  void set_body_heat(std::size_t body, const Body& values);
   /// The flow that is read out goes with the force of the last step, so a new one waits for before_steps().
   void set_acceleration(const VectorExpression& acceleration);
   void set_bulk_velocity(Vec3 velocity);
@@ -32,6 +40,7 @@ class Changes {
   Case& flow_;
   Hierarchy& levels_;
   std::optional<VectorExpression> next_acceleration_;
+  std::function<void()> reread_scalars_ = [] {};
 };
 
 }  // namespace ostro

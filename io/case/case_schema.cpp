@@ -126,7 +126,8 @@ Schema schema_of_value(const Key& key) {
     case section:
       return schema_of_section(key);
     case parameters:
-    case tolerances: {
+    case tolerances:
+    case amounts: {
       Schema schema = schema_of_types({"object", "null"});
       schema["additionalProperties"] = schema_of_number(key);
       return schema;

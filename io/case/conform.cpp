@@ -47,6 +47,11 @@ std::string describe_unknown_key(const CaseNode& node, const Key& section, const
   const std::string written = plain_key(node.key);
   if (written == "dynamic_viscosity" || written == "mu")
     return "unknown key; give it as 'viscosity' with its unit, such as 3.5 cP";
+  if (written == "heat_flux" && section.name == "openings")
+    return "only a wall, a slip face or a body takes a heat flux, and an opening takes a 'temperature'";
+  if (written == "temperature" &&
+      (section.name == "initial" || section.name == "heat" || section.name.empty()))
+    return "unknown key here; did you mean 'heat.initial'?";
   if (written == "diameter" && section.find("radius") != nullptr)
     return "unknown key; give half of it as 'radius'";
   std::vector<std::string> names;
@@ -80,8 +85,7 @@ void settle_keys(CaseNode& node, const Key& section, Reading& reading, std::set<
                          fmt::format("is given twice, first on line {}; remove one", first->second));
     } else {
       // A section or list whose entries are all commented out is as good as left out.
-      const bool is_container = key->type == Key::Type::section || key->type == Key::Type::parameters ||
-                                key->type == Key::Type::tolerances;
+      const bool is_container = key->type == Key::Type::section || key->is_free_map();
       if (child.kind == CaseNode::Kind::empty && (is_container || key->type == Key::Type::text)) continue;
       child.key = key->name;
       node.children.push_back(std::move(child));
@@ -97,7 +101,7 @@ void check_presence(CaseNode& node, const Key& section, Reading& reading,
     const CaseNode& given = node[key.name];
     if (!key.applies_to(variant)) {
       if (given.exists() && !variant.empty())
-        reading.faults.add(given.where, "does not go with '" + variant + "'; remove it");
+        reading.faults.add(given.where, fmt::format("does not go with '{}'; {}", variant, key.remedy));
       continue;
     }
     const bool is_picked =
@@ -122,7 +126,14 @@ void check_presence(CaseNode& node, const Key& section, Reading& reading,
   }
 }
 
-/// The parameters and the number of dimensions come first, since all other values rest on them.
+void note_species(const CaseNode& list, Reading& reading) {
+  for (const CaseNode& item : list.children) {
+    for (const CaseNode& entry : item.children)
+      if (plain_key(entry.key) == "name") reading.species.push_back(entry.text);
+  }
+}
+
+/// The parameters, the species and the number of dimensions come first, since all other values rest on them.
 void read_preliminaries(CaseNode& root, Reading& reading) {
   for (CaseNode& section : root.children) {
     section.where.key = plain_key(section.key);
@@ -131,6 +142,7 @@ void read_preliminaries(CaseNode& root, Reading& reading) {
       reading.scope = resolve_parameters(section, reading.faults);
     }
     if (section.kind != CaseNode::Kind::empty) reading.sections.insert(section.where.key);
+    if (section.where.key == "species") note_species(section, reading);
     // A tunnel's stream tells, unless the domain's size does.
     const bool is_stream = section.where.key == "tunnel" && reading.dimensions == 0;
     if (section.where.key != "domain" && !is_stream) continue;
@@ -254,11 +266,14 @@ void conform_list(CaseNode& node, const Key& key, Reading& reading) {
   node.valid = std::ranges::all_of(node.children, &CaseNode::valid);
 }
 
-void conform_tolerances(CaseNode& node, const Key& key, Reading& reading) {
+void conform_named_values(CaseNode& node, const Key& key, Reading& reading) {
+  const bool holds_paths = key.type == Key::Type::tolerances;
   if (node.kind != CaseNode::Kind::map) {
     node.children.clear();
     return reading.faults.add(
-        node.where, "must be a map of quantities and tolerances, such as {bodies.cylinder.cd: 0.5%}");
+        node.where, holds_paths
+                        ? "must be a map of quantities and tolerances, such as {bodies.cylinder.cd: 0.5%}"
+                        : "must be a map of species and their values, such as {dye: 1}");
   }
   std::map<std::string, int> lines;
   for (CaseNode& entry : node.children) {
@@ -266,7 +281,7 @@ void conform_tolerances(CaseNode& node, const Key& key, Reading& reading) {
     if (const auto [first, is_new] = lines.emplace(entry.key, entry.where.line); !is_new) {
       reading.faults.add(entry.where,
                          fmt::format("is given twice, first on line {}; remove one", first->second));
-    } else if (entry.kind == CaseNode::Kind::map) {
+    } else if (holds_paths && entry.kind == CaseNode::Kind::map) {
       reading.faults.add(entry.where, "write the whole path as one key, as in {bodies.cylinder.cd: 0.5%}");
     } else if (entry.kind == CaseNode::Kind::empty && is_digits(entry.key.substr(0, 1))) {
       reading.faults.add(entry.where, describe_unknown_key(entry, key, reading));
@@ -280,13 +295,15 @@ void conform_tolerances(CaseNode& node, const Key& key, Reading& reading) {
 }  // namespace
 
 void conform_entry(CaseNode& node, const Key& key, Reading& reading) {
-  if (key.type == Key::Type::tolerances) return conform_tolerances(node, key, reading);
+  if (key.type == Key::Type::tolerances || key.type == Key::Type::amounts)
+    return conform_named_values(node, key, reading);
   if (key.type == Key::Type::parameters) {
     if (node.kind != CaseNode::Kind::map)
       reading.faults.add(node.where, "must be a map of names and values, such as {U: 0.1}");
     return;
   }
-  if (node.kind == CaseNode::Kind::scalar && key.type != Key::Type::word && !key.words.empty()) {
+  if (node.kind == CaseNode::Kind::scalar && key.type != Key::Type::word && key.type != Key::Type::text &&
+      !key.words.empty()) {
     if (conform_word(node, key)) return;
     if (const std::string near = nearest_word(node.text, key.words);
         !near.empty() && !reading.scope.values.contains(node.text))

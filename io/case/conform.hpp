@@ -21,6 +21,7 @@ struct Reading {
   std::vector<std::string> warnings;
   bool several_ranks = false;
   std::set<std::string, std::less<>> sections;  ///< The top-level keys that the case gives.
+  std::vector<std::string> species;             ///< Their names, in the case's order.
 };
 
 /// Spells keys and words as the table does, expands shorthands, evaluates numbers, makes paths absolute,

@@ -8,6 +8,7 @@
 #include "core/spelling.hpp"
 #include "io/case/conform.hpp"
 #include "io/case/text_file.hpp"
+#include "setup/estimate/prescribed.hpp"
 
 namespace ostro {
 namespace {
@@ -69,6 +70,46 @@ void check_range(const CaseNode& node, const Key::Range& range, double value) {
     throw fault_at(node, fmt::format("must be at most {:g}, but is {}", range.high, written));
 }
 
+/// A parameter in degC holds an absolute temperature, so a sum of two counts the scale's zero twice. A
+/// formula that uses them rightly rises by one degree when they all do.
+void warn_of_added_temperatures(const CaseNode& node, const Quantity& quantity, Reading& reading) {
+  Scope warmer = reading.scope;
+  std::set<std::string> names;
+  for (const std::string& name : quantity.names) {
+    if (warmer.units.contains(name) && warmer.units[name].si_offset != 0 && names.insert(name).second)
+      warmer.values[name] += 1;
+  }
+  if (names.size() < 2) return;
+  constexpr Vec3 point{0.43, 0.41, 0.47};
+  try {
+    const double rise = parse_quantity(node.text, warmer, node.where).value().value(point, 0.37) -
+                        quantity.value(point, 0.37);
+    if (std::abs(rise - 1) < 1e-6) return;
+  } catch (const Error&) {
+    return;  // The formula has no value there.
+  }
+  reading.warnings.push_back(
+      locate(node.where,
+             "adds parameters in degC or degF, each of which holds an absolute temperature; "
+             "give a difference in K"));
+}
+
+void check_temperature(CaseNode& node, const Key::Measure& measure, const Quantity& quantity,
+                       Reading& reading) {
+  if (measure.is_difference) {
+    if (quantity.unit) node.value = round_to_digits(node.value() - double(quantity.unit->si_offset), 10);
+    return;
+  }
+  warn_of_added_temperatures(node, quantity, reading);
+  if (!node.value.is_constant() || node.value() > 0) return;
+  throw fault_at(
+      node,
+      in_quotes(node.text) + " is not above absolute zero" +
+          (quantity.unit ? "; check its unit"
+                         : fmt::format("; a bare number is in kelvin, so write one in Celsius as {:g} degC",
+                                       node.value())));
+}
+
 double whole_number(const CaseNode& node, double value) {
   const std::size_t point = node.text.find('.');
   if (point <= 3 && node.text.substr(point) == ".000" && value > 0 && parse_plain_number(node.text)) {
@@ -90,6 +131,8 @@ void conform_number(CaseNode& node, const Key& key, Reading& reading) {
   if (node.key == "viscosity") check_viscosity_formula(node, *quantity, reading.scope);
   node.value = quantity->value;
   node.unit = quantity->unit;
+  if (key.measure.dimension == Dimension{.temperature = 1})
+    check_temperature(node, key.measure, *quantity, reading);
   if (node.value.is_constant()) {
     // Degrees and minutes: what comes through a unit is in SI, and a bare number is not.
     const bool is_in_si =

@@ -9,6 +9,7 @@
 #include "setup/boundary_kinds.hpp"
 #include "setup/capabilities.hpp"
 #include "setup/fluid_presets.hpp"
+#include "setup/material_presets.hpp"
 #include "solver/measure/field_kinds.hpp"
 
 namespace ostro {
@@ -22,13 +23,14 @@ std::vector<std::string> word_list(std::string_view words) {
 
 std::vector<std::string> field_words() {
   std::vector<std::string> names;
-  for (const FieldKind& kind : field_kinds()) names.emplace_back(kind.name);
+  for (const FieldKind& kind : field_kinds(Case{.heat = Heat()})) names.emplace_back(kind.name);
   return names;
 }
 
-std::vector<std::string> fluid_words() {
+std::vector<std::string> preset_words(const auto& presets) {
   std::vector<std::string> names;
-  for (const FluidPreset& preset : fluid_presets()) names.emplace_back(preset.name);
+  names.reserve(presets.size());
+  for (const auto& preset : presets) names.emplace_back(preset.name);
   return names;
 }
 
@@ -56,6 +58,7 @@ struct Row {
   Row& required_without(std::string_view picker) { return required().set(key.picked_by, picker); }
   Row& group(std::string_view group) { return set(key.group, group); }
   Row& only_for(std::string_view variants);
+  Row& elsewhere(std::string_view remedy) { return set(key.remedy, remedy); }
   Row& shorthand(std::string_view name) { return set(key.shorthand, name); }
   Row& with(const Row& row);
   /// Makes this section a face or an opening. A key that some kinds of boundary take is then for those alone.
@@ -105,6 +108,9 @@ constexpr Key::Measure metres{Dimension{1}};
 constexpr Key::Measure seconds{Dimension{0, 1}};
 constexpr Key::Measure speed{Dimension{1, -1}};
 constexpr Key::Measure pascals{Dimension{-1, -2, 1}};
+constexpr Key::Measure kelvins{Dimension{.temperature = 1}};
+constexpr Key::Measure conductivity{Dimension{1, -3, 1, 0, -1}};
+constexpr Key::Measure specific_heat{Dimension{2, -2, 0, 0, -1}};
 constexpr Key::Measure any_unit{std::nullopt};
 constexpr double most_steps = 1e15;
 constexpr double most_cells_on_an_axis = 1e8;
@@ -121,6 +127,47 @@ Row& add_wall_finish(Row& row) {
   return row
       .with(Row("wall_model", word, "this wall's own, in place of numerics.wall_model").words("auto none log_law").derived())
       .with(Row("roughness", number, "the size of an equivalent sand grain", metres).within(0, 1e30).by_default("0"));
+}
+
+template <class Part>
+Row& add_scalar_rows(Row& row) {
+  using Live = ScalarMember<Part>;
+  constexpr std::string_view wraps = "what leaves by a periodic face comes back by the opposite one, so remove it";
+  row.with(Row("temperature", number, "that it holds or lets in: K, or with degC", kelvins).positive().of("xyzt").group("heat")
+      .elsewhere(wraps).live(Live{&ScalarConditions::temperature}));
+  if (!std::is_same_v<Part, Opening>) {
+    row.with(Row("heat_flux", number, "into the fluid, in W/m^2", {Dimension{0, -3, 1}}).of("xyzt").group("heat")
+        .elsewhere("only a wall, a slip face or a body takes a heat flux, and a port takes a 'temperature'").live(Live{&ScalarConditions::heat_flux}));
+  }
+  return row.with(Row("species", amounts, "the values that it holds or lets in, such as {dye: 1}", any_unit).of("xyzt").elsewhere(wraps).live(Live{}));
+}
+
+Row& add_conduction_rows(Row& row) {
+  return row
+      .with(Row("material", section, "of a body that conducts heat: a name such as aluminium, or its properties").shorthand("preset").group("heat")
+          .with(Row("conductivity", number, "in W/(m K)", conductivity).positive().required_without("preset"))
+          .with(Row("density", number, "in kg/m^3", {Dimension{-3, 0, 1}}).positive().required_without("preset"))
+          .with(Row("specific_heat", number, "in J/(kg K)", specific_heat).positive().required_without("preset"))
+          .with(Row("preset", word, "a solid whose properties Ostro knows").words(preset_words(material_presets))))
+      .with(Row("power", number, "the heat that it gives off, in W", {Dimension{2, -3, 1}, 1, true}).of("t").live(&Body::power))
+      .with(Row("initial_temperature", number, "of a body that conducts: K, or with degC", kelvins).positive().of("xyz"));
+}
+
+Row heat_rows() {
+  return Row("heat", section, "the temperature, which the flow then carries").shorthand("initial")
+      .with(Row("initial", number, "the temperature at time 0: K, or with degC", kelvins).positive().of("xyz").required())
+      .with(Row("reference", number, "the temperature at which buoyancy is zero", kelvins).positive())
+      .with(Row("source", number, "in the fluid, in W/m^3", {Dimension{-1, -3, 1}}).of("xyzt").by_default("0"))
+      .with(Row("solids", word, "whether conducting bodies skip their slow warming").words("auto steady transient").by_default("transient"));
+}
+
+Row species_rows() {
+  return Row("species", section, "substances that the flow carries").list(1000)
+      .with(Row("name", name, "for its field, results and --set").required().derived())
+      .with(Row("diffusivity", number, "in m^2/s", {Dimension{2, -1}}).within(0, 1e30).required())
+      .with(Row("initial", number, "its value at time 0, in any unit", any_unit).of("xyz").by_default("0"))
+      .with(Row("decay", number, "the share that it loses in a second", {Dimension{0, -1}}).within(0, 1e30).by_default("0"))
+      .with(Row("source", number, "what its value gains in a second", any_unit).of("xyzt").by_default("0"));
 }
 
 Row turbulence_rows() {
@@ -165,8 +212,11 @@ Row fluid_rows() {
   return Row("fluid", section, "air, water or blood, or the fluid's viscosity and density").required().shorthand("preset")
       .with(Row("viscosity", number, "kinematic, in m^2/s; or dynamic with its unit, such as 3.5 cP", {Dimension{2, -1}}).positive().of("xyz").required_without("preset").derived())
       .with(Row("density", number, "in kg/m^3", {Dimension{-3, 0, 1}}).positive().by_default("1").always_recorded())
-      .with(Row("preset", word, "a fluid whose properties Ostro knows").words(fluid_words()))
-      .with(Row("temperature", number, "at which the preset's properties are taken: K, or with degC", {Dimension{.temperature = 1}}).positive());
+      .with(Row("preset", word, "a fluid whose properties Ostro knows").words(preset_words(fluid_presets())))
+      .with(Row("temperature", number, "at which the preset's properties are taken: K, or with degC", kelvins).positive())
+      .with(Row("conductivity", number, "in W/(m K)", conductivity).positive())
+      .with(Row("specific_heat", number, "in J/(kg K)", specific_heat).positive())
+      .with(Row("expansion", number, "the share by which its volume grows, in 1/K", {Dimension{.temperature = -1}}));
 }
 
 Row tunnel_rows() {
@@ -186,6 +236,7 @@ Row reference_rows() {
       .with(Row("velocity", number, "in m/s", speed).positive())
       .with(Row("length", number, "in m", metres).positive().derived())
       .with(Row("area", number, "in m^2, or in m in 2D", {Dimension{2}, 1, true}).positive().no_physics())
+      .with(Row("temperature_difference", number, "of Nusselt numbers, in K", {.dimension = kelvins.dimension, .is_difference = true}).positive().no_physics())
       .with(Row("drag_direction", number, "along which cd is taken").vector().no_physics())
       .with(Row("lift_direction", number, "along which cl is taken").vector().no_physics());
 }
@@ -215,7 +266,7 @@ Row boundary_rows() {
       .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").by_default("0").always_recorded().live(&Face::pressure))
       .with(turbulence_rows())
       .with(Row("sponge", number, "the thickness of the absorbing layer", metres).within(0, 1e30).by_default("0").always_recorded());
-  add_waveform(add_wall_finish(face), &Face::waveform).boundary(BoundaryPlace::face);
+  add_waveform(add_scalar_rows<Face>(add_wall_finish(face)), &Face::waveform).boundary(BoundaryPlace::face);
   Row boundaries("boundaries", section, "what lies at each face of the box");
   for (const char* face_name : face_names) {
     face.key.name = face_name;
@@ -245,7 +296,7 @@ Row& add_shape_rows(Row& row) {
 }
 
 Row body_rows() {
-  return add_wall_finish(add_shape_rows(Row("bodies", section, "solids").list(10'000)
+  Row bodies = add_wall_finish(add_shape_rows(Row("bodies", section, "solids").list(10'000)
       .with(Row("name", name, "for results and --set").required().derived())
       .with(Row("shape", word, "circle, sphere, box, cylinder or polygon").words("circle sphere box cylinder polygon").group("variant").required().derived())
       .with(Row("mesh", path, "an STL, OBJ, PLY or VTP file").group("variant").required().derived())
@@ -259,6 +310,7 @@ Row body_rows() {
       .with(Row("inside", word, "what fills the shape").words("solid fluid").by_default("solid").always_recorded())
       .with(Row("velocity", number, "of the sliding surface", speed).vector().by_default("0").always_recorded().live(&Body::velocity))
       .with(Row("spin", number, "of a round surface, in rad/s", {Dimension{0, -1, 0, 1}}).as(Key::Form::rotation).by_default("0").always_recorded().live(&Body::spin)));
+  return add_conduction_rows(add_scalar_rows<Body>(bodies));
 }
 
 Row refine_rows() {
@@ -274,7 +326,7 @@ Row refine_rows() {
 
 Row opening_rows() {
   const std::string kinds = boundary_names(BoundaryPlace::opening);
-  return add_waveform(Row("openings", section, "inlets and outlets on a body's surface").list(1000)
+  return add_waveform(add_scalar_rows<Opening>(Row("openings", section, "inlets and outlets on a body's surface").list(1000)
       .with(Row("name", name, "for results and --set").required().derived())
       .with(Row("type", word, listed_choices(kinds)).words(kinds).required())
       .with(Row("center", number, "of the disc", metres).vector().required())
@@ -286,7 +338,7 @@ Row opening_rows() {
           .by_default("0").always_recorded().live(&Opening::flow_rate))
       .with(Row("pressure", number, "gauge, in Pa", pascals).of("xyzt").by_default("0").always_recorded().live(&Opening::pressure))
       .with(turbulence_rows())
-      .with(Row("profile", word, "across the disc").words("uniform parabolic").by_default("uniform").always_recorded()),
+      .with(Row("profile", word, "across the disc").words("uniform parabolic").by_default("uniform").always_recorded())),
       &Opening::waveform).boundary(BoundaryPlace::opening);
 }
 
@@ -329,7 +381,7 @@ Row probe_rows() {
 Row image_rows() {
   return add_slice_and_box(add_period(Row("images", section, "series of pictures of one field on one slice").list(100)
       .with(Row("name", name, "for its files and --set").required())
-      .with(Row("field", word, "what to draw, such as velocity").words(field_words()).required())
+      .with(Row("field", text, "what to draw, such as velocity, temperature or a species").words(field_words()).required())
       .with(Row("component", word, "of a vector or tensor").words("x y z xx yy zz xy yz xz magnitude"))
       .with(Row("range", number, "the ends of the colour bar", any_unit).as(Key::Form::pair).words("auto"))
       .with(Row("colors", word, "the colour map").words("auto sequential diverging"))
@@ -341,7 +393,7 @@ Row output_rows() {
   Row views("views", section, "further series of snapshots");
   views.list(100).with(Row("name", name, "for its files and --set").required());
   return add_region(add_period(Row("output", section, "what to write").no_physics()
-      .with(Row("fields", word, "in each snapshot").list(100).words(field_words()))
+      .with(Row("fields", text, "in each snapshot").list(100).words(field_words()))
       .with(Row("surfaces", flag, "whether to write the bodies' surfaces").by_default("true"))
       .with(Row("report", flag, "whether to write report.html").by_default("true"))
       .with(image_rows())
@@ -381,10 +433,12 @@ Key make_case_keys() {
       .with(Row("name", name, "of the case and its output folder").no_physics())
       .with(Row("description", text, "free text").no_physics())
       .with(Row("parameters", parameters, "named numbers for expressions").derived())
-      .with(tunnel_rows()).with(domain_rows()).with(fluid_rows()).with(reference_rows()).with(numerics_rows())
+      .with(tunnel_rows()).with(domain_rows()).with(fluid_rows()).with(heat_rows()).with(species_rows())
+      .with(reference_rows()).with(numerics_rows())
       .with(boundary_rows()).with(body_rows()).with(refine_rows()).with(opening_rows()).with(initial_rows())
       .with(Row("forcing", section, "a body force")
           .with(Row("acceleration", number, "of the fluid, in m/s^2", {Dimension{1, -2}}).vector().of("xyzt").by_default("0").always_recorded().live(&Case::acceleration))
+          .with(Row("gravity", number, "which acts on differences of density, in m/s^2", {Dimension{1, -2}}).vector())
           .with(Row("bulk_velocity", number, "the fluid's mean velocity along periodic axes, which a uniform force holds", speed).vector().live(&Case::bulk_velocity)))
       .with(run_rows()).with(statistics_rows())
       .with(probe_rows()).with(output_rows()).with(checkpoint_rows()).with(execution_rows()).with(expect_rows())
@@ -404,10 +458,10 @@ std::string listed_choices(std::string_view words) {
 
 std::string plain_key(std::string_view written) {
   const std::string key = replaced(replaced(lower_case(trimmed(written)), "-", "_"), " ", "_");
-  static const std::map<std::string, std::string> british{
-      {"centre", "center"}, {"colours", "colors"}, {"regularised", "regularized"}};
-  const auto found = british.find(key);
-  return found == british.end() ? key : found->second;
+  static const std::map<std::string, std::string> spellings{
+      {"centre", "center"}, {"aluminum", "aluminium"}, {"colours", "colors"}, {"regularised", "regularized"}};
+  const auto found = spellings.find(key);
+  return found == spellings.end() ? key : found->second;
 }
 
 std::string suggest_keyword(std::string_view written, const std::vector<std::string>& candidates,
@@ -429,7 +483,17 @@ std::string suggest_keyword(std::string_view written, const std::vector<std::str
                                                            {"dx", "spacing"},
                                                            {"dt", "time_step"},
                                                            {"end_time", "until"},
-                                                           {"gravity", "acceleration"},
+                                                           {"k", "conductivity"},
+                                                           {"thermal_conductivity", "conductivity"},
+                                                           {"cp", "specific_heat"},
+                                                           {"heat_capacity", "specific_heat"},
+                                                           {"beta", "expansion"},
+                                                           {"thermal_expansion", "expansion"},
+                                                           {"adiabatic", "wall"},
+                                                           {"insulated", "wall"},
+                                                           {"concentration", "species"},
+                                                           {"scalars", "species"},
+                                                           {"flux", "heat_flux"},
                                                            {"obstacles", "bodies"},
                                                            {"turbulence", "les"},
                                                            {"axis", "along"},

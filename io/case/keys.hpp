@@ -14,6 +14,14 @@
 
 namespace ostro {
 
+/// A live key that sets one of the ScalarConditions of a face, an opening or a body.
+template <class Part>
+struct ScalarMember {
+  std::optional<Expression> ScalarConditions::*member = nullptr;  ///< Null for the species.
+
+  bool operator==(const ScalarMember&) const = default;
+};
+
 struct Key {
   enum class Type : std::uint8_t {
     section,
@@ -22,6 +30,7 @@ struct Key {
     count,
     tolerance,   ///< A number, or a percentage.
     tolerances,  ///< A map from paths into summary.json to tolerances.
+    amounts,     ///< A map from the names of species to their values.
     factor,      ///< An expression, or the path of a table.
     flag,
     word,
@@ -54,6 +63,7 @@ struct Key {
     std::optional<Dimension> dimension = Dimension{};  ///< Not set if any will do.
     double bare_unit = 1;                              ///< What a number without a unit counts, in SI.
     bool per_span_in_2d = false;
+    bool is_difference = false;  ///< Whether 10 degC is 10 K.
   };
   /// How the resume check learns that the key has changed.
   enum class Physics : std::uint8_t {
@@ -62,9 +72,11 @@ struct Key {
     none       ///< The key does not decide the populations, and may change on a restart.
   };
   /// The members of a Case and its parts that the solver can take anew between steps.
-  using Member = std::variant<Expression Face::*, VectorExpression Face::*, Waveform Face::*,
-                              Expression Opening::*, VectorExpression Opening::*, Waveform Opening::*,
-                              Vec3 Body::*, VectorExpression Case::*, std::optional<Vec3> Case::*>;
+  using Member =
+      std::variant<Expression Face::*, VectorExpression Face::*, Waveform Face::*, Expression Opening::*,
+                   VectorExpression Opening::*, Waveform Opening::*, Vec3 Body::*, VectorExpression Case::*,
+                   std::optional<Vec3> Case::*, std::optional<Expression> Body::*, ScalarMember<Face>,
+                   ScalarMember<Opening>, ScalarMember<Body>>;
 
   std::string name;
   Type type = Type::number;
@@ -81,7 +93,8 @@ struct Key {
   /// The section's variants to which it applies; empty for all. A section's variant is its type or shape, or
   /// else the key that it has of the group "variant".
   std::vector<std::string> variants;
-  std::string_view shorthand;  ///< The key of this section that a lone value stands for.
+  std::string_view remedy = "remove it";  ///< For a section of another variant.
+  std::string_view shorthand;             ///< The key of this section that a lone value stands for.
   std::size_t most_items = 100'000;
   std::vector<Key> keys;  ///< Of a section.
   /// What the reader takes if the key is left out. For a vector it is each component. It is empty if there is
@@ -96,6 +109,10 @@ struct Key {
   /// Ignores letter case, and reads - and space as _. Null if there is none.
   [[nodiscard]] const Key* find(std::string_view written) const;
   [[nodiscard]] bool has_word(std::string_view word) const;
+  /// Whether the case chooses the keys of its map.
+  [[nodiscard]] bool is_free_map() const {
+    return type == Type::parameters || type == Type::tolerances || type == Type::amounts;
+  }
   [[nodiscard]] bool selects_variant() const { return name == "type" || group == "variant"; }
   [[nodiscard]] bool applies_to(std::string_view variant) const;
 };

@@ -6,7 +6,6 @@
 
 #include "core/spelling.hpp"
 #include "geometry/roundness.hpp"
-#include "io/case/key_walk.hpp"
 #include "io/case/physics.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/text_file.hpp"
@@ -98,15 +97,36 @@ LiveJob::LiveJob(Job loaded)
     : loaded_(std::move(loaded)),
       document_(parse_document(loaded_.resolved_yaml, {})),
       scope_(conform_resolved(document_)) {
-  const auto dimensions = std::size_t(loaded_.flow.domain.dimensions);
   for_each_key(document_, case_keys(), [&](const KeyPlace& place) {
-    const Key& key = place.key;
-    if (!key.live_member || !place.applies) return;
-    if (key.live_member == Key::Member(&Case::bulk_velocity) && !loaded_.flow.bulk_velocity) return;
-    const bool is_vector =
-        key.form == Key::Form::vector || (key.form == Key::Form::rotation && dimensions == 3);
-    keys_[place.path] = {place.path, &key, place.route, place.part, is_vector ? dimensions : 1};
+    if (place.key.live_member && place.applies) add_key(place);
   });
+}
+
+// A key that has no default switches something on, so only a case that gives it can change it.
+void LiveJob::add_key(const KeyPlace& place) {
+  const Key& key = place.key;
+  const CaseNode& given = place.section[key.name];
+  if (key.default_text.empty() && !given.exists()) return;
+  if (key.type == Key::Type::amounts) {
+    const std::vector<Species>& all = loaded_.flow.species;
+    for (const CaseNode& entry : given.children) {
+      const std::string path = place.path + "." + entry.key;
+      const auto species = std::size_t(std::ranges::find(all, entry.key, &Species::name) - all.begin());
+      keys_[path] = {path, &key, place.route, place.part, 1, species};
+    }
+    return;
+  }
+  const auto dimensions = std::size_t(loaded_.flow.domain.dimensions);
+  const bool is_vector =
+      key.form == Key::Form::vector || (key.form == Key::Form::rotation && dimensions == 3);
+  keys_[place.path] = {place.path, &key, place.route, place.part, is_vector ? dimensions : 1};
+}
+
+std::size_t LiveJob::end_of_path(std::string_view setting) const {
+  std::size_t end = setting.find('=');
+  while (end != std::string_view::npos && !keys_.contains(setting.substr(0, end)))
+    end = setting.find('=', end + 1);
+  return end != std::string_view::npos ? end : setting.find('=');
 }
 
 const LiveKey& LiveJob::find(std::string_view path) const {
@@ -136,6 +156,11 @@ void LiveJob::check(const Change& change) {
     const std::string fault = fault_of_acceleration(change.components, flow);
     if (!fault.empty()) throw target.fault(fault);
   }
+  const bool is_motion = target.key->live_member == Key::Member(&Body::velocity) ||
+                         target.key->live_member == Key::Member(&Body::spin);
+  if (is_motion && flow.bodies[target.part].material &&
+      !std::ranges::all_of(change.components, &Expression::is_zero))
+    throw target.fault(fault_of_moving_conductor);
   if (target.key->live_member != Key::Member(&Body::spin)) return;
   Vec3 spin;
   change.write_to(spin);
@@ -178,7 +203,9 @@ Change LiveJob::read(std::string_view path, std::string_view yaml) {
   for (CaseNode& component : node.children) component.where = where;
   std::error_code ignored;
   Reading reading{std::filesystem::current_path(ignored), loaded_.flow.domain.dimensions, scope_};
-  conform_entry(node, *target.key, reading);
+  Key key = *target.key;
+  if (key.type == Key::Type::amounts) key.type = Key::Type::number;
+  conform_entry(node, key, reading);
   reading.faults.throw_if_any();
 
   change.components = target.components == 1 ? VectorExpression{node.value} : node.expressions();
@@ -218,6 +245,11 @@ CaseNode LiveJob::changed_document() const {
   for (const Change& change : changes_) {
     const Key& key = *change.target->key;
     CaseNode& section = section_of(root, *change.target);
+    if (key.type == Key::Type::amounts) {
+      put_entry(entry_of(section, key.name), loaded_.flow.species[change.target->species].name,
+                node_of_change(change));
+      continue;
+    }
     put_entry(section, key.name, node_of_change(change));
     if (key.type == Key::Type::factor && !change.repeat) put_entry(section, "repeat", {});
   }
@@ -228,11 +260,8 @@ Job LiveJob::changed() const {
   Job job = loaded_;
   if (changes_.empty()) return job;
   for (const Change& change : changes_) {
-    std::visit(
-        [&]<class Value, class Part>(Value Part::*member) {
-          change.write_to(part_of<Part>(job.flow, change.target->part).*member);
-        },
-        change.target->key->live_member.value());
+    std::visit([&](auto member) { change.write_to(value_in_case(job.flow, member, *change.target)); },
+               change.target->key->live_member.value());
   }
   CaseNode root = changed_document();
   const Scaling first = derive_scaling(loaded_.flow);

@@ -1,5 +1,5 @@
-// A job whose inflows, pressures, surface motions and forcing change while it runs. The table of keys says
-// which keys may, and which member of the Case each one sets.
+// A job whose inflows, pressures, surface motions, heating and forcing change while it runs. The table of
+// keys says which keys may, and which member of the Case each one sets.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "io/case/conform.hpp"
+#include "io/case/key_walk.hpp"
 #include "io/job.hpp"
 
 namespace ostro {
@@ -23,6 +24,7 @@ struct LiveKey {
   std::vector<std::size_t> route;  ///< To its section in the document. See KeyPlace.
   std::size_t part = 0;            ///< The number of its face, opening or body.
   std::size_t components = 1;
+  std::size_t species = 0;  ///< For the value of one species, its number.
 
   [[nodiscard]] Error fault(const std::string& message) const {
     return {ExitCode::bad_input, message, {.key = path}};
@@ -41,6 +43,7 @@ struct Change {
   /// Sets the member that the key's declaration names.
   void write_to(Expression& member) const { member = components[0]; }
   void write_to(VectorExpression& member) const { member = components; }
+  void write_to(std::optional<Expression>& member) const { member = components[0]; }
   void write_to(Vec3& member) const;
   void write_to(std::optional<Vec3>& member) const { write_to(member.emplace()); }
   void write_to(Waveform& member) const;
@@ -58,6 +61,26 @@ auto& part_of(auto& flow, std::size_t number) {
   } else {
     return flow;
   }
+}
+
+/// The value within a part that a live key sets.
+template <class Value, class Part>
+auto& value_in(auto& part, Value Part::*member, const LiveKey& /*key*/) {
+  return part.*member;
+}
+template <class Part>
+auto& value_in(auto& part, ScalarMember<Part> condition, const LiveKey& key) {
+  return condition.member != nullptr ? part.scalars.*condition.member : part.scalars.species.at(key.species);
+}
+
+/// The same within a case.
+template <class Value, class Part>
+auto& value_in_case(auto& flow, Value Part::*member, const LiveKey& key) {
+  return value_in(part_of<Part>(flow, key.part), member, key);
+}
+template <class Part>
+auto& value_in_case(auto& flow, ScalarMember<Part> condition, const LiveKey& key) {
+  return value_in(part_of<Part>(flow, key.part), condition, key);
 }
 
 /// The job as it was loaded, and the last change to each key since.
@@ -83,11 +106,14 @@ class LiveJob {
   [[nodiscard]] const std::list<Change>& changes() const { return changes_; }
   /// The changes as KEY=VALUE, with digits that read back as the same bits.
   [[nodiscard]] std::vector<std::string> settings() const;
+  /// The place of the equals sign in one of those. A name may hold one too.
+  [[nodiscard]] std::size_t end_of_path(std::string_view setting) const;
   /// The job with the changes. It also states the time step, reference velocity and magic number, which came
   /// from the first values and stay.
   [[nodiscard]] Job changed() const;
 
  private:
+  void add_key(const KeyPlace& place);
   [[nodiscard]] const LiveKey& find(std::string_view path) const;
   void check(const Change& change);
   [[nodiscard]] CaseNode changed_document() const;

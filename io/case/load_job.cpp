@@ -148,6 +148,7 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
   const std::optional<Domain> domain = read_domain(root, reading);
   job.flow.name = given["name"].word();
   read_settings(root, domain, reading, job.flow);
+  read_scalars(root, reading, job.flow);
   job.flow.execution.ranks = &ranks;
   job.flow.faces = read_faces(root["boundaries"], domain, reading);
   const std::optional<Domain> finest = read_finest_grid(root["refine"], domain, reading);
@@ -165,6 +166,7 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
     reference.drag_direction = usual_drag_direction(job.flow);
   if (!root["reference"]["lift_direction"].exists())
     reference.lift_direction = usual_lift_direction(job.flow);
+  complete_heat(root, reading, job);
   pick_numerics(job.flow);
   mark_frequent_probes(job);
   job.warnings = std::move(reading.warnings);

@@ -172,6 +172,9 @@ PhysicsEntries describe_physics(const CaseNode& root, const Case& flow) {
     if (has_wall_model(flow, body)) in("bodies." + body.name).add("wall_model", "log_law");
     if (body.spin != Vec3{}) in("bodies." + body.name).add("center", body.center);
   }
+  // The state knows a species by its place in the case.
+  if (!flow.species.empty())
+    entries["order of the scalars"] = fmt::format("[{}]", fmt::join(scalar_names(flow), ", "));
   if (!flow.refine.empty()) describe_refinement(flow, entries);
   if (const std::optional<Perturbation>& eddies = flow.perturbation) {
     const DerivedEntries perturbation = in("initial.perturbation");

@@ -81,6 +81,7 @@ Body make_body(Shape shape, const CaseNode& node, const Domain& domain, Reading&
             .spin = domain.dimensions == 2 ? Vec3{0, 0, node["spin"].number()} : node["spin"].vector(),
             .where = node.where,
             .finish = read_wall_finish(node)};
+  read_body_scalars(node, reading, body);
   if (!node["center"].is_faulty()) require_round_if_spinning(body, domain, node["spin"].where);
   return body;
 }

@@ -51,6 +51,7 @@ Face read_face(const CaseNode& node, int axis, const std::optional<Domain>& doma
             .where = node.where};
   face.finish = read_wall_finish(node);
   face.turbulence = read_turbulence(node["turbulence"]);
+  face.scalars = read_scalar_conditions(node, reading);
   if (face.kind().brings_flow() && !node["velocity"].exists()) {
     reading.faults.add(node.where,
                        fmt::format("a {0} face needs its 'velocity', as in {{type: {0}, velocity: [...]}}",
@@ -81,7 +82,8 @@ Opening read_opening(const CaseNode& node, const std::optional<Domain>& domain, 
                   .profile = node["profile"].word() == "parabolic" ? Profile::parabolic : Profile::uniform,
                   .waveform = read_waveform(node, reading),
                   .where = node.where,
-                  .turbulence = read_turbulence(node["turbulence"])};
+                  .turbulence = read_turbulence(node["turbulence"]),
+                  .scalars = read_scalar_conditions(node, reading)};
   if (std::ranges::find(face_names, opening.name) != face_names.end()) {
     reading.faults.add(node["name"].where, "is the name of a face of the domain; choose another");
   }

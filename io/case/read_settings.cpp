@@ -96,6 +96,7 @@ Reference read_reference(const CaseNode& section, Reading& reading) {
                       optional_number(section["area"])};
   reference.drag_direction = read_direction(section["drag_direction"], reference.drag_direction, reading);
   reference.lift_direction = read_direction(section["lift_direction"], reference.lift_direction, reading);
+  reference.temperature_difference = optional_number(section["temperature_difference"]);
   return reference;
 }
 

@@ -35,13 +35,23 @@ void read_refine(const CaseNode& root, const std::optional<Domain>& finest, Read
 WallFinish read_wall_finish(const CaseNode& wall);
 /// Finds the keys that need stored moments or a wall model, and those that rule them out.
 void check_moment_keys(const CaseNode& root, const Numerics& numerics, Reading& reading);
+/// The heat and the species. It checks the keys that rest on them too, and follows read_settings.
+void read_scalars(const CaseNode& root, Reading& reading, Case& flow);
+/// Of a face, an opening or a body.
+ScalarConditions read_scalar_conditions(const CaseNode& section, const Reading& reading);
+/// The same, with the body's material, power and initial temperature.
+void read_body_scalars(const CaseNode& node, const Reading& reading, Body& body);
+/// Checks the temperatures' formulas, and picks what `heat` leaves out. It takes a job that has no fault, and
+/// throws Error (bad input).
+void complete_heat(const CaseNode& root, Reading& reading, Job& job);
 /// The acceleration and the bulk velocity. Follows the faces, bodies and openings.
 void read_forcing(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Case& flow);
 /// The run's length, probes, checkpoints and expectations, and the two below.
 void read_plan(const CaseNode& root, const std::optional<Domain>& domain, Reading& reading, Job& job);
 
-/// The snapshots, views and images.
-void read_output(const CaseNode& section, const Domain& domain, Reading& reading, OutputSettings& output);
+/// The snapshots, views and images. Follows the heat and the species.
+void read_output(const CaseNode& section, const Domain& domain, const Case& flow, Reading& reading,
+                 OutputSettings& output);
 /// The error bars at which to stop, and the time averages. Follows read_output.
 void read_statistics(const CaseNode& root, Reading& reading, Job& job);
 
@@ -49,6 +59,12 @@ void read_statistics(const CaseNode& root, Reading& reading, Job& job);
 
 inline constexpr double rounding_margin = 1e-6;  ///< Cells.
 
+inline constexpr const char* fault_of_moving_conductor =
+    "a body that conducts heat cannot slide or spin; keep it at rest, or give it a 'temperature' or a "
+    "'heat_flux' in place of its 'material'";
+
+/// The valid temperatures of `heat`, the boundaries and the bodies.
+std::vector<const CaseNode*> stated_temperatures(const CaseNode& root);
 /// Of unit length. A zero vector is a fault.
 Vec3 read_direction(const CaseNode& node, Vec3 otherwise, Reading& reading);
 /// The names of a list's items must differ, in more than letter case, and hold no point.

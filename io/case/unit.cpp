@@ -86,6 +86,30 @@ const std::vector<UnitName>& unit_names() {
   return names;
 }
 
+/// Only a case's own values take these, and letter case counts. In a product a degree is a difference.
+const std::vector<UnitName>& heat_unit_names() {
+  constexpr Dimension power{2, -3, 1}, energy{2, -2, 1}, degree{.temperature = 1};
+  static const std::vector<UnitName> names{{"W watt watts", {1, power}},
+                                           {"uW", {1e-6L, power}},
+                                           {"mW", {1e-3L, power}},
+                                           {"kW", {1e3L, power}},
+                                           {"MW", {1e6L, power}},
+                                           {"J joule joules", {1, energy}},
+                                           {"kJ", {1e3L, energy}},
+                                           {"K kelvin degC", {1, degree}},
+                                           {"degF", {1 / 1.8L, degree}},
+                                           // W/mK and J/kgK are commonly written without a space.
+                                           {"mK", {1, {.length = 1, .temperature = 1}}},
+                                           {"kgK", {1, {.mass = 1, .temperature = 1}}}};
+  return names;
+}
+
+const Unit* look_up_heat_unit(std::string_view name) {
+  for (const UnitName& entry : heat_unit_names())
+    if (std::ranges::count(split_text(entry.spellings, ' '), name) > 0) return &entry.unit;
+  return nullptr;
+}
+
 /// Letter case is free where it leaves no doubt, as it does in a single letter and between mPa and MPa.
 const Unit* look_up_unit(std::string_view name) {
   using Index = std::map<std::string, const Unit*, std::less<>>;
@@ -108,8 +132,9 @@ const Unit* look_up_unit(std::string_view name) {
 
 std::string describe_unknown_unit(std::string_view name) {
   std::vector<std::string> all;
-  for (const UnitName& entry : unit_names()) {
-    for (const std::string_view spelling : split_text(entry.spellings, ' ')) all.emplace_back(spelling);
+  for (const auto* names : {&unit_names(), &heat_unit_names()}) {
+    for (const UnitName& entry : *names)
+      for (const std::string_view spelling : split_text(entry.spellings, ' ')) all.emplace_back(spelling);
   }
   const std::string nearest = name.size() > 2 ? nearest_word(name, all) : "";
   return in_quotes(name) + " is no known unit" +
@@ -141,7 +166,7 @@ std::string with_plain_symbols(std::string_view text) {
 }
 
 /// Nothing if the text is no unit; `unknown` then has the word at fault, if there is one.
-std::optional<Unit> multiply_units(std::string_view text, std::string& unknown) {
+std::optional<Unit> multiply_units(std::string_view text, bool takes_heat, std::string& unknown) {
   const std::string plain = with_plain_symbols(text);
   Unit product;
   int sign = 1;
@@ -162,13 +187,15 @@ std::optional<Unit> multiply_units(std::string_view text, std::string& unknown) 
       if (word.ends_with('-')) word.remove_suffix(1);
     }
     const Unit* found = look_up_unit(word);
+    if (found == nullptr && takes_heat) found = look_up_heat_unit(word);
     if (found == nullptr) return std::nullopt;
     unknown.clear();
     const Unit& unit = *found;
     product.si_factor *= std::pow(unit.si_factor, power);
     Dimension& total = product.dimension;
     total = {total.length + power * unit.dimension.length, total.time + power * unit.dimension.time,
-             total.mass + power * unit.dimension.mass, total.angle + power * unit.dimension.angle};
+             total.mass + power * unit.dimension.mass, total.angle + power * unit.dimension.angle,
+             total.temperature + power * unit.dimension.temperature};
   }
   return is_complete ? std::optional(product) : std::nullopt;
 }
@@ -200,13 +227,13 @@ double Unit::to_si(double value) const {
 
 std::optional<Unit> find_unit(std::string_view text) {
   std::string unknown;
-  return multiply_units(text, unknown);
+  return multiply_units(text, false, unknown);
 }
 
 Unit parse_unit(std::string_view text) {
   if (const std::optional<Unit> scale = temperature_scale(text)) return *scale;
   std::string unknown;
-  if (const std::optional<Unit> unit = multiply_units(text, unknown)) return *unit;
+  if (const std::optional<Unit> unit = multiply_units(text, true, unknown)) return *unit;
   if (unknown.empty()) throw std::invalid_argument(in_quotes(text) + " is no complete unit");
   if (unknown.find_first_not_of("0123456789+-,") == std::string::npos)
     throw std::invalid_argument("a unit comes once, at the end; give each part with a unit to a parameter");
@@ -230,13 +257,22 @@ std::string describe_dimension(Dimension dimension) {
       {{-1, -2, 1}, "a pressure (Pa, mmHg)"},
       {{-1, -1, 1}, "a dynamic viscosity (Pa s, cP)"},
       {{.temperature = 1}, "a temperature (K, degC)"},
+      {{.temperature = -1}, "a share per degree (1/K)"},
+      {{2, -2, 1}, "an energy (J)"},
+      {{2, -3, 1}, "a power (W)"},
+      {{1, -3, 1}, "a power per length (W/m)"},
+      {{0, -3, 1}, "a heat flux (W/m^2)"},
+      {{-1, -3, 1}, "a power per volume (W/m^3)"},
+      {{1, -3, 1, 0, -1}, "a conductivity (W/(m K))"},
+      {{2, -2, 0, 0, -1}, "a specific heat (J/(kg K))"},
       {{0, 0, 0, 1}, "an angle (deg, rad)"},
       {{0, -1, 0, 1}, "a rate of turning (rad/s, rpm)"}};
   for (const auto& [known, noun] : nouns) {
     if (known == dimension) return noun;
   }
-  return fmt::format("in m^{} s^{} kg^{} rad^{}", dimension.length, dimension.time, dimension.mass,
-                     dimension.angle);
+  return fmt::format("in m^{} s^{} kg^{} rad^{}{}", dimension.length, dimension.time, dimension.mass,
+                     dimension.angle,
+                     dimension.temperature == 0 ? "" : fmt::format(" K^{}", dimension.temperature));
 }
 
 }  // namespace ostro

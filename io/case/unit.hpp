@@ -28,7 +28,7 @@ struct Unit {
 /// Reads products, quotients and powers of units, or a scale of temperature. Throws std::invalid_argument
 /// with what is wrong.
 Unit parse_unit(std::string_view text);
-/// The same, but for temperatures, and gives nothing for what is no unit.
+/// The same, but for temperatures and the units of heat, and gives nothing for what is no unit.
 std::optional<Unit> find_unit(std::string_view text);
 
 /// "a length (m, mm, ...)"

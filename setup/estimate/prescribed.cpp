@@ -9,6 +9,7 @@
 #include "geometry/placement.hpp"
 #include "setup/estimate/flow_estimate.hpp"
 #include "setup/estimate/hydrostatics.hpp"
+#include "setup/estimate/sample_points.hpp"
 
 namespace ostro {
 namespace {
@@ -20,34 +21,6 @@ struct Peak {
   double mean = 0;  ///< The mean over the part of the region where it is not zero, at the time of the peak.
   Vec3 position;
 };
-
-Box domain_box(const Domain& domain) {
-  Box box{domain.origin, domain.origin};
-  for (int axis = 0; axis < domain.dimensions; ++axis) box.max[axis] += domain.cells[axis] * domain.spacing;
-  return box;
-}
-
-Box face_box(const Domain& domain, int face) {
-  Box box = domain_box(domain);
-  box.min[face / 2] = box.max[face / 2] = (face % 2 == 0 ? box.min : box.max)[face / 2];
-  return box;
-}
-
-/// The midpoints of count^d equal parts of a box, flat ones too. An odd count includes its centre.
-std::vector<Vec3> sample_points(const Box& box, int count) {
-  const Vec3 size = box.max - box.min;
-  const Int3 counts{size.x > 0 ? count : 1, size.y > 0 ? count : 1, size.z > 0 ? count : 1};
-  std::vector<Vec3> points;
-  for (int z = 0; z < counts.z; ++z) {
-    for (int y = 0; y < counts.y; ++y) {
-      for (int x = 0; x < counts.x; ++x) {
-        points.push_back(box.min + Vec3{size.x * (x + 0.5) / counts.x, size.y * (y + 0.5) / counts.y,
-                                        size.z * (z + 0.5) / counts.z});
-      }
-    }
-  }
-  return points;
-}
 
 /// The waveform's ramp only delays the peak, and its table's peak is known, so neither needs sampling.
 double table_peak(const Waveform& waveform) {
@@ -73,7 +46,7 @@ Peak find_peak(const Domain& domain, const Box& region, Variation varies, const 
   };
   double time = 0;
   if (varies.in_time) {
-    const std::vector<Vec3> few = sample_points(region, varies.in_space ? 3 : 1);
+    const std::vector<Vec3> few = midpoints_in(region, varies.in_space ? 3 : 1);
     time = time_of_peak(domain, [&](double t) {
       double largest = 0;
       for (const Vec3 point : few) largest = std::max(largest, scaled(point, t));
@@ -82,7 +55,7 @@ Peak find_peak(const Domain& domain, const Box& region, Variation varies, const 
   }
   const bool is_volume =
       region.max.x > region.min.x && region.max.y > region.min.y && region.max.z > region.min.z;
-  const std::vector<Vec3> points = sample_points(region, !varies.in_space ? 1 : is_volume ? 25 : 65);
+  const std::vector<Vec3> points = midpoints_in(region, !varies.in_space ? 1 : is_volume ? 25 : 65);
   Peak peak{.position = points[0]};
   const double factor = table_peak(waveform);
   int covered = 0;
@@ -153,11 +126,11 @@ std::vector<PressurePort> pressure_ports(const Case& flow, const Hydrostatics& s
   std::vector<PressurePort> ports;
   for (const BoundaryView& port : boundaries_with(flow, &BoundaryKind::holds_pressure)) {
     ports.push_back(
-        {port.opening != nullptr ? Box{port.center, port.center} : face_box(flow.domain, int(port.number)),
+        {port.opening != nullptr ? Box{port.center, port.center} : box_of_face(flow.domain, int(port.number)),
          without_hydrostatic(port.value[0], port.center, still), port.waveform});
   }
   for (const BoundaryView& far : boundaries_with(flow, &BoundaryKind::is_far_field)) {
-    ports.push_back({face_box(flow.domain, int(far.number)), 0, far.waveform});
+    ports.push_back({box_of_face(flow.domain, int(far.number)), 0, far.waveform});
   }
   return ports;
 }
@@ -220,7 +193,7 @@ double choose_pressure_level(const Case& flow, Hydrostatics still) {
   const Expression initial = initial_lattice_pressure(flow, still);
   if (initial.is_constant()) return initial();
 
-  const std::vector<Vec3> points = sample_points(domain_box(flow.domain), 15);
+  const std::vector<Vec3> points = midpoints_in(box_of_domain(flow.domain), 15);
   double mean = 0;
   for (const Vec3 point : points) mean += initial(point) / double(points.size());
   still.pressure_level = mean;
@@ -251,7 +224,7 @@ void scan_times(const std::function<bool(double)>& visit) {
 }
 
 double time_of_peak(const Domain& domain, const std::function<double(double)>& magnitude) {
-  const double path = 20 * norm(domain_box(domain).max - domain.origin);
+  const double path = 20 * norm(box_of_domain(domain).max - domain.origin);
   double largest = 0;
   double largest_in_a_day = 0;
   double when = 0;
@@ -282,11 +255,11 @@ bool is_duct(const Case& flow) {
 
 PrescribedSpeeds prescribed_speeds(const Case& flow) {
   const Domain& domain = flow.domain;
-  PrescribedSpeeds speeds{.peak = peak_speed(domain, domain_box(domain), flow.initial_velocity).value};
+  PrescribedSpeeds speeds{.peak = peak_speed(domain, box_of_domain(domain), flow.initial_velocity).value};
   for (int face = 0; face < 2 * domain.dimensions; ++face) {
     const Face& side = flow.faces[face];
     if (side.kind().prescribed != Prescribed::velocity) continue;
-    const Peak peak = peak_speed(domain, face_box(domain, face), side.velocity, side.waveform);
+    const Peak peak = peak_speed(domain, box_of_face(domain, face), side.velocity, side.waveform);
     speeds.peak = std::max(speeds.peak, peak.value);
     if (side.kind().brings_flow()) speeds.typical = std::max(speeds.typical, peak.mean);
   }
@@ -315,7 +288,7 @@ Hydrostatics hydrostatics_of(const Case& flow) {
 }
 
 double initial_pressure_span(const Case& flow, const Hydrostatics& still) {
-  return peak_departure(flow.domain, domain_box(flow.domain), initial_lattice_pressure(flow, still),
+  return peak_departure(flow.domain, box_of_domain(flow.domain), initial_lattice_pressure(flow, still),
                         still.pressure_level);
 }
 
@@ -328,7 +301,7 @@ double prescribed_pressure_span(const Case& flow, const Hydrostatics& still) {
   const VectorExpression force = unbalanced_acceleration(flow.acceleration, still);
   for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
     if (is_open_axis(flow, axis)) continue;
-    const double weight = peak_departure(flow.domain, domain_box(flow.domain), force[axis], 0);
+    const double weight = peak_departure(flow.domain, box_of_domain(flow.domain), force[axis], 0);
     span = std::max(span, flow.density * weight * flow.domain.cells[axis] * flow.domain.spacing);
   }
   return span;
@@ -342,7 +315,7 @@ Push strongest_push(const Case& flow, const Hydrostatics& still) {
       if (!is_open_axis(flow, axis)) force[axis] = 0;
     }
   }
-  const Vec3 place = peak_speed(flow.domain, domain_box(flow.domain), force).position;
+  const Vec3 place = peak_speed(flow.domain, box_of_domain(flow.domain), force).position;
   Push strongest = follow_push(flow.domain, [&](double time) { return evaluate(force, place, time); });
 
   // Each port is paired with the first and the last, which keeps the work linear in their number.
