@@ -171,9 +171,8 @@ template <class Real>
 Field<Real> Simulation::device_field(const std::string& name) {
   auto& solver = state_->runner.simulation();
   const Domain& domain = solver.flow().domain;
-  const std::shared_ptr<Real> values = solver.device_field<Real>(name);  // It refuses an unknown name.
-  const auto kinds = field_kinds();
-  const int components = std::ranges::find(kinds, name, &FieldKind::name)->components(domain.dimensions);
+  const std::shared_ptr<Real> values = solver.device_field<Real>(name);
+  const int components = field_kind_named(name, solver.flow()).components(domain.dimensions);
   const bool on_gpu = backend() == "cuda";
   return {values, as_array(domain.cells), components, on_gpu,
           on_gpu ? solver.flow().execution.gpu.value_or(0) : 0};

@@ -21,7 +21,7 @@ constexpr double flow_field_bytes(double real_bytes) { return 4 * real_bytes + 1
 double snapshot_point_bytes(const Job& job, Filter filter) {
   const double real_bytes = job.flow.numerics.precision == "fp64" ? 8 : 4;
   double plain = 0, others = 0;
-  for (const FieldKind& kind : field_kinds()) {
+  for (const FieldKind& kind : field_kinds(job.flow)) {
     if (kind.name == "solid" || std::ranges::count(job.output.fields, kind.name) == 0) continue;
     (kind.name == "velocity" || kind.name == "pressure" ? plain : others) +=
         kind.components(job.flow.domain.dimensions) * real_bytes;

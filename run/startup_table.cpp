@@ -183,7 +183,7 @@ std::int64_t estimate_disk_bytes(const Job& job, const Scaling& scaling) {
 
   const double value_bytes = flow.numerics.precision == "fp64" ? 8 : 4;
   double cell_bytes = 1;
-  for (const FieldKind& kind : field_kinds()) {
+  for (const FieldKind& kind : field_kinds(job.flow)) {
     if (kind.name != "solid" && std::ranges::count(job.output.fields, kind.name) > 0)
       cell_bytes += kind.components(flow.domain.dimensions) * value_bytes;
   }

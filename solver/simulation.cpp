@@ -10,9 +10,14 @@
 #include "solver/changes.hpp"
 #include "solver/measure/body_measures.hpp"
 #include "solver/measure/point_meter.hpp"
+#include "solver/measure/scalar_meter.hpp"
 #include "solver/refine/hierarchy.hpp"
 #include "solver/saved_state.hpp"
 #include "solver/start/start.hpp"
+
+// TEMPORARY until transport.cpp lands
+#pragma weak _ZN5ostro9TransportD1Ev
+#pragma weak _ZN5ostro9Transport10start_fromEiRKSt8functionIFdNS_6TripleIdEEEE
 
 namespace ostro {
 namespace {
@@ -60,6 +65,7 @@ struct Simulation::Parts {
                      .ranks = flow.execution.ranks->count()};
   Hierarchy levels;
   Level& level = levels.coarsest();
+  std::unique_ptr<Transport> transport;
   std::vector<std::string> warnings = warnings_of(levels);
   std::vector<BodyMeasures> bodies = measure_bodies(levels);
   Changes changes{flow, levels};
@@ -69,7 +75,9 @@ struct Simulation::Parts {
   std::deque<ChangeMeter> change = meters_for<ChangeMeter>(levels);
   FlowReaders readers = make_flow_readers(levels);
   std::deque<TimeAverages> averages;
-  FieldMeter fields{readers, averages};
+  std::unique_ptr<ScalarMeter> scalars =
+      transport ? std::make_unique<ScalarMeter>(levels, readers, points, *transport) : nullptr;
+  FieldMeter fields{readers, averages, scalars.get()};
   TotalsMeter totals{levels, readers, fields};
   std::unique_ptr<BulkDrive> drive =
       flow.bulk_velocity ? std::make_unique<BulkDrive>(levels, readers) : nullptr;
@@ -86,16 +94,21 @@ struct Simulation::Parts {
   }
 
   /// Makes a change to the averages of all levels. If it fails part-way, none keeps any.
-  template <class Change>
-  void change_averages(const Change& change_level) {
+  template <class Change, class ScalarChange>
+  void change_averages(const Change& change_level, const ScalarChange& change_scalars) {
     auto next = averages.begin();
     try {
       for (; next != averages.end(); ++next) change_level(*next);
+      if (scalars) change_scalars(*scalars);
     } catch (...) {
-      if (next != averages.begin() || next->samples() == 0)
-        std::ranges::for_each(averages, &TimeAverages::clear);
+      if (next != averages.begin() || next->samples() == 0) clear_averages();
       throw;
     }
+  }
+
+  void clear_averages() {
+    std::ranges::for_each(averages, &TimeAverages::clear);
+    if (scalars) scalars->averages().clear();
   }
 };
 
@@ -114,6 +127,11 @@ void Simulation::start_from(const std::function<FlowSample(Vec3)>& flow_at) {
   if (parts_->drive) parts_->drive->restart();
   start_from_function(parts_->levels, flow_at);
   parts_->measure_from_here();
+}
+
+void Simulation::start_scalar_from(int scalar, const std::function<double(Vec3)>& value_at) {
+  parts_->transport->start_from(scalar, value_at);
+  parts_->scalars->note_change();
 }
 
 void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
@@ -192,21 +210,38 @@ template NamedField<double> Simulation::gather_field(const std::string&, const R
 template std::shared_ptr<float> Simulation::device_field(const std::string&);
 template std::shared_ptr<double> Simulation::device_field(const std::string&);
 
+std::vector<ScalarFigures> Simulation::scalar_figures() {
+  return parts_->scalars ? parts_->scalars->figures() : std::vector<ScalarFigures>();
+}
+std::vector<ProbeScalars> Simulation::scalar_probes() {
+  return parts_->scalars ? parts_->scalars->probes() : std::vector<ProbeScalars>();
+}
+std::vector<SurfaceReading> Simulation::scalar_surfaces(int scalar) {
+  return parts_->scalars ? parts_->scalars->surfaces(scalar) : std::vector<SurfaceReading>();
+}
+std::vector<SurfaceReading> Simulation::conducting_rims() {
+  return parts_->flow.heat ? parts_->scalars->conducting_rims() : std::vector<SurfaceReading>();
+}
+
 void Simulation::add_to_averages() {
-  parts_->change_averages([](TimeAverages& level) { level.add_sample(); });
+  parts_->change_averages([](TimeAverages& level) { level.add_sample(); },
+                          std::mem_fn(&ScalarMeter::add_to_averages));
 }
-void Simulation::clear_averages() {
-  parts_->change_averages([](TimeAverages& level) { level.clear(); });
-}
+void Simulation::clear_averages() { parts_->clear_averages(); }
 std::int64_t Simulation::averaged_samples() const { return parts_->averages.front().samples(); }
 std::vector<PlaneAverage> Simulation::plane_averages(int axis) {
   return average_over_planes(parts_->averages, axis);
 }
+std::vector<double> Simulation::scalar_plane_averages(int scalar, int axis) {
+  return parts_->scalars ? parts_->scalars->averages().over_planes(scalar, axis) : std::vector<double>();
+}
 void Simulation::save_averages(const ByteWriter& write) {
   for (const TimeAverages& level : parts_->averages) level.save(write);
+  if (parts_->scalars) parts_->scalars->averages().save(write);
 }
 void Simulation::load_averages(const ByteReader& read) {
-  parts_->change_averages([&](TimeAverages& level) { level.load(read); });
+  parts_->change_averages([&](TimeAverages& level) { level.load(read); },
+                          [&](ScalarMeter& scalars) { scalars.averages().load(read); });
 }
 
 void Simulation::set_face(int number, const Face& face) { parts_->changes.set_face(number, face); }
@@ -215,6 +250,9 @@ void Simulation::set_opening(std::size_t number, const Opening& opening) {
 }
 void Simulation::set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin) {
   parts_->changes.set_surface_motion(body, velocity, spin);
+}
+void Simulation::set_body_heat(std::size_t body, const Body& values) {
+  parts_->changes.set_body_heat(body, values);
 }
 void Simulation::set_acceleration(const VectorExpression& acceleration) {
   parts_->changes.set_acceleration(acceleration);
@@ -229,6 +267,7 @@ void Simulation::save_state(const ByteWriter& write) {
 void Simulation::load_state(const ByteReader& read, int format) {
   read_state(parts_->levels, parts_->totals, parts_->change, read, format);
   if (parts_->drive) parts_->drive->load(read);
+  if (parts_->scalars) parts_->scalars->note_change();
 }
 
 }  // namespace ostro

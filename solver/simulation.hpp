@@ -21,6 +21,8 @@
 #include "setup/case.hpp"
 #include "setup/levels/level_plan.hpp"
 #include "solver/measurements.hpp"
+#include "solver/scalar_measurements.hpp"
+#include "solver/transport/readings.hpp"
 
 namespace ostro {
 
@@ -95,11 +97,11 @@ class Simulation {
   /// solid if most of it is.
   template <class Real>
   FlowField<Real> field(const Region& region);
-  /// Reads any of field_kinds() in the same way, and smooths it before it is thinned.
+  /// Reads any of the case's field_kinds() in the same way, and smooths it before it is thinned.
   template <class Real>
   NamedField<Real> field(const std::string& name, const Region& region, Filter filter = Filter::none);
   /// Reads a region of one level's box in the same way. Vacant cells hold zeros, but "solid" is the true
-  /// geometry everywhere.
+  /// geometry everywhere. Scalars have values in active cells only.
   template <class Real>
   NamedField<Real> level_field(int level, const std::string& name, const Region& region,
                                Filter filter = Filter::none);
@@ -115,11 +117,25 @@ class Simulation {
   /// A digest of the fluid cells' populations that depends on nothing in Execution.
   std::string state_hash();
 
-  /// Adds the present flow to the time averages, which stay on the device.
+  // These are empty for a case without scalars. Their bits depend on nothing in Execution.
+
+  /// One entry for each scalar. It costs about a step for each.
+  std::vector<ScalarFigures> scalar_figures();
+  /// One entry for each probe. A point where a scalar has no value reads NaN. No StepRecord has these.
+  std::vector<ProbeScalars> scalar_probes();
+  /// The first rank gets the faces of all ranks, by boundary.
+  std::vector<SurfaceReading> scalar_surfaces(int scalar);
+  /// It gets the temperatures just within the surfaces of conducting bodies in the same way. These readings
+  /// have no normal, area or flow.
+  std::vector<SurfaceReading> conducting_rims();
+
+  /// Adds the present flow and scalars to the time averages, which stay on the device.
   void add_to_averages();
   void clear_averages();
   [[nodiscard]] std::int64_t averaged_samples() const;
   std::vector<PlaneAverage> plane_averages(int axis);
+  /// One scalar's time average over the fluid in the same planes.
+  std::vector<double> scalar_plane_averages(int scalar, int axis);
   /// These do for the time averages what save_state and load_state do for the flow.
   void save_averages(const std::function<void(std::span<const std::byte>)>& write);
   void load_averages(const std::function<void(std::span<std::byte>)>& read);
@@ -129,6 +145,8 @@ class Simulation {
   void set_face(int number, const Face& face);
   void set_opening(std::size_t number, const Opening& opening);
   void set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin);
+  /// Takes the `scalars` and the `power` of `values`, and nothing else.
+  void set_body_heat(std::size_t body, const Body& values);
   void set_acceleration(const VectorExpression& acceleration);
   /// Only the speed of a bulk velocity can change. The force follows from its next adjustment on.
   void set_bulk_velocity(Vec3 velocity);
@@ -140,6 +158,8 @@ class Simulation {
   void load_state(const std::function<void(std::span<std::byte>)>& read, int format = state_format);
   /// Replaces the flow by `flow_at(position)`, at step 0. The function is called from several threads.
   void start_from(const std::function<FlowSample(Vec3)>& flow_at);
+  /// The same for one scalar, in the fluid and in conducting bodies.
+  void start_scalar_from(int scalar, const std::function<double(Vec3)>& value_at);
 
  private:
   struct Parts;

@@ -8,6 +8,7 @@
 #include "backend/grid/eddy_tasks.hpp"
 #include "backend/grid/patch_tasks.hpp"
 #include "backend/grid/poisson_tasks.hpp"
+#include "backend/grid/scalar_tasks.hpp"
 #include "backend/grid/stencil_tasks.hpp"
 #include "backend/grid/stream_tasks.hpp"
 
@@ -37,7 +38,7 @@ class OneTaskOf {
 
 using CellTask = OneTaskOf<CopyPlanes, FillPlane, MarkPlates, MarkGhosts, ThinOut, AddSample, ReadAverages,
                            SumLines, Relax, GroupChildren, JoinLinks, Restrict, Prolong, AddMultiple,
-                           SumModes, SpreadSignals, BlendSlices>;
+                           SumModes, SpreadSignals, BlendSlices, ReadScalar, FillRuns, AddScalarSample, PlaceSpeeds, SumVolumeLines>;
 using SumTask = OneTaskOf<InnerProduct, ApplyOperator, Descend, SumStream>;
 using StencilTask = OneTaskOf<Derive, Smooth>;
 

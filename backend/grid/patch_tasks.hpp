@@ -60,6 +60,7 @@ struct Readout {
   int value_bytes = 8;  ///< Of a double, a float or a byte.
   void* values = nullptr;
   Vec3 offset_gradient;  ///< What the offset gains from cell to cell.
+  double in_solids = 0;
 };
 
 /// Over the points of `grid`.
@@ -75,7 +76,7 @@ struct ThinOut {
     const bool solid = from(FlowPlane::walls, index) == solid_mark;
     const std::int64_t first = number_in(grid.extents, point) * to.components;
     for (int k = 0; k < to.components; ++k) {
-      double value = solid ? 0 : offset + to.scale * from(to.first_plane + k, index);
+      double value = solid ? to.in_solids : offset + to.scale * from(to.first_plane + k, index);
       if (to.first_plane == FlowPlane::walls) value = solid ? 1 : 0;
       if (to.value_bytes == 8) static_cast<double*>(to.values)[first + k] = value;
       if (to.value_bytes == 4) static_cast<float*>(to.values)[first + k] = float(value);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/spelling.hpp"
 #include "io/case/sections.hpp"
 #include "solver/measure/field_kinds.hpp"
 
@@ -77,23 +78,32 @@ Filter read_filter(const CaseNode& node) {
                                : Filter::none;
 }
 
-/// The components of the field that the node names. Zero, with a fault, if the case has no such field.
-int components_of_field(const CaseNode& field, Reading& reading) {
-  if (!field.valid) return 0;
-  constexpr auto kinds = field_kinds();
-  const int components =
-      std::ranges::find(kinds, field.text, &FieldKind::name)->components(reading.dimensions);
-  if (components == 0) {
+/// The field that the node names. There is none, and a fault, if the case has no such field.
+std::optional<FieldKind> read_field(const CaseNode& field, const Case& flow, Reading& reading) {
+  if (!field.valid) return std::nullopt;
+  const std::vector<FieldKind> kinds = field_kinds(flow);
+  auto kind = std::ranges::find(kinds, field.text, &FieldKind::name);
+  if (kind == kinds.end()) kind = std::ranges::find(kinds, plain_key(field.text), &FieldKind::name);
+  if (kind != kinds.end() && kind->components(reading.dimensions) > 0) return *kind;
+  std::vector<std::string> names(kinds.size());
+  std::ranges::transform(kinds, names.begin(), &FieldKind::name);
+  if (kind != kinds.end()) {
     reading.faults.add(field.where, fmt::format("a {}D flow has no {}; try vorticity or q_criterion",
-                                                reading.dimensions, field.text));
+                                                reading.dimensions, kind->name));
+  } else if (!flow.heat && field.text.ends_with("temperature")) {
+    if (!reading.sections.contains("heat"))
+      reading.faults.add(field.where, "the case has no temperature; add 'heat', or remove it");
+  } else {
+    reading.faults.add(field.where, "cannot be " + in_quotes(field.text) +
+                                        suggest_keyword(field.text, names, "the choices are"));
   }
-  return components;
+  return std::nullopt;
 }
 
-std::optional<int> read_component(const CaseNode& image, Reading& reading) {
-  const int components = components_of_field(image["field"], reading);
+std::optional<int> read_component(const CaseNode& image, const FieldKind& kind, Reading& reading) {
+  const int components = kind.components(reading.dimensions);
   const CaseNode& node = image["component"];
-  const std::string& field = image["field"].text;
+  const std::string& field = kind.name;
   if (components == 0 || node.is_faulty()) return std::nullopt;
   if (components == 1) {
     if (node.exists() && (field != "vorticity" || node.text != "z"))
@@ -144,12 +154,13 @@ void read_image_plane(const CaseNode& node, const Domain& domain, Reading& readi
   }
 }
 
-ImageSeries read_image_series(const CaseNode& node, const Domain& domain, const Span& usual_period,
-                              Reading& reading) {
+ImageSeries read_image_series(const CaseNode& node, const Domain& domain, const Case& flow,
+                              const Span& usual_period, Reading& reading) {
   const std::string colors = node["colors"].word();
+  const FieldKind kind = read_field(node["field"], flow, reading).value_or(FieldKind());
   ImageSeries image{.name = node["name"].word(),
-                    .field = node["field"].word(),
-                    .component = read_component(node, reading),
+                    .field = kind.name,
+                    .component = read_component(node, kind, reading),
                     .every = read_period(node, usual_period),
                     .colors = colors == "sequential"  ? ColorMap::sequential
                               : colors == "diverging" ? ColorMap::diverging
@@ -169,7 +180,8 @@ ImageSeries read_image_series(const CaseNode& node, const Domain& domain, const 
 
 }  // namespace
 
-void read_output(const CaseNode& section, const Domain& domain, Reading& reading, OutputSettings& output) {
+void read_output(const CaseNode& section, const Domain& domain, const Case& flow, Reading& reading,
+                 OutputSettings& output) {
   output.every = read_period(section);
   output.history_every = read_period(section["history"]);
   output.surfaces = section["surfaces"].number() != 0;
@@ -177,10 +189,11 @@ void read_output(const CaseNode& section, const Domain& domain, Reading& reading
   output.region = read_region(section, domain, reading);
   output.cutout = read_cutout(section, domain);
   output.filter = read_filter(section["filter"]);
+  std::ranges::copy(scalar_names(flow), std::back_inserter(output.fields));
   if (section["fields"].valid) output.fields.clear();
   for (const CaseNode& field : section["fields"].children) {
-    if (components_of_field(field, reading) > 0 && std::ranges::count(output.fields, field.text) == 0)
-      output.fields.push_back(field.text);
+    const std::optional<FieldKind> kind = read_field(field, flow, reading);
+    if (kind && std::ranges::count(output.fields, kind->name) == 0) output.fields.push_back(kind->name);
   }
   for (const CaseNode& view : section["views"].children) {
     output.views.push_back({view["name"].word(), read_region(view, domain, reading),
@@ -188,7 +201,7 @@ void read_output(const CaseNode& section, const Domain& domain, Reading& reading
                             read_cutout(view, domain)});
   }
   for (const CaseNode& image : section["images"].children) {
-    if (image.valid) output.images.push_back(read_image_series(image, domain, output.every, reading));
+    if (image.valid) output.images.push_back(read_image_series(image, domain, flow, output.every, reading));
   }
 }
 

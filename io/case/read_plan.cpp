@@ -95,7 +95,7 @@ void read_plan(const CaseNode& root, const std::optional<Domain>& domain, Readin
   check_item_names(root["probes"], reading);
   check_item_names(root["output"]["views"], reading);
   check_item_names(root["output"]["images"], reading);
-  if (domain) read_output(root["output"], *domain, reading, job.output);
+  if (domain) read_output(root["output"], *domain, job.flow, reading, job.output);
   read_statistics(root, reading, job);
   if (!domain) return;
   std::size_t points = 0;

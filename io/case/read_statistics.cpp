@@ -19,11 +19,12 @@ void check_named_body(const CaseNode& entry, const CaseNode& bodies, Reading& re
 }
 
 bool asks_for_averages(const Job& job) {
-  return !job.averages.profiles.empty() || std::ranges::any_of(field_kinds(), [&](const FieldKind& kind) {
-    return kind.is_time_average &&
-           (std::ranges::count(job.output.fields, kind.name) > 0 ||
-            std::ranges::count(job.output.images, kind.name, &ImageSeries::field) > 0);
-  });
+  return !job.averages.profiles.empty() ||
+         std::ranges::any_of(field_kinds(job.flow), [&](const FieldKind& kind) {
+           return kind.is_time_average &&
+                  (std::ranges::count(job.output.fields, kind.name) > 0 ||
+                   std::ranges::count(job.output.images, kind.name, &ImageSeries::field) > 0);
+         });
 }
 
 /// These are no faults, since the run may be resumed with a later end.

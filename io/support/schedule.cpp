@@ -24,11 +24,12 @@ std::int64_t whole_steps(double steps) {
 }
 
 bool needs_averages(const Job& job) {
-  return !job.averages.profiles.empty() || std::ranges::any_of(field_kinds(), [&](const FieldKind& kind) {
-    return kind.is_time_average &&
-           (std::ranges::count(job.output.fields, kind.name) > 0 ||
-            std::ranges::count(job.output.images, kind.name, &ImageSeries::field) > 0);
-  });
+  return !job.averages.profiles.empty() ||
+         std::ranges::any_of(field_kinds(job.flow), [&](const FieldKind& kind) {
+           return kind.is_time_average &&
+                  (std::ranges::count(job.output.fields, kind.name) > 0 ||
+                   std::ranges::count(job.output.images, kind.name, &ImageSeries::field) > 0);
+         });
 }
 
 /// From 100 to 400 samples a period. Not set if nothing pulses.

@@ -111,6 +111,7 @@ Composite read_composite(FlowReaders& readers, const std::function<FieldRecipe(i
   for (int level = 0; level < std::ssize(readers); ++level) {
     FieldRecipe recipe = recipe_of(level);
     composite.components = recipe.readouts[0].components;
+    composite.in_solids = recipe.readouts[0].in_solids;
     composite.values.resize(composite.fluid.size() * composite.components);
     LevelBlender(readers[level], std::move(recipe), region, halvings).add_to(composite);
   }

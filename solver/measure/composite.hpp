@@ -8,14 +8,15 @@ namespace ostro {
 
 struct Composite {
   int components = 1;
+  double in_solids = 0;
   /// The share of each point's cell that is fluid, and the means over that cell with solids counting as zero.
   std::vector<double> fluid, values;
 
   [[nodiscard]] bool is_solid(std::size_t point) const { return fluid[point] < 0.5; }
-  /// The means over the fluid alone. Solid points hold zeros.
+  /// The means over the fluid alone. Solid points hold `in_solids`.
   template <class Real>
   [[nodiscard]] std::vector<Real> fluid_means() const {
-    std::vector<Real> means(values.size());
+    std::vector<Real> means(values.size(), Real(in_solids));
     for (std::size_t point = 0; point < fluid.size(); ++point) {
       if (is_solid(point)) continue;
       for (std::size_t k = point * components; k < (point + 1) * components; ++k)

@@ -6,19 +6,30 @@
 #include <cmath>
 
 #include "setup/levels/spacings.hpp"
+#include "setup/viscosity.hpp"
+#include "solver/level_places.hpp"
+#include "solver/measure/scalar_meter.hpp"
 
 namespace ostro {
 namespace {
 
-FieldKind field_kind_named(const std::string& name, int dimensions) {
-  std::string names;
-  for (const FieldKind& kind : field_kinds()) {
-    if (kind.components(dimensions) == 0) continue;
-    if (kind.name == name) return kind;
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", kind.name);
-  }
-  throw Error(ExitCode::bad_input,
-              fmt::format("a {}D case has no field '{}'; it has {}", dimensions, name, names));
+/// The walls, and the fluid's viscosity in SI units.
+FieldSource viscosity_source(FlowReader& reader, FieldSource walls) {
+  return {[&reader, read_walls = std::move(walls.read)](const Patch& to, const CellBox& cells) {
+            read_walls(to, cells);
+            const Level& level = reader.level();
+            GridKernels& kernels = *reader.grid().kernels;
+            if (!level.flow().viscosity_field)
+              return kernels.for_each(cells, FillPlane{to.from_plane(1), level.flow().viscosity});
+            std::vector<double> values;
+            for_each_cell(cells, [&](Int3 cell) {
+              values.push_back(level.vacant()[cell] ? 0 : viscosity_at(level.flow(), level.domain().center_of(cell)));
+            });
+            const DeviceArray<double> uploaded(level.device(), values);
+            kernels.for_each(cells, CopyPlanes{{uploaded.data(), cells}, to.from_plane(1)});
+            level.device().wait();
+          },
+          2};
 }
 
 std::size_t count_points(const Region& region, const Domain& domain) {
@@ -76,8 +87,12 @@ struct LentMemory {
 
 }  // namespace
 
+FieldKind FieldMeter::kind_named(const std::string& name) const {
+  return field_kind_named(name, whole_case(coarsest().flow()));
+}
+
 FieldRecipe FieldMeter::recipe_for(int level, const FieldKind& kind, Filter filter) {
-  const FlowReader& reader = readers_[level];
+  FlowReader& reader = readers_[level];
   const TimeAverages& averages = averages_[level];
   const Domain& domain = reader.level().domain();
   const Units& units = reader.level().units();
@@ -88,6 +103,11 @@ FieldRecipe FieldMeter::recipe_for(int level, const FieldKind& kind, Filter filt
                        .filter = kind.origin == FieldOrigin::walls ? Filter::none : filter,
                        .readouts = {readout}};
   };
+  const auto filtered = [filter](FieldRecipe plain) {
+    plain.filter = filter;
+    return plain;
+  };
+  const Numerics& numerics = reader.level().flow().numerics;
   using Plane = AveragePlane;
   switch (kind.origin) {
     case FieldOrigin::walls:
@@ -108,6 +128,17 @@ FieldRecipe FieldMeter::recipe_for(int level, const FieldKind& kind, Filter filt
           averages.source({Plane::uu, Plane::vv, Plane::ww, Plane::uv, Plane::vw, Plane::uw}),
           {1, 6,
            units.velocity() * units.velocity() / double(std::max<std::int64_t>(1, averages.samples()))});
+    case FieldOrigin::viscosity:
+      return recipe(viscosity_source(reader, averages.source({})), {});
+    case FieldOrigin::eddy_viscosity:
+      return recipe(reader.flow(), {1, 1, std::pow(numerics.smagorinsky.value_or(0), 2) * units.viscosity()},
+                    numerics.is_vreman ? Derived::vreman_rate : Derived::strain_rate);
+    case FieldOrigin::scalar:
+      return filtered(scalars_->present_field(level, kind.scalar));
+    case FieldOrigin::mean_scalar:
+      return filtered(scalars_->mean_field(level, kind.scalar));
+    case FieldOrigin::temperature_mask:
+      return scalars_->temperature_mask(level);
     case FieldOrigin::velocity_gradient:
       break;
   }
@@ -128,7 +159,7 @@ FlowField<Real> FieldMeter::read_flow(const Region& region) {
   const std::size_t count = count_points(region, level.domain());
   if (is_refined()) {
     const Composite pressure =
-        composite_of(field_kind_named("pressure", level.domain().dimensions), region, Filter::none, 0);
+        composite_of(kind_named("pressure"), region, Filter::none, 0);
     std::vector<std::uint8_t> solid(count);
     for (std::size_t point = 0; point < count; ++point) solid[point] = pressure.is_solid(point) ? 1 : 0;
     return {region, read<Real>("velocity", region, Filter::none).values, pressure.fluid_means<Real>(),
@@ -150,7 +181,7 @@ template <class Real>
 NamedField<Real> FieldMeter::read_level(int level, const std::string& name, const Region& region,
                                         Filter filter) {
   const Domain& domain = readers_[level].level().domain();
-  const FieldKind kind = field_kind_named(name, domain.dimensions);
+  const FieldKind kind = kind_named(name);
   const int components = kind.components(domain.dimensions);
   NamedField<Real> field{name, region, components,
                          std::vector<Real>(components * count_points(region, domain))};
@@ -174,7 +205,7 @@ template <class Real>
 NamedField<Real> FieldMeter::read(const std::string& name, const Region& region, Filter filter,
                                   int halvings) {
   if (!is_refined() && halvings == 0) return read_level<Real>(0, name, region, filter);
-  const FieldKind kind = field_kind_named(name, coarsest().domain().dimensions);
+  const FieldKind kind = kind_named(name);
   const std::size_t count = count_points(region, halved_domain(coarsest().domain(), halvings));
   const Composite composite = composite_of(kind, region, filter, halvings);
   NamedField<Real> field{name, region, composite.components, composite.fluid_means<Real>()};
@@ -220,7 +251,7 @@ std::shared_ptr<Real> FieldMeter::read_on_device(const std::string& name) {
   if (coarsest().ranks().count() > 1)
     throw Error(ExitCode::bad_input, "no rank holds a whole field when several share the run");
   const Domain& domain = coarsest().domain();
-  const FieldKind kind = field_kind_named(name, domain.dimensions);
+  const FieldKind kind = kind_named(name);
   const std::size_t count = kind.components(domain.dimensions) * volume(domain.cells);
 
   Device& device = coarsest().device();

@@ -11,10 +11,13 @@
 
 namespace ostro {
 
+class ScalarMeter;
+
 class FieldMeter {
  public:
-  FieldMeter(FlowReaders& readers, const std::deque<TimeAverages>& averages)
-      : readers_(readers), averages_(averages), stream_function_(readers) {}
+  /// `scalars` is null for a case that has none.
+  FieldMeter(FlowReaders& readers, const std::deque<TimeAverages>& averages, ScalarMeter* scalars)
+      : readers_(readers), averages_(averages), scalars_(scalars), stream_function_(readers) {}
 
   /// Reads the velocity, the pressure and the solid cells together.
   template <class Real>
@@ -34,10 +37,12 @@ class FieldMeter {
   FieldRecipe recipe_for(int level, const FieldKind& kind, Filter filter = Filter::none);
   Composite composite_of(const FieldKind& kind, const Region& region, Filter filter, int halvings);
   [[nodiscard]] const Level& coarsest() const { return readers_.front().level(); }
+  [[nodiscard]] FieldKind kind_named(const std::string& name) const;
   [[nodiscard]] bool is_refined() const { return readers_.size() > 1; }
 
   FlowReaders& readers_;
   const std::deque<TimeAverages>& averages_;
+  ScalarMeter* scalars_;
   StreamFunction stream_function_;
 };
 

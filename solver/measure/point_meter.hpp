@@ -19,6 +19,7 @@ class PointMeter {
   [[nodiscard]] std::vector<FlowSample> sample(std::span<const Int3> cells) const;
   /// Each rank names fluid cells of its own choice. The pressures are corrected for the walls' debts.
   [[nodiscard]] std::vector<FlowSample> sample_for_each_rank(std::span<const Int3> cells) const;
+  [[nodiscard]] const Gauges& probes() const { return probes_; }
 
  private:
   [[nodiscard]] std::vector<Moments<double>> read_cells(std::span<const Int3> cells, bool same_on_all) const;

@@ -25,7 +25,8 @@ std::vector<Moments<double>> probed_cells(const Level& level, int steps) {
   const DeviceGauges& probes = level.step_probes();
   const std::ptrdiff_t count = std::ssize(probes.cells()), substeps = level.plan().substeps();
   if (count == 0) return {};
-  const std::vector<Moments<double>> recorded = level.rows().download_probes(steps * int(substeps));
+  const std::vector<Moments<double>> recorded =
+      level.rows().download_probes(steps * int(substeps), level.fluid().buoyancy(0));
   std::vector<Moments<double>> after;
   for (int step = 1; step < steps; ++step)
     std::copy_n(recorded.begin() + step * substeps * count, count, std::back_inserter(after));

@@ -1,13 +1,14 @@
-// The control volumes that carry the scalars: one mesh over the active cells of all levels, as one rank sees it.
+// The control volumes that carry the scalars: one mesh over the active cells of all levels, as one rank sees
+// it.
 //
-// Each active cell whose centre lies in the fluid or in a conducting body has a volume, at that cell's place. The
-// other pieces of a cut cell join the volume of the same filling with which they share the most area. One that
-// can join none is a volume of its own, at a place past the boxes. Other bodies hold no volumes.
+// Each active cell whose centre lies in the fluid or in a conducting body has a volume, at that cell's place.
+// The other pieces of a cut cell join the volume of the same filling with which they share the most area. One
+// that can join none is a volume of its own, at a place past the boxes. Other bodies hold no volumes.
 //
-// A face is plain if it lies in the middle of four whole cells of fluid in a line, all active on one level and
-// with open sides between them. A face of the domain may stand for the first or the last of them. The kernels
-// find plain faces from the places alone. All other faces are listed, but for those between a plain solid cell
-// and its neighbours, which are likewise implied. A volume with a listed face is a node.
+// A face is plain if it lies in the middle of four whole cells of fluid in a line, all active on one level
+// and with open sides between them. A face of the domain may stand for the first or the last of them. The
+// kernels find plain faces from the places alone. All other faces are listed, but for those between a plain
+// solid cell and its neighbours, which are likewise implied. A volume with a listed face is a node.
 //
 // Lengths are in cells of the finest level. Nothing but the numbers of places, nodes and faces depends on the
 // ranks, the blocks or the threads: a face has the same direction and bits on both ranks that list it, and a
@@ -29,7 +30,7 @@ inline constexpr std::uint32_t no_node = ~0U;
 struct MeshNode {
   Place place = 0;
   int level = 0;
-  Int3 cell;  ///< In its level's box.
+  Int3 cell;                 ///< In its level's box.
   bool holds_center = true;  ///< Whether it has its cell's place, and so its cell's velocity.
   Filling filling = filled_with_fluid;
   double volume = 0;
@@ -83,6 +84,9 @@ struct TransportMesh {
     std::uint16_t body, level;
   };
   std::vector<PlainSolid> plain_solids;  ///< They rise by place.
+  /// For each level, the body of each of this rank's active solid cells. They are sorted by z, y and x, and
+  /// may cover more cells.
+  std::vector<std::vector<BodyRun>> body_runs;
 
   /// A halo's place holds the value of its cell, of that cell's periodic image, or beyond another face of the
   /// domain that of the nearest cell. This holds at least where an implied face reads it. Faces between nodes
