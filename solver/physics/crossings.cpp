@@ -21,8 +21,6 @@ int precedence_of(const Case& flow, const Face& face) {
   return face.kind().is_inlet() ? 0 : 3;
 }
 
-/// How far from its plane, in cells, an opening looks for the surface.
-constexpr double opening_reach = 1.5;
 /// A link with no more than this along an opening's normal runs in its plane.
 constexpr double grazing = 1e-6;
 

@@ -10,6 +10,9 @@
 
 namespace ostro {
 
+/// How far from its plane, in cells, an opening looks for the surface.
+inline constexpr double opening_reach = 1.5;
+
 struct Crossing {
   enum class Kind : std::uint8_t { body, face, opening };
 
