@@ -5,11 +5,13 @@
 // velocities, and each saved field, as solver/level/field_bytes.hpp says. Those fields are what the
 // boundaries remember, and then the populations. Ghost cells count as fluid, and vacant ones as solid. In a
 // checkpoint of format 2 the boundaries remember only the running means of the outflow faces. The interfaces'
-// debts follow the last level. A case with a bulk velocity adds the state of its BulkDrive at the end.
+// debts follow the last level. A case with a bulk velocity adds the state of its BulkDrive, and one with
+// scalars then that of its Transport.
 #pragma once
 
 #include "solver/measure/change_meter.hpp"
 #include "solver/measure/totals_meter.hpp"
+#include "solver/transport/transport.hpp"
 
 namespace ostro {
 
@@ -20,7 +22,7 @@ void read_state(Hierarchy& levels, TotalsMeter& totals, std::deque<ChangeMeter>&
 
 /// A digest of the saved fields on cells, which depends on nothing in Execution.
 std::string hash_state(const Level& level);
-/// The same for all levels and the debts between them.
-std::string hash_state(const Hierarchy& levels);
+/// The same for all levels, the debts between them, and any scalars.
+std::string hash_state(const Hierarchy& levels, const Transport* scalars);
 
 }  // namespace ostro

@@ -15,10 +15,6 @@
 #include "solver/saved_state.hpp"
 #include "solver/start/start.hpp"
 
-// TEMPORARY until transport.cpp lands
-#pragma weak _ZN5ostro9TransportD1Ev
-#pragma weak _ZN5ostro9Transport10start_fromEiRKSt8functionIFdNS_6TripleIdEEEE
-
 namespace ostro {
 namespace {
 
@@ -65,7 +61,7 @@ struct Simulation::Parts {
                      .ranks = flow.execution.ranks->count()};
   Hierarchy levels;
   Level& level = levels.coarsest();
-  std::unique_ptr<Transport> transport;
+  std::unique_ptr<Transport> transport = has_scalars(flow) ? std::make_unique<Transport>(levels) : nullptr;
   std::vector<std::string> warnings = warnings_of(levels);
   std::vector<BodyMeasures> bodies = measure_bodies(levels);
   Changes changes{flow, levels};
@@ -86,6 +82,11 @@ struct Simulation::Parts {
       : flow(std::move(given)), levels(flow, scaling, machine, info, progress) {
     for (int number = 0; number < levels.size(); ++number)
       averages.emplace_back(levels[number], readers[number]);
+    changes.watch_scalars([this] {
+      if (!transport) return;
+      transport->reread_conditions();
+      scalars->note_change();
+    });
   }
 
   void measure_from_here() {
@@ -136,7 +137,8 @@ void Simulation::start_scalar_from(int scalar, const std::function<double(Vec3)>
 
 void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
   if (steps > 0) parts_->changes.before_steps();
-  advance_levels(parts_->levels, parts_->nudge, steps, observer, parts_->drive.get());
+  advance_levels(parts_->levels, parts_->nudge, steps, observer, parts_->drive.get(),
+                 parts_->transport.get());
 }
 
 int Simulation::preferred_steps() const { return parts_->level.steps_per_pass(); }
@@ -153,6 +155,7 @@ const Voxelization& Simulation::geometry(int level) const { return parts_->level
 const CellMask& Simulation::vacant(int level) const { return parts_->levels[level].vacant(); }
 std::int64_t Simulation::active_cells(int level) const { return parts_->levels[level].fluid_cells(); }
 const std::vector<BodyMeasures>& Simulation::body_measures() const { return parts_->bodies; }
+Transport* Simulation::transport() const { return parts_->transport.get(); }
 const ExecutionInfo& Simulation::execution() const { return parts_->info; }
 const std::vector<std::string>& Simulation::warnings() const { return parts_->warnings; }
 const std::vector<CellBox>& Simulation::shares(int level) const { return parts_->levels[level].shares(); }
@@ -259,14 +262,16 @@ void Simulation::set_acceleration(const VectorExpression& acceleration) {
 }
 void Simulation::set_bulk_velocity(Vec3 velocity) { parts_->changes.set_bulk_velocity(velocity); }
 
-std::string Simulation::state_hash() { return hash_state(parts_->levels); }
+std::string Simulation::state_hash() { return hash_state(parts_->levels, parts_->transport.get()); }
 void Simulation::save_state(const ByteWriter& write) {
   write_state(parts_->levels, parts_->totals, parts_->change, write);
   if (parts_->drive) parts_->drive->save(write);
+  if (parts_->transport) parts_->transport->save(write);
 }
 void Simulation::load_state(const ByteReader& read, int format) {
   read_state(parts_->levels, parts_->totals, parts_->change, read, format);
   if (parts_->drive) parts_->drive->load(read);
+  if (parts_->transport) parts_->transport->load(read);
   if (parts_->scalars) parts_->scalars->note_change();
 }
 

@@ -29,6 +29,8 @@ namespace ostro {
 /// The version of the saved state, which is that of the checkpoint.
 inline constexpr int state_format = 3;
 
+class Transport;
+
 class Simulation {
  public:
   using StepObserver = std::function<void(const StepRecord&)>;
@@ -52,6 +54,9 @@ class Simulation {
   [[nodiscard]] const Scaling& scaling() const;
   [[nodiscard]] const ExecutionInfo& execution() const;
   [[nodiscard]] const std::vector<std::string>& warnings() const;
+
+  /// It is null unless the case has a temperature or species.
+  [[nodiscard]] Transport* transport() const;
 
   [[nodiscard]] int level_count() const;
   [[nodiscard]] const LevelPlan& plan(int level) const;

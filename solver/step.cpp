@@ -33,17 +33,20 @@ void take_pass(Hierarchy& levels, Level& level, const PassInBatch& pass) {
 
 }  // namespace
 
-void take_steps(Hierarchy& levels, int steps) {
+void take_steps(Hierarchy& levels, Transport* scalars, int steps) {
   levels.prepare_batch();
   for (Level& level : levels) level.drive(steps * level.plan().substeps());
-  for_each_pass(levels, steps, [&](const PassInBatch& pass) { take_pass(levels, levels.coarsest(), pass); });
+  for_each_pass(levels, scalars, steps, [&](const PassInBatch& pass) {
+    if (scalars != nullptr) scalars->step_if_due(pass);
+    take_pass(levels, levels.coarsest(), pass);
+  });
 }
 
-int most_steps_in_batch(const Hierarchy& levels) {
+int most_steps_in_batch(const Hierarchy& levels, const Transport* scalars) {
   int steps = levels.coarsest().most_steps_in_batch();
   for (const Level& level : levels)
     steps = std::min(steps, level.most_steps_in_batch() / level.plan().substeps());
-  return steps;
+  return scalars != nullptr ? int(std::min<std::int64_t>(steps, scalars->steps_left())) : steps;
 }
 
 }  // namespace ostro

@@ -1,12 +1,13 @@
 // The time step.
 #pragma once
 
-#include "solver/refine/hierarchy.hpp"
+#include "solver/transport/transport.hpp"
 
 namespace ostro {
 
-/// Collective. Queues one batch, of at most most_steps_in_batch() steps of the coarsest level.
-void take_steps(Hierarchy& levels, int steps);
-int most_steps_in_batch(const Hierarchy& levels);
+/// Collective. Queues one batch, of at most most_steps_in_batch() steps of the coarsest level. `scalars` is
+/// null if the case has none.
+void take_steps(Hierarchy& levels, Transport* scalars, int steps);
+int most_steps_in_batch(const Hierarchy& levels, const Transport* scalars);
 
 }  // namespace ostro

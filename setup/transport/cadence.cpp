@@ -3,9 +3,7 @@
 #include "setup/levels/level_plan.hpp"
 
 namespace ostro {
-namespace {
-
-/// What passes between the fluid and a solid is held for a whole step, so the solid must stand that too.
+// What passes between the fluid and a solid is held for a whole step, so the solid must stand that too.
 double greatest_diffusivity(const Case& flow) {
   double most = 0;
   for (const Species& species : flow.species) most = std::max(most, species.diffusivity);
@@ -18,8 +16,6 @@ double greatest_diffusivity(const Case& flow) {
   }
   return most;
 }
-
-}  // namespace
 
 double stiffest_volume(const Case& flow) {
   const int dimensions = flow.domain.dimensions;
@@ -35,7 +31,7 @@ TransportCadence transport_cadence(const Case& flow, const Scaling& scaling, dou
   const double rate = substeps * (2 * fastest + stiffest_volume(flow) * diffusivity);
   if (rate > 1) return {1, int(std::min(std::ceil(rate), 1e6))};
   // Buoyancy stays the same over an interval.
-  const int longest = flow.heat && flow.heat->is_buoyant() ? 8 : 24;
+  const int longest = flow.heat && flow.heat->is_buoyant() ? 8 : longest_interval;
   for (const int interval : {24, 12, 8, 6, 4, 3, 2}) {
     if (interval <= longest && interval * rate <= 1) return {interval, 1};
   }

@@ -16,6 +16,11 @@ struct TransportCadence {
 /// The cadence is chosen again after so many steps of the coarsest level. Every interval divides it.
 inline constexpr int cadence_review = 240;
 
+inline constexpr int longest_interval = 24;
+
+/// The diffusivity that limits the scalars' step, m^2/s.
+double greatest_diffusivity(const Case& flow);
+
 /// No control volume may have a greater conductance than this many times its volume, in the units of its own
 /// cell. A whole cell has 2 for each dimension, and 1 more for each wall.
 double stiffest_volume(const Case& flow);

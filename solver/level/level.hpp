@@ -34,6 +34,9 @@ class Level {
 
   /// Gives the device the boundaries' values and the force for the next steps.
   void drive(int steps);
+  /// Gives the first row those of the next step, and leaves the zones as they are. It is for work between
+  /// batches.
+  void drive_boundaries() { rows_.upload_inputs(*boundaries_, fluid_, units().time_step, step_, 1); }
   /// A force that is no product of a field and a function of time needs this before each step of a batch.
   void drive_zone(int row);
   /// Gives the first row the force of the last step, for work between batches.

@@ -37,8 +37,8 @@ class Transport {
 
   /// Takes the boundaries' values, the bodies' powers and the sources from the case again.
   void reread_conditions();
-  /// Replaces one scalar by `value_at(position in metres)`, and opens its books afresh. The function is called
-  /// from several threads, for the fluid and the conducting bodies.
+  /// Replaces one scalar by `value_at(position in metres)`, and opens its books afresh. The function is
+  /// called from several threads, for the fluid and the conducting bodies.
   void start_from(int scalar, const std::function<double(Vec3)>& value_at);
 
   [[nodiscard]] int count() const;
@@ -47,8 +47,8 @@ class Transport {
   [[nodiscard]] const ScalarLedger& ledger(int scalar) const;
   ScalarContent content(int scalar);
   /// These two give the values by place in the device's memory, in SI units and at the flow's present step.
-  /// They are those of the cells' centres, or of the volumes' centroids. Places with no role hold 0, and halos
-  /// are filled. The array lasts until the next step, or the next of these calls for that scalar.
+  /// They are those of the cells' centres, or of the volumes' centroids. Places with no role hold 0, and
+  /// halos are filled. The array lasts until the next step, or the next of these calls for that scalar.
   const double* center_values(int scalar);
   const double* volume_values(int scalar);
   /// This rank's faces, in the state at the ledger's time.

@@ -1,0 +1,67 @@
+// One scalar: its values on the device, its step, and its books.
+#pragma once
+
+#include "solver/transport/readings.hpp"
+#include "solver/transport/scalar_drive.hpp"
+
+namespace ostro {
+
+class ScalarField {
+ public:
+  /// Collective. It takes the model's initial values, in buffer 0. The first scalar also moves the flow's
+  /// excess.
+  ScalarField(const DeviceMesh& mesh, ScalarModel model, bool is_first);
+
+  [[nodiscard]] const ScalarModel& model() const { return model_; }
+  [[nodiscard]] double scale() const { return scale_; }
+  [[nodiscard]] ScalarLedger& ledger() { return ledger_; }
+  /// What a unit of the stored amount is worth in SI.
+  [[nodiscard]] double amount_unit() const;
+
+  // These three are collective.
+
+  /// Only the boundaries' values and the powers may differ.
+  void replace_model(ScalarModel model);
+  /// Says how values are stored, before others are put in their place.
+  void set_scale(double scale);
+  /// Takes values in SI by place. The books must then be opened.
+  void set_values(int buffer, std::vector<double> values);
+  void open_books(const Carrier& carrier, int buffer);
+
+  /// Gives the device the signals for so many steps, of which the first starts at `time`.
+  void prepare(double time, double duration, int steps);
+  /// The step of that row of the batch, from one buffer to the other.
+  [[nodiscard]] TransportJob job(const Carrier& carrier, int buffer, int row) const;
+  /// Collective. Queues that step, but for the halos.
+  void step(const TransportJob& job, int row) const;
+  /// Collective. Enters the batch's steps in the books.
+  void keep_books(double duration, int steps);
+
+  /// What it remembers from step to step.
+  [[nodiscard]] CopyPlaces state(int buffer) const {
+    return {{entries_of(values_[buffer].data()), entries_of(changes_[buffer].data())}};
+  }
+  /// These two are collective. The first brings all nodes' states up to date.
+  void find_states(const TransportJob& job) const;
+  [[nodiscard]] ScalarContent content(const TransportJob& job) const;
+
+ private:
+  [[nodiscard]] double fitting_scale(std::span<const double> values) const;
+  [[nodiscard]] std::size_t slots() const { return 2 * drive_->tallied_boundaries().size(); }
+  void tally(const TransportJob& job, bool are_wet, int row, double weight) const;
+  void step_solids(TransportJob job, int row) const;
+
+  const DeviceMesh& mesh_;
+  ScalarModel model_;
+  bool is_first_;
+  double scale_ = 0;
+  ScalarSource source_;
+  std::unique_ptr<ScalarDrive> drive_;
+  DeviceArray<double> values_[2], gains_;
+  DeviceArray<float> changes_[2];
+  DeviceArray<NodeState> states_;
+  DeviceArray<FixedSum> tallies_;  ///< By row and slot.
+  ScalarLedger ledger_;
+};
+
+}  // namespace ostro
