@@ -23,11 +23,13 @@ MonitoredFlow::MonitoredFlow(Job job, const Progress& progress, bool awaits_chec
       warnings_(job_.warnings) {
   for (const auto& more : {simulation_.geometry().warnings, simulation_.warnings(), plan_.review.warnings})
     warnings_.insert(warnings_.end(), more.begin(), more.end());
+  simulation_.freeze_only_within(job_.run.steady.value_or(1));
   monitors_.prepare(simulation_);
   setup_seconds_ = setup_.seconds();
   const auto start_again = [this](Simulation& simulation) {
     { const Simulation freed = std::move(simulation); }  // There may be no room for two.
     simulation = start_simulation(job_, {});
+    simulation.freeze_only_within(job_.run.steady.value_or(1));
   };
   replay_.rewind_by(start_again, 0, setup_seconds_);
 }
@@ -48,10 +50,11 @@ void MonitoredFlow::step(std::int64_t steps) {
     // A test that is due shortly before a pause waits for it.
     if (test + plan_.schedule.steps_of_finest(240) <= pause) pause = test;
     const Stopwatch stepping;
+    const std::int64_t spared = simulation_.spared_steps();
     simulation_.advance(pause - from, observer);
-    ledger_.timed_steps += pause - from;
+    ledger_.timed_steps += pause - from - (simulation_.spared_steps() - spared);
     ledger_.timed_seconds += stepping.seconds();
-    pace_.steps_per_second = double(ledger_.timed_steps) / std::max(ledger_.timed_seconds, 1e-9);
+    pace_.steps_per_second = double(ledger_.timed_steps + simulation_.spared_steps()) / std::max(ledger_.timed_seconds, 1e-9);
     const auto is_ruined = [](const BodyLoad& load) { return !std::isfinite(dot(load.force, load.force)); };
     if (!look(test <= pause || !may_end_untested || std::ranges::any_of(simulation_.loads(), is_ruined)))
       trace_divergence();

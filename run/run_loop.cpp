@@ -28,6 +28,8 @@ class RunLoop {
   [[nodiscard]] std::int64_t next_pause() const;
   /// Returns early for a stop, or for a checkpoint that the clock asks for.
   void advance_to(std::int64_t target);
+  /// The steps of this loop in which the flow was not frozen.
+  [[nodiscard]] std::int64_t flow_steps() const;
   void show_progress() const;
   void share_clocks();
   /// These two return false if the flow has diverged.
@@ -51,7 +53,7 @@ class RunLoop {
   Ranks& ranks_ = *plan_.job.flow.execution.ranks;
   std::optional<RunOutput> output_;
   CheckpointTimer checkpoints_;
-  std::int64_t first_step_ = 0;
+  std::int64_t first_step_ = 0, first_spared_ = 0;
   Stopwatch stepping_;
   bool stopping_ = false, has_run_a_while_ = false, has_warned_of_accuracy_ = false;
 };
@@ -91,13 +93,16 @@ void RunLoop::advance_to(std::int64_t target) {
   } while (simulation_.step() < target && !stopping_ && !checkpoints_.is_late());
 }
 
+std::int64_t RunLoop::flow_steps() const {
+  return std::max<std::int64_t>(simulation_.step() - first_step_ - (simulation_.spared_steps() - first_spared_), 0);
+}
+
 void RunLoop::show_progress() const {
   RunProgress progress{simulation_.step(), plan_.last_step, simulation_.time()};
   const double mean_rate = double(progress.step - first_step_) / stepping_.seconds();
-  progress.mlups = mean_rate * double(simulation_.execution().updated_cells) / 1e6;
+  progress.mlups = double(flow_steps()) * double(simulation_.execution().updated_cells) / stepping_.seconds() / 1e6;
   progress.seconds_left = double(progress.steps - progress.step) / mean_rate;
-  if (const double distance = plan_.job.run.steady ? monitors_.settling().estimate().distance : HUGE_VAL;
-      distance < 1)
+  if (const double distance = plan_.job.run.steady ? monitors_.distance_to_steady() : HUGE_VAL; distance < 1)
     progress.velocity_change = distance;
   callbacks_.progress(progress);
 }
@@ -165,11 +170,12 @@ Summary RunLoop::run(RunDestination* destination) {
   flow_.add_setup_time(opening.seconds());
 
   first_step_ = simulation_.step();
+  first_spared_ = simulation_.spared_steps();
   stepping_ = {};
   checkpoints_.restart_clock();
   const RunStatus status = is_sound ? step_to_end() : RunStatus::diverged;
   if (simulation_.step() > first_step_) {
-    flow_.ledger().timed_steps = simulation_.step() - first_step_;
+    flow_.ledger().timed_steps = flow_steps();
     flow_.ledger().timed_seconds = stepping_.seconds();
   }
 

@@ -28,6 +28,10 @@ class SampledSeries {
   [[nodiscard]] double highest(int channel, double from) const {
     return series_.tally(channel, from, end()).max;
   }
+  [[nodiscard]] double range(int channel, double from) const {
+    const BinnedSeries::Tally tally = series_.tally(channel, from, end());
+    return tally.max - tally.min;
+  }
 
   [[nodiscard]] std::vector<double> save() const;
   /// Returns what is left of `saved`. Throws std::invalid_argument if it does not begin with what save()

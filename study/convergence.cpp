@@ -53,9 +53,12 @@ std::optional<double> keep_stored_scheme(const std::filesystem::path& level, Cas
 bool is_flow_result(const std::string& path) {
   if (path == "steps" || path == "time" || path.starts_with("units.")) return false;
   const std::string plain = without_indices(path);
+  const auto lies_under = [&](const char* key) { return plain.find(key) != std::string::npos; };
+  if (std::ranges::any_of(std::array{".balance.", ".nusselt_basis.", ".unmixed."}, lies_under)) return false;
   return std::ranges::none_of(
       std::array{".from", ".periods", ".interval", ".mass_drift", "density_variation", ".velocity_change",
-                 ".distance_to_steady", ".drive_period", ".y_plus.mean", ".y_plus.max"},
+                 ".distance_to_steady", ".drive_period", ".y_plus.mean", ".y_plus.max", ".frozen_since",
+                 ".numerical_diffusion", ".heating_power", "heat.rayleigh", "heat.prandtl", "heat.reference"},
       [&](const char* ending) { return plain.ends_with(ending); });
 }
 
@@ -83,12 +86,12 @@ std::vector<ConvergedQuantity> analyse_levels(const GridLevels& plan, std::span<
   std::vector<ConvergedQuantity> quantities;
   for (const RunQuantity& found : finest.quantities) {
     if (!is_flow_result(found.path)) continue;
-    ConvergedQuantity quantity{
-        found.path, {.ratio = plan.ratio, .rounding = plan.rounding * scales[family_of(found.path)]}};
+    const double size = finest.range_of_temperature(found.path).value_or(scales[family_of(found.path)]);
+    ConvergedQuantity quantity{found.path, {.ratio = plan.ratio, .rounding = plan.rounding * size}};
     std::vector<double>& values = quantity.sequence.values;
     for (const RunResult& result : results) {
       values.push_back(result.find(found.path).value_or(std::nan("")));
-      quantity.sequence.intervals.push_back(result.unsettled_part(found.path, scales[family_of(found.path)]));
+      quantity.sequence.intervals.push_back(result.unsettled_part(found.path, size));
     }
     if (std::any_of(values.end() - 3, values.end(), [](double value) { return std::isnan(value); })) continue;
     quantity.error = estimate_grid_error(quantity.sequence);

@@ -40,6 +40,36 @@ std::string largest_index(const StudyJson& vector) {
   return fmt::format("[{}]", largest);
 }
 
+/// Returns the owner and the name of each main result of heat and species. The surface that gives off the
+/// most heat stands for all, and the port with the most outflow for all ports.
+std::vector<std::pair<std::string, std::string>> main_scalar_results(const StudyJson& summary) {
+  std::string surface, outlet;
+  double heat_flow = 0, outflow = 0;
+  for (const std::string group : {"bodies", "boundaries"})
+    for (auto owner = summary.at(group).begin(); owner != summary.at(group).end(); ++owner) {
+      const auto number = [&](const char* key) { return number_or_nan(owner->value(key, StudyJson())); };
+      if (owner->contains("nusselt") && (surface.empty() || number("heat_flow") > heat_flow)) {
+        surface = group + "." + owner.key();
+        heat_flow = number("heat_flow");
+      }
+      if (-number("flow_rate") > outflow) {
+        outlet = group + "." + owner.key();
+        outflow = -number("flow_rate");
+      }
+    }
+  std::vector<std::pair<std::string, std::string>> results{{surface, "nusselt"},
+                                                           {surface, "thermal_resistance"}};
+  if (summary.contains("heat")) {
+    if (surface.empty())
+      results.emplace_back(outlet.empty() ? "heat" : outlet, outlet.empty() ? "mean" : "temperature");
+    results.emplace_back(surface, "heat_flow");
+  }
+  const StudyJson species = summary.value("species", StudyJson::object());
+  for (auto one = species.begin(); one != species.end(); ++one)
+    results.emplace_back((outlet.empty() ? "" : outlet + ".") + "species." + one.key(), "mixing");
+  return results;
+}
+
 /// The headline has the last values of a steady flow, and the means of any other.
 void choose_headline(const StudyJson& summary, RunResult& result) {
   const auto add = [&](const std::string& owner, const std::string& name, const std::string& index = {}) {
@@ -69,12 +99,15 @@ void choose_headline(const StudyJson& summary, RunResult& result) {
     add("boundaries." + port.key(), "flow_rate");
   }
   for (auto wall = ports.begin(); wall != ports.end() && result.headline.empty(); ++wall)
-    if (!is_port(*wall))
+    if (wall->contains("mean_wall_shear"))
       add("boundaries." + wall.key(), "mean_wall_shear", largest_index(wall->at("mean_wall_shear")));
   if (result.headline.empty() && result.find("flow.drive_period")) {
     add("flow", "mean_velocity", largest_index(summary.at("flow").at("mean_velocity")));
     add("flow", "kinetic_energy");
   }
+  const auto of_flow = std::ssize(result.headline);
+  for (const auto& [owner, name] : main_scalar_results(summary)) add(owner, name);
+  std::ranges::rotate(result.headline, result.headline.begin() + of_flow);
   if (result.headline.empty()) result.headline = {"flow.kinetic_energy", "flow.max_speed"};
 }
 
@@ -104,8 +137,14 @@ RunResult result_of(const StudyJson& summary) {
   if (summary.contains("trust")) result.trust = trust_of(summary.at("trust"));
   if (!result.is_complete()) return result;
   result.has_constant_drive = summary.at("flow").value("has_constant_drive", false);
+  if (summary.contains("heat"))
+    result.scalars["heat"] = summary.at("heat").value("has_constant_drive", false);
+  const StudyJson species = summary.value("species", StudyJson::object());
+  for (auto one = species.begin(); one != species.end(); ++one)
+    result.scalars["species." + one.key()] = one->value("has_constant_drive", false);
 
-  for (const char* key : {"bodies", "flow", "boundaries", "probes", "profiles", "steps", "time", "units"}) {
+  for (const char* key :
+       {"bodies", "flow", "boundaries", "heat", "species", "probes", "profiles", "steps", "time", "units"}) {
     if (summary.contains(key)) collect_quantities(summary.at(key), key, result.quantities);
   }
   choose_headline(summary, result);
@@ -138,13 +177,40 @@ std::optional<double> RunResult::interval_of(std::string_view path) const {
   return find(std::string(path).replace(path.rfind(mean), mean.size(), ".interval"));
 }
 
+std::optional<std::string> RunResult::scalar_of(const std::string& path) const {
+  const std::string keys = "." + without_indices(path) + ".";
+  const auto has = [&](const std::string& part) { return keys.find(part) != std::string::npos; };
+  for (const auto& scalar : scalars)
+    if (scalar.first != "heat" && has("." + scalar.first + ".")) return scalar.first;
+  constexpr std::array of_heat{".heat_flow", ".heat_transfer_coefficient.", ".nusselt", "temperature.",
+                               ".thermal_resistance."};
+  if (scalars.contains("heat") && (path.starts_with("heat.") || std::ranges::any_of(of_heat, has)))
+    return "heat";
+  return std::nullopt;
+}
+
+std::optional<double> RunResult::range_of_temperature(const std::string& path) const {
+  if (scalar_of(path) != "heat") return std::nullopt;
+  const std::string keys = without_indices(path) + ".";
+  const auto is_of_fluid = [&](const std::string& key) {
+    return keys.starts_with("heat." + key) || keys.starts_with("heat.statistics." + key);
+  };
+  if (keys.find("temperature.") == std::string::npos &&
+      std::ranges::none_of(std::array{"mean.", "min.", "max.", "bulk.", "ambient."}, is_of_fluid))
+    return std::nullopt;
+  return find("heat.hottest.temperature").value_or(0) - find("heat.min").value_or(0);
+}
+
 double RunResult::unsettled_part(const std::string& path, double size) const {
   const std::string plain = without_indices(path);
-  if (plain.ends_with(".mean")) return interval_of(path).value_or(size);
+  const bool is_statistic = plain.find(".statistics.") != std::string::npos;
+  if (is_statistic && plain.ends_with(".mean")) return interval_of(path).value_or(size);
+  const std::optional<std::string> scalar = scalar_of(path);
   const auto ends_plain = [&](const char* ending) { return plain.ends_with(ending); };
   // These are fixed by the geometry, or belong to an instant that the case names.
-  if (!has_constant_drive ||
-      std::ranges::any_of(std::array{".volume", "porosity", ".sample_length", " s", "_time"}, ends_plain))
+  if (!(scalar ? scalars.at(*scalar) : has_constant_drive) ||
+      std::ranges::any_of(std::array{".volume", "porosity", ".sample_length", ".wetted_area", " s", "_time"},
+                          ends_plain))
     return 0;
 
   const auto from_mean = [&](const std::string& last) {
@@ -152,10 +218,9 @@ double RunResult::unsettled_part(const std::string& path, double size) const {
     return std::abs(find(last).value_or(0) - find(mean).value_or(0)) + interval_of(mean).value_or(HUGE_VAL);
   };
   const bool is_square = std::ranges::any_of(std::array{"energy", "enstrophy", "dissipation"}, ends_plain);
-  const double left = std::min(
-      from_mean(path), find("flow.distance_to_steady").value_or(HUGE_VAL) * size * (is_square ? 2 : 1));
-  if (std::isfinite(left) || plain.find(".statistics.") != std::string::npos ||
-      plain.starts_with("profiles."))
+  const double distance = find(scalar.value_or("flow") + ".distance_to_steady").value_or(HUGE_VAL);
+  const double left = std::min(from_mean(path), distance * size * (is_square ? 2 : 1));
+  if (std::isfinite(left) || is_statistic || plain.starts_with("profiles."))
     return std::isfinite(left) ? left : 0;
   return size * std::fmin(from_mean("flow.kinetic_energy") / find("flow.kinetic_energy").value_or(0), 1);
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -41,6 +42,8 @@ struct RunResult {
   std::vector<std::string> warnings;
   std::optional<Trust> trust;  ///< It is not set if the summary has none.
   bool has_constant_drive = false;
+  /// The sections of the scalars, such as "heat" and "species.dye", with whether each has a constant drive.
+  std::map<std::string, bool> scalars;
 
   [[nodiscard]] bool is_complete() const {
     return status == "finished" || status == "steady" || status == "converged";
@@ -53,6 +56,10 @@ struct RunResult {
   /// Returns how far the quantity may lie from what an endless run would give: a mean's interval, or for a
   /// last value under a constant drive, what is left of the transient. `size` is that of the quantity's kind.
   [[nodiscard]] double unsettled_part(const std::string& path, double size) const;
+  /// Returns the section of the scalar that a quantity belongs to, or nothing for one of the flow.
+  [[nodiscard]] std::optional<std::string> scalar_of(const std::string& path) const;
+  /// Returns the range of the case's temperatures if the quantity is one of them.
+  [[nodiscard]] std::optional<double> range_of_temperature(const std::string& path) const;
 };
 
 /// The result is pending if the folder holds no summary that can be read.

@@ -25,7 +25,8 @@ std::string png_address(const std::string& bytes) {
   return text;
 }
 
-/// Returns the pictures that the case names, in its order, or else all in the folder, with the speed first.
+/// Returns the pictures that the case names, in its order, or else all in the folder, with the speed first
+/// and the scalars next.
 std::vector<std::filesystem::path> picture_files(const RunFolder& run) {
   std::vector<std::filesystem::path> files;
   for (const CaseNode& series : run.settings["output"]["images"].children)
@@ -38,6 +39,9 @@ std::vector<std::filesystem::path> picture_files(const RunFolder& run) {
   std::sort(files.begin(), files.end());
   std::stable_partition(files.begin(), files.end(),
                         [](const auto& file) { return file.stem() == "velocity"; });
+  std::stable_partition(files.begin(), files.end(), [](const auto& file) {
+    return file.stem() != "pressure" && file.stem() != "vorticity";
+  });
   return files;
 }
 

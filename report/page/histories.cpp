@@ -1,4 +1,5 @@
-// The charts of history.csv.
+#include "report/page/histories.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,7 +7,6 @@
 
 #include "io/support/csv_reader.hpp"
 #include "io/support/text.hpp"
-#include "report/page/sections.hpp"
 #include "report/page/thinned_line.hpp"
 
 namespace ostro::report {
@@ -14,12 +14,6 @@ namespace {
 
 constexpr std::size_t most_lines = 8;
 constexpr const char* energy_residual = "energy residual";
-
-/// Each line of a chart stands for the column of its name, until read_history fills it.
-struct HistoryChart {
-  Chart chart;
-  std::vector<std::string> columns;
-};
 
 struct HistoryColumn {
   std::size_t index = 0;
@@ -111,7 +105,7 @@ double read_history(CsvReader& table, double reference_time, std::map<std::strin
   ThinnedLine& residual = columns[energy_residual].line;
   for (auto& [name, column] : columns) {
     column.index = table.column(name);
-    column.is_total = !name.starts_with("bodies.");
+    column.is_total = !name.starts_with("bodies.") || column.index > table.column("dissipation");
     column.starts_empty =
         name.find('.') != std::string::npos || name == "velocity_change" || name == "dissipation";
   }
@@ -134,10 +128,8 @@ double read_history(CsvReader& table, double reference_time, std::map<std::strin
 
 }  // namespace
 
-Html history_section(const RunFolder& run) {
+Html history_charts(const RunFolder& run, std::vector<HistoryChart> plans) {
   CsvReader table(run.path / "history.csv");
-  const bool has_residual = table.column("velocity_change") < table.names().size();
-  std::vector<HistoryChart> plans = plan_history(run, has_residual);
   std::map<std::string, HistoryColumn> columns;
   for (const HistoryChart& plan : plans)
     for (const std::string& name : plan.columns) columns[name];
@@ -165,7 +157,13 @@ Html history_section(const RunFolder& run) {
     if (chart.start_up_until) chart.start_up_until = end / 5;
     charts.push_back(std::move(chart));
   }
-  return section("Histories", chart_grid(charts));
+  return chart_grid(charts);
+}
+
+Html history_section(const RunFolder& run) {
+  const CsvReader table(run.path / "history.csv");
+  const bool has_residual = table.column("velocity_change") < table.names().size();
+  return section("Histories", history_charts(run, plan_history(run, has_residual)));
 }
 
 }  // namespace ostro::report

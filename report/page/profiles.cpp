@@ -84,19 +84,41 @@ Chart profile_chart(const RunFolder& run, const std::string& title, const std::s
   return chart;
 }
 
-/// Adds charts of the velocity and pressure of a probe's few points over time.
+/// The temperature or a species, as a probe or a profile has it.
+struct ProbedScalar {
+  std::string key, title;  ///< The first is its column, and its path below the probe.
+  JsonView values;
+};
+
+std::vector<ProbedScalar> scalars_of(const JsonView& probe) {
+  std::vector<ProbedScalar> scalars;
+  if (probe["temperature"].exists())
+    scalars.push_back({"temperature", "temperature (K)", probe["temperature"]});
+  for (const JsonView& species : probe["species"].items())
+    scalars.push_back({"species." + species.key, species.key, species});
+  return scalars;
+}
+
+/// Adds charts of the values at a probe's few points over time.
 void add_probe_histories(const RunFolder& run, const JsonView& probe, std::vector<Chart>& charts) {
   CsvReader table(run.path / "probes" / (file_name_for(probe.key) + ".csv"));
   const std::size_t time = table.column("time"), point = table.column("point");
-  const std::array columns{table.column("velocity_x"), table.column("velocity_y"), table.column("velocity_z"),
-                           table.column("pressure")};
-  std::vector<std::array<ThinnedLine, 4>> lines(probe["points"].size());
+  std::vector columns{table.column("velocity_x"), table.column("velocity_y"), table.column("velocity_z"),
+                      table.column("pressure")};
+  const std::size_t first_scalar = columns.size();
+  const std::vector<ProbedScalar> scalars = scalars_of(probe);
+  std::vector<Chart> scalar_charts;
+  for (const ProbedScalar& scalar : scalars) {
+    columns.push_back(table.column(scalar.key));
+    scalar_charts.push_back({probe.key + ": " + scalar.title, "time (s)"});
+  }
+  std::vector lines(probe["points"].size(), std::vector<ThinnedLine>(columns.size()));
   double end = 0;
   while (table.next()) {
     const double number = table[point];
     if (!(number >= 0 && number < double(lines.size()))) continue;
     end = table[time];
-    for (std::size_t part = 0; part < 4; ++part)
+    for (std::size_t part = 0; part < columns.size(); ++part)
       lines[std::size_t(number)][part].add(end, table[columns[part]]);
   }
   Chart velocity{probe.key + ": velocity (m/s)", "time (s)"},
@@ -108,8 +130,12 @@ void add_probe_histories(const RunFolder& run, const JsonView& probe, std::vecto
       velocity.curves.push_back({joined({name, {"xyz"[axis]}}, ", "), lines[number][axis].points(),
                                  Stroke::line, int(velocity.curves.size())});
     pressure.curves.push_back({name, lines[number][3].points(), Stroke::line, int(number)});
+    for (std::size_t scalar = 0; scalar < scalars.size(); ++scalar)
+      scalar_charts[scalar].curves.push_back(
+          {name, lines[number][first_scalar + scalar].points(), Stroke::line, int(number)});
   }
   charts.insert(charts.end(), {velocity, pressure});
+  charts.insert(charts.end(), scalar_charts.begin(), scalar_charts.end());
 }
 
 std::string vector_text(const JsonView& vector) {
@@ -130,19 +156,30 @@ Html probes_section(const RunFolder& run) {
   std::vector<Chart> charts;
   Table table{{"Probe", "Point", "Position (m)", "Velocity (m/s)", "Pressure (Pa)"}, "lrrrr"};
   const std::vector<JsonView> probes = run.summary["probes"].items();
+  for (const ProbedScalar& scalar : scalars_of(probes.empty() ? JsonView() : probes.front())) {
+    table.heads.emplace_back(scalar.key == "temperature" ? "Temperature (K)" : scalar.title);
+    table.alignment += 'r';
+  }
   for (std::size_t number = 0; number < probes.size(); ++number) {
     const JsonView &probe = probes[number], points = probe["points"];
     if (points.size() <= 2) {
-      for (std::size_t at = 0; at < points.size(); ++at)
+      for (std::size_t at = 0; at < points.size(); ++at) {
         table.rows.push_back({probe.key, std::to_string(at), vector_text(points.at(at)),
                               vector_text(probe["velocity"].at(at)),
                               picture::number_text(probe["pressure"].at(at).number())});
+        for (const ProbedScalar& scalar : scalars_of(probe))
+          table.rows.back().emplace_back(picture::number_text(scalar.values.at(at).number()));
+        table.rows.back().resize(table.heads.size());
+      }
       if (number < most_profiles) add_probe_histories(run, probe, charts);
     } else if (number < most_profiles) {
       const Abscissa abscissa = abscissa_of(points);
       for (const auto& [key, unit] : {std::pair{"velocity", "m/s"}, {"pressure", "Pa"}})
         charts.push_back(profile_chart(run, fmt::format("{}: {} ({})", probe.key, key, unit),
                                        "probes." + probe.key + "." + key, probe[key], abscissa));
+      for (const ProbedScalar& scalar : scalars_of(probe))
+        charts.push_back(profile_chart(run, probe.key + ": " + scalar.title,
+                                       "probes." + probe.key + "." + scalar.key, scalar.values, abscissa));
     }
   }
   return section("Probes", chart_grid(charts) + omission(probes) + table.html());
@@ -159,6 +196,16 @@ Html plane_profiles_section(const RunFolder& run) {
                                      {"reynolds_stress", "Reynolds stress (m²/s²)"}})
       charts.push_back(profile_chart(run, profile.key + ": " + title, "profiles." + profile.key + "." + key,
                                      profile[key], abscissa));
+    const std::string path = "profiles." + profile.key;
+    if (profile["temperature"].exists())
+      charts.push_back(profile_chart(run, profile.key + ": mean temperature (K)", path + ".temperature",
+                                     profile["temperature"], abscissa));
+    for (const JsonView& species : profile["species"].items())
+      charts.push_back(profile_chart(run, profile.key + ": mean " + species.key,
+                                     path + ".species." + species.key, species, abscissa));
+    for (const ProbedScalar& scalar : scalars_of(profile))
+      charts.push_back(profile_chart(run, profile.key + ": mean " + scalar.title,
+                                     "profiles." + profile.key + "." + scalar.key, scalar.values, abscissa));
   }
   const Html grid = chart_grid(charts);
   if (grid.empty()) return {};

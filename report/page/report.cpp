@@ -56,6 +56,8 @@ Page run_page(const std::filesystem::path& folder) {
   if (summary.exists()) {
     page.badges +=
         badge("Re = " + picture::number_text(summary["units"]["reynolds"].number(), 5), Tone::plain);
+    if (const double rayleigh = summary["heat"]["rayleigh"].number(); rayleigh > 0)
+      page.badges += badge("Ra = " + picture::number_text(rayleigh, 4), Tone::plain);
     page.badges += badge(fmt::format("{} s in {} steps", picture::number_text(summary["time"].number(), 5),
                                      count_text(summary["steps"].number())),
                          Tone::plain);
@@ -69,9 +71,10 @@ Page run_page(const std::filesystem::path& folder) {
         R"(p class="notice")",
         "The run has not come to its end, and this is how far it got. Go on with ostro run --resume.");
   page.body += main_results(run) + section("How far to trust the results", trust_notices(summary["trust"])) +
-               warnings_section(summary["warnings"]) + pictures_section("Fields", run) +
-               results_section(run) + expectations_section(run) + history_section(run) + probes_section(run) +
-               plane_profiles_section(run) + setup_section("Set-up", run);
+               warnings_section(summary["warnings"]) + pictures_section("Fields", run) + heat_section(run) +
+               species_section(run) + results_section(run) + expectations_section(run) +
+               history_section(run) + probes_section(run) + plane_profiles_section(run) +
+               setup_section("Set-up", run);
   return page;
 }
 

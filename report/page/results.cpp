@@ -97,6 +97,7 @@ class ResultList {
     }
     add(flow, "velocity_change", "Residual", "");
     add(flow, "distance_to_steady", "Distance to the steady state, at most", "");
+    add(flow, "frozen_since", "Steady, and no longer stepped, since", "s");
     add(flow, "mass_drift", "Mass drift", "");
     add(flow, "density_variation", "Density variation", "");
   }
@@ -149,7 +150,9 @@ Html confidence_table(const JsonView& targets) {
 
 std::vector<JsonView> ports_of(const RunFolder& run) {
   std::vector<JsonView> ports = run.summary["boundaries"].items();
-  std::erase_if(ports, [](const JsonView& boundary) { return boundary["wall_shear"].exists(); });
+  std::erase_if(ports, [](const JsonView& boundary) {
+    return !boundary["pressure"].exists() && !boundary["flow_rate"].exists();
+  });
   return ports;
 }
 
@@ -158,9 +161,14 @@ Html main_results(const RunFolder& run) {
   std::vector<Result> results = ResultList(run).results;
   Html tiles;
   int count = 0;
+  for (const std::vector<Html>& of_scalars : {heat_tiles(run), species_tiles(run)})
+    for (const Html& one : of_scalars) {
+      tiles += one;
+      ++count;
+    }
   for (int priority = 4; priority > 0; --priority)
     for (const Result& result : results) {
-      if (result.priority != priority || count == 4) continue;
+      if (result.priority != priority || count >= 4) continue;
       ++count;
       const bool as_mean = std::isnan(result.last) || (!std::isnan(result.interval) && !is_steady(run));
       const std::string value = as_mean && result.interval > 0

@@ -30,6 +30,11 @@ inline bool has_coefficients(const JsonView& body) { return body["has_coefficien
 
 Html main_results(const RunFolder& run);
 Html results_section(const RunFolder& run);
+Html heat_section(const RunFolder& run);
+Html species_section(const RunFolder& run);
+/// These give the main results, the foremost first.
+std::vector<Html> heat_tiles(const RunFolder& run);
+std::vector<Html> species_tiles(const RunFolder& run);
 Html expectations_section(const RunFolder& run);
 Html history_section(const RunFolder& run);
 Html probes_section(const RunFolder& run);

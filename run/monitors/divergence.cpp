@@ -8,7 +8,9 @@
 #include <tuple>
 
 #include "io/fields/pieces.hpp"
+#include "run/monitors/soundness.hpp"
 #include "run/startup_table.hpp"
+#include "run/transport/scalar_state.hpp"
 #include "setup/capabilities.hpp"
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
@@ -164,9 +166,27 @@ std::vector<std::string> divergence_remedies(const Simulation& simulation) {
   return remedies;
 }
 
+/// Set if the flow itself is sound, and a scalar is not finite.
+std::optional<Divergence> divergence_of_scalars(Simulation& simulation) {
+  const std::vector<ScalarFigures> figures = simulation.scalar_figures();
+  const auto ruined = std::ranges::find_if_not(figures, has_finite_means);
+  if (!has_scalars(simulation.flow()) || !is_sound(simulation.totals(), simulation.scaling().units))
+    return std::nullopt;
+  const std::string name = ruined == figures.end()
+                               ? "a scalar's balance"
+                               : "'" + scalar_names(simulation.flow())[ruined - figures.begin()] + "'";
+  return Divergence{
+      .position = {NAN, NAN, NAN},
+      .message = fmt::format(
+          "{} stopped being finite before t = {:.6g} s (step {}), although the flow is sound. What to change:"
+          "\n  - look for a source, a power or a boundary value that grows without bound",
+          name, simulation.time(), simulation.step())};
+}
+
 }  // namespace
 
 Divergence diagnose_divergence(Simulation& simulation, bool replayed, const FlowTotals& last_sound) {
+  if (const std::optional<Divergence> of_scalars = divergence_of_scalars(simulation)) return *of_scalars;
   const Domain& domain = simulation.flow().domain;
   Divergence divergence{.replayed = replayed};
   divergence.position = place_of_onset(simulation, replayed, last_sound);

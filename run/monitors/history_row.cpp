@@ -21,6 +21,7 @@ HistoryRow read_history_values(const std::filesystem::path& file, std::int64_t s
   CsvReader table(file);
   const std::vector<std::string>& columns = table.names();
   const std::size_t own_step = table.column("step"), totals_step = table.column("totals_step");
+  const std::size_t after_forces = table.column("dissipation");
   struct Point {
     double step = -1, value = 0;
   };
@@ -29,8 +30,8 @@ HistoryRow read_history_values(const std::filesystem::path& file, std::int64_t s
   while (row.size() < columns.size() && table.next()) {
     for (std::size_t column = 0; column < columns.size(); ++column) {
       // The monitors' cells belong to the step at which they were measured, and the forces to the row's own.
-      const bool is_held =
-          totals_step < columns.size() && column > own_step && !columns[column].starts_with("bodies.");
+      const bool is_force = columns[column].starts_with("bodies.") && column < after_forces;
+      const bool is_held = totals_step < columns.size() && column > own_step && !is_force;
       const Point here{table[is_held ? totals_step : own_step], table[column]}, last = before[column];
       if (here.step < double(step)) {
         before[column] = here;

@@ -20,6 +20,8 @@ struct FlowRecord {
   std::vector<PortFlow> ports;  ///< They are in the order of port_names().
   std::optional<Permeability> permeability;
   double driving_acceleration = 0, driving_impulse = 0;  ///< As Simulation has them.
+  std::vector<ScalarResults> scalars;
+  std::int64_t step = -1;  ///< It is -1 if the record is of no step of the present flow.
 };
 
 /// Brings the record up to the present step. Returns null if the flow has diverged.

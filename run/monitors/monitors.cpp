@@ -31,9 +31,12 @@ Monitors::Monitors(const RunPlan& plan) : plan_(plan) {
   statistics_ = &add<RunStatistics>(*settling_);
   const FieldAverages& averages = add<FieldAverages>(*settling_, *statistics_);
   wall_means_ = &add<WallMeans>(*settling_);
-  add<SteadyStop>(*settling_, *statistics_);
-  add<ConfidenceStop>(*settling_, *statistics_, averages);
   add<DriveMonitor>();
+  scalars_ = &add<ScalarMonitor>();
+  scalar_settling_ = &add<ScalarSettling>(*settling_, *scalars_);
+  const ScalarStatistics& scalar_means = add<ScalarStatistics>(*settling_, *statistics_, *scalars_);
+  add<SteadyStop>(*settling_, *statistics_, *scalar_settling_);
+  add<ConfidenceStop>(*settling_, *statistics_, averages, scalar_means);
   // New monitors go here, since the marked rows copy the columns of all the others.
   add<MarkedRows>(*this);
 }
@@ -58,12 +61,13 @@ bool Monitors::needs_record(std::int64_t step) const {
 }
 
 bool Monitors::measure(Simulation& simulation) {
-  if (record_step_ == simulation.step()) return true;
+  if (record_.step == simulation.step()) return true;
   const FlowTotals totals = simulation.totals();
   if (!is_sound(totals, plan_.scaling.units)) return false;
-  record_ = {totals};
-  for (const auto& monitor : list_) monitor->measure(simulation, record_);
-  record_step_ = simulation.step();
+  FlowRecord record{.totals = totals, .step = simulation.step()};
+  for (const auto& monitor : list_) monitor->measure(simulation, record);
+  if (!are_finite(record.scalars)) return false;
+  record_ = std::move(record);
   return true;
 }
 
@@ -86,6 +90,12 @@ std::optional<RunStatus> Monitors::ending(Simulation& simulation) {
     if (const std::optional<RunStatus> status = monitor->ending(simulation, present_record); status)
       return status;
   return simulation.step() >= plan_.last_step ? std::optional(RunStatus::finished) : std::nullopt;
+}
+
+const std::vector<ScalarResults>& Monitors::scalar_outline() const { return scalars_->outline(); }
+
+double Monitors::distance_to_steady() const {
+  return std::max(settling_->estimate().distance, scalar_settling_->greatest_distance());
 }
 
 HistoryCells Monitors::history_cells() const {
@@ -120,7 +130,7 @@ void Monitors::save(RunLedger& ledger) const {
 void Monitors::load(const RunLedger& ledger) {
   for (const auto& monitor : list_) monitor->load(ledger);
   sampled_step_ = ledger.step;
-  record_step_ = -1;
+  record_.step = -1;
 }
 
 }  // namespace ostro

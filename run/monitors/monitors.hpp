@@ -9,6 +9,8 @@
 
 namespace ostro {
 
+class ScalarMonitor;
+class ScalarSettling;
 class WallMeans;
 
 class Monitors {
@@ -48,6 +50,10 @@ class Monitors {
 
   Settling& settling() { return *settling_; }
   [[nodiscard]] const WallMeans& wall_means() const { return *wall_means_; }
+  /// The results that the scalars will have, without their values.
+  [[nodiscard]] const std::vector<ScalarResults>& scalar_outline() const;
+  /// That of the flow or of the scalar which is furthest from its steady state, at the last tests.
+  [[nodiscard]] double distance_to_steady() const;
 
  private:
   template <class Kind, class... Arguments>
@@ -58,8 +64,10 @@ class Monitors {
   Settling* settling_;
   const RunStatistics* statistics_;
   const WallMeans* wall_means_;
+  const ScalarMonitor* scalars_;
+  const ScalarSettling* scalar_settling_;
   FlowRecord record_;
-  std::int64_t record_step_ = -1, sampled_step_ = -1;
+  std::int64_t sampled_step_ = -1;
 };
 
 }  // namespace ostro

@@ -2,39 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
-#include "boundary/absorbing_outlet.hpp"
 #include "run/restart/ledger_entries.hpp"
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
-#include "setup/picks/periodic_start.hpp"
 
 namespace ostro {
 namespace {
-
-bool has_outlet(Outlets treatment, const Case& flow, const Scaling& scaling) {
-  return std::ranges::any_of(ports_of(flow, scaling.units), [&](const Port& port) {
-    return treatment_of(port, flow, scaling) == treatment;
-  });
-}
-
-double steps_for_sound(const Scaling& scaling) {
-  return std::numbers::sqrt3 * scaling.sound_path / scaling.units.spacing;
-}
-
-/// Returns the rate per step at which the flow settles through viscosity across the reference length and
-/// through a stream that flushes the domain. The profile at an absorbing outlet settles more slowly than its
-/// mean pressure, by the factor of the Mach number, and may set the rate.
-double own_rate_of(const Case& flow, const Scaling& scaling) {
-  const double wave_number = std::numbers::pi / scaling.reference_length;
-  const double flushing =
-      port_names(flow).empty() ? 0 : scaling.reference_velocity / longest_side(flow.domain);
-  const double rate = (flow.viscosity * wave_number * wave_number + flushing) * scaling.units.time_step;
-  if (!has_outlet(Outlets::absorbing, flow, scaling)) return rate;
-  const double mach = std::numbers::sqrt3 * scaling.reference_velocity / scaling.units.velocity();
-  return std::min(rate, std::max(mach, 0.01) / (outlet_memory_crossings * steps_for_sound(scaling)));
-}
 
 /// The relative size of half a stored value's last place.
 double last_place_of(const Numerics& numerics) {
@@ -54,34 +28,25 @@ Settling::Settling(const RunPlan& plan)
       scaling_(plan.scaling),
       last_step_(plan.last_step),
       substeps_(plan.schedule.substeps),
+      nudge_step_(double(plan.nudge_step.value_or(0))),
+      earliest_end_(earliest_steady_step(job_.flow, scaling_, plan.nudge_step)),
       own_rate_(own_rate_of(job_.flow, scaling_)),
-      steadiness_(own_rate_) {
-  // Sound must have had the time to cross the domain.
-  earliest_end_ = std::numbers::sqrt3 * longest_side(job_.flow.domain) / job_.flow.domain.spacing;
-  // The flow changes once more when the outlets of a quiet start take hold.
-  if (has_outlet(Outlets::quiet_start, job_.flow, scaling_))
-    earliest_end_ =
-        std::max(earliest_end_, scaling_.start_time / scaling_.units.time_step +
-                                    (absorbing_crossings + fading_crossings) * steps_for_sound(scaling_));
-  // A duct's means begin when it has turned turbulent, and need as long again.
-  earliest_end_ =
-      std::max(earliest_end_, 2 * transition_time(job_.flow, scaling_) / scaling_.units.time_step);
-  if (const std::optional<std::int64_t> step = plan.nudge_step) {
-    // A wake needs some four periods to show whether the nudge grows.
-    const double reference_times = std::ranges::any_of(job_.flow.bodies, &Body::is_obstacle) ? 24 : 8;
-    nudge_step_ = double(*step);
-    earliest_end_ = std::max(earliest_end_, nudge_step_ + reference_times * wake_steps(job_.flow, scaling_));
-  }
-}
+      steadiness_(own_rate_) {}
 
 const Settling::Timing& Settling::timing() const {
-  if (timing_) return *timing_;
-  const DriveTiming drive(job_.flow);
+  return timing_ ? *timing_ : timing_.emplace(timing_of(DriveTiming(job_.flow)));
+}
+
+const Settling::Timing& Settling::timing_of_scalar(int scalar) const {
+  if (!scalar_timings_.contains(scalar)) scalar_timings_[scalar] = timing_of(DriveTiming(job_.flow, scalar));
+  return scalar_timings_.at(scalar);
+}
+
+Settling::Timing Settling::timing_of(const DriveTiming& drive) const {
   const double time_step = scaling_.units.time_step, end = double(last_step_) * time_step;
   const auto in_steps = [&](double time) { return std::max(time / time_step, changed_step_); };
-  Timing& found =
-      timing_.emplace(Timing{ostro::is_driven(job_.flow), drive.varies(),
-                             in_steps(drive.constant_from(end, job_.run.steady.value_or(1e-4) / 4))});
+  Timing found{ostro::is_driven(job_.flow), drive.varies(),
+               in_steps(drive.constant_from(end, job_.run.steady.value_or(1e-4) / 4))};
   // A pulse that ends before the run does leaves a constant drive.
   if (const std::optional<double> period = drive.period();
       period && found.constant_from > double(last_step_) - *period / time_step)
@@ -189,6 +154,8 @@ double Settling::rounding() const {
   return noise_of(numerics) + (estimate().is_closing_in ? stall : 0);
 }
 
+double Settling::noise() const { return noise_of(job_.flow.numerics); }
+
 bool Settling::is_stationary_at(double step) const {
   const Timing& found = timing();
   if (found.rhythm) return found.rhythm->from < step / 2;
@@ -198,6 +165,7 @@ bool Settling::is_stationary_at(double step) const {
 void Settling::note_change(std::int64_t step) {
   changed_step_ = double(step);
   timing_.reset();
+  scalar_timings_.clear();
 }
 
 void Settling::save(RunLedger& ledger) const {

@@ -1,26 +1,30 @@
 // Whether a run's flow has stopped changing, and from when its drive lets it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "run/monitors/monitor.hpp"
 #include "setup/estimate/drive_timing.hpp"
+#include "setup/picks/settling_time.hpp"
 #include "solver/simulation.hpp"
 #include "statistics/batches.hpp"
 #include "statistics/steadiness.hpp"
 
 namespace ostro {
 
-/// The steps in which a wake changes: the reference time, or in a tunnel that of the wake's width.
-inline double wake_steps(const Case& flow, const Scaling& scaling) {
-  const double time =
-      flow.wake_width ? *flow.wake_width / scaling.reference_velocity : scaling.reference_time();
-  return time / scaling.units.time_step;
-}
-
 class Settling : public Monitor {
  public:
+  /// How a drive goes in time, in steps.
+  struct Timing {
+    bool is_driven = false, varies = false;
+    double constant_from = 0;
+    std::optional<Rhythm> rhythm;
+
+    [[nodiscard]] bool is_constant_at(std::int64_t step) const { return constant_from < 0.99 * double(step); }
+  };
+
   explicit Settling(const RunPlan& plan);
 
   /// A sample is a test: it compares the flow with that of the last one.
@@ -36,14 +40,14 @@ class Settling : public Monitor {
   [[nodiscard]] bool is_steady_at(std::int64_t step) const;
   /// The share of a result that the stored precision leaves in doubt.
   [[nodiscard]] double rounding() const;
+  /// The share by which rounding alone may change a result from one test to the next.
+  [[nodiscard]] double noise() const;
 
   [[nodiscard]] bool is_driven() const { return timing().is_driven; }
   /// Whether anything but a ramp changes the drive.
   [[nodiscard]] bool has_varying_drive() const { return timing().varies; }
   /// Whether the drive has come to rest for good by `step`.
-  [[nodiscard]] bool has_constant_drive(std::int64_t step) const {
-    return timing().constant_from < 0.99 * double(step);
-  }
+  [[nodiscard]] bool has_constant_drive(std::int64_t step) const { return timing().is_constant_at(step); }
   /// Whether from `step` on the drive is constant or repeats. One that never does is taken as random.
   [[nodiscard]] bool is_stationary_at(double step) const;
   /// Set if the drive repeats.
@@ -51,18 +55,15 @@ class Settling : public Monitor {
   /// The step before which an unstable flow could still pass for a stable one.
   [[nodiscard]] double earliest_end() const { return earliest_end_; }
 
+  /// That of the flow's drive together with a scalar's own values and sources.
+  [[nodiscard]] const Timing& timing_of_scalar(int scalar) const;
+
   /// A program has given the job other values from this step on.
   void note_change(std::int64_t step);
 
  private:
-  /// In steps.
-  struct Timing {
-    bool is_driven = false, varies = false;
-    double constant_from = 0;
-    std::optional<Rhythm> rhythm;
-  };
-
   [[nodiscard]] const Timing& timing() const;
+  [[nodiscard]] Timing timing_of(const DriveTiming& drive) const;
   /// Remembers the forces and the ports' values, and gives their largest relative change.
   double compare_results(Simulation& simulation);
 
@@ -73,6 +74,7 @@ class Settling : public Monitor {
   double nudge_step_ = 0, earliest_end_ = 0;
   /// It is found when first needed, since a program may change the job often.
   mutable std::optional<Timing> timing_;
+  mutable std::map<int, Timing> scalar_timings_;
 
   double own_rate_;
   Steadiness steadiness_;

@@ -24,7 +24,9 @@ std::string describe_shortfall(const ConfidenceResult& result) {
 
 std::optional<RunStatus> SteadyStop::ending(const Simulation& simulation,
                                             const RecordSource& /*present_record*/) const {
-  if (settling_.is_steady_at(simulation.step()) && !statistics_.is_growing()) return RunStatus::steady;
+  const std::int64_t step = simulation.step();
+  if (settling_.is_steady_at(step) && scalars_.is_steady_at(step) && !statistics_.is_growing())
+    return RunStatus::steady;
   return std::nullopt;
 }
 
@@ -32,6 +34,10 @@ void SteadyStop::report(Simulation& /*simulation*/, const FlowRecord& /*record*/
   const std::optional<double> limit = plan_.job.run.steady;
   if (!limit || summary.status != RunStatus::finished) return;
   const SteadyEstimate estimate = settling_.estimate();
+  // The scalars say so themselves if the run was waiting for them.
+  if (!summary.scalars.empty() && (estimate.distance < *limit || estimate.is_round_off) &&
+      scalars_.greatest_distance() >= *limit)
+    return;
   const std::string state =
       estimate.is_closing_in
           ? fmt::format("it was up to {:.2g} from its steady state, against {:g}", estimate.distance, *limit)
@@ -41,8 +47,8 @@ void SteadyStop::report(Simulation& /*simulation*/, const FlowRecord& /*record*/
 }
 
 ConfidenceStop::ConfidenceStop(const RunPlan& plan, const Settling& settling, const RunStatistics& statistics,
-                               const FieldAverages& averages)
-    : plan_(plan), settling_(settling), statistics_(statistics), averages_(averages) {
+                               const FieldAverages& averages, const ScalarStatistics& scalars)
+    : plan_(plan), settling_(settling), statistics_(statistics), averages_(averages), scalars_(scalars) {
   if (tests_.is_set()) sources_ = mean_quantities(plan.job.flow);
 }
 
@@ -62,13 +68,19 @@ std::optional<RunStatus> ConfidenceStop::ending(const Simulation& simulation,
   if (!is_test_due(simulation)) return std::nullopt;
   const FlowRecord* record = present_record();
   if (record == nullptr) return RunStatus::diverged;
-  const std::int64_t step = simulation.step();
-  if (!averages_.are_young(step) && is_confident(statistics_.with_sample(step, *record)))
-    return RunStatus::converged;
+  if (!averages_.are_young(simulation.step()) && is_confident(*record)) return RunStatus::converged;
   return std::nullopt;
 }
 
-bool ConfidenceStop::is_confident(const SampledSeries& totals) const {
+MeanEstimate ConfidenceStop::estimate(const Confidence& target, const FlowRecord& record,
+                                      const SampledSeries& totals, std::optional<double> from) const {
+  if (const auto source = sources_.find(target.quantity); source != sources_.end())
+    return statistics_.estimate(source->second, totals, from);
+  return scalars_.estimate(target.quantity, record, from).value_or(MeanEstimate());
+}
+
+bool ConfidenceStop::is_confident(const FlowRecord& record) const {
+  const SampledSeries totals = statistics_.with_sample(record.step, record);
   const double end = totals.end();
   const std::optional<double> from = statistics_.given_start(end);
   if (end <= totals.begin() || (plan_.job.run.statistics_from && !from)) return false;
@@ -82,16 +94,17 @@ bool ConfidenceStop::is_confident(const SampledSeries& totals) const {
   if (end < std::max(shortest_record, settling_.earliest_end()) || statistics_.is_growing()) return false;
   // A mean says nothing of a drive that is still to change.
   if (!settling_.is_stationary_at(end)) return false;
+  // A tunnel picks its own targets, which are forces, so it must also wait for its temperatures and species.
+  if (plan_.job.flow.is_tunnel && !scalars_.are_within(0.02, record)) return false;
   return std::ranges::all_of(plan_.job.run.confidence, [&](const Confidence& target) {
     const auto is_tight = [&](const MeanEstimate& found) {
       return found.signal.interval < wanted_interval(target, found.signal.mean) && !found.is_growing;
     };
-    const MeanSource& source = sources_.at(target.quantity);
-    const MeanEstimate settled = statistics_.estimate(source, totals, from);
+    const MeanEstimate settled = estimate(target, record, totals, from);
     if (!is_tight(settled)) return false;
     // A transient that seems to last past the middle may not be over, so the whole second half must pass too.
     if (!from && settled.from > end / 2)
-      return end / 2 >= shortest_record && is_tight(statistics_.estimate(source, totals, end / 2));
+      return end / 2 >= shortest_record && is_tight(estimate(target, record, totals, end / 2));
     return end - settled.from >= shortest_record;
   });
 }
@@ -101,7 +114,7 @@ void ConfidenceStop::report(Simulation& /*simulation*/, const FlowRecord& record
   const SampledSeries totals = statistics_.with_sample(summary.steps, record);
   const std::optional<double> from = statistics_.given_start(double(summary.steps));
   for (const Confidence& target : plan_.job.run.confidence) {
-    const SignalStatistics found = statistics_.estimate(sources_.at(target.quantity), totals, from).signal;
+    const SignalStatistics found = estimate(target, record, totals, from).signal;
     summary.confidence.push_back(
         {target.quantity, found.mean, found.interval, wanted_interval(target, found.mean)});
     if (summary.status == RunStatus::finished)

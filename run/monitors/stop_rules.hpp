@@ -2,14 +2,18 @@
 #pragma once
 
 #include "run/monitors/field_averages.hpp"
+#include "run/transport/scalar_settling.hpp"
+#include "run/transport/scalar_statistics.hpp"
 
 namespace ostro {
 
-/// run.steady: ends the run at the test that finds the flow close enough to its steady state.
+/// run.steady: ends the run at the test that finds the flow and its scalars close enough to their steady
+/// state.
 class SteadyStop : public Monitor {
  public:
-  SteadyStop(const RunPlan& plan, const Settling& settling, const RunStatistics& statistics)
-      : plan_(plan), settling_(settling), statistics_(statistics) {}
+  SteadyStop(const RunPlan& plan, const Settling& settling, const RunStatistics& statistics,
+             const ScalarSettling& scalars)
+      : plan_(plan), settling_(settling), statistics_(statistics), scalars_(scalars) {}
 
   [[nodiscard]] std::optional<RunStatus> ending(const Simulation& simulation,
                                                 const RecordSource& present_record) const override;
@@ -19,13 +23,14 @@ class SteadyStop : public Monitor {
   const RunPlan& plan_;
   const Settling& settling_;
   const RunStatistics& statistics_;
+  const ScalarSettling& scalars_;
 };
 
 /// run.confidence: ends the run when every named mean has a tight enough interval.
 class ConfidenceStop : public Monitor {
  public:
   ConfidenceStop(const RunPlan& plan, const Settling& settling, const RunStatistics& statistics,
-                 const FieldAverages& averages);
+                 const FieldAverages& averages, const ScalarStatistics& scalars);
 
   [[nodiscard]] std::int64_t next_ending_test(std::int64_t step) const override {
     return tests_.next_after(step);
@@ -37,12 +42,16 @@ class ConfidenceStop : public Monitor {
  private:
   [[nodiscard]] bool is_test_due(const Simulation& simulation) const;
   /// Whether every interval is tight enough, and rests on a long and settled record.
-  [[nodiscard]] bool is_confident(const SampledSeries& totals) const;
+  [[nodiscard]] bool is_confident(const FlowRecord& record) const;
+  /// `totals` is RunStatistics::with_sample() of the record.
+  [[nodiscard]] MeanEstimate estimate(const Confidence& target, const FlowRecord& record,
+                                      const SampledSeries& totals, std::optional<double> from) const;
 
   const RunPlan& plan_;
   const Settling& settling_;
   const RunStatistics& statistics_;
   const FieldAverages& averages_;
+  const ScalarStatistics& scalars_;
   const Cadence& tests_ = plan_.schedule.confidence;
   std::map<std::string, MeanSource> sources_;
 };

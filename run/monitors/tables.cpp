@@ -33,11 +33,14 @@ std::vector<std::string> history_columns(const Case& flow, const HistoryCells& c
   return columns;
 }
 
-std::vector<std::string> probe_columns(int dimensions) {
+std::vector<std::string> probe_columns(const Case& flow) {
+  const int dimensions = flow.domain.dimensions;
   std::vector<std::string> columns{"time", "step", "point", "x", "y"};
   if (dimensions == 3) columns.emplace_back("z");
   add_vector_columns(columns, "velocity", dimensions);
   columns.emplace_back("pressure");
+  if (flow.heat) columns.emplace_back("temperature");
+  for (const Species& species : flow.species) columns.push_back("species." + species.name);
   return columns;
 }
 
@@ -102,11 +105,11 @@ RunTables::RunTables(OutputFolder* folder, const RunPlan& plan, const HistoryCel
       columns_after_forces_(cells.after_forces.size()),
       next_force_row_(schedule_.forces.next_after(step)) {
   for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe)
-    if (flow_.probes[probe].every_step) observed_probes_.push_back(probe);
+    if (is_observed(probe)) observed_probes_.push_back(probe);
   if (folder == nullptr) return;
   tables_.emplace_back(folder->root() / history_name, history_columns_);
   for (std::size_t table = 1; table < names_.size(); ++table)
-    tables_.emplace_back(folder->root() / names_[table], probe_columns(flow_.domain.dimensions));
+    tables_.emplace_back(folder->root() / names_[table], probe_columns(flow_));
 }
 
 void RunTables::start_anew(std::size_t table) {
@@ -189,7 +192,7 @@ void RunTables::restate_history() {
 std::int64_t RunTables::next_pause(std::int64_t step) const {
   std::int64_t next = no_step;
   for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe)
-    if (!flow_.probes[probe].every_step) next = std::min(next, schedule_.probes[probe].next_after(step));
+    if (!is_observed(probe)) next = std::min(next, schedule_.probes[probe].next_after(step));
   return next;
 }
 
@@ -237,7 +240,8 @@ void RunTables::add_history_row(const Simulation& simulation, const HistoryCells
   add_row(0, history_row(simulation.step(), simulation.loads()));
 }
 
-void RunTables::add_probe_rows(std::size_t probe, std::int64_t step, const std::vector<FlowSample>& samples) {
+void RunTables::add_probe_rows(std::size_t probe, std::int64_t step, const std::vector<FlowSample>& samples,
+                               const ProbeScalars& scalars) {
   const std::string start = row_start(step);
   std::string row;
   for (std::size_t point = 0; point < samples.size(); ++point) {
@@ -245,26 +249,36 @@ void RunTables::add_probe_rows(std::size_t probe, std::int64_t step, const std::
     append_vector(row, flow_.probes[probe].points[point], flow_.domain.dimensions);
     append_vector(row, samples[point].velocity, flow_.domain.dimensions);
     append_cell(row, samples[point].pressure);
+    for (const std::vector<double>& values : scalars) append_cell(row, values[point]);
     add_row(probe + 1, row);
+  }
+}
+
+void RunTables::read_probes(Simulation& simulation, const std::function<bool(std::size_t probe)>& is_wanted) {
+  std::vector<std::vector<FlowSample>> samples;
+  std::vector<ProbeScalars> scalars;
+  for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe) {
+    if (!is_wanted(probe)) continue;
+    if (samples.empty()) {
+      samples = simulation.probes();
+      scalars = simulation.scalar_probes();
+      scalars.resize(samples.size());
+    }
+    add_probe_rows(probe, simulation.step(), samples[probe], scalars[probe]);
   }
 }
 
 void RunTables::add_due_probe_rows(Simulation& simulation) {
   const std::int64_t step = simulation.step();
-  std::vector<std::vector<FlowSample>> samples;
-  for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe) {
-    if (!schedule_.probes[probe].is_due(step) || (flow_.probes[probe].every_step && step > 0)) continue;
-    if (samples.empty()) samples = simulation.probes();
-    add_probe_rows(probe, step, samples[probe]);
-  }
+  read_probes(simulation, [&](std::size_t probe) {
+    return schedule_.probes[probe].is_due(step) && (!is_observed(probe) || step == 0);
+  });
 }
 
 void RunTables::add_last_rows(Simulation& simulation, const HistoryCells& cells) {
   const std::int64_t step = simulation.step();
   if (!schedule_.history.is_due(step)) add_history_row(simulation, cells);
-  const auto samples = simulation.probes();
-  for (std::size_t probe = 0; probe < flow_.probes.size(); ++probe)
-    if (!schedule_.probes[probe].is_due(step)) add_probe_rows(probe, step, samples[probe]);
+  read_probes(simulation, [&](std::size_t probe) { return !schedule_.probes[probe].is_due(step); });
 }
 
 void RunTables::approve() {

@@ -54,11 +54,18 @@ class RunTables {
   /// Leaves out those of the last columns that the history on the disk began without, and returns their
   /// names.
   std::vector<std::string> match_history_columns(std::int64_t bytes);
+  /// Whether observe() serves the probe. The scalars can be read only in a pause.
+  [[nodiscard]] bool is_observed(std::size_t probe) const {
+    return flow_.probes[probe].every_step && !has_scalars(flow_);
+  }
   void start_anew(std::size_t table);
   [[nodiscard]] std::string row_start(std::int64_t step) const;
   [[nodiscard]] std::string history_row(std::int64_t step, const std::vector<BodyLoad>& loads) const;
   void add_row(std::size_t table, std::string_view row);
-  void add_probe_rows(std::size_t probe, std::int64_t step, const std::vector<FlowSample>& samples);
+  void add_probe_rows(std::size_t probe, std::int64_t step, const std::vector<FlowSample>& samples,
+                      const ProbeScalars& scalars = {});
+  /// Reads the probes that pass the test, and adds their rows.
+  void read_probes(Simulation& simulation, const std::function<bool(std::size_t probe)>& is_wanted);
 
   OutputFolder* folder_;
   const Case& flow_;

@@ -59,15 +59,20 @@ std::vector<ForceScale> force_scales(const Simulation& simulation) {
   return scales;
 }
 
-bool has_coefficients(const Body& body, const Case& flow) {
-  if (!body.is_obstacle()) return false;
-  if (flow.reference.area && flow.reference.velocity) return true;
+bool shapes_channel(const Body& body, const Case& flow) {
   const Box bounds = bounds_of(body.shape, flow.domain), box = bounds_of(Voxels{}, flow.domain);
   for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
     const bool low = bounds.min[axis] <= box.min[axis], high = bounds.max[axis] >= box.max[axis];
-    const bool shapes_channel = flow.domain.periodic[axis] ? low && high : low || high;
-    if (std::abs(flow.reference.drag_direction[axis]) > 0.7 && shapes_channel) return false;
+    const bool reaches_end = flow.domain.periodic[axis] ? low && high : low || high;
+    if (std::abs(flow.reference.drag_direction[axis]) > 0.7 && reaches_end) return true;
   }
+  return false;
+}
+
+bool has_coefficients(const Body& body, const Case& flow) {
+  if (!body.is_obstacle()) return false;
+  if (flow.reference.area && flow.reference.velocity) return true;
+  if (shapes_channel(body, flow)) return false;
   const auto is_stream = [](const Expression& velocity) {
     return velocity.is_constant() && !velocity.is_zero();
   };

@@ -25,6 +25,9 @@ std::vector<ForceScale> force_scales(const Simulation& simulation);
 /// a tank do not, and their cd and cl mean nothing.
 bool has_coefficients(const Body& body, const Case& flow);
 
+/// Whether the body reaches an end of the box along the flow, and so is a part of the passage.
+bool shapes_channel(const Body& body, const Case& flow);
+
 /// Names the velocity, pressure and outflow faces, and then the openings.
 std::vector<std::string> port_names(const Case& flow);
 

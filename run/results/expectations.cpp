@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -101,12 +102,22 @@ Summary outline_summary(const RunPlan& plan, const Monitors& monitors) {
   for (int face = 0; face < 2 * summary.domain.dimensions; ++face)
     if (has_wall_model(job.flow, job.flow.faces[face])) summary.walls.push_back({face});
   for (const Probe& probe : job.flow.probes)
-    summary.probes.push_back({probe.name, probe.points, std::vector<FlowSample>(probe.points.size())});
+    summary.probes.push_back(
+        {probe.name, probe.points, std::vector<FlowSample>(probe.points.size()),
+         ProbeScalars(monitors.scalar_outline().size(), std::vector<double>(probe.points.size()))});
+  summary.scalars = monitors.scalar_outline();
+  for (ScalarResults& scalar : summary.scalars) {
+    scalar.course = {.drive_period = 0, .steadiness = {.is_closing_in = true}, .statistics_from = 0};
+    for (ScalarQuantity& quantity : scalar.quantities) quantity.statistics.emplace();
+  }
+  if (!summary.scalars.empty()) summary.frozen_since = 0;
   summary.statistics.emplace().ports.resize(summary.ports.size());
   if (plan.schedule.averages_fields) summary.averages.emplace();
   for (const PlaneProfile& profile : job.averages.profiles)
     summary.profiles.push_back(
         {profile.name, profile.axis, std::vector<PlaneAverage>(summary.domain.cells[profile.axis])});
+  for (ProfileSummary& profile : summary.profiles)
+    add_scalar_profiles(profile, job.flow, [&](int) { return std::vector<double>(profile.planes.size()); });
   summary.flow_values = monitors.flow_values(summary);
   summary.confidence.resize(job.run.confidence.size());
   summary.ranks.resize(job.flow.execution.ranks->count());
@@ -125,19 +136,24 @@ Numbers with_summary_paths(const HistoryRow& row) {
   return numbers;
 }
 
-void check_confidence(const Confidence& target, const Case& flow) {
-  const auto sources = mean_quantities(flow);
-  if (sources.contains(target.quantity)) return;
+void check_confidence(const Confidence& target, const Job& job) {
   std::vector<std::string> paths;
-  paths.reserve(sources.size());
-  for (const auto& source : sources) paths.push_back(source.first);
+  for (const auto& source : mean_quantities(job.flow)) paths.push_back(source.first);
+  if (has_scalars(job.flow)) {
+    const RunPlan plan(job);
+    const Monitors monitors(plan);
+    for (const ScalarResults& scalar : monitors.scalar_outline())
+      for (const ScalarQuantity& quantity : scalar.quantities) paths.push_back(dotted(quantity.path));
+  }
+  if (std::ranges::count(paths, target.quantity) > 0) return;
   const std::string nearest = nearest_word(target.quantity, paths);
   throw Error(
       ExitCode::bad_input,
       fmt::format(
           "{} has no error bar; {}", in_quotes(target.quantity),
           nearest.empty()
-              ? "name a body's cd, cl or force[0], a boundary's flow_rate or pressure, or "
+              ? "name a body's cd, cl or force[0], a boundary's flow_rate or pressure, a heat_flow, nusselt "
+                "or mixing, or "
                 "the flow's mean_velocity[0], kinetic_energy, enstrophy, pressure_drop or permeability"
               : "did you mean '" + nearest + "'?"),
       target.where);
@@ -154,7 +170,7 @@ void check_expectation_paths(const Job& job) {
       faults += (faults.empty() ? "" : "\n") + std::string(fault.what());
     }
   };
-  for (const Confidence& target : job.run.confidence) note_fault([&] { check_confidence(target, job.flow); });
+  for (const Confidence& target : job.run.confidence) note_fault([&] { check_confidence(target, job); });
   Numbers numbers, row;
   if (!job.expectations.empty()) {
     const RunPlan plan(job);

@@ -68,8 +68,11 @@ Summary present_state(const RunPlan& plan, Simulation& simulation, const FlowRec
   summary.execution = simulation.execution();
   summary.ranks = flow.execution.ranks->each(RankUsage{peak_resident_bytes(), summary.execution.exchange});
   const auto samples = simulation.probes();
+  std::vector<ProbeScalars> scalars = simulation.scalar_probes();
+  scalars.resize(samples.size());
   for (std::size_t probe = 0; probe < samples.size(); ++probe)
-    summary.probes.push_back({flow.probes[probe].name, flow.probes[probe].points, samples[probe]});
+    summary.probes.push_back(
+        {flow.probes[probe].name, flow.probes[probe].points, samples[probe], scalars[probe]});
   return summary;
 }
 

@@ -13,6 +13,7 @@
 #include "run/monitors/profiles.hpp"
 #include "run/results/permeability.hpp"
 #include "run/results/trust.hpp"
+#include "run/transport/scalar_results.hpp"
 #include "setup/units/scaling.hpp"
 #include "statistics/load_series.hpp"
 
@@ -103,7 +104,12 @@ struct ProbeSummary {
   std::string name;
   std::vector<Vec3> points;
   std::vector<FlowSample> samples;
+  ProbeScalars scalars;
 };
+
+inline ResultPath path_of_probe(const ProbeSummary& probe, const ScalarResults& scalar) {
+  return below({"probes", probe.name}, keys_in_probe(scalar));
+}
 
 struct Divergence {
   Vec3 position;
@@ -156,6 +162,9 @@ struct Summary {
   std::vector<WallSummary> walls;
   std::vector<LevelSummary> levels;  ///< From the coarsest to the finest.
   std::int64_t updates = 0;          ///< Of fluid cells, within `seconds`.
+  /// They are in the order of scalar_names(). A run that has diverged has none.
+  std::vector<ScalarResults> scalars;
+  std::optional<double> frozen_since;  ///< The time from which the steady flow was no longer stepped, s.
 
   /// One of flow_values, or NaN if there is none of that name.
   [[nodiscard]] double flow_value(std::string_view value_name) const;

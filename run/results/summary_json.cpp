@@ -6,6 +6,7 @@
 #include "run/results/coefficients.hpp"
 #include "run/results/summary.hpp"
 #include "run/results/trust_json.hpp"
+#include "run/transport/scalar_json.hpp"
 #include "setup/picks/picks.hpp"
 
 namespace ostro {
@@ -74,6 +75,7 @@ Json flow_json(const Summary& summary) {
   flow["has_constant_drive"] = summary.is_to_settle;
   if (summary.drive_period) flow["drive_period"] = *summary.drive_period;
   if (summary.distance_to_steady) flow["distance_to_steady"] = *summary.distance_to_steady;
+  if (summary.frozen_since) flow["frozen_since"] = *summary.frozen_since;
   if (summary.velocity_change) flow["velocity_change"] = *summary.velocity_change;
   for (const NamedValue& named : summary.flow_values) flow[named.name] = named.value;
   if (summary.statistics) {
@@ -121,6 +123,8 @@ Json profile_json(const ProfileSummary& profile, int dimensions) {
     json["rms_velocity"].push_back(components(rms_velocity(plane), dimensions));
     json["reynolds_stress"].push_back(plane.reynolds_stress);
   }
+  if (!profile.temperature.empty()) json["temperature"] = profile.temperature;
+  for (const auto& [name, values] : profile.species) json["species"][name] = values;
   return json;
 }
 
@@ -272,6 +276,7 @@ Json whole_json(const Summary& summary) {
     json["boundaries"][face_names.at(wall.face)] = wall_json(wall, dimensions);
   for (const BodySummary& body : summary.bodies) json["bodies"][body.name] = body_json(body, dimensions);
   for (const ProbeSummary& probe : summary.probes) json["probes"][probe.name] = probe_json(probe, dimensions);
+  add_scalars_json(json, summary);
   if (summary.averages) {
     json["averages"]["from"] = summary.averages->from;
     json["averages"]["samples"] = summary.averages->samples;

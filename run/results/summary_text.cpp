@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "run/heat/heat_results.hpp"
 #include "run/results/coefficients.hpp"
+#include "run/results/judged_text.hpp"
 #include "run/results/summary.hpp"
+#include "run/species/species_results.hpp"
 #include "run/startup_table.hpp"
 
 namespace ostro {
@@ -12,39 +15,9 @@ namespace {
 
 constexpr std::size_t most_printed_items = 12;
 
-std::string with_interval(double mean, double interval) {
-  return fmt::format("{:.6g}{}", mean, std::isfinite(interval) ? fmt::format(" +- {:.2g}", interval) : "");
-}
-
-std::string with_interval(const SignalStatistics& signal) {
-  return with_interval(signal.mean, signal.interval);
-}
-
 std::string with_intervals(const Triple<SignalStatistics>& vector, int dimensions) {
   return fmt::format("({}, {}{})", with_interval(vector.x), with_interval(vector.y),
                      dimensions == 3 ? ", " + with_interval(vector.z) : "");
-}
-
-/// Whether a mean says more than the last value does.
-bool fluctuates(const SignalStatistics& signal, double scale) {
-  return std::isfinite(signal.interval) && signal.max - signal.min > 1e-4 * std::abs(scale);
-}
-
-/// A number in words, and its path in the summary.
-struct JudgedText {
-  std::string text, path;
-};
-
-/// With one verdict at the end where they agree, and else one beside each.
-std::string with_verdicts(const Trust& trust, const std::vector<JudgedText>& parts) {
-  const auto verdict = [&](const JudgedText& part) { return trust.of(part.path); };
-  const bool agree = std::ranges::count(parts, verdict(parts.front()), verdict) == std::ssize(parts);
-  std::string line;
-  for (const JudgedText& part : parts) {
-    line += (line.empty() ? "" : ", ") + part.text;
-    if (!agree || &part == &parts.back()) line += fmt::format("  [{}]", name_of(verdict(part)));
-  }
-  return line;
 }
 
 std::string y_plus_text(const YPlus& y_plus) {
@@ -125,6 +98,9 @@ void add_flow_rows(std::vector<TableRow>& rows, const Summary& summary) {
     add_means(fmt::format("mean velocity {} m/s, kinetic energy {} m^2/s^2",
                           with_intervals(means->mean_velocity, dimensions),
                           with_interval(means->kinetic_energy)));
+  if (summary.frozen_since)
+    rows.push_back({"", fmt::format("it was steady from {:.4g} s, and was not stepped after that",
+                                    *summary.frozen_since)});
   if (summary.has_bulk_velocity()) {
     add_judged("friction",
                {{fmt::format("pressure gradient {:.6g} Pa/m, driving acceleration {:.6g} m/s^2, at a bulk "
@@ -204,9 +180,16 @@ void add_probe_rows(std::vector<TableRow>& rows, const ProbeSummary& probe, cons
     const FlowSample& sample = probe.samples[point];
     const std::string reading = fmt::format("velocity {} m/s, pressure {:.6g} Pa",
                                             format_vector(sample.velocity, dimensions), sample.pressure);
-    std::string text = "inside a solid";
-    if (!std::isnan(sample.pressure))
-      text = with_verdicts(summary.trust, {{reading, "probes." + probe.name}});
+    std::vector<JudgedText> parts;
+    if (!std::isnan(sample.pressure)) parts.push_back({reading, "probes." + probe.name});
+    for (std::size_t scalar = 0; scalar < summary.scalars.size(); ++scalar) {
+      const ScalarResults& results = summary.scalars[scalar];
+      if (const double value = probe.scalars[scalar][point]; !std::isnan(value))
+        parts.push_back(
+            {fmt::format("{} {:.6g}{}", keys_in_probe(results).back(), value, results.is_heat() ? " K" : ""),
+             dotted(path_of_probe(probe, results))});
+    }
+    const std::string text = parts.empty() ? "inside a solid" : with_verdicts(summary.trust, parts);
     rows.push_back({point == 0 ? probe.name : "",
                     fmt::format("at {}: {}", format_vector(probe.points[point], dimensions), text)});
   }
@@ -241,6 +224,8 @@ std::string summary_text(const Summary& summary) {
   add_wall_rows(rows, summary);
   if (summary.bodies.size() <= most_listed_bodies)
     for (const BodySummary& body : summary.bodies) add_body_rows(rows, body, summary);
+  for (const ScalarResults& scalar : summary.scalars)
+    (scalar.is_heat() ? add_heat_rows : add_species_rows)(rows, scalar, summary);
   for (const ProbeSummary& probe : summary.probes)
     if (summary.probes.size() <= most_printed_items && probe.samples.size() <= 3)
       add_probe_rows(rows, probe, summary);

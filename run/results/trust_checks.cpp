@@ -32,6 +32,7 @@ Trust sound_results(const Summary& summary, const Case& flow) {
     for (const BodySummary& body : summary.bodies)
       std::ranges::copy(results_of_body(body), std::back_inserter(paths));
   }
+  std::ranges::copy(results_of_scalars(summary), std::back_inserter(paths));
   Trust trust;
   for (const std::string& path : paths) trust.results[path] = Verdict::sound;
   return trust;
@@ -160,6 +161,7 @@ std::vector<std::string> results_of_passages(const Summary& summary, const Case&
   }
   for (const ProbeSummary& probe : summary.probes) paths.push_back("probes." + probe.name);
   for (const ProfileSummary& profile : summary.profiles) paths.push_back("profiles." + profile.name);
+  std::ranges::copy(results_of_scalars(summary), std::back_inserter(paths));
   return paths;
 }
 
@@ -178,6 +180,7 @@ Trust judge_trust(const Summary& summary, const Evidence& evidence, Simulation& 
   check_resolution(summary, evidence, simulation, trust);
   check_balance(summary, evidence.job.flow, trust);
   check_settling(summary, evidence, trust);
+  check_scalars(summary, evidence.job, trust);
   return trust;
 }
 

@@ -9,9 +9,7 @@
 #include "setup/estimate/prescribed.hpp"
 
 namespace ostro {
-namespace {
 
-/// A diameter, a chord or a pore size.
 double size_of_body(const Body& body, const Case& flow) {
   const Domain& domain = flow.domain;
   if (const auto* sphere = std::get_if<Sphere>(&body.shape)) return 2 * sphere->radius;
@@ -37,8 +35,6 @@ double size_of_body(const Body& body, const Case& flow) {
   const bool is_bluff = body.fluid_inside || std::holds_alternative<Box>(body.shape);
   return is_bluff || along < domain.spacing ? across : along;
 }
-
-}  // namespace
 
 double usual_reference_length(const Case& flow) {
   if (!flow.openings.empty()) return 2 * flow.openings.front().radius;
