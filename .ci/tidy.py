@@ -11,29 +11,23 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CONFIGURATION = ROOT / ".clang-tidy"
+# Clang does not know GCC's precompiled header, nor an option of nanobind's.
+UNKNOWN_OPTIONS = r" (-include \S+cmake_pch\.hxx|-mtls-dialect=\w+)"
 
 
-def copy_commands(build: Path) -> None:
-    """Into BUILD_FOLDER/tidy, less what Clang does not know: GCC's precompiled header, and an option of nanobind's."""
-    commands = (build / "compile_commands.json").read_text()
-    (build / "tidy").mkdir(exist_ok=True)
-    commands = re.sub(r" (-include \S+cmake_pch\.hxx|-mtls-dialect=\w+)", "", commands)
-    (build / "tidy" / "compile_commands.json").write_text(commands)
+def choose_units(build: Path) -> list[dict[str, str]]:
+    """Return the commands of all C++ units, but of the generated kernel units only enough to cover each type once.
 
-
-def choose_units(build: Path) -> list[str]:
-    """Every C++ unit, but of the generated kernel units only enough to cover each type and target once.
-
-    They all instantiate the same templates. Clang cannot parse current CUDA toolkits, so .cu files are left out.
+    Those all instantiate the same templates. Clang cannot parse current CUDA toolkits, so .cu files are left out.
     """
-    commands = json.loads((build / "tidy" / "compile_commands.json").read_text())
-    units: list[str] = []
+    units: list[dict[str, str]] = []
     covered: set[str] = set()
-    for unit in sorted({command["file"] for command in commands if not command["file"].endswith(".cu")}):
-        if "site-packages" in unit or "standard_headers" in unit:  # nanobind's sources, and an empty one.
-            continue
-        if Path(unit).parent.name == "kernels":
-            parts = set(Path(unit).stem.split("_"))
+    for unit in sorted(json.loads((build / "compile_commands.json").read_text()), key=lambda unit: unit["file"]):
+        file = Path(unit["file"])
+        if file.suffix == ".cu" or "site-packages" in file.parts or "standard_headers" in str(file):
+            continue  # The last two are nanobind's sources, and an empty one.
+        if file.parent.name == "kernels":
+            parts = set(file.stem.split("_"))
             if parts <= covered:
                 continue
             covered |= parts
@@ -41,27 +35,47 @@ def choose_units(build: Path) -> list[str]:
     return units
 
 
-def passes(build: Path, unit: str) -> bool:
+def join_units(build: Path) -> list[Path]:
+    """Write one source into BUILD_FOLDER/tidy for all units of a target that share their options, and return those.
+
+    Most of a unit's time goes to its headers, which are thus read once.
+    """
+    groups: dict[tuple[str, str, str], list[str]] = {}
+    for unit in choose_units(build):
+        command, output = re.sub(UNKNOWN_OPTIONS, "", unit["command"]).split(" -o ")
+        target = output.partition(".dir/")[0].rpartition("/")[2]
+        groups.setdefault((target, unit["directory"], command), []).append(unit["file"])
+
+    folder = build.resolve() / "tidy"
+    folder.mkdir(exist_ok=True)
+    commands: list[dict[str, str]] = []
+    for number, ((target, directory, command), files) in enumerate(groups.items()):
+        source = folder / f"{target}_{number}.cpp"
+        source.write_text("".join(f'#include "{file}"\n' for file in files))
+        commands.append({"directory": directory, "command": f'{command} -c "{source}"', "file": str(source)})
+    (folder / "compile_commands.json").write_text(json.dumps(commands))
+    return [Path(command["file"]) for command in commands]
+
+
+def passes(source: Path) -> bool:
     start = time.monotonic()
+    gcc_headers = subprocess.check_output(["g++", "-print-file-name=include"], text=True).strip()  # It has omp.h.
+    options = [f"--config-file={CONFIGURATION}", "--quiet", "--extra-arg=-w", f"--extra-arg=-idirafter{gcc_headers}"]
     result = subprocess.run(
-        ["clang-tidy-14", "-p", build / "tidy", f"--config-file={CONFIGURATION}", "--quiet", "--extra-arg=-w", unit],
+        ["clang-tidy-22", "-p", source.parent, *options, source],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
         check=False,
     )
-    findings = re.sub(r"(?m)^\d+ warnings? generated\.\n", "", result.stdout)
-    print(f"{time.monotonic() - start:4.0f} s  {os.path.relpath(unit, ROOT)}\n{findings}", end="", flush=True)
+    print(f"{time.monotonic() - start:4.0f} s  {source.stem}\n{result.stdout}", end="", flush=True)
     return result.returncode == 0
 
 
 def main() -> int:
-    builds = [Path(folder) for folder in sys.argv[1:]]
-    for build in builds:
-        copy_commands(build)
-    units = [(build, unit) for build in builds for unit in choose_units(build)]
+    sources = [source for folder in sys.argv[1:] for source in join_units(Path(folder))]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda pair: passes(*pair), units))
+        results = list(pool.map(passes, sources))
     return 0 if results and all(results) else 1
 
 

@@ -17,7 +17,7 @@ namespace {
 /// costs so little that it can afford more.
 constexpr double cells_across_turbulent_layer = 8, cells_across_turbulent_layer_in_2d = 16;
 /// A laminar layer on a blunt body is about this many times length / sqrt(Re) thick.
-constexpr double laminar_layer_factor = 3;
+constexpr double blunt_layer_factor = 3;
 constexpr double cells_across_laminar_layer = 10, least_cells_along_body = 24, least_cells_along_part = 12;
 /// The most cells on a surface in 3D. A laminar layer gets fewer, since its wake needs a longer run.
 constexpr double most_modelled_surface_cells = 4e5, most_laminar_surface_cells = 6e4;
@@ -34,12 +34,7 @@ struct WakeStretch {
 constexpr std::array<WakeStretch, 4> wake_stretches{{{2, 0.25}, {5, 0.6}, {12, 1.2}, {24, 2}}};
 
 double laminar_layer_thickness(const ModelSize& model, const Tunnel& tunnel) {
-  return laminar_layer_factor * model.layer_length() / std::sqrt(model.reynolds(tunnel));
-}
-
-double rounded_down_to_two_digits(double value) {
-  const double unit = std::pow(10.0, std::floor(std::log10(1.001 * value)) - 1);
-  return round_to_digits(unit * std::floor(1.001 * value / unit), 2);
+  return blunt_layer_factor * model.layer_length() / std::sqrt(model.reynolds(tunnel));
 }
 
 }  // namespace
@@ -47,8 +42,8 @@ double rounded_down_to_two_digits(double value) {
 SurfaceSpacing surface_spacing(const ModelSize& model, const Tunnel& tunnel) {
   const double length = model.layer_length(), reynolds = model.reynolds(tunnel);
   const bool is_modelled = model.regime(tunnel) == WakeRegime::turbulent_layer;
-  const double thickness =
-      is_modelled ? plate_layer_thickness(reynolds) * length : laminar_layer_thickness(model, tunnel);
+  const double thickness = is_modelled ? plate_layer_thickness(reynolds) * length
+                                       : laminar_layer_thickness(model, tunnel) / tunnel.layer_thinning();
   const double cells_across = !is_modelled             ? cells_across_laminar_layer
                               : tunnel.dimensions == 2 ? cells_across_turbulent_layer_in_2d
                                                        : cells_across_turbulent_layer;
@@ -61,7 +56,10 @@ SurfaceSpacing surface_spacing(const ModelSize& model, const Tunnel& tunnel) {
       std::min(std::max(thickness / cells_across, affordable), length / least_cells_along_body));
   return {spacing, fmt::format("{:.0f} cells along the body, and {:.2g} across its {} layer at Re {:g}",
                                length / spacing, std::min(thickness, length) / spacing,
-                               is_modelled ? "turbulent" : "laminar", round_to_digits(reynolds, 2))};
+                               is_modelled                   ? "turbulent"
+                               : tunnel.layer_thinning() > 1 ? "thermal or species"
+                                                             : "laminar",
+                               round_to_digits(reynolds, 2))};
 }
 
 int further_halvings(const ModelSize& model, double spacing) {

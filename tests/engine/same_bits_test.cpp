@@ -85,7 +85,10 @@ TEST(SameBits, ForEveryInstructionSet) {
     Dice dice(seed);
     const Outcome expected = outcome_of(flow, plainest(), dice, false);
     for (const std::string& target : cpu::supported_targets()) {
-      if (std::ranges::count(kernel_sets(), target, &KernelSet::target) == 0) continue;
+      const auto serves = [&](const KernelSet& set) {
+        return set.target == target && set.lattice == flow.numerics.lattice;
+      };
+      if (std::ranges::none_of(kernel_sets(), serves)) continue;
       const Execution execution = random_execution(dice, flow.domain, Backend::cpu);
       SCOPED_TRACE(fmt::format("seed {} on {}: {}", seed, target, describe(flow, execution)));
       setenv("OSTRO_CPU_TARGET", target.c_str(), 1);

@@ -104,7 +104,7 @@ TEST_F(Converge, BandsHoldTheExactAnswerOfRunsThatWereCutShort) {
     return low * std::pow(high / low, double(random() >> 11) * 0x1p-53);
   };
   const int count =
-      std::getenv("OSTRO_TEST_SEEDS") != nullptr ? std::atoi(std::getenv("OSTRO_TEST_SEEDS")) : 20;
+      std::getenv("OSTRO_TEST_SEEDS") != nullptr ? std::stoi(std::getenv("OSTRO_TEST_SEEDS")) : 20;
   int held = 0;
   for (int seed = 0; seed < count; ++seed) {
     const std::string run = seed % 2 == 0

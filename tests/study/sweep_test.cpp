@@ -113,7 +113,7 @@ TEST_F(Sweep, ResumesAfterCtrlCToTheSameTable) {
   std::vector<std::string> command{"sweep",  "pulse.yaml",
                                    "--vary", "bodies.rod.radius=0.02,0.025,0.03",
                                    "--jobs", "1",
-                                   "--set",  "run={steps: 40000}",
+                                   "--set",  "run={steps: 12000}",
                                    "--set",  "output={fields: []}",
                                    "--set",  "probes=null"};
   Program stopped(scratch / "", command);

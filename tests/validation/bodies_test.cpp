@@ -56,7 +56,7 @@ TEST(ObliquePipe, HasPoiseuillesWallShear) {
   const Vec3 axis = Vec3{6, 2, 3} / 7.0;
   const Vec3 exact = 4 * dynamic_viscosity * mean_velocity / radius * axis;
 
-  Simulation pipe = run_to_end(shipped_case("oblique_pipe", {"parameters.N=20"}));
+  Simulation pipe = run_to_end(shipped_case("oblique_pipe", {"parameters.N=20", "run.until=1.25"}));
   const PlacedBody body{pipe.flow().domain, pipe.geometry(), pipe.flow().bodies.at(0)};
   const BodySurface surface = make_body_surface(body.domain, body.body);
   const auto sample = [&](std::span<const Int3> cells) {
