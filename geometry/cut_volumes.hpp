@@ -28,6 +28,8 @@ struct CutPiece {
   Filling filling = filled_with_fluid;
   double volume = 0;
   Vec3 centroid;  ///< From its cell's centre.
+
+  bool operator==(const CutPiece&) const = default;
 };
 
 /// A nearly flat face between two pieces, of one cell or of two that share a side. Walls that meet at a sharp
@@ -41,6 +43,8 @@ struct CutFace {
   double wetted = 0;  ///< Its true area, which is at least the length of `area`.
   /// The body whose surface it is, where that is a wall with no thickness between two pieces of fluid.
   Filling thin_wall = filled_with_fluid;
+
+  bool operator==(const CutFace&) const = default;
 };
 
 /// The solid cells of one row with begin <= x < end have their centres in this body.

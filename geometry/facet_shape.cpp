@@ -100,6 +100,8 @@ class FacetShape final : public GridShape {
     return walls;
   }
 
+  [[nodiscard]] const Facets* facets() const override { return &facets_; }
+
  private:
   struct RowHit {
     int z, y;

@@ -95,19 +95,23 @@ void set_runs(std::span<const Run> runs, CellMask& solid, BodyTally& tally, cons
 
 }  // namespace
 
-void fill_part(const Scene& scene, const CellBox& part, CellMask& solid, std::span<BodyTally> tallies,
-               const CellBox& counted) {
+void for_each_solid(const Scene& scene, const CellBox& part,
+                    const std::function<void(int, std::span<const Run>)>& visit) {
   const std::vector<Instance> near = scene.instances_near(grown(centers_of(part), on_surface));
   for (std::size_t begin = 0, end = 0; begin < near.size(); begin = end) {
     const int body = near[begin].body;
     while (end < near.size() && near[end].body == body) ++end;
     if (is_complement(scene.bodies()[body])) continue;
-    set_runs(solid_runs(scene, body, std::span(near).subspan(begin, end - begin), part), solid, tallies[body],
-             counted);
+    visit(body, solid_runs(scene, body, std::span(near).subspan(begin, end - begin), part));
   }
-  for (const int body : scene.complements()) {
-    set_runs(solid_runs(scene, body, scene.instances_of(body), part), solid, tallies[body], counted);
-  }
+  for (const int body : scene.complements())
+    visit(body, solid_runs(scene, body, scene.instances_of(body), part));
+}
+
+void fill_part(const Scene& scene, const CellBox& part, CellMask& solid, std::span<BodyTally> tallies,
+               const CellBox& counted) {
+  for_each_solid(scene, part,
+                 [&](int body, std::span<const Run> runs) { set_runs(runs, solid, tallies[body], counted); });
 }
 
 }  // namespace ostro

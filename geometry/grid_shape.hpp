@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,6 +42,7 @@ struct SurfaceHit {
 using CrossingSink = std::function<void(const SurfaceHit&)>;
 
 class PointLines;
+struct Facets;
 
 /// The cells of a run have this point inside a shape.
 struct PointRun {
@@ -69,6 +71,13 @@ struct Tessellation {
   TriangleMesh mesh;
   bool wound_outward = true;
   bool complete = true;  ///< It is false if the whole was too large to keep.
+};
+
+/// The points within a radius of a centre, or of a piece of an axis.
+struct RoundForm {
+  Vec3 center;
+  Vec3 axis;  ///< It has unit length, or is zero for a sphere.
+  double radius = 0, half_length = unbounded;
 };
 
 class GridShape {
@@ -101,6 +110,13 @@ class GridShape {
                                                 PointSet asked) const {
     return asked;
   }
+
+  // These three serve cut volumes. A shape has facets, or is round, or is an image.
+
+  [[nodiscard]] virtual const Facets* facets() const { return nullptr; }
+  [[nodiscard]] virtual std::optional<RoundForm> round_form() const { return std::nullopt; }
+  /// Returns at least those of the cells whose centres lie within `reach` of a round shape's surface.
+  [[nodiscard]] virtual std::vector<Run> cells_near(CellBox /*cells*/, double /*reach*/) const { return {}; }
 
   struct Traits {
     Box bounds;

@@ -18,6 +18,10 @@ struct BodyTally {
   std::atomic<bool> crossed = false;   ///< Whether a link meets its surface.
 };
 
+/// Calls visit(body, runs) with the part's solid cells, for each body that may have any.
+void for_each_solid(const Scene& scene, const CellBox& part,
+                    const std::function<void(int, std::span<const Run>)>& visit);
+
 /// Sets the part's solid cells. Parts that share no row may be filled at the same time. Only the
 /// rows in `counted` add to the tallies.
 void fill_part(const Scene& scene, const CellBox& part, CellMask& solid, std::span<BodyTally> tallies,

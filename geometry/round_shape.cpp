@@ -140,14 +140,11 @@ class RoundShape final : public GridShape {
     return {revolve(profile, sectors, rod ? axis_ : Vec3{0, 0, 1})};
   }
 
- private:
-  /// No point of a cell lies farther from its centre.
-  static constexpr double half_diagonal = 0.87;
+  [[nodiscard]] std::optional<RoundForm> round_form() const override {
+    return RoundForm{center_, axis_, radius_, half_length_};
+  }
 
-  static bool is_on_link(double fraction) { return fraction >= 0 && fraction <= 1; }
-
-  /// Returns at least those of the cells whose centres lie within `reach` of the surface.
-  [[nodiscard]] std::vector<Run> cells_near(CellBox cells, double reach) const {
+  [[nodiscard]] std::vector<Run> cells_near(CellBox cells, double reach) const override {
     if (flat_) cells = {{cells.begin.x, cells.begin.y, 0}, {cells.end.x, cells.end.y, 1}};
     std::vector<Run> band;
     for_each_row(cells, [&](int y, int z) {
@@ -159,6 +156,12 @@ class RoundShape final : public GridShape {
     });
     return band;
   }
+
+ private:
+  /// No point of a cell lies farther from its centre.
+  static constexpr double half_diagonal = 0.87;
+
+  static bool is_on_link(double fraction) { return fraction >= 0 && fraction <= 1; }
 
   /// This solves for the side and the caps by itself, since it runs for hundreds of links in each cell.
   void cross_point_links(Int3 from, Vec3 step, const CellPoints& points, std::vector<PointHit>& hits) const {
