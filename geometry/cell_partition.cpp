@@ -1,5 +1,7 @@
 #include "geometry/cell_partition.hpp"
 
+#include <utility>
+
 namespace ostro {
 namespace {
 
@@ -65,7 +67,7 @@ class CellSplitter {
     return add_fork({below_coordinate(axis, low.max[axis]), split_box(low), split_box(high), axis});
   }
 
-  /// Patches that lie in one plane, within on_surface, share it. So bodies in contact leave no gap.
+  /// Patches that lie in one plane, within their tolerance, share it. So bodies in contact leave no gap.
   int split_by_patches(std::span<const FlatPatch> patches) {
     if (patches.empty()) {
       box_of_leaf_.push_back(int(interiors_of_box_.size()) - 1);
@@ -78,8 +80,8 @@ class CellSplitter {
     for (const FlatPatch& patch : patches) {
       if (&patch == &largest) continue;
       const HeightRange heights = patch.polygon.heights(plane);
-      if (heights.low < -on_surface) back.push_back({patch.plane, patch.polygon.within(plane)});
-      if (heights.high > on_surface) front.push_back({patch.plane, patch.polygon.within(plane.flipped())});
+      if (heights.low < -patch.tolerance) back.emplace_back(patch).polygon.clip(plane);
+      if (heights.high > patch.tolerance) front.emplace_back(patch).polygon.clip(plane.flipped());
     }
     return add_fork({plane, split_by_patches(back), split_by_patches(front)});
   }
@@ -122,9 +124,12 @@ class CellSplitter {
 
   void add_sides() {
     for (int side = 0; side < 2 * scene_.domain().dimensions; ++side) {
-      result_.tree.for_each_part(
-          result_.tree.root, side_of_cell(side / 2, 2 * (side % 2) - 1),
-          [&](int leaf, const ConvexPolygon& polygon) { add_face(leaf, polygon.measure(), 0.5); });
+      result_.tree.for_each_part(result_.tree.root, side_of_cell(side / 2, 2 * (side % 2) - 1),
+                                 [&](int leaf, const ConvexPolygon& polygon) {
+                                   const AreaMoment size = polygon.measure();
+                                   add_face(leaf, size, 0.5);
+                                   result_.parts[leaf].side_area += size.area;
+                                 });
     }
   }
 
@@ -136,7 +141,7 @@ class CellSplitter {
         parts[leaf].filling = filling_at(leaf, parts[leaf].surface.centroid());
     }
     for (PartContact& contact : result_.contacts) {
-      if (std::max(parts[contact.back].filling, parts[contact.front].filling) != filled_with_fluid)
+      if (std::min(parts[contact.back].filling, parts[contact.front].filling) != filled_with_fluid)
         contact.thin_wall = filled_with_fluid;
     }
   }
@@ -167,22 +172,33 @@ class CellSplitter {
 }  // namespace
 
 ThinCover thin_cover_of(const ConvexPolygon& polygon, Vec3 normal, std::span<const ThinTriangle> triangles) {
-  constexpr double nearness = 2 * on_surface, rounding = 1e-9;
+  constexpr double nearness = 10 * thin_wall_tolerance, rounding = 1e-9;
+  if (triangles.empty()) return {};
   ThinCover cover;
+  std::vector<ConvexPolygon> open{polygon};  // Triangles may lie on each other, as those of a flat box do.
   for (const ThinTriangle& triangle : triangles) {
     const double cosine = dot(normal, triangle.plane.normal);
     if (std::abs(cosine) < 0.5) continue;
     const HeightRange heights = polygon.heights(triangle.plane);
     if (heights.low > nearness || heights.high < -nearness) continue;
-    ConvexPolygon overlap = polygon;
+    std::array<HalfSpace, 3> flanks;
     for (int corner = 0; corner < 3; ++corner) {
       const Vec3 from = triangle.corners[corner];
       const Vec3 outward = cross(triangle.corners[(corner + 1) % 3] - from, cosine * normal);
-      overlap.clip(HalfSpace{outward, dot(outward, from)});
+      flanks[corner] = {outward, dot(outward, from)};
     }
-    if (overlap.empty() || !overlap.heights(triangle.plane).is_within(nearness)) continue;
-    cover.size.add(overlap.measure());
-    cover.body = triangle.body;
+    for (std::size_t index = open.size(); index-- > 0;) {
+      ConvexPolygon overlap = open[index];
+      for (const HalfSpace& flank : flanks) overlap.clip(flank);
+      if (overlap.empty() || !overlap.heights(triangle.plane).is_within(nearness)) continue;
+      cover.size.add(overlap.measure());
+      cover.body = triangle.body;
+      ConvexPolygon rest = std::exchange(open[index], {});
+      for (const HalfSpace& flank : flanks) {
+        if (rest.heights(flank).high > 0) open.push_back(rest.within(flank.flipped()));
+        rest.clip(flank);
+      }
+    }
   }
   if (cover.size.area < rounding) return {};
   if (const AreaMoment whole = polygon.measure(); cover.size.area > whole.area - rounding) cover.size = whole;

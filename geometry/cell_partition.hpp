@@ -50,6 +50,7 @@ struct ConvexPart {
   double volume = 0;
   Vec3 moment;
   AreaMoment surface;
+  double side_area = 0;  ///< How much of its surface lies in the sides of the cell.
 };
 
 /// Where two parts touch.
@@ -62,6 +63,9 @@ struct PartContact {
   /// has its own fitted plane.
   bool is_seam = false;
 };
+
+/// Rounded vertices leave openings of less than this area in a wall of no thickness.
+inline constexpr double largest_crack = 10 * on_surface;
 
 /// The part of a polygon that a wall of no thickness covers.
 struct ThinCover {

@@ -34,15 +34,23 @@ class PartGroups {
     }
   }
 
-  /// A group that is much thinner than on_surface joins the one across its largest contact.
-  void absorb_slivers(std::span<const PartContact> contacts) {
-    const auto is_sliver = [&](int group) {
-      return parts_[group].volume <= on_surface / 10 * parts_[group].surface.area;
-    };
-    for (const PartContact& contact : contacts) {
-      int small = group_of(contact.back), large = group_of(contact.front);
-      if (parts_[small].volume > parts_[large].volume) std::swap(small, large);
-      if (small != large && is_sliver(small)) join(small, large);
+  /// A group that is much thinner than on_surface joins the one across its largest contact, unless that would
+  /// open a thin wall to the next cell. What is left of a film of solid in the fluid is a thin wall.
+  void absorb_slivers(std::span<PartContact> contacts) {
+    for (const bool across_walls : {false, true}) {
+      for (PartContact& contact : contacts) {
+        const Filling body =
+            std::max({parts_[contact.back].filling, parts_[contact.front].filling, contact.thin_wall});
+        int small = group_of(contact.back), large = group_of(contact.front);
+        if (small == large || across_walls != (body != filled_with_fluid)) continue;
+        if (parts_[small].volume > parts_[large].volume) std::swap(small, large);
+        const ConvexPart& sum = parts_[small];
+        if (across_walls && std::max(sum.filling, parts_[large].filling) == filled_with_fluid) {
+          contact.thin_wall = body;
+          if (sum.side_area > largest_crack / 10) continue;
+        }
+        if (sum.volume <= on_surface / 10 * sum.surface.area) join(small, large);
+      }
     }
   }
 
@@ -52,6 +60,7 @@ class PartGroups {
     parts_[into].volume += parts_[group].volume;
     parts_[into].moment += parts_[group].moment;
     parts_[into].surface.add(parts_[group].surface);
+    parts_[into].side_area += parts_[group].side_area;
   }
 
   std::vector<ConvexPart>& parts_;
@@ -102,22 +111,22 @@ void add_to_faces(std::vector<InnerFace>& faces, const InnerFace& contact) {
 
 /// Seams, and the cracks that tolerances leave in a thin wall, make no faces of their own where the two
 /// pieces have another. Closing the pieces gives their area to that.
-std::vector<InnerFace> inner_faces(std::vector<PartContact>& contacts, std::span<const CellPiece> pieces,
+std::vector<InnerFace> inner_faces(std::span<const PartContact> contacts, std::span<const CellPiece> pieces,
                                    std::span<const int> piece_of_part) {
   const auto is_minor = [&](const PartContact& contact) {
     if (pieces[piece_of_part[contact.back]].filling != pieces[piece_of_part[contact.front]].filling)
       return contact.is_seam;
-    return contact.thin_wall == filled_with_fluid && contact.size.area < 10 * on_surface;
+    return contact.thin_wall == filled_with_fluid && contact.size.area < largest_crack;
   };
   std::vector<InnerFace> faces;
   for (const bool minor : {false, true}) {
     for (const PartContact& contact : contacts) {
       const int back = piece_of_part[contact.back], front = piece_of_part[contact.front];
       if (back == front || is_minor(contact) != minor) continue;
-      const bool alike = pieces[back].filling == pieces[front].filling;
+      const bool is_in_fluid = std::max(pieces[back].filling, pieces[front].filling) == filled_with_fluid;
       const InnerFace face{std::min(back, front), std::max(back, front),
                            (back < front ? contact.size.area : -contact.size.area) * contact.normal,
-                           contact.size, alike ? contact.thin_wall : filled_with_fluid};
+                           contact.size, is_in_fluid ? contact.thin_wall : filled_with_fluid};
       const auto joins_same = [&](const InnerFace& other) {
         return other.first == face.first && other.second == face.second;
       };
@@ -182,7 +191,10 @@ CellPieces join_parts(Int3 cell, CellPartition partition, Filling center, bool m
   result.pieces.reserve(order.size());
   for (const int group : order) {
     const ConvexPart sum = group < 0 ? ConvexPart{center} : partition.parts[group];
-    result.pieces.push_back({sum.filling, sum.volume, sum.moment});
+    const bool is_lost_in_rounding = group >= 0 && sum.volume < least_contact;
+    result.pieces.push_back(
+        is_lost_in_rounding ? CellPiece{sum.filling, least_contact, least_contact * sum.surface.centroid()}
+                            : CellPiece{sum.filling, sum.volume, sum.moment});
   }
   std::vector<int> piece_of_part(partition.parts.size());
   for (int part = 0; part < int(piece_of_part.size()); ++part) {

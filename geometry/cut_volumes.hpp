@@ -14,7 +14,7 @@ using Filling = std::int32_t;
 inline constexpr Filling filled_with_fluid = -1;
 
 /// Piece 0 of a cell holds its centre, and is fluid exactly if Voxelization::solid says so. A whole cell has
-/// no other.
+/// no other. Where a thin wall passes through the centre, piece 0 may be empty, with no volume and no faces.
 struct PieceId {
   Int3 cell;
   int piece = 0;
@@ -57,6 +57,7 @@ struct CutVolumes {
   std::vector<CutPiece> pieces;  ///< They are sorted by z, y, x and piece.
   /// All faces but the whole, open sides between two whole cells of one filling, and those between a whole
   /// cell and a face of the domain that is not periodic. Each is listed once, in the order of its first.
+  /// A face toward a cell that was not asked for may name a piece that is not listed.
   std::vector<CutFace> faces;
   std::vector<BodyRun> runs;  ///< They are sorted by z, y and x.
 };

@@ -1,6 +1,6 @@
 #include "geometry/local_shape.hpp"
 
-#include <utility>
+#include <numbers>
 
 #include "geometry/facets.hpp"
 
@@ -19,29 +19,74 @@ Vec3 toward_corner(const Box& box, Vec3 direction) {
           std::copysign(half.z, direction.z)};
 }
 
-/// Adds a convex shape, with only those of its half-spaces that cut the box.
-void add_convex_shape(BoxContents& contents, const Box& box, ShapeInterior shape) {
-  const int given = std::exchange(shape.half_count, 0);
-  for (int index = 0; index < given; ++index) {
-    const HalfSpace half = shape.halves[index];
-    const double height = half.height(middle_of_box(box));
-    const double reach = dot(half.normal, toward_corner(box, half.normal));
-    if (height + reach <= on_surface) continue;
-    if (height - reach >= -on_surface) return;
-    shape.halves[shape.half_count++] = half;
+int longest_axis_of(Vec3 sides, int dimensions) {
+  int longest = 0;
+  for (int axis = 1; axis < dimensions; ++axis) {
+    if (sides[axis] > sides[longest]) longest = axis;
   }
-  for (const HalfSpace& half : std::span(shape.halves).first(shape.half_count))
-    contents.patches.push_back({half, ConvexPolygon(half, box)});
-  contents.interiors.push_back(shape);
+  return longest;
 }
 
-bool lies_in_side_of(const Box& box, const ConvexPolygon& polygon) {
-  const Box bounds = box_around(polygon.corners());
-  for (int axis = 0; axis < 3; ++axis) {
-    if (bounds.max[axis] <= box.min[axis] + on_surface || bounds.min[axis] >= box.max[axis] - on_surface)
-      return true;
+/// Returns the most by which the height of a point of the box differs from that of its middle.
+double reach_along(const Box& box, Vec3 normal) { return dot(normal, toward_corner(box, normal)); }
+
+/// Adds a convex shape, with only those of its half-spaces that cut the box.
+void add_convex_shape(BoxContents& contents, const Box& box, ShapeInterior shape) {
+  constexpr std::size_t most_faces = 12;
+  const Vec3 middle = middle_of_box(box);
+  std::erase_if(shape.halves, [&](const HalfSpace& half) {
+    return half.height(middle) + reach_along(box, half.normal) <= on_surface;
+  });
+  for (const HalfSpace& half : shape.halves) {
+    if (half.height(middle) - reach_along(box, half.normal) >= -on_surface) return;
   }
-  return false;
+  // Only a slender cylinder has so many faces in one box. Its section might have too many corners.
+  const Vec3 sides = box.max - box.min;
+  if (const int longest = longest_axis_of(sides, 3);
+      shape.halves.size() > most_faces && sides[longest] > shortest_box_side) {
+    contents.split_axis = longest;
+    return;
+  }
+  for (const HalfSpace& half : shape.halves) {
+    ConvexPolygon face(half, box);
+    for (const HalfSpace& other : shape.halves) {
+      if (&other != &half) face.clip(other);
+    }
+    if (!face.empty()) contents.patches.push_back({half, face});
+  }
+  contents.interiors.push_back(std::move(shape));
+}
+
+/// A cylinder is a prism of the same volume, with sides about a cell wide. Their number is a power of two, so
+/// that a pipe's two walls mostly run parallel. Returns its caps, and the sides that face the cell.
+std::vector<HalfSpace> faces_of_cylinder(const RoundForm& rod, Vec3 cell) {
+  using std::numbers::pi;
+  constexpr double widest_side = 1.25;
+  double count = rod.radius < 2 * shortest_box_side ? 8 : 32;
+  while (count * widest_side < 2 * pi * rod.radius) count *= 2;
+  const double step = 2 * pi / count, apothem = rod.radius * std::sqrt(step / 2 / std::tan(step / 2));
+  Vec3 first = cross(std::abs(rod.axis.x) < 0.9 ? Vec3{1, 0, 0} : Vec3{0, 1, 0}, rod.axis);
+  first = first / norm(first);
+  const Vec3 second = cross(rod.axis, first), arm = cell - rod.center;
+  const double x = dot(arm, first), y = dot(arm, second), distance = std::hypot(x, y);
+  // The whole cell lies within one cell of its centre.
+  const double nearest = std::rint(std::atan2(y, x) / step);
+  const int spread = int(distance > 1 ? std::asin(1 / distance) / step + 1 : count / 2);
+  std::vector<HalfSpace> faces;
+  for (int side = -spread; side <= spread && side + spread < count; ++side) {
+    const double angle = (nearest + side) * step;
+    const Vec3 normal = std::cos(angle) * first + std::sin(angle) * second;
+    faces.push_back({normal, apothem - dot(normal, arm)});
+  }
+  if (rod.half_length == unbounded) return faces;
+  for (const Vec3 normal : {rod.axis, -rod.axis})
+    faces.push_back({normal, rod.half_length - dot(normal, arm)});
+  return faces;
+}
+
+bool lies_in_side_of(const Box& box, const FlatPatch& patch) {
+  const Box bounds = box_around(patch.polygon.corners()), inner = grown(box, -patch.tolerance);
+  return !touch(bounds, inner);
 }
 
 /// Counts the planes in which the patches lie, but stops at `most`.
@@ -49,20 +94,12 @@ int count_planes(std::span<const FlatPatch> patches, int most) {
   std::vector<HalfSpace> planes;
   for (const FlatPatch& patch : patches) {
     const auto holds_patch = [&](const HalfSpace& plane) {
-      return patch.polygon.heights(plane).is_within(on_surface);
+      return patch.polygon.heights(plane).is_within(patch.tolerance);
     };
     if (std::ranges::none_of(planes, holds_patch)) planes.push_back(patch.plane);
     if (int(planes.size()) == most) break;
   }
   return int(planes.size());
-}
-
-int longest_axis_of(Vec3 sides, int dimensions) {
-  int longest = 0;
-  for (int axis = 1; axis < dimensions; ++axis) {
-    if (sides[axis] > sides[longest]) longest = axis;
-  }
-  return longest;
 }
 
 }  // namespace
@@ -79,8 +116,7 @@ void AlignedWalls::note(const HalfSpace& plane) {
 
 bool ShapeInterior::contains(Vec3 point) const {
   if (exact != nullptr) return exact->enclose(origin + point).inside;
-  return std::all_of(halves.begin(), halves.begin() + half_count,
-                     [&](const HalfSpace& half) { return half.height(point) <= 0; });
+  return std::ranges::all_of(halves, [&](const HalfSpace& half) { return half.height(point) <= 0; });
 }
 
 LocalShape::LocalShape(const Scene& scene, const Instance& instance, Int3 cell,
@@ -90,24 +126,19 @@ LocalShape::LocalShape(const Scene& scene, const Instance& instance, Int3 cell,
       shape_(&scene.shape(instance.body)),
       flat_{.body = instance.body, .origin = to_real(cell - instance.shift)} {
   if (surfaces.empty()) return;
-  const auto add_face = [&](Vec3 normal, double offset) {
-    const HalfSpace half{normal, offset - dot(normal, flat_.origin)};
-    flat_.halves[flat_.half_count++] = half;
-    aligned.note(half);
-  };
   is_convex_ = surfaces.front().facet < 0;
   if (!is_convex_) {
     read_facets(surfaces, aligned, thin);
   } else if (const auto box = solid_box_of(scene, instance.body)) {
     for (int axis = 0; axis < scene.domain().dimensions; ++axis) {
-      const Vec3 normal = below_coordinate(axis, 0).normal;
-      add_face(normal, box->max[axis]);
-      add_face(-normal, -box->min[axis]);
+      flat_.halves.insert(flat_.halves.end(),
+                          {below_coordinate(axis, box->max[axis] - flat_.origin[axis]),
+                           below_coordinate(axis, box->min[axis] - flat_.origin[axis]).flipped()});
     }
-  } else if (const auto round = shape_->round_form(); round && round->half_length < unbounded) {
-    for (const Vec3 normal : {round->axis, -round->axis})
-      add_face(normal, dot(normal, round->center) + round->half_length);
+  } else if (const auto round = shape_->round_form(); round && round->axis != Vec3{}) {
+    flat_.halves = faces_of_cylinder(*round, flat_.origin);
   }
+  for (const HalfSpace& half : flat_.halves) aligned.note(half);
 }
 
 void LocalShape::read_facets(std::span<const NearSurface> surfaces, AlignedWalls& aligned,
@@ -133,6 +164,7 @@ void LocalShape::read_facets(std::span<const NearSurface> surfaces, AlignedWalls
         (all.shell_signs[facet.shell] == 0 || (may_be_flat && has_fluid_on_both_sides(patch)))) {
       thin.push_back({corners, patch.plane, flat_.body});
       has_thin_walls_ = true;
+      patch.tolerance = thin_wall_tolerance;
     }
     facets_.push_back(patch);
   }
@@ -149,51 +181,45 @@ bool LocalShape::has_fluid_on_both_sides(const FlatPatch& patch) const {
 void LocalShape::add_to(BoxContents& contents, const Box& box) const {
   if (!is_convex_) {
     add_facets(contents, box);
-  } else if (const auto round = shape_->round_form()) {
-    add_round(contents, box, *round);
+  } else if (const auto round = shape_->round_form(); round && round->axis == Vec3{}) {
+    add_sphere(contents, box, *round);
   } else {
     add_convex_shape(contents, box, flat_);
   }
 }
 
-// The squared distance from the centre or the axis is quadratic in the step from the middle of the box. With
-// its mean in place of the quadratic term, the surface is a plane, and the volume has no bias. For a sphere,
-// and for a cylinder along an axis, the planes of neighbouring boxes meet without a gap.
-void LocalShape::add_round(BoxContents& contents, const Box& box, const RoundForm& round) const {
+// The squared distance from the centre is quadratic in the step from the middle of the box. With its mean in
+// place of the quadratic term, the surface is a plane, and the volume has no bias. That term is the same on
+// both sides of a side, so the planes of neighbouring boxes meet without a gap.
+void LocalShape::add_sphere(BoxContents& contents, const Box& box, const RoundForm& sphere) const {
   constexpr double boxes_per_radius = 3;
   const int dimensions = scene_->domain().dimensions;
-  const Vec3 middle = middle_of_box(box), arm = flat_.origin + middle - round.center;
-  const Vec3 radial = arm - dot(arm, round.axis) * round.axis;
-  Vec3 across;  // These are the box's sides, as seen along the axis.
-  for (int axis = 0; axis < dimensions; ++axis)
-    across[axis] =
-        (box.max[axis] - box.min[axis]) * std::sqrt(std::max(0.0, 1 - round.axis[axis] * round.axis[axis]));
-  const double distance = norm(radial), reach = norm(box.max - box.min) * 0.6;
-  if (distance > round.radius + reach) return;
+  const Vec3 middle = middle_of_box(box), arm = flat_.origin + middle - sphere.center;
+  Vec3 sides = box.max - box.min;
+  if (dimensions == 2) sides.z = 0;
+  const double distance = norm(arm), reach = 0.6 * norm(sides);
+  if (distance > sphere.radius + reach) return;
   ShapeInterior shape = flat_;
-  if (distance > round.radius - reach) {
-    const int longest = longest_axis_of(across, dimensions);
-    if (across[longest] > std::max(round.radius / boxes_per_radius, shortest_box_side)) {
+  if (distance > sphere.radius - reach) {
+    const int longest = longest_axis_of(sides, dimensions);
+    if (sides[longest] > std::max(sphere.radius / boxes_per_radius, shortest_box_side)) {
       contents.split_axis = longest;
       return;
     }
-    const double excess = distance * distance + dot(across, across) / 12 - round.radius * round.radius;
+    const double excess = distance * distance + dot(sides, sides) / 12 - sphere.radius * sphere.radius;
     if (distance == 0 && excess > 0) return;
-    if (distance > 0) {
-      const Vec3 normal = radial / distance;
-      shape.halves[shape.half_count++] = {normal, dot(normal, middle) - excess / (2 * distance)};
-    }
+    if (distance > 0) shape.halves.push_back({arm / distance, (dot(arm, middle) - excess / 2) / distance});
   }
-  add_convex_shape(contents, box, shape);
+  add_convex_shape(contents, box, std::move(shape));
 }
 
 void LocalShape::add_facets(BoxContents& contents, const Box& box) const {
   constexpr int always_exact = 2, most_exact = 8;  // These are numbers of planes.
   const std::size_t first = contents.patches.size();
   for (const FlatPatch& facet : facets_) {
-    ConvexPolygon& polygon = contents.patches.emplace_back(facet).polygon;
-    polygon.clip(box);
-    if (polygon.empty() || lies_in_side_of(box, polygon)) contents.patches.pop_back();
+    FlatPatch& patch = contents.patches.emplace_back(facet);
+    patch.polygon.clip(box);
+    if (patch.polygon.empty() || lies_in_side_of(box, patch)) contents.patches.pop_back();
   }
   const auto patches = std::span(contents.patches).subspan(first);
   ShapeInterior shape = flat_;
@@ -205,7 +231,7 @@ void LocalShape::add_facets(BoxContents& contents, const Box& box) const {
   if (const auto fitted =
           planes > always_exact && !has_thin_walls_ ? fitted_plane(patches, box) : std::nullopt) {
     contents.patches.resize(first);
-    shape.halves[shape.half_count++] = *fitted;
+    shape.halves.push_back(*fitted);
     add_convex_shape(contents, box, shape);
     return;
   }
@@ -228,11 +254,21 @@ std::optional<HalfSpace> LocalShape::fitted_plane(std::span<const FlatPatch> pat
   if (all.area == 0) return std::nullopt;
   const Vec3 normal = area / norm(area), sides = box.max - box.min;
   const HalfSpace plane{normal, dot(normal, all.centroid())};
-  const double deviation = most_deviation * sides[longest_axis_of(sides, scene_->domain().dimensions)];
+  double deviation = 0;
   for (const FlatPatch& patch : patches) {
-    if (std::abs(dot(normal, patch.plane.normal)) < least_cosine ||
-        !patch.polygon.heights(plane).is_within(deviation))
-      return std::nullopt;
+    if (std::abs(dot(normal, patch.plane.normal)) < least_cosine) return std::nullopt;
+    const HeightRange heights = patch.polygon.heights(plane);
+    deviation = std::max({deviation, heights.high, -heights.low});
+  }
+  if (deviation > most_deviation * sides[longest_axis_of(sides, scene_->domain().dimensions)])
+    return std::nullopt;
+  // With each corner on its true side, the pieces of neighbouring boxes are joined as the true ones are.
+  for (const double x : {box.min.x, box.max.x}) {
+    for (const double y : {box.min.y, box.max.y}) {
+      for (const double z : {box.min.z, box.max.z}) {
+        if (std::abs(plane.height({x, y, z})) <= deviation) return std::nullopt;
+      }
+    }
   }
   // The two faces of a thin plate fit one plane too, but they have the same on both sides.
   const Vec3 step = toward_corner(grown(box, -on_surface), normal);

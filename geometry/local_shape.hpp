@@ -11,9 +11,13 @@ namespace ostro {
 
 inline constexpr Box unit_cell{{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
 
+/// A thin wall is not moved onto planes near it, since that would open it.
+inline constexpr double thin_wall_tolerance = 1e-11;
+
 struct FlatPatch {
   HalfSpace plane;
   ConvexPolygon polygon;
+  double tolerance = on_surface;  ///< It lies in any plane that is this near to all of it.
 };
 
 /// A triangle that may have fluid on both sides.
@@ -47,8 +51,7 @@ struct ShapeInterior {
   /// all the half-spaces meet.
   const GridShape* exact = nullptr;
   Vec3 origin;
-  std::array<HalfSpace, 6> halves{};
-  int half_count = 0;
+  std::vector<HalfSpace> halves;
 
   [[nodiscard]] bool contains(Vec3 point) const;
 };
@@ -75,7 +78,7 @@ class LocalShape {
   [[nodiscard]] bool has_fluid_on_both_sides(const FlatPatch& patch) const;
   [[nodiscard]] bool encloses(Vec3 point) const { return shape_->enclose(flat_.origin + point).inside; }
 
-  void add_round(BoxContents& contents, const Box& box, const RoundForm& round) const;
+  void add_sphere(BoxContents& contents, const Box& box, const RoundForm& sphere) const;
   void add_facets(BoxContents& contents, const Box& box) const;
   /// Returns one plane that stands for all the patches, if they form a nearly flat wall across the box.
   [[nodiscard]] std::optional<HalfSpace> fitted_plane(std::span<const FlatPatch> patches,
@@ -83,7 +86,7 @@ class LocalShape {
 
   const Scene* scene_;
   const GridShape* shape_;
-  ShapeInterior flat_;  ///< It holds the faces of a box, or the caps of a cylinder.
+  ShapeInterior flat_;  ///< It holds the faces of a box, or those of a cylinder that are near.
   bool is_convex_ = false, has_thin_walls_ = false;
   std::vector<FlatPatch> facets_;  ///< They are clipped to the cell.
 };

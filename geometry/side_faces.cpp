@@ -47,7 +47,7 @@ std::vector<SideOverlap> overlaps_in_side(const CellPieces& low, const CellPiece
   return overlaps;
 }
 
-/// Each cell has its own planes for a curved wall, so two may disagree about a narrow strip of their side.
+/// Each cell has its own plane for a curved mesh, so two may disagree about a narrow strip of their side.
 /// The open faces on either side of the strip share it.
 void share_disputed_strips(std::vector<SideOverlap>& overlaps, double widest) {
   for (SideOverlap& strip : overlaps) {
@@ -66,18 +66,34 @@ void share_disputed_strips(std::vector<SideOverlap>& overlaps, double widest) {
   }
 }
 
-/// The largest overlap takes those that are smaller than `least`.
-void absorb_small_overlaps(std::vector<SideOverlap>& overlaps, double least) {
-  SideOverlap& largest =
-      *std::ranges::max_element(overlaps, {}, [](const SideOverlap& one) { return one.size.area; });
-  for (SideOverlap& overlap : overlaps) {
-    if (overlap.size.area < least) largest.size.add(std::exchange(overlap.size, {}));
+/// Where two cells place a thin wall a tolerance apart, fluid from its two sides overlaps. Such a crack joins
+/// pieces that have larger overlaps with others, and the larger of those takes it.
+void seal_cracks(std::vector<SideOverlap>& overlaps) {
+  for (SideOverlap& crack : overlaps) {
+    if (!crack.is_open || crack.size.area > largest_crack) continue;
+    SideOverlap* taker = &crack;
+    for (SideOverlap& other : overlaps) {
+      if ((other.low == crack.low || other.high == crack.high) && other.size.area > taker->size.area)
+        taker = &other;
+    }
+    if (taker != &crack) taker->size.add(std::exchange(crack.size, {}));
   }
-  std::erase_if(overlaps, [](const SideOverlap& overlap) { return overlap.size.area == 0; });
 }
 
-/// Rounding alone leaves overlaps that are far smaller than this.
-constexpr double least_overlap = 1e-11;
+/// The largest overlap takes those that rounding alone has left, and whatever else the side lacks to be
+/// whole.
+void absorb_small_overlaps(std::vector<SideOverlap>& overlaps) {
+  constexpr double least = 1e-11;
+  SideOverlap& largest =
+      *std::ranges::max_element(overlaps, {}, [](const SideOverlap& one) { return one.size.area; });
+  double rest = 1;
+  for (SideOverlap& overlap : overlaps) {
+    if (overlap.size.area < least) overlap.size = {};
+    if (&overlap != &largest) rest -= overlap.size.area;
+  }
+  largest.size = {rest, rest * largest.size.centroid()};
+  std::erase_if(overlaps, [](const SideOverlap& overlap) { return overlap.size.area == 0; });
+}
 
 void give_side_area(CellPiece& piece, Vec3 area) {
   piece.side_area += area;
@@ -92,10 +108,10 @@ void add_faces_between(CellPieces& low, CellPieces& high, int axis, std::vector<
   step[axis] = 1;
   std::vector<SideOverlap> overlaps = overlaps_in_side(low, high, axis);
   const bool holds_wall = low.aligned.has(axis, 0.5) || high.aligned.has(axis, -0.5);
-  absorb_small_overlaps(overlaps, least_overlap);
+  absorb_small_overlaps(overlaps);
   share_disputed_strips(overlaps, holds_wall ? on_surface * on_surface : widest_strip);
-  // Nothing may leak past a thin wall where two cells place it a tolerance apart.
-  absorb_small_overlaps(overlaps, low.thin.empty() && high.thin.empty() ? least_overlap : 2 * on_surface);
+  if (!low.thin.empty() || !high.thin.empty()) seal_cracks(overlaps);
+  absorb_small_overlaps(overlaps);
   if (overlaps.size() == 1) overlaps.front().size = {1, 0.5 * to_real(step)};
   const bool is_plain = low.is_whole() && high.is_whole() && overlaps.size() == 1 && overlaps.front().is_open;
   for (const SideOverlap& overlap : overlaps) {
@@ -121,7 +137,7 @@ void add_outer_faces(CellPieces& cell, int axis, int direction, std::vector<CutF
                           [&](int piece, const ConvexPolygon& polygon) {
                             add_side_overlap(overlaps, {.low = piece, .size = polygon.measure()});
                           });
-  absorb_small_overlaps(overlaps, least_overlap);
+  absorb_small_overlaps(overlaps);
   for (const SideOverlap& overlap : overlaps) {
     const Vec3 area = overlap.size.area * to_real(step);
     give_side_area(cell.pieces[overlap.low], area);

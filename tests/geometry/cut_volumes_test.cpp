@@ -97,13 +97,13 @@ TEST(CutVolumes, ObliqueCylinderKeepsItsRims) {
   using std::numbers::pi;
   const Cylinder rod{{10.2, 11.1, 9.7}, {22.2, 17.1, 21.7}, 6};
   CutTotals sum = checked_cut(unit_domain({32, 32, 32}), {body_of(rod)});
-  expect_body(sum, 0, pi * 36 * 18, 2 * pi * 6 * (6 + 18), 0.5 * (rod.from + rod.to), 3e-3);
+  expect_body(sum, 0, pi * 36 * 18, 2 * pi * 6 * (6 + 18), 0.5 * (rod.from + rod.to), 2e-3);
   double caps = 0;
   for (const auto& [point, area] : sum.walls) {
     const double height = std::abs(dot(point - 0.5 * (rod.from + rod.to), rod.to - rod.from)) / 18;
     if (std::abs(height - 9) < 1e-9) caps += norm(area);
   }
-  EXPECT_NEAR(caps / (2 * pi * 36), 1, 3e-3);
+  EXPECT_NEAR(caps / (2 * pi * 36), 1, 1e-6);
 }
 
 TEST(CutVolumes, BoxesInContactAreExactAtAnyOffset) {
@@ -166,6 +166,25 @@ TEST(CutVolumes, ThinWallsSeparateTheFluid) {
   }
 }
 
+TEST(CutVolumes, CurvedThinWallHasNoGaps) {
+  for (const double amplitude : {2.0, 0.01}) {
+    TriangleMesh sheet;
+    for (int vertex = 0; vertex < 18 * 18; ++vertex) {
+      const auto [row, column] = std::div(vertex, 18);
+      const double x = 0.6 * column - 1, y = 0.6 * row - 1;
+      sheet.vertices.push_back({x, y, 4 + amplitude * std::sin(x / 3) * std::cos(y / 4)});
+      if (row == 0 || column == 0) continue;
+      sheet.triangles.push_back({vertex, vertex - 1, vertex - 19});
+      sheet.triangles.push_back({vertex, vertex - 19, vertex - 18});
+    }
+    const Mesh mesh{std::make_shared<TriangleMesh>(sheet), true};
+    double shadow = 0;
+    for (const CutFace& face : checked_cut(unit_domain({8, 8, 8}), {body_of(mesh)}).cut.faces)
+      shadow += face.thin_wall == 0 ? std::abs(face.area.z) : 0;
+    EXPECT_NEAR(shadow, 64, 1e-3);
+  }
+}
+
 TEST(CutVolumes, ImagesAreStaircases) {
   auto image = std::make_shared<CellMask>(Int3{4, 4, 4});
   image->set({0, 1, 3});
@@ -190,13 +209,18 @@ TEST(CutVolumes, AnyShareOfARandomSceneGetsTheSameBits) {
 
     const int y = pick(20), z = cells.z == 1 ? 0 : pick(12);
     const Voxelization part{.share = {.owned = {{0, y, z}, {cells.x, y + 10, std::min(z + 4, cells.z)}}}};
-    const CellMask rows(cells, rows_around(domain, part.share.owned, 2));
-    const CutVolumes cut = cut_volumes(domain, bodies, part, 2);
+    const CellBox rows = rows_around(domain, part.share.owned, 2);
+    CellMask wanted(cells, rows);
+    for_each_cell(cells, [&](Int3 cell) {
+      if (wanted.holds(cell) && (trial < 6 || pick(3) == 0)) wanted.set(cell);
+    });
+    const auto is_left_out = [&](Int3 cell) { return !wanted.holds(cell) || !wanted[cell]; };
+    const CutVolumes cut = cut_volumes(domain, bodies, part, 2, trial < 6 ? nullptr : &wanted);
     CutVolumes expected = whole;
-    std::erase_if(expected.pieces, [&](const CutPiece& piece) { return !rows.holds(piece.id.cell); });
+    std::erase_if(expected.pieces, [&](const CutPiece& piece) { return is_left_out(piece.id.cell); });
     std::erase_if(expected.faces, [&](const CutFace& face) {
-      return !rows.holds(face.first.cell) &&
-             !rows.holds(domain.wrap(face.second.cell).value_or(face.first.cell));
+      return is_left_out(face.first.cell) &&
+             is_left_out(domain.wrap(face.second.cell).value_or(face.first.cell));
     });
     EXPECT_TRUE(cut.pieces == expected.pieces && cut.faces == expected.faces) << trial;
   }
