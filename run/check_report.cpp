@@ -8,6 +8,7 @@
 
 #include "run/startup_table.hpp"
 #include "setup/picks/picks.hpp"
+#include "setup/transport/cadence.hpp"
 
 namespace ostro {
 namespace {
@@ -16,6 +17,25 @@ constexpr int check_format = 1;
 
 std::string dump_check(const nlohmann::ordered_json& json) {
   return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+}
+
+/// An infinite number is written as null.
+nlohmann::ordered_json scalar_estimate_json(const ScalarEstimate& scalar, const char* ratio) {
+  return {
+      {ratio, scalar.prandtl},      {"peclet", scalar.peclet},     {"cell_peclet", scalar.cell_peclet},
+      {"expected_min", scalar.low}, {"expected_max", scalar.high}, {"settling_time", scalar.settling_time}};
+}
+
+void add_scalar_estimates(const Case& flow, const Scaling& scaling, nlohmann::ordered_json& json) {
+  auto scalar = scaling.scalars.begin();
+  if (flow.heat) {
+    json["heat"] = scalar_estimate_json(*scalar++, "prandtl");
+    json["heat"]["rayleigh"] = scaling.buoyancy.rayleigh;
+  }
+  for (const Species& species : flow.species)
+    json["species"][species.name] = scalar_estimate_json(*scalar++, "schmidt");
+  const TransportCadence cadence = transport_cadence(flow, scaling);
+  json["units"]["scalar_time_step"] = scaling.units.time_step * cadence.interval / cadence.steps;
 }
 
 }  // namespace
@@ -74,6 +94,7 @@ std::string check_json(const Job& job, const CheckReport& report) {
   json["numerics"]["picks"] = nlohmann::ordered_json::array();
   for (const Pick& pick : all_picks(flow.numerics))
     json["numerics"]["picks"].push_back({{"key", pick.key}, {"value", pick.value}, {"reason", pick.reason}});
+  if (has_scalars(flow)) add_scalar_estimates(flow, scaling, json);
   json["flow"]["porosity"] = report.porosity;
   json["bodies"] = nlohmann::ordered_json::object();
   for (std::size_t body = 0; body < flow.bodies.size(); ++body)

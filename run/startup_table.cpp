@@ -9,6 +9,7 @@
 #include "run/monitors/snapshots.hpp"
 #include "setup/capabilities.hpp"
 #include "setup/picks/picks.hpp"
+#include "setup/transport/cadence.hpp"
 #include "solver/measure/field_kinds.hpp"
 
 namespace ostro {
@@ -92,6 +93,36 @@ std::vector<TableRow> level_rows(const Resources& resources, std::int64_t steps)
   return rows;
 }
 
+std::string describe_scalar(const ScalarEstimate& scalar, const char* ratio, const char* unit) {
+  const std::string range = fmt::format("expected from {:.5g} to {:.5g}{}", scalar.low, scalar.high, unit);
+  if (scalar.diffusivity == 0) return "no diffusion; " + range;
+  return fmt::format("{} {:.4g}, Pe {:.4g}, cell Pe {:.3g}; {}, and to settle in about {:.2g} s", ratio,
+                     scalar.prandtl, scalar.peclet, scalar.cell_peclet, range, scalar.settling_time);
+}
+
+std::vector<TableRow> scalar_rows(const Case& flow, const Scaling& scaling) {
+  constexpr std::size_t most_listed = 8;
+  if (!has_scalars(flow)) return {};
+  std::vector<TableRow> rows;
+  if (const BuoyancyEstimate& buoyancy = scaling.buoyancy; buoyancy.length > 0)
+    rows.push_back({"Ra", fmt::format("{:.4g} on {:.4g} K and length {:.6g} m", buoyancy.rayleigh,
+                                      buoyancy.difference, buoyancy.length)});
+  if (flow.heat) rows.push_back({"heat", describe_scalar(scaling.scalars[0], "Pr", " K")});
+  for (std::size_t number = 0; number < std::min(flow.species.size(), most_listed); ++number) {
+    rows.push_back({number == 0 ? "species" : "",
+                    flow.species[number].name + ": " +
+                        describe_scalar(scaling.scalars[number + (flow.heat ? 1 : 0)], "Sc", "")});
+  }
+  if (flow.species.size() > most_listed)
+    rows.push_back({"", fmt::format("and {} more", flow.species.size() - most_listed)});
+  const TransportCadence cadence = transport_cadence(flow, scaling);
+  rows.push_back({"scalars", cadence.interval > 1
+                                 ? fmt::format("one step for each {} of the flow's", cadence.interval)
+                                 : fmt::format("{} step{} for each of the flow's", cadence.steps,
+                                               cadence.steps > 1 ? "s" : "")});
+  return rows;
+}
+
 }  // namespace
 
 std::vector<SpacingCells> cells_by_spacing(const Resources& resources) {
@@ -142,6 +173,8 @@ std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, cons
   rows.insert(std::ranges::find(rows, "run", &TableRow::label), picks.begin(), picks.end());
   const std::vector<TableRow> levels = level_rows(resources, steps);
   rows.insert(std::ranges::find(rows, "scheme", &TableRow::label), levels.begin(), levels.end());
+  const std::vector<TableRow> scalars = scalar_rows(flow, scaling);
+  rows.insert(std::ranges::find(rows, "start", &TableRow::label), scalars.begin(), scalars.end());
   std::erase_if(rows, [](const TableRow& row) { return row.value.empty(); });
   return rows;
 }
@@ -202,7 +235,9 @@ std::int64_t estimate_disk_bytes(const Job& job, const Scaling& scaling) {
     // The folder holds three checkpoints while one is being written. A run with no schedule for them is taken
     // to write one.
     const double copies = job.checkpoint.every_steps || job.checkpoint.every_minutes ? 3 : 1;
-    bytes += copies * double(volume(flow.domain.cells)) * bytes_per_update(flow.numerics) / 2;
+    const double scalar_bytes = has_scalars(flow) ? 16 * double(scalar_names(flow).size()) + 8 : 0;
+    bytes +=
+        copies * double(volume(flow.domain.cells)) * (bytes_per_update(flow.numerics) / 2.0 + scalar_bytes);
   }
   return std::int64_t(std::min(bytes, 1e18));
 }

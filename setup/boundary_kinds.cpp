@@ -65,8 +65,7 @@ std::string_view BoundaryKind::value_key() const {
 
 bool BoundaryKind::takes_key(std::string_view key) const {
   if (key == "scale" || key == "ramp" || key == "repeat") return prescribed != Prescribed::nothing;
-  if (key == "temperature" || key == "species") return !is_periodic();
-  if (key == "heat_flux") return is_impermeable();
+  if (key == "temperature" || key == "heat_flux" || key == "species") return !is_periodic();
   return key == value_key() || std::ranges::find(further_keys, key) != further_keys.end();
 }
 

@@ -47,8 +47,6 @@ std::string describe_unknown_key(const CaseNode& node, const Key& section, const
   const std::string written = plain_key(node.key);
   if (written == "dynamic_viscosity" || written == "mu")
     return "unknown key; give it as 'viscosity' with its unit, such as 3.5 cP";
-  if (written == "heat_flux" && section.name == "openings")
-    return "only a wall, a slip face or a body takes a heat flux, and an opening takes a 'temperature'";
   if (written == "temperature" &&
       (section.name == "initial" || section.name == "heat" || section.name.empty()))
     return "unknown key here; did you mean 'heat.initial'?";

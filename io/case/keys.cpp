@@ -133,13 +133,12 @@ template <class Part>
 Row& add_scalar_rows(Row& row) {
   using Live = ScalarMember<Part>;
   constexpr std::string_view wraps = "what leaves by a periodic face comes back by the opposite one, so remove it";
-  row.with(Row("temperature", number, "that it holds or lets in: K, or with degC", kelvins).positive().of("xyzt").group("heat")
-      .elsewhere(wraps).live(Live{&ScalarConditions::temperature}));
-  if (!std::is_same_v<Part, Opening>) {
-    row.with(Row("heat_flux", number, "into the fluid, in W/m^2", {Dimension{0, -3, 1}}).of("xyzt").group("heat")
-        .elsewhere("only a wall, a slip face or a body takes a heat flux, and a port takes a 'temperature'").live(Live{&ScalarConditions::heat_flux}));
-  }
-  return row.with(Row("species", amounts, "the values that it holds or lets in, such as {dye: 1}", any_unit).of("xyzt").elsewhere(wraps).live(Live{}));
+  return row
+      .with(Row("temperature", number, "that it holds or lets in: K, or with degC", kelvins).positive().of("xyzt").group("heat")
+          .elsewhere(wraps).live(Live{&ScalarConditions::temperature}))
+      .with(Row("heat_flux", number, "into the fluid, in W/m^2", {Dimension{0, -3, 1}}).of("xyzt").group("heat")
+          .elsewhere(wraps).live(Live{&ScalarConditions::heat_flux}))
+      .with(Row("species", amounts, "the values that it holds or lets in, such as {dye: 1}", any_unit).of("xyzt").elsewhere(wraps).live(Live{}));
 }
 
 Row& add_conduction_rows(Row& row) {

@@ -276,12 +276,19 @@ class TunnelPicker {
       Entries entries{{"until", yaml_number(run.longest)}};
       const bool has_goal = given["steady"].exists() || given["confidence"].exists();
       if (!has_goal && run.steady) entries.emplace_back("steady", yaml_number(*run.steady));
-      if (!has_goal)
-        entries.emplace_back("confidence",
-                             fmt::format("{{{}: {:g}%}}", yaml_text("bodies." + name_of_body(main_) + ".cd"),
-                                         run.drag_percent));
+      std::vector<std::string> goals;
+      const auto add_goal = [&](std::size_t body, const char* result) {
+        goals.push_back(fmt::format("{}: {:g}%", yaml_text("bodies." + name_of_body(body) + "." + result),
+                                    run.drag_percent));
+      };
+      add_goal(main_, "cd");
+      for (std::size_t body = 0; body < stated_.models.size() && goals.size() <= most_own_wakes; ++body)
+        if (const char* result = heat_result_of(root_["bodies"].children[body])) add_goal(body, result);
+      if (!has_goal) entries.emplace_back("confidence", fmt::format("{{{}}}", fmt::join(goals, ", ")));
       pick_entries("run", entries,
-                   has_goal ? "the longest that the goal should take" : "it stops once the drag is known");
+                   has_goal           ? "the longest that the goal should take"
+                   : goals.size() > 1 ? "it stops once the drag and the heat transfer are known"
+                                      : "it stops once the drag is known");
     }
     if (!run.start_up) return;
     if (!given["steps"].exists() && given["until"].number(run.longest) > 1.25 * *run.start_up)

@@ -81,7 +81,7 @@ Heat read_heat(const CaseNode& root, double density, Reading& reading) {
 
 /// A species gives its name to a field, to that field's mean, and to arrays of the surface files.
 void check_species_name(const CaseNode& node, Reading& reading) {
-  constexpr auto kinds = field_kinds();
+  const auto kinds = field_kinds();
   constexpr std::array<std::string_view, 9> others{
       "temperature", "has_temperature", "viscosity",         "eddy_viscosity", "heat",
       "normal",      "wetted",          "wall_shear_stress", "y_plus"};
@@ -206,12 +206,17 @@ ScalarConditions read_scalar_conditions(const CaseNode& section, const Reading& 
   return conditions;
 }
 
-void read_body_scalars(const CaseNode& node, const Reading& reading, Body& body) {
+void read_body_scalars(const CaseNode& node, Reading& reading, Body& body) {
   body.scalars = read_scalar_conditions(node, reading);
   body.power = optional_expression(node["power"]);
   body.initial_temperature = optional_expression(node["initial_temperature"]);
   const CaseNode& given = node["material"];
   if (!given.valid) return;
+  if (const Mesh* mesh = std::get_if<Mesh>(&body.shape); mesh != nullptr && mesh->is_thin_wall) {
+    reading.faults.add(given.where,
+                       "a thin wall has no volume in which to conduct; use a closed mesh, or give it a "
+                       "'temperature' or a 'heat_flux'");
+  }
   const auto* preset = std::ranges::find(material_presets, given["preset"].word(), &MaterialPreset::name);
   const Material usual = preset != material_presets.end() ? preset->material : Material{};
   body.material =
@@ -223,6 +228,13 @@ void complete_heat(const CaseNode& root, Reading& reading, Job& job) {
   if (!job.flow.heat) return;
   check_temperature_formulas(root, job.flow, reading);
   reading.faults.throw_if_any();
+  const bool gives_off_heat = !scalar_drives(job.flow, 0).empty();
+  if (job.run.steady && gives_off_heat && !has_heat_sink(job.flow)) {
+    reading.warnings.push_back(locate(root["run"]["steady"].where,
+                                      "no port or fixed temperature takes up the heat, so unless what is "
+                                      "given off sums to zero the temperature "
+                                      "never settles; give a wall a 'temperature'"));
+  }
   if (!root["heat"]["reference"].exists()) pick_reference_temperature(job.flow);
   if (const CaseNode& solids = root["heat"]["solids"]; !solids.exists() || solids.text == "auto")
     pick_steady_solids(job.flow, job.run.steady || !job.run.confidence.empty());

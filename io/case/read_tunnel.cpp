@@ -107,6 +107,22 @@ double viscosity_at(const CaseNode& fluid, Vec3 position) {
   return given.unit && given.unit->dimension == dynamic_viscosity ? value / fluid["density"].number() : value;
 }
 
+double highest_exchanged_prandtl(const CaseNode& root, double viscosity) {
+  const CaseNode& fluid = root["fluid"];
+  const Material material{fluid["conductivity"].number(), fluid["density"].number(),
+                          fluid["specific_heat"].number()};
+  double least = HUGE_VAL;
+  const auto take = [&](double diffusivity) {
+    if (diffusivity > 0) least = std::min(least, diffusivity);
+  };
+  for (const CaseNode& body : root["bodies"].children) {
+    if (heat_result_of(body) != nullptr) take(material.diffusivity());
+    for (const CaseNode& species : root["species"].children)
+      if (body["species"][species["name"].text].exists()) take(species["diffusivity"].number());
+  }
+  return viscosity / least;
+}
+
 StatedTunnel read_stated_tunnel(const CaseNode& root, Reading& reading) {
   const CaseNode& domain = root["domain"];
   StatedTunnel stated{read_stream(root, reading.dimensions),
@@ -133,10 +149,17 @@ StatedTunnel read_stated_tunnel(const CaseNode& root, Reading& reading) {
   }
   const Box& first = stated.models.front().bounds;
   tunnel.viscosity = viscosity_at(root["fluid"], 0.5 * (first.min + first.max));
+  tunnel.prandtl = highest_exchanged_prandtl(root, tunnel.viscosity);
   return stated;
 }
 
 }  // namespace
+
+const char* heat_result_of(const CaseNode& body) {
+  const auto heats = [&](const char* key) { return body[key].exists() && !body[key].value.is_zero(); };
+  if (body["temperature"].exists() || (heats("power") && body["material"].exists())) return "heat_flow";
+  return heats("power") || heats("heat_flux") ? "nusselt" : nullptr;
+}
 
 std::optional<StatedTunnel> read_tunnel(const CaseNode& root, Reading& reading) {
   try {

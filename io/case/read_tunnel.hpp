@@ -20,4 +20,7 @@ struct StatedTunnel {
 /// The document is conformed and has no faults so far. Returns nothing if it adds one.
 std::optional<StatedTunnel> read_tunnel(const CaseNode& root, Reading& reading);
 
+/// The result of a body that settles as its heating does. It is null for one that gives off no heat.
+const char* heat_result_of(const CaseNode& body);
+
 }  // namespace ostro

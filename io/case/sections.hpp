@@ -40,7 +40,7 @@ void read_scalars(const CaseNode& root, Reading& reading, Case& flow);
 /// Of a face, an opening or a body.
 ScalarConditions read_scalar_conditions(const CaseNode& section, const Reading& reading);
 /// The same, with the body's material, power and initial temperature.
-void read_body_scalars(const CaseNode& node, const Reading& reading, Body& body);
+void read_body_scalars(const CaseNode& node, Reading& reading, Body& body);
 /// Checks the temperatures' formulas, and picks what `heat` leaves out. It takes a job that has no fault, and
 /// throws Error (bad input).
 void complete_heat(const CaseNode& root, Reading& reading, Job& job);

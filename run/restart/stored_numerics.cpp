@@ -140,6 +140,27 @@ void take_stored_values(const StoredPhysics& stored, Case& flow) {
     acceleration[axis] = leading_number(balanced.children[axis].text).value_or(0);
 }
 
+/// The pick of the solids follows from the run's goal, which a restart may change. Returns whether any
+/// differed.
+bool take_stored_heat(const StoredPhysics& stored, Job& job) {
+  const std::optional<double> reference = leading_number(stored_text(stored, "heat.reference"));
+  if (!job.flow.heat || !reference) return false;
+  const bool is_steady = stored_text(stored, "heat.solids") == "steady";
+  bool differs = false;
+  for (Pick& pick : job.flow.numerics.setup_picks) {
+    const std::string value = pick.key == "heat.reference" ? fmt::format("{}", *reference)
+                              : pick.key == "heat.solids"  ? (is_steady ? "steady" : "transient")
+                                                           : pick.value;
+    if (value == pick.value) continue;
+    pick = {pick.key, value, stored_reason};
+    if (pick.key == "heat.solids") job.flow.heat->has_steady_solids = is_steady;
+    if (pick.key == "heat.reference") job.flow.heat->reference = *reference;
+    differs = true;
+  }
+  if (differs) record_picks(job);
+  return differs;
+}
+
 /// Format 2 states a default magic number before its lower limit, and not at all where it came from an
 /// estimated inflow.
 double magic_of_format_2(const StoredPhysics& stored, const Case& flow) {
@@ -192,7 +213,8 @@ bool adopt_order(const RunLedger& ledger, Job& job) {
 }  // namespace
 
 bool adopt_numerics(const StoredPhysics& stored, Job& job) {
-  if (has_same_numerics(stored, job)) return false;
+  const bool takes_heat = take_stored_heat(stored, job);
+  if (has_same_numerics(stored, job)) return takes_heat;
   for (int caution = 0; caution <= most_caution; ++caution) {
     Job cautious = job;
     pick_numerics(cautious.flow, caution);

@@ -9,6 +9,7 @@
 #include "geometry/placement.hpp"
 #include "setup/advice/inlet_advice.hpp"
 #include "setup/advice/level_geometry.hpp"
+#include "setup/advice/scalar_advice.hpp"
 #include "setup/advice/turbulence.hpp"
 #include "setup/boundary_view.hpp"
 #include "setup/capabilities.hpp"
@@ -35,18 +36,19 @@ class Adviser {
 
   CaseReview review() {
     check_compressibility();
-    check_tau();
+    if (!scaling_.is_still) check_tau();
     const std::vector<BoundaryLayer> layers = wetted_layers();
     check_boundary_layer(layers);
     std::ranges::move(advise_on_wall_models(flow_, scaling_, layers), std::back_inserter(review_.warnings));
     std::ranges::move(advise_on_turbulence(flow_, scaling_), std::back_inserter(review_.warnings));
     std::ranges::move(advise_on_inlets(flow_), std::back_inserter(review_.warnings));
+    std::ranges::move(advise_on_scalars(flow_, scaling_), std::back_inserter(review_.warnings));
     check_precision();
     check_ports();
     check_blockage();
-    check_gaps();
+    if (!scaling_.is_still) check_gaps();
     check_probes();
-    if (!flow_.bodies.empty()) check_connectivity();
+    if (!flow_.bodies.empty() && !scaling_.is_still) check_connectivity();
     return std::move(review_);
   }
 
@@ -154,6 +156,8 @@ class Adviser {
     const auto is_turbulent = [](const BoundaryLayer& layer) { return layer.needs_model(); };
     if (std::ranges::all_of(flow_.bodies.empty() ? layers : layers.first(flow_.bodies.size()), is_turbulent))
       return;
+    // The layers that buoyancy drives are judged with the thermal ones.
+    if (scaling_.buoyancy.drives_flow) return;
     // A driven channel or a laminar duct has no layer: its profile fills the width.
     if ((flow_.bodies.empty() && (scaling_.push > 0 || flow_.bulk_velocity)) || scaling_.peak_velocity == 0)
       return;

@@ -7,6 +7,7 @@
 
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
+#include "setup/estimate/scalar_inputs.hpp"
 
 namespace ostro {
 namespace {
@@ -16,6 +17,9 @@ using TimeFunction = std::function<double(double)>;
 /// A pulse repeats if it differs from the next by less than this share of its swing.
 constexpr double repeat_tolerance = 0.01;
 constexpr int most_periods_in_common = 16;
+
+/// These places in a box lie on no plane of symmetry.
+constexpr std::array uneven_shares{Vec3{0.43, 0.41, 0.47}, Vec3{0.11, 0.83, 0.23}, Vec3{0.79, 0.17, 0.87}};
 
 /// The `number`th of an even spread over 0 to 1 that falls in step with no period.
 double golden_fraction(int number) { return std::fmod(number * std::numbers::phi, 1.0); }
@@ -91,19 +95,18 @@ bool is_driven(const Case& flow) {
   const auto is_blowing = [](const BoundaryView& inlet) {
     return !std::ranges::all_of(inlet.value, &Expression::is_zero);
   };
-  return flow.bulk_velocity || std::ranges::any_of(flow.faces, &Face::moves) ||
+  const bool is_heated = flow.heat && flow.heat->is_buoyant() && !scalar_drives(flow, 0).empty();
+  return flow.bulk_velocity || is_heated || std::ranges::any_of(flow.faces, &Face::moves) ||
          std::ranges::any_of(flow.bodies, &Body::moves) ||
          std::ranges::any_of(boundaries_with(flow, &BoundaryKind::is_inlet), is_blowing) ||
          strongest_push(flow, hydrostatics_of(flow)).acceleration > 0;
 }
 
-DriveTiming::DriveTiming(const Case& flow) {
-  // These lie on no plane of symmetry.
-  constexpr std::array shares{Vec3{0.43, 0.41, 0.47}, Vec3{0.11, 0.83, 0.23}, Vec3{0.79, 0.17, 0.87}};
+DriveTiming::DriveTiming(const Case& flow, std::optional<std::size_t> scalar) {
   const Vec3 size = flow.domain.spacing * to_real(flow.domain.cells);
   std::vector<Vec3> inside;
-  inside.reserve(shares.size());
-  for (const Vec3 share : shares)
+  inside.reserve(uneven_shares.size());
+  for (const Vec3 share : uneven_shares)
     inside.push_back(flow.domain.origin + Vec3{share.x * size.x, share.y * size.y,
                                                flow.domain.dimensions == 3 ? share.z * size.z : 0});
   const auto add_boundary = [&](const auto& boundary, const std::vector<Vec3>& points) {
@@ -121,6 +124,8 @@ DriveTiming::DriveTiming(const Case& flow) {
     add_boundary(opening, {opening.center});
     add(opening.flow_rate, {opening.center});
   }
+  if (scalar) add_scalar(flow, *scalar);
+  if (flow.heat && flow.heat->is_buoyant() && scalar != 0U) add_scalar(flow, 0);
 
   for (const Signal& signal : signals_) {
     const std::optional<double> own =
@@ -144,6 +149,21 @@ void DriveTiming::add(const Expression& value, const std::vector<Vec3>& points) 
       }
     }});
     if (!value.uses_position()) return;
+  }
+}
+
+void DriveTiming::add_scalar(const Case& flow, std::size_t scalar) {
+  for (const auto& [value, box] : scalar_drives(flow, scalar)) {
+    if (!value->uses_time()) continue;
+    // A heater may be zero at all the places that are sampled.
+    if (const std::optional<Expression::Factors> factors = value->factors()) {
+      add(factors->time, {Vec3{}});
+      continue;
+    }
+    std::vector<Vec3> points(uneven_shares.begin(), uneven_shares.end());
+    for (Vec3& point : points)
+      for (int axis = 0; axis < 3; ++axis) point[axis] = std::lerp(box.min[axis], box.max[axis], point[axis]);
+    add(*value, points);
   }
 }
 

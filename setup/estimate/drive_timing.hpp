@@ -9,13 +9,16 @@
 
 namespace ostro {
 
-/// Whether a port, a wall, a body or a force keeps the fluid moving. Otherwise the flow only decays.
+/// Whether a port, a wall, a body, a force or buoyancy keeps the fluid moving. Otherwise the flow only
+/// decays.
 bool is_driven(const Case& flow);
 
 /// Times are in seconds. Formulas are known only by sampling them. One object serves one thread.
 class DriveTiming {
  public:
-  explicit DriveTiming(const Case& flow);
+  /// Given a scalar, numbered as scalar_names() gives them, its boundary values, powers and sources count
+  /// too. Those of a buoyant temperature always do.
+  explicit DriveTiming(const Case& flow, std::optional<std::size_t> scalar = {});
 
   /// Whether anything but a ramp changes in time.
   [[nodiscard]] bool varies() const { return !signals_.empty(); }
@@ -35,6 +38,7 @@ class DriveTiming {
 
   void add(const Expression& value, const std::vector<Vec3>& points);
   void add(Waveform waveform);
+  void add_scalar(const Case& flow, std::size_t scalar);
   /// The time from which each signal is near its value at `later(time)`.
   [[nodiscard]] double agrees_from(double end, double tolerance,
                                    const std::function<double(double)>& later) const;

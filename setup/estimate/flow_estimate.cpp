@@ -108,10 +108,20 @@ class FlowEstimator {
       // Only the initial pressure can move this fluid, so the default time step must make room for it.
       estimate_.pressure_span = std::max(estimate_.pressure_span, initial_pressure_span(flow_, still_));
     }
+    if (has_scalars(flow_)) take_scalars();
     return estimate_;
   }
 
  private:
+  void take_scalars() {
+    estimate_.forced_speed =
+        speeds_.typical == 0 && push_.acceleration > 0 ? estimate_.reference_velocity : speeds_.typical;
+    double widest = 0;
+    for (const Port& port : ports_) widest = std::max(widest, port.area);
+    estimate_.flow_rate = inflow_ > 0 ? inflow_ : estimate_.forced_speed * widest;
+    estimate_scalars(flow_, estimate_);
+  }
+
   void follow_ports() {
     double lowest = HUGE_VAL, highest = -HUGE_VAL;
     for (const Port& port : ports_) {

@@ -4,6 +4,7 @@
 
 #include "core/units.hpp"
 #include "setup/case.hpp"
+#include "setup/estimate/scalar_estimate.hpp"
 
 namespace ostro {
 
@@ -47,6 +48,13 @@ struct FlowEstimate {
   double passage_diameter = 0;  ///< The hydraulic diameter of a duct's narrowest passage, m, or else zero.
   double passage_speed = 0;     ///< The mean speed there, m/s.
   PeriodicFlow periodic;
+
+  // These are set only in a case with scalars.
+  double forced_speed = 0;              ///< The typical speed that all but buoyancy would give, m/s.
+  double flow_rate = 0;                 ///< What that carries through the ports, m^3/s.
+  std::vector<ScalarEstimate> scalars;  ///< In the order of scalar_names().
+  BuoyancyEstimate buoyancy;
+  bool is_still = false;  ///< Whether nothing can move the fluid, so that the scalars only diffuse.
 
   [[nodiscard]] double reference_time() const { return reference_length / reference_velocity; }
 };

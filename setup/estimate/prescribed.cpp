@@ -212,6 +212,11 @@ double round_to_digits(double value, int digits) {
   return exponent >= 0 ? std::round(value * power) / power : std::round(value / power) * power;
 }
 
+double rounded_down_to_two_digits(double value) {
+  const double unit = std::pow(10.0, std::floor(std::log10(1.001 * value)) - 1);
+  return round_to_digits(unit * std::floor(1.001 * value / unit), 2);
+}
+
 void scan_times(const std::function<bool(double)>& visit) {
   constexpr int samples = 1860;
   for (int sample = 0; sample <= samples; ++sample) {

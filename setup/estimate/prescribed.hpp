@@ -55,5 +55,7 @@ double time_of_peak(const Domain& domain, const std::function<double(double)>& m
 
 /// Rounds to significant digits, which keeps an estimate readable and the same with any maths library.
 double round_to_digits(double value, int digits);
+/// A positive value that lies a rounding error under two digits counts as those.
+double rounded_down_to_two_digits(double value);
 
 }  // namespace ostro

@@ -1,5 +1,7 @@
 #include "setup/estimate/sample_points.hpp"
 
+#include <cmath>
+
 namespace ostro {
 
 Box box_of_domain(const Domain& domain) {
@@ -12,6 +14,11 @@ Box box_of_face(const Domain& domain, int face) {
   Box box = box_of_domain(domain);
   box.min[face / 2] = box.max[face / 2] = (face % 2 == 0 ? box.min : box.max)[face / 2];
   return box;
+}
+
+double volume_of_domain(const Domain& domain) {
+  return double(domain.cells.x) * domain.cells.y * domain.cells.z *
+         std::pow(domain.spacing, domain.dimensions);
 }
 
 std::vector<Vec3> midpoints_in(const Box& box, int count) {

@@ -184,6 +184,19 @@ std::vector<std::pair<const Expression*, Box>> scalar_drives(const Case& flow, s
   return drives;
 }
 
+std::optional<double> mean_held_temperature(const Case& flow,
+                                            const std::function<bool(const ScalarSurface&)>& is_chosen) {
+  double mean = 0, area = 0;
+  for (const ScalarSurface& surface : scalar_surfaces(flow)) {
+    const std::optional<Expression>& held = surface.conditions->temperature;
+    if (!held || !is_chosen(surface)) continue;
+    const ValueRange range = range_on(flow, surface, *held);
+    area += surface.area;
+    mean += ((held->uses_time() ? range.middle() : range.mean) - mean) * (surface.area / area);
+  }
+  return area > 0 ? std::optional(mean) : std::nullopt;
+}
+
 bool has_heat_sink(const Case& flow) {
   return std::ranges::any_of(scalar_surfaces(flow), [](const ScalarSurface& surface) {
     return surface.is_port() || surface.conditions->temperature;

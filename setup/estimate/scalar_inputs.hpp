@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cmath>
-#include <span>
+#include <functional>
 
 #include "setup/case.hpp"
 
@@ -52,6 +52,10 @@ ValueRange range_in_domain(const Case& flow, const Expression& value);
 /// The values, fluxes, powers and sources that the case gives for one scalar, each with the box where it
 /// acts.
 std::vector<std::pair<const Expression*, Box>> scalar_drives(const Case& flow, std::size_t scalar);
+
+/// The mean by area of the temperatures that the chosen surfaces hold. It is not set if none holds one.
+std::optional<double> mean_held_temperature(const Case& flow,
+                                            const std::function<bool(const ScalarSurface&)>& is_chosen);
 
 /// Whether a port or a fixed temperature takes up the heat that the case gives off.
 bool has_heat_sink(const Case& flow);

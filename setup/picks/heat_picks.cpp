@@ -2,24 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "setup/estimate/flow_estimate.hpp"
 #include "setup/estimate/prescribed.hpp"
 #include "setup/estimate/scalar_inputs.hpp"
 
 namespace ostro {
 namespace {
-
-/// The mean by area of the temperatures that the chosen surfaces hold. It is not set if none holds one.
-std::optional<double> mean_held_temperature(const Case& flow, bool (*is_chosen)(const ScalarSurface&)) {
-  double mean = 0, area = 0;
-  for (const ScalarSurface& surface : scalar_surfaces(flow)) {
-    const std::optional<Expression>& held = surface.conditions->temperature;
-    if (!held || !is_chosen(surface)) continue;
-    const ValueRange range = range_on(flow, surface, *held);
-    area += surface.area;
-    mean += ((held->uses_time() ? range.middle() : range.mean) - mean) * (surface.area / area);
-  }
-  return area > 0 ? std::optional(mean) : std::nullopt;
-}
 
 // A port's pressure is that of still fluid at the reference temperature. So between two open ports any other
 // choice than the surroundings' temperature would make a chimney of the domain.
@@ -36,14 +24,19 @@ std::pair<double, const char*> usual_reference_temperature(const Case& flow, con
   if (inflow && std::ranges::count_if(scalar_surfaces(flow), is_open) < 2)
     return {*inflow, "that of the inflow"};
 
+  // In a closed box the reference only shifts the pressure, and the fluid's mean keeps that small. A single
+  // wall would leave the fluid far from its own temperature for long.
+  const auto sets_heat = [](const ScalarSurface& surface) {
+    return surface.conditions->temperature || surface.conditions->heat_flux ||
+           (surface.body != nullptr && surface.body->power);
+  };
   const auto walls = mean_held_temperature(flow, [](const ScalarSurface& /*surface*/) { return true; });
-  // A lone hot body would leave the fluid around it far from the walls' mean for long.
-  const auto holds_one = [](const Face& face) { return face.scalars.temperature.has_value(); };
-  const auto is_held = [](const Body& body) { return body.scalars.temperature.has_value(); };
-  const auto held =
-      std::ranges::count_if(flow.faces, holds_one) + std::ranges::count_if(flow.bodies, is_held);
-  if (walls && !any_boundary(flow, &BoundaryKind::is_port) && held > 1)
-    return {*walls, "the mean of the walls'"};
+  if (walls && !any_boundary(flow, &BoundaryKind::is_port) &&
+      std::ranges::count_if(scalar_surfaces(flow), sets_heat) > 1) {
+    const double rise = heat.is_buoyant() ? estimate_flow(flow).buoyancy.mean_temperature - *walls : 0;
+    return {*walls + round_to_digits(rise, 2),
+            rise == 0 ? "the mean of the walls'" : "the fluid's expected mean"};
+  }
   return {range_in_domain(flow, heat.initial).mean, "the initial temperature"};
 }
 

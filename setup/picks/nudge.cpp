@@ -16,6 +16,9 @@ namespace {
 // and a jet or a widening leans to one side from about 40. Between plain walls nothing happens until the
 // cells of a driven cavity, at about 800.
 constexpr double safe_reynolds = 25, safe_reynolds_of_lone_ball = 42, safe_reynolds_in_box = 700;
+/// A layer that is heated from below turns over from Ra 120 between slip faces of fixed flux, and from 1708
+/// between walls of fixed temperature. An estimate from a flux may be too low.
+constexpr double safe_rayleigh = 50;
 /// An eddy's peak speed, over the reference velocity. A wake near its onset would be slow to forget a strong
 /// one. Well past it, a strong one saves the time that a faint one takes to grow.
 constexpr double faint_eddy = 0.01, strong_eddy = 0.05, reynolds_for_strong_eddy = 60;
@@ -27,6 +30,8 @@ bool varies_in_space(const VectorExpression& vector) {
 }
 
 bool may_be_unstable(const Case& flow, const Scaling& scaling) {
+  if (scaling.buoyancy.can_overturn && (scaling.buoyancy.rayleigh > safe_rayleigh || flow.reference.length))
+    return true;
   const double reynolds = std::max(scaling.reynolds, scaling.passage_reynolds);
   if (flow.bodies.size() == 1 && flow.openings.empty() && flow.bodies[0].is_obstacle() && scaling.push == 0) {
     if (const auto* ball = std::get_if<Sphere>(&flow.bodies[0].shape))
@@ -61,7 +66,8 @@ class EddyPlacer {
     }
     constexpr double peak_of_profile = 0.238;  // The maximum of s (1 - s^2)^3.
     const bool is_strong =
-        scaling.reynolds > reynolds_for_strong_eddy && std::ranges::any_of(flow.bodies, &Body::is_obstacle);
+        scaling.buoyancy.can_overturn ||
+        (scaling.reynolds > reynolds_for_strong_eddy && std::ranges::any_of(flow.bodies, &Body::is_obstacle));
     model_.spin = (is_strong ? strong_eddy : faint_eddy) * scaling.reference_velocity /
                   scaling.units.velocity() / peak_of_profile * axis;
   }
@@ -99,7 +105,9 @@ class EddyPlacer {
 }  // namespace
 
 std::optional<std::int64_t> nudge_step(const Case& flow, const Scaling& scaling) {
-  if (!flow.may_nudge || !may_be_unstable(flow, scaling) || !is_driven(flow)) return std::nullopt;
+  if (!flow.may_nudge || !may_be_unstable(flow, scaling)) return std::nullopt;
+  // A start that is heavy on top drives the flow by itself, and diffusion would wear it down meanwhile.
+  if (!is_driven(flow)) return scaling.buoyancy.can_overturn ? std::optional(24) : std::nullopt;
   double start = scaling.start_time;
   for (const Face& face : flow.faces) start = std::max(start, face.waveform.ramp);
   // By then a wake has begun to form. Whole passes of any depth fit into 24 steps.

@@ -32,6 +32,8 @@ constexpr double trt_limit_at_interface = 3;
 constexpr double lowest_tau_for_trt = 0.502, lowest_tau_at_face = 0.51, lowest_tau_at_opening = 0.53;
 /// Under this cell Reynolds number cumulants resolve enough of a turbulent flow without a model.
 constexpr double les_cell_reynolds = 100;
+/// Buoyancy's turbulence is slow, and has its smallest eddies at a lower one.
+constexpr double buoyant_les_cell_reynolds = 40;
 /// Under these the wake of a rod is steady, and that of a body which the flow passes on all sides.
 constexpr double shedding_reynolds = 45, shedding_reynolds_of_compact_body = 110;
 /// A push must add this share of the flow's speed in a step, which is a hundred last places of fp32.
@@ -84,7 +86,8 @@ class Picker {
   [[nodiscard]] bool has_obstacle() const { return std::ranges::any_of(flow_.bodies, &Body::is_obstacle); }
   /// A wake turns turbulent sooner than a duct.
   [[nodiscard]] bool is_turbulent() const {
-    return estimate_.passage_reynolds > (has_obstacle() ? laminar_reynolds : turbulent_reynolds);
+    return estimate_.buoyancy.is_turbulent ||
+           estimate_.passage_reynolds > (has_obstacle() ? laminar_reynolds : turbulent_reynolds);
   }
   [[nodiscard]] bool may_shed(const Body& body) const {
     if (!body.is_obstacle() || estimate_.reynolds <= shedding_reynolds) return false;
@@ -145,14 +148,16 @@ class Picker {
   void pick_time_step() {
     const StepLimit limit = longest_time_step(flow_, estimate_);
     const std::string reason = caution_ == 0 ? limit.reason : "shortened, since a longer step diverged";
-    if (limit.is_by_tau && caution_ == 0) {
+    if (estimate_.is_still) {
+      numerics_.time_step = rounded_down_to_two_digits(limit.time_step);
+      note("numerics.time_step", fmt::format("{}", *numerics_.time_step), limit.reason);
+    } else if (limit.is_by_tau && caution_ == 0) {
       numerics_.tau = 1;
       note("numerics.tau", "1", reason);
     } else {
       const double most =
           std::ldexp(limit.time_step, -caution_) * estimate_.reference_velocity / flow_.domain.spacing;
-      const double unit = std::pow(10.0, std::floor(std::log10(1.001 * most)) - 1);
-      numerics_.lattice_velocity = round_to_digits(unit * std::floor(1.001 * most / unit), 2);
+      numerics_.lattice_velocity = rounded_down_to_two_digits(most);
       note("numerics.lattice_velocity", fmt::format("{}", *numerics_.lattice_velocity), reason);
     }
     scaling_ = derive_scaling(flow_, estimate_);
@@ -165,12 +170,17 @@ class Picker {
     const auto is_modelled = [&](const BoundaryLayer& layer) {
       return layer.is_turbulent && layer.needs_model();
     };
-    const bool is_needed = (is_coarse_and_turbulent() && (has_boundaries() || !needs_none_in_box)) ||
+    const BuoyancyEstimate& buoyancy = estimate_.buoyancy;
+    const bool is_needed = (buoyancy.is_turbulent && cell_reynolds() > buoyant_les_cell_reynolds) ||
+                           (is_coarse_and_turbulent() && (has_boundaries() || !needs_none_in_box)) ||
                            (has_wall_model(flow_) && std::ranges::any_of(layers_, is_modelled));
     numerics_.smagorinsky =
         is_needed || caution_ > 1 ? std::optional(usual_smagorinsky_constant) : std::nullopt;
     numerics_.is_vreman = numerics_.smagorinsky && gets_moments();
-    const std::string state = fmt::format("Re {:g}", round_to_digits(estimate_.passage_reynolds, 2));
+    const std::string state = estimate_.is_still ? "a still fluid"
+                              : buoyancy.drives_flow || buoyancy.is_turbulent
+                                  ? fmt::format("Ra {:g}", round_to_digits(buoyancy.rayleigh, 2))
+                                  : fmt::format("Re {:g}", round_to_digits(estimate_.passage_reynolds, 2));
     note("numerics.les", les_model_name(numerics_),
          is_needed        ? state + " is turbulent, and the grid is far from resolving it"
          : caution_ > 1   ? "the run diverged without it"
@@ -223,7 +233,10 @@ class Picker {
   }
 
   void pick_precision() {
-    const double gain = estimate_.push * scaling_.units.time_step / estimate_.reference_velocity;
+    // Pressure holds up most of the buoyancy.
+    const double push =
+        estimate_.buoyancy.drives_flow ? estimate_.buoyancy.acceleration / 10 : estimate_.push;
+    const double gain = push * scaling_.units.time_step / estimate_.reference_velocity;
     const bool is_weak =
         gain > 0 && gain < least_gain_for_fp32 && !is_turbulent() && !stores_moments(numerics_);
     numerics_.precision = is_weak ? "fp64" : "fp32";

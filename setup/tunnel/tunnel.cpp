@@ -89,6 +89,7 @@ void take_extents(ModelSize& size, const Tunnel& tunnel, const Extent& extent_al
 
 Vec3 Tunnel::stream() const { return std::cos(angle_of_attack) * axis + std::sin(angle_of_attack) * up; }
 Vec3 Tunnel::lift() const { return std::cos(angle_of_attack) * up - std::sin(angle_of_attack) * axis; }
+double Tunnel::layer_thinning() const { return std::max(std::cbrt(prandtl), 1.0); }
 
 double ModelSize::layer_length() const { return std::max({length, width, reference_length}); }
 double ModelSize::wake_width() const { return std::max(width, length / 8); }

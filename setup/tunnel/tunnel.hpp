@@ -23,10 +23,13 @@ struct Tunnel {
   double viscosity = 0;             ///< Kinematic.
   std::optional<TunnelGround> ground;
   std::optional<double> span;  ///< The width of a tunnel that is periodic along z.
+  double prandtl = 0;  ///< The highest Prandtl or Schmidt number of what the bodies exchange with the stream.
 
   /// At a positive angle of attack the stream comes from below.
   [[nodiscard]] Vec3 stream() const;
   [[nodiscard]] Vec3 lift() const;
+  /// How many times thinner the thinnest laminar layer is than that of the velocity.
+  [[nodiscard]] double layer_thinning() const;
   /// Whether every body is a section, which the stream cannot pass round the ends.
   [[nodiscard]] bool is_planar() const { return dimensions == 2 || span; }
 };

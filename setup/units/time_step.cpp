@@ -6,8 +6,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "geometry/placement.hpp"
+#include "setup/estimate/drive_timing.hpp"
 #include "setup/estimate/prescribed.hpp"
 #include "setup/levels/spacings.hpp"
+#include "setup/transport/cadence.hpp"
 #include "setup/viscosity.hpp"
 
 namespace ostro {
@@ -28,9 +31,38 @@ double time_step_for_tau(const Case& flow, double tau) {
   return (tau - 0.5) / 3 * flow.domain.spacing * flow.domain.spacing / flow.viscosity;
 }
 
+/// The flow of a still fluid is exact at any tau, so each of its steps is the longest that the scalars take
+/// well.
+StepLimit step_in_still_fluid(const Case& flow) {
+  constexpr double steps_of_fastest_change = 100;
+  StepLimit limit{
+      0.98 * std::pow(finest_spacing(flow), 2) / (stiffest_volume(flow) * greatest_diffusivity(flow)),
+      "nothing moves the fluid, so diffusion across a cell sets the step"};
+  const auto heed = [&](double time, const std::string& what) {
+    if (time < steps_of_fastest_change * limit.time_step)
+      limit = {time / steps_of_fastest_change,
+               fmt::format("nothing moves the fluid, and {} takes {:.2g} s", what, time)};
+  };
+  for (const Species& species : flow.species)
+    if (species.decay > 0) heed(1 / species.decay, "the decay of '" + species.name + "'");
+  for (std::size_t scalar = 0; scalar < scalar_names(flow).size(); ++scalar)
+    if (const std::optional<double> period = DriveTiming(flow, scalar).period())
+      heed(*period, "a cycle of the boundaries or sources");
+  for (const Body& body : flow.bodies) {
+    if (!body.material || !flow.heat || flow.heat->has_steady_solids) continue;
+    const Box bounds = bounds_of(body.shape, flow.domain);
+    const Vec3 half = 0.5 * (bounds.max - bounds.min);
+    heed(dot(half, half) / body.material->diffusivity(), "conduction through '" + body.name + "'");
+  }
+  return limit;
+}
+
 }  // namespace
 
 StepLimit longest_time_step(const Case& flow, const FlowEstimate& estimate) {
+  if (estimate.is_still) {
+    if (StepLimit limit = step_in_still_fluid(flow); std::isfinite(limit.time_step)) return limit;
+  }
   const double spacing = flow.domain.spacing;
   const bool is_modelled = has_wall_model(flow);
   const double usual_speed = is_modelled ? modelled_lattice_velocity : default_lattice_velocity;
@@ -51,6 +83,10 @@ StepLimit longest_time_step(const Case& flow, const FlowEstimate& estimate) {
   if (const double span = std::max(estimate.pressure_span, estimate.expected_pressure); span > 0) {
     heed(spacing * std::sqrt(default_density_variation * flow.density / (3 * span)),
          fmt::format("a pressure range of about {:.2g} Pa changes the lattice density by 1 %", span));
+  }
+  if (const double diffusivity = greatest_diffusivity(flow); diffusivity > 0) {
+    heed(spacing * finest_spacing(flow) / diffusivity,
+         "diffusion is far faster than the flow, and must not outrun it by more than a cell a step");
   }
   if (const double frequency = estimate.pulse_frequency; frequency > 0) {
     // Friction only delays a pulse, which matters less.

@@ -58,7 +58,7 @@ class MemoryModel {
   [[nodiscard]] MemoryUse peak(const RunDemands& demands) const {
     const MemoryUse linked = grid() + links() + on_host(demands.earlier_flow_bytes);
     const auto [tuning, shell] = shells(linked);
-    const MemoryUse ready = linked + shell + halos() + field_reader(demands);
+    const MemoryUse ready = linked + shell + halos() + field_reader(demands) + scalars(demands);
     // The last snapshot may still be on its way to the disk while pictures and surfaces are made.
     const MemoryUse running = held(demands);
     const MemoryUse with_stream_function = running + stream_function(demands) + on_host(demands.writer_bytes);
@@ -74,7 +74,7 @@ class MemoryModel {
   [[nodiscard]] MemoryUse held(const RunDemands& demands) const {
     const MemoryUse shell = shells(grid() + links() + on_host(demands.earlier_flow_bytes)).second;
     return grid() + links() + shell + halos() + field_reader(demands) + averages(demands) +
-           surface_means(demands);
+           surface_means(demands) + scalars(demands);
   }
 
  private:
@@ -90,6 +90,7 @@ class MemoryModel {
                                            : block.stored.end[axis] >= flow_.domain.cells[axis];
       if (!touches || face.kind().is_periodic()) continue;
       const double cells = geometry_.porosity * cells_in(size) / size[axis];
+      bounding_cells_ += cells;
       const bool is_modelled = has_wall_model(flow_, face);
       if (is_modelled) modelled_face_cells_ += cells;
       if (!is_modelled && !face.kind().is_slip()) unmirrored_face_cells_ += cells;
@@ -260,6 +261,19 @@ class MemoryModel {
     return on_device(demands.averages ? places_ * values * sizeof(double) : 0);
   }
 
+  /// Transport's arrays over the whole box, its nodes along the walls, and the buoyancy of the levels.
+  [[nodiscard]] MemoryUse scalars(const RunDemands& demands) const {
+    if (!has_scalars(flow_)) return {};
+    constexpr double place_bytes = 22, scalar_bytes = 24, node_bytes = 616, layers_at_body = 3;
+    const auto count = double(scalar_names(flow_).size());
+    const double nodes =
+        std::min(bounding_cells_ + layers_at_body * cut_links_ / links_of_face_cell_, 2 * own_cells_);
+    const double buoyancy = flow_.heat && flow_.heat->is_buoyant() ? places_ * machine_.real_bytes : 0;
+    return on_device(patch(1, 2) / sizeof(double) *
+                         (place_bytes + count * (scalar_bytes + (demands.averages ? sizeof(double) : 0))) +
+                     nodes * node_bytes + buoyancy);
+  }
+
   [[nodiscard]] MemoryUse stream_function(const RunDemands& demands) const {
     return on_device(demands.stream_function ? planes(2) : 0);
   }
@@ -337,8 +351,9 @@ class MemoryModel {
   // These are of this rank's blocks.
   double places_;  ///< In one buffer.
   double stored_cells_ = 0, own_cells_ = 0;
-  Int3 own_extents_;       ///< Of one block.
-  double face_cells_ = 0;  ///< Beside faces of the domain that need links.
+  Int3 own_extents_;           ///< Of one block.
+  double face_cells_ = 0;      ///< Beside faces of the domain that need links.
+  double bounding_cells_ = 0;  ///< Beside all faces that are not periodic.
   double modelled_face_cells_ = 0, unmirrored_face_cells_ = 0;
   double modelled_share_ = 0;  ///< Of the cut links.
   double cut_links_ = 0, wall_cells_ = 0;

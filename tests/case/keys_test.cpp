@@ -37,7 +37,7 @@ std::vector<TableEntry> entries_of(const Key& section, const std::vector<const K
 /// In a 3D case.
 std::string in_form_of(const Key& key, const std::string& value) {
   using enum Key::Form;
-  if (key.type == Key::Type::tolerances || key.type == Key::Type::parameters) return "{a: " + value + "}";
+  if (key.is_free_map()) return "{a: " + value + "}";
   if (key.form == single || key.form == list) return value;
   const std::string values = key.form == pair || key.form == list_of_pairs
                                  ? fmt::format("[{0}, {0}]", value)
@@ -110,10 +110,10 @@ TEST(KeyTable, OnlyTheseKeysMayChangeOnARestart) {
     if (entry.key->physics == Key::Physics::none)
       exempt.insert(whole_section ? entry.sections[0]->name : entry.path);
   }
-  EXPECT_EQ(exempt, (std::set<std::string>{"format", "name", "description", "reference.area",
-                                           "reference.drag_direction", "reference.lift_direction",
-                                           "numerics.derivative_order", "run", "statistics", "probes",
-                                           "output", "checkpoint", "execution", "expect"}));
+  EXPECT_EQ(exempt, (std::set<std::string>{
+                        "format", "name", "description", "reference.area", "reference.temperature_difference",
+                        "reference.drag_direction", "reference.lift_direction", "numerics.derivative_order",
+                        "run", "statistics", "probes", "output", "checkpoint", "execution", "expect"}));
 }
 
 /// All that the resume check compares. See physics_of and start_of in run/restart/resume.hpp.
@@ -204,6 +204,7 @@ TEST(KeyTable, EachDerivedKeyReachesTheResumeCheck) {
       {"refine[].rotate.axis", {refined(mesh), "refine.0.rotate.axis=[1, 0, 0]"}},
       {"refine[].mesh", {refined(mesh), "refine.0.mesh=" + tetrahedron("0.6")}},
       {"refine[].solid", {refined(mesh), "refine.0.solid=none"}},
+      {"species[].name", {"species.a={diffusivity: 0.01}", "species.a.name=b"}},
       {"openings[].name", {jet, "openings.a.name=b"}},
       {"openings[].normal", {jet, "openings.a.normal=[0.1, 1]"}},
       {"openings[].scale", {jet, "openings.a.scale=cos(t)"}},

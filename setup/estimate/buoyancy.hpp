@@ -1,0 +1,15 @@
+// The flow that differences of temperature drive.
+#pragma once
+
+#include "setup/estimate/temperature_range.hpp"
+
+namespace ostro {
+
+/// The gap between two faces that heat and cool, the height of a lone one, or the size of a heated body. It
+/// is not set if no surface heats or cools.
+std::optional<double> thermal_length(const Case& flow, const TemperatureRange& temperatures);
+
+/// The case is buoyant. It leaves BuoyancyEstimate::drives_flow to the caller.
+BuoyancyEstimate estimate_buoyancy(const Case& flow, const TemperatureRange& temperatures);
+
+}  // namespace ostro
