@@ -113,6 +113,7 @@ std::vector<Load> Simulation::forces() const {
 std::vector<ProbeReading> Simulation::probes() {
   auto& solver = state_->runner.simulation();
   const std::vector<std::vector<FlowSample>> samples = solver.probes();
+  std::vector<ProbeScalars> scalars = solver.scalar_probes();
   std::vector<ProbeReading> readings(samples.size());
   for (std::size_t number = 0; number < samples.size(); ++number) {
     const Probe& probe = solver.flow().probes[number];
@@ -123,6 +124,10 @@ std::vector<ProbeReading> Simulation::probes() {
       reading.velocity.push_back(as_array(sample.velocity));
       reading.pressure.push_back(sample.pressure);
     }
+    std::size_t scalar = 0;
+    if (solver.flow().heat) reading.temperature = std::move(scalars[number][scalar++]);
+    for (const Species& species : solver.flow().species)
+      reading.species[species.name] = std::move(scalars[number][scalar++]);
   }
   return readings;
 }

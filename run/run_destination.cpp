@@ -7,6 +7,7 @@
 #include <set>
 
 #include "io/support/file_patterns.hpp"
+#include "io/surface/scalar_surfaces.hpp"
 #include "report/page/report.hpp"
 #include "report/picture/pictures.hpp"
 #include "run/monitors/snapshots.hpp"
@@ -29,7 +30,7 @@ std::vector<std::string> output_names(const Job& job, const Scaling& scaling) {
   for (const std::string& name : picture_names(job)) names.push_back(name);
   for (const PlaneProfile& profile : job.averages.profiles) names.push_back(profile_table_name(profile.name));
   if (job.output.surfaces)
-    for (const Body& body : job.flow.bodies) names.push_back(surface_name(body));
+    for (const std::string& name : surface_names(job.flow)) names.push_back(name);
   return names;
 }
 
@@ -100,6 +101,14 @@ void keep_earlier_results(OutputFolder& folder, const std::string& last_step) {
 }  // namespace
 
 std::string surface_name(const Body& body) { return "bodies/" + file_name_for(body.name) + ".vtp"; }
+std::string surface_name_of_face(int face) { return fmt::format("boundaries/{}.vtp", face_names.at(face)); }
+
+std::vector<std::string> surface_names(const Case& flow) {
+  std::vector<std::string> names(flow.bodies.size());
+  std::ranges::transform(flow.bodies, names.begin(), surface_name);
+  for (const int face : faces_with_surface_files(flow)) names.push_back(surface_name_of_face(face));
+  return names;
+}
 
 RunDestination::RunDestination(const Job& job, std::filesystem::path root_folder, EarlierRun earlier_run)
     : root(std::move(root_folder)), earlier(earlier_run), names(output_names(job, derive_scaling(job.flow))) {

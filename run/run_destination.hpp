@@ -15,6 +15,9 @@ namespace ostro {
 inline constexpr const char* earlier_steps_note = "earlier_steps";
 
 std::string surface_name(const Body& body);
+std::string surface_name_of_face(int face);
+/// Those of all bodies, and of the faces that have one.
+std::vector<std::string> surface_names(const Case& flow);
 
 struct RunDestination {
   /// Both write nothing, and throw Error, on every rank, for whatever refuses the job. The first looks for

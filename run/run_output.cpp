@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "io/surface/surface_file.hpp"
+#include "io/surface/scalar_surfaces.hpp"
 #include "report/page/report.hpp"
 #include "run/monitors/wall_means.hpp"
 
@@ -86,8 +86,8 @@ void RunOutput::write_summary(const Summary& summary) {
   if (folder_ != nullptr) {
     if (has_ended(summary.status)) {
       // Surfaces of an earlier end must not pass for this one's, should a stop leave some unwritten.
-      std::set<std::string> surfaces;
-      for (const Body& body : job_.flow.bodies) surfaces.insert(surface_name(body));
+      const std::vector<std::string> names = surface_names(job_.flow);
+      const std::set surfaces(names.begin(), names.end());
       files_.remove_all([&](const std::string& name) { return surfaces.contains(name); });
       for (const ProfileSummary& profile : summary.profiles)
         files_.stage_text(profile_table_name(profile.name),
@@ -116,11 +116,14 @@ double RunOutput::seconds_since_stop() {
 
 bool RunOutput::write_surfaces(const Summary& summary, const WallMeans& means) {
   const std::vector<Body>& bodies = job_.flow.bodies;
+  const ScalarSurfaces scalars(simulation_);
+  for (const int face : faces_with_surface_files(job_.flow))
+    if (folder_ != nullptr) files_.stage_text(surface_name_of_face(face), scalars.face_text(face));
   const auto write = [&](std::size_t body, const SurfaceData& data) {
     if (folder_ == nullptr) return;
     const std::string name = surface_name(bodies[body]);
-    files_.stage_text(name,
-                      polydata_text(data.surface, data.stresses, means.on_surface(summary, body, data)));
+    files_.stage_text(name, polydata_text(data.surface, data.stresses, means.on_surface(summary, body, data),
+                                          scalars.on_body(body, data)));
     if (callbacks_.setup) callbacks_.setup("writing surfaces", double(body + 1) / double(bodies.size()));
     if (!data.surface.complete)
       late_warnings_.push_back(

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -47,6 +48,8 @@ struct ProbeReading {
   std::string name;
   std::vector<Vector> points, velocity;
   std::vector<double> pressure;
+  std::vector<double> temperature;                     ///< It is empty for a case without heat.
+  std::map<std::string, std::vector<double>> species;  ///< By name.
 };
 
 /// A copy of one quantity at every cell's centre: values[((z * cells[1] + y) * cells[0] + x) * components +
@@ -91,7 +94,8 @@ class OSTRO_EXPORT Simulation {
   /// Goes on to the case's end, and returns the text of summary.json.
   std::string run(const Output& output = {}, const ShouldStop& should_stop = {});
 
-  /// Changes an inflow, a pressure, a surface's motion or the forcing from the next step on. The path is a
+  /// Changes an inflow, a pressure, a surface's motion, the forcing, or a boundary's temperature,
+  /// heat flux, power or species from the next step on. The path is a
   /// key as --set takes it, and the text is YAML. Numbers take a path that parses nothing.
   void set(std::string_view path, std::string_view yaml);
   void set(std::string_view path, std::span<const double> numbers);

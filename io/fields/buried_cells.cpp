@@ -3,6 +3,7 @@
 #include <bit>
 #include <functional>
 
+#include "solver/measure/field_kinds.hpp"
 #include "solver/simulation.hpp"
 
 namespace ostro {
@@ -42,8 +43,11 @@ std::vector<CellMask> buried_cells(const Simulation& simulation) {
   const int count = simulation.level_count();
   const Int3 one{1, 1, 1}, step{1, 1, simulation.flow().domain.dimensions == 3 ? 1 : 0};
   std::vector<CellMask> all_solid(count), buried(count);
+  const bool shows_bodies = std::ranges::any_of(simulation.flow().bodies, has_own_temperature);
   for (int level = count - 1; level >= 0; --level) {
     const LevelPlan& plan = simulation.plan(level);
+    buried[level] = CellMask(plan.domain.cells);
+    if (shows_bodies) continue;
     CellMask& solid = all_solid[level] = solid_of_region(simulation, level);
     for_each_cell_but(solid, plan.active, [&](Int3 cell) {
       for (int inner = level + 1; inner < count; ++inner) {
@@ -54,7 +58,6 @@ std::vector<CellMask> buried_cells(const Simulation& simulation) {
       }
       solid.clear(cell);
     });
-    buried[level] = CellMask(plan.domain.cells);
     for_each_cell_but(solid, plan.active, [&](Int3 cell) {
       if (holds_all_of(solid, {cell - step, cell + one + step})) buried[level].set(cell);
     });

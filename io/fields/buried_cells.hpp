@@ -1,5 +1,6 @@
 // The finest level fills the inside of a body too, and that may be more cells than the whole flow has. So a
-// snapshot keeps a coarser cell whole where it and its neighbours hold nothing but solid.
+// snapshot keeps a coarser cell whole where it and its neighbours hold nothing but solid. It keeps none in a
+// case whose bodies show a temperature.
 #pragma once
 
 #include <vector>

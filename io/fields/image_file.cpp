@@ -56,7 +56,7 @@ std::vector<Value> values_of(vtkImageData* image, const CellBox& points, const c
 
 }  // namespace
 
-PlacedField read_image_file(const std::filesystem::path& file, const std::function<CellBox(Int3)>& choose) {
+PlacedField read_image_file(const std::filesystem::path& file, const std::function<CellBox(Int3)>& choose, std::span<const std::string> scalars) {
   if (!has_closing_tag(file)) throw Error(ExitCode::bad_input, file.string() + " is cut short");
   start_vtk();
   vtkSmartPointer<vtkXMLReader> reader;
@@ -83,6 +83,7 @@ PlacedField read_image_file(const std::filesystem::path& file, const std::functi
   }
   placed.field.region.box = choose ? choose(placed.points) : CellBox{{}, placed.points};
   const CellBox points{placed.field.region.box.begin + low, placed.field.region.box.end + low};
+  placed.scalars.assign(scalars.size(), std::vector<double>(volume(points.extents()), NAN));
   if (volume(points.extents()) == 0) return placed;
 
   reader->UpdateExtent(extent_of(points).data());
@@ -90,6 +91,10 @@ PlacedField read_image_file(const std::filesystem::path& file, const std::functi
   placed.field.velocity = values_of<double>(image, points, "velocity", 3, file);
   placed.field.pressure = values_of<double>(image, points, "pressure", 1, file);
   placed.field.solid = values_of<std::uint8_t>(image, points, "solid", 1, file);
+  for (std::size_t scalar = 0; scalar < scalars.size(); ++scalar) {
+    if (const char* name = scalars[scalar].c_str(); image->GetPointData()->HasArray(name) != 0)
+      placed.scalars[scalar] = values_of<double>(image, points, name, 1, file);
+  }
   return placed;
 }
 

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -37,11 +38,13 @@ struct PlacedField {
   Bool3 periodic;
   FlowField<double> field;  ///< Its region is in points, not in cells.
   Int3 points;              ///< The number of points along each axis of the whole grid.
+  /// The scalars that were asked for, at the field's points. They are NaN where they have no value.
+  std::vector<std::vector<double>> scalars;
 };
 
 /// Reads a .vti or a .pvti: all of it, or the points that `choose` picks from the whole grid's counts. Throws
 /// Error (bad input) unless it holds velocity, pressure and solid.
 PlacedField read_image_file(const std::filesystem::path& file,
-                            const std::function<CellBox(Int3)>& choose = {});
+                            const std::function<CellBox(Int3)>& choose = {}, std::span<const std::string> scalars = {});
 
 }  // namespace ostro

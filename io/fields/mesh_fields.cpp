@@ -75,7 +75,7 @@ std::vector<Real> read_slab(Simulation& simulation, const LevelMesh& mesh, int l
                             const FieldKind& kind, Filter filter) {
   Ranks& ranks = *simulation.flow().execution.ranks;
   const LevelPlan& plan = simulation.plan(level);
-  const std::string name(kind.name);
+  const std::string& name = kind.name;
   const std::int64_t count = slab.runs.back().number + slab.runs.back().length - slab.runs.front().number;
   std::vector<Real> values(count * kind.components(plan.domain.dimensions));
   const Int3 stride{mesh.axes[0].stride, mesh.axes[1].stride, mesh.axes[2].stride};
@@ -136,10 +136,20 @@ std::vector<std::vector<Real>> sum_at_corners(const LevelMesh& mesh,
   return sums;
 }
 
+/// What the cells without a value hold.
+template <class Real>
+Real blank_value(const MeshField<Real>& field, const std::vector<std::vector<std::uint8_t>>& blank) {
+  for (std::size_t level = 0; level < blank.size(); ++level) {
+    if (const auto cell = std::ranges::find(blank[level], 1); cell != blank[level].end())
+      return field.cells[level][cell - blank[level].begin()];
+  }
+  return 0;
+}
+
 /// Turns the sums at a part's corners into means. Those of the coarser level must be means already.
 template <class Real>
 void take_corner_means(const LevelMesh& mesh, std::size_t level,
-                       const std::vector<std::vector<Real>>& weights, MeshField<Real>& field) {
+                       const std::vector<std::vector<Real>>& weights, Real blank, MeshField<Real>& field) {
   const MeshPart& part = mesh.parts[level];
   const int components = field.components;
   std::vector<Real>& values = field.corners[level];
@@ -156,7 +166,8 @@ void take_corner_means(const LevelMesh& mesh, std::size_t level,
       values[tie.fine * components + k] += field.corners[part.parent][tie.coarse * components + k];
   }
   for (std::int64_t corner = 0; corner < part.corner_count; ++corner) {
-    for (int k = 0; k < components; ++k) values[corner * components + k] /= std::max(counts[corner], Real(1));
+    for (Real& value : std::span(values).subspan(corner * components, components))
+      value = counts[corner] > 0 ? value / counts[corner] : blank;
   }
 }
 
@@ -177,26 +188,34 @@ MeshFields<Real>::MeshFields(Simulation& simulation, const LevelMesh& mesh,
       }
     }
   };
-  for (const FieldKind& kind : field_kinds()) {
+  for (const FieldKind& kind : field_kinds(simulation.flow())) {
     if (kind.name == "solid") {
       read(kind, solid);
     } else if (std::ranges::count(names, kind.name) > 0) {
-      read(kind,
-           fields.emplace_back(MeshField<Real>{std::string(kind.name), kind.components(dimensions)}).cells);
+      read(kind, fields.emplace_back(MeshField<Real>{kind.name, kind.components(dimensions), kind.is_temperature()}).cells);
     }
   }
+  if (std::ranges::none_of(fields, &MeshField<Real>::is_temperature)) return;
+  read(field_kind_named(temperature_mask_name, simulation.flow()), without_temperature);
+  for (std::vector<std::uint8_t>& part : without_temperature)
+    for (std::uint8_t& cell : part) cell = 1 - cell;
 }
 
 template <class Real>
 void MeshFields<Real>::fill_corners(const LevelMesh& mesh) {
-  std::vector<std::vector<Real>> ones;
-  for (const MeshPart& part : mesh.parts) ones.emplace_back(part.cell_count, Real(1));
-  const std::vector<std::vector<Real>> weights = sum_at_corners(mesh, solid, 1, ones);
-  ones.clear();
-  for (MeshField<Real>& field : fields) {
-    field.corners = sum_at_corners(mesh, solid, field.components, field.cells);
-    for (std::size_t level = 0; level < mesh.parts.size(); ++level)
-      take_corner_means(mesh, level, weights, field);
+  for (const bool of_temperatures : {false, true}) {
+    const std::vector<std::vector<std::uint8_t>>& blank = of_temperatures ? without_temperature : solid;
+    if (blank.empty()) continue;
+    std::vector<std::vector<Real>> ones;
+    for (const MeshPart& part : mesh.parts) ones.emplace_back(part.cell_count, Real(1));
+    const std::vector<std::vector<Real>> weights = sum_at_corners(mesh, blank, 1, ones);
+    ones.clear();
+    for (MeshField<Real>& field : fields) {
+      if (field.is_temperature != of_temperatures) continue;
+      field.corners = sum_at_corners(mesh, blank, field.components, field.cells);
+      for (std::size_t level = 0; level < mesh.parts.size(); ++level)
+        take_corner_means(mesh, level, weights, of_temperatures ? blank_value(field, blank) : 0, field);
+    }
   }
 }
 

@@ -14,6 +14,7 @@ template <class Real>
 struct MeshField {
   std::string name;
   int components = 1;
+  bool is_temperature = false;
   std::vector<std::vector<Real>> cells, corners;  ///< Each has the values of every part.
 };
 
@@ -24,12 +25,13 @@ struct MeshFields {
   MeshFields(Simulation& simulation, const LevelMesh& mesh, const std::vector<std::string>& names,
              Filter filter);
 
-  /// Gives each corner the mean of the fluid cells around it. On an interface the fine corners follow the
+  /// Gives each corner the mean of the cells around it that have a value. On an interface the fine corners follow the
   /// coarse ones, so that the field between the corners is continuous.
   void fill_corners(const LevelMesh& mesh);
 
   std::vector<MeshField<Real>> fields;
   std::vector<std::vector<std::uint8_t>> solid;
+  std::vector<std::vector<std::uint8_t>> without_temperature;  ///< It is empty unless a field is a temperature.
 };
 
 }  // namespace ostro

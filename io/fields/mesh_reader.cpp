@@ -54,7 +54,7 @@ std::vector<Int3> place_cells(vtkUnstructuredGrid& mesh, const std::filesystem::
   return cells;
 }
 
-PlacedField read_level_mesh(const std::filesystem::path& file) {
+PlacedField read_level_mesh(const std::filesystem::path& file, std::span<const std::string> scalars) {
   const vtkNew<VtkXmlReader<vtkXMLUnstructuredGridReader>> reader;
   mute(reader);
   reader->SetFileName(file.c_str());
@@ -81,19 +81,25 @@ PlacedField read_level_mesh(const std::filesystem::path& file) {
     field.pressure[number] = pressure.GetComponent(cell, 0);
     field.solid[number] = std::uint8_t(solid.GetComponent(cell, 0));
   }
+  for (const std::string& name : scalars) {
+    std::vector<double>& values = placed.scalars.emplace_back(size, NAN);
+    if (mesh.GetCellData()->HasArray(name.c_str()) == 0) continue;
+    vtkDataArray& stored = array_of(mesh.GetCellData(), name.c_str(), 1, count, file);
+    for (vtkIdType cell = 0; cell < count; ++cell) values[grid.number_of(cells[cell])] = stored.GetComponent(cell, 0);
+  }
   return placed;
 }
 
 }  // namespace
 
-std::vector<PlacedField> read_level_meshes(const std::filesystem::path& file) {
+std::vector<PlacedField> read_level_meshes(const std::filesystem::path& file, std::span<const std::string> scalars) {
   const std::vector<std::filesystem::path> meshes = whole_pieces_of(file, "file");
   if (meshes.empty() || !has_closing_tag(file))
     throw Error(ExitCode::bad_input, file.string() + " is cut short");
   start_vtk();
   std::vector<PlacedField> levels;
   levels.reserve(meshes.size());
-  for (const std::filesystem::path& mesh : meshes) levels.push_back(read_level_mesh(mesh));
+  for (const std::filesystem::path& mesh : meshes) levels.push_back(read_level_mesh(mesh, scalars));
   return levels;
 }
 

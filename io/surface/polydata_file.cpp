@@ -1,6 +1,7 @@
 #include "io/surface/polydata_file.hpp"
 
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkDataArray.h>
 #include <vtkFieldData.h>
 #include <vtkPointData.h>
@@ -8,6 +9,7 @@
 #include <vtkXMLPolyDataWriter.h>
 
 #include "io/shapes/vtk_messages.hpp"
+#include "io/support/text.hpp"
 
 namespace ostro {
 namespace {
@@ -81,14 +83,20 @@ void fill_polydata(vtkPolyData& data, const BodySurface& surface, std::span<cons
   }
 }
 
-}  // namespace
+template <class Value>
+void add_values(vtkFieldData& data, const std::string& name, int type, const std::vector<Value>& values) {
+  const auto array = point_array(name.c_str(), type, 1, values.size());
+  for (vtkIdType k = 0; k < std::ssize(values); ++k) array->SetTuple1(k, values[k]);
+  data.AddArray(array);
+}
 
-std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses,
-                          const std::optional<SurfaceMeans>& means) {
+// VTK writes the name of an array as it is given.
+void add_arrays(vtkFieldData& data, std::span<const SurfaceArray> arrays) {
+  for (const SurfaceArray& array : arrays) add_values(data, xml_text(array.name), VTK_DOUBLE, array.values);
+}
+
+std::string text_of_polydata(vtkPolyData* data) {
   const VtkMessages messages;
-  const vtkNew<vtkPolyData> data;
-  fill_polydata(*data, surface, stresses);
-  if (means) add_means(*data, *means);
   const vtkNew<vtkXMLPolyDataWriter> writer;
   writer->SetInputData(data);
   writer->SetDataModeToBinary();  // Inline: ParaView 5.11 and 5.12 with expat 2.6 fail on appended data.
@@ -97,6 +105,39 @@ std::string polydata_text(const BodySurface& surface, std::span<const WallStress
   if (writer->Write() == 0)
     throw Error(ExitCode::machine_failure, "cannot make a surface file: " + messages.first_error());
   return writer->GetOutputString();
+}
+
+}  // namespace
+
+std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses,
+                          const std::optional<SurfaceMeans>& means, std::span<const SurfaceArray> arrays) {
+  const vtkNew<vtkPolyData> data;
+  fill_polydata(*data, surface, stresses);
+  if (means) add_means(*data, *means);
+  add_arrays(*data->GetPointData(), arrays);
+  return text_of_polydata(data);
+}
+
+std::string tiles_text(const WallTiles& tiles, std::span<const SurfaceArray> arrays) {
+  const vtkNew<vtkPoints> points;
+  points->SetData(point_array("Points", VTK_DOUBLE, 3, 0));
+  const vtkNew<vtkCellArray> pieces;
+  pieces->Use32BitStorage();
+  for (const Vec3 point : tiles.points) {
+    const vtkIdType number = points->InsertNextPoint(point.x, point.y, point.z);
+    if (number % tiles.corners == 0) pieces->InsertNextCell(tiles.corners);
+    pieces->InsertCellPoint(number);
+  }
+  const vtkNew<vtkPolyData> data;
+  data->SetPoints(points);
+  if (tiles.corners == 2) {
+    data->SetLines(pieces);
+  } else {
+    data->SetPolys(pieces);
+  }
+  add_arrays(*data->GetCellData(), arrays);
+  add_values(*data->GetCellData(), "wetted", VTK_UNSIGNED_CHAR, tiles.wetted);
+  return text_of_polydata(data);
 }
 
 }  // namespace ostro

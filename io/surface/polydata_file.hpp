@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "geometry/wall_stress.hpp"
 
@@ -17,9 +18,23 @@ struct SurfaceMeans {
   std::int64_t samples = 0;
 };
 
-/// Returns the bytes of the file. VTK is not left to write it, since it misses the errors that closing
+/// A number for each point of a surface, or for each tile.
+struct SurfaceArray {
+  std::string name;
+  std::vector<double> values;
+};
+
+/// Squares, or in 2D lines, that share no points.
+struct WallTiles {
+  int corners = 4;
+  std::vector<Vec3> points;
+  std::vector<std::uint8_t> wetted;
+};
+
+/// These return the bytes of a file. VTK is not left to write it, since it misses the errors that closing
 /// reports.
 std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses,
-                          const std::optional<SurfaceMeans>& means = {});
+                          const std::optional<SurfaceMeans>& means = {}, std::span<const SurfaceArray> arrays = {});
+std::string tiles_text(const WallTiles& tiles, std::span<const SurfaceArray> arrays);
 
 }  // namespace ostro

@@ -169,8 +169,11 @@ nb::list forces(Guarded& self) {
 
 nb::list probes(Guarded& self) {
   nb::list rows;
-  for (const auto& [name, points, velocity, pressure] : self.without_gil(std::mem_fn(&Simulation::probes)))
-    rows.append(nb::make_tuple(as_text(name), points, velocity, pressure));
+  for (const ostro::ProbeReading& probe : self.without_gil(std::mem_fn(&Simulation::probes))) {
+    nb::dict species;
+    for (const auto& [name, values] : probe.species) species[as_text(name)] = values;
+    rows.append(nb::make_tuple(as_text(probe.name), probe.points, probe.velocity, probe.pressure, probe.temperature, species));
+  }
   return rows;
 }
 

@@ -37,11 +37,13 @@ class Load(NamedTuple):
 
 
 class ProbeReading(NamedTuple):
-    """The flow at a probe, with one row for each of its points."""
+    """The flow at a probe, with one row for each of its points. A case without heat has no temperature."""
 
     points: NDArray[np.float64]
     velocity: NDArray[np.float64]
     pressure: NDArray[np.float64]
+    temperature: NDArray[np.float64] | None
+    species: dict[str, NDArray[np.float64]]
 
 
 class DeviceField(Protocol):

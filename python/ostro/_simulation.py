@@ -116,7 +116,7 @@ class Simulation:
         return cast(dict[str, Any], json.loads(self._core.run("" if out is None else out, resume, overwrite)))
 
     def set(self, path: str, value: Any) -> None:
-        """Changes an inflow, a pressure, a surface's motion or the forcing from the next step on.
+        """Changes a port, a motion, the forcing, a temperature, a power or a species from the next step on.
 
         `path` is a dotted key, such as "bodies.cylinder.spin". Numbers and vectors of numbers take microseconds.
         Text, such as "2 mm/s" or "sin(t)", is read as in a case file.
@@ -138,8 +138,14 @@ class Simulation:
         """The present flow at each probe of the case, by name."""
         axes = len(self._grid.cells)
         return {
-            name: ProbeReading(np.array(points)[:, :axes], np.array(velocity)[:, :axes], np.array(pressure))
-            for name, points, velocity, pressure in self._core.probes()
+            name: ProbeReading(
+                np.array(points)[:, :axes],
+                np.array(velocity)[:, :axes],
+                np.array(pressure),
+                np.array(temperature) if temperature else None,
+                {key: np.array(values) for key, values in species.items()},
+            )
+            for name, points, velocity, pressure, temperature, species in self._core.probes()
         }
 
     def summary(self) -> dict[str, Any]:
@@ -147,9 +153,10 @@ class Simulation:
         return cast(dict[str, Any], json.loads(self._core.summary()))
 
     def field(self, name: str, grid: Grid | None = None) -> NDArray[Any]:
-        """A copy of "velocity", "pressure" or any other field of `output.fields`, in SI units.
+        """A copy of "velocity", "temperature", a species or any other field of `output.fields`, in SI units.
 
-        The axes are [y, x] or [z, y, x], and then the component if there are several. Solid cells hold zeros.
+        The axes are [y, x] or [z, y, x], and then the component if there are several. Solid cells hold zeros,
+        except in a temperature: see "has_temperature".
         It lies on `self.grid`, unless `grid` is that of a level or a subgrid. Where the flow has finer cells than
         that grid, it holds their mean, and where the flow has coarser ones, it repeats their values.
         """
@@ -158,7 +165,7 @@ class Simulation:
             if grid is None
             else self._core.field_on(name, (*grid.cells, 1)[:3], (*grid.origin, 0.0)[:3], grid.spacing)
         )
-        return values.astype(bool) if name == "solid" else values
+        return values.astype(bool) if name in ("solid", "has_temperature") else values
 
     def device_field(self, name: str) -> DeviceField:
         """The same copy on `self.grid` through DLPack, in the memory where the flow is computed.

@@ -24,8 +24,8 @@ double nth_smallest(std::vector<double>& values, std::size_t place) {
 }
 
 /// Returns a range for all frames. Frames of a flow at rest do not count, and nor do the widest fifth, such
-/// as those of a start-up shock.
-ValueRange common_range(std::span<const ValueRange> frames) {
+/// as those of a start-up shock, unless they show a scalar.
+ValueRange common_range(std::span<const ValueRange> frames, Shown shown) {
   std::vector<double> lows, highs;
   for (const ValueRange& frame : frames) {
     if (!(frame.high > frame.low)) continue;
@@ -33,18 +33,14 @@ ValueRange common_range(std::span<const ValueRange> frames) {
     highs.push_back(frame.high);
   }
   if (lows.empty()) return frames.empty() ? ValueRange() : frames.back();
-  const std::size_t left_out = (lows.size() + 1) / 5;
+  const std::size_t left_out = shown == Shown::flow ? (lows.size() + 1) / 5 : 0;
   return {nth_smallest(lows, left_out), nth_smallest(highs, highs.size() - 1 - left_out)};
 }
 
-}  // namespace
-
 // Kovesi 2015, "Good colour maps: how to design them": a quadratic B-spline through CIELAB, with equal steps
 // of lightness.
-Rgb sequential_color(double share) {
-  constexpr std::array<std::array<double, 2>, 6> controls{
-      {{34, -34}, {14, -44}, {-17, -21}, {-42, 4}, {-54, 54}, {-12, 84}}};
-  constexpr int pieces = int(controls.size()) - 2;
+Rgb spline_color(const std::array<std::array<double, 2>, 6>& controls, double share) {
+  const int pieces = int(controls.size()) - 2;
   const int piece = std::clamp(int(share * pieces), 0, pieces - 1);
   const double t = share * pieces - piece;
   std::array<double, 2> chroma{};
@@ -56,6 +52,16 @@ Rgb sequential_color(double share) {
     chroma[part] = (1 - t) * (1 - t) * from + 2 * t * (1 - t) * middle + t * t * to;
   }
   return rgb_from_lab(16 + 75 * share, chroma[0], chroma[1]);
+}
+
+}  // namespace
+
+Rgb sequential_color(double share) {
+  return spline_color({{{34, -34}, {14, -44}, {-17, -21}, {-42, 4}, {-54, 54}, {-12, 84}}}, share);
+}
+
+Rgb thermal_color(double share) {
+  return spline_color({{{24, -38}, {52, -38}, {62, 6}, {46, 58}, {10, 76}, {-7, 52}}}, share);
 }
 
 // Moreland 2009, "Diverging color maps for scientific visualization": straight lines in Msh, the polar form
@@ -81,6 +87,7 @@ ValueRange typical_range(std::span<const double> values, double share) {
   if (finite.empty()) return {};
   const auto [least, most] = std::minmax_element(finite.begin(), finite.end());
   const ValueRange whole{*least, *most};
+  if (share == 0) return whole;
   const std::size_t few = std::min<std::size_t>(4, finite.size() / 50);
   const std::size_t left_out = std::max(few, std::size_t(share * double(finite.size())));
   const ValueRange bulk{nth_smallest(finite, left_out), nth_smallest(finite, finite.size() - 1 - left_out)};
@@ -91,24 +98,26 @@ ValueRange typical_range(std::span<const double> values, double share) {
 }
 
 Rgb ColorScale::color(double share) const {
-  if (!diverging) return sequential_color(share);
+  if (!diverging) return is_thermal ? thermal_color(share) : sequential_color(share);
   if (range.low >= 0 || range.high <= 0) return diverging_color(share);
   return diverging_color(0.5 +
                          std::lerp(range.low, range.high, share) / std::max(-range.low, range.high) / 2);
 }
 
-ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::span<const ValueRange> frames) {
-  auto [low, high] = series.range ? ValueRange{(*series.range)[0], (*series.range)[1]} : common_range(frames);
+ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::span<const ValueRange> frames, Shown shown) {
+  const bool is_temperature = shown == Shown::temperature;
+  auto [low, high] = series.range ? ValueRange{(*series.range)[0], (*series.range)[1]} : common_range(frames, shown);
   const bool both_signs = std::min(-low, high) > 0.2 * std::max(-low, high);
   const bool diverging =
       series.colors == ColorMap::automatic ? both_signs : series.colors == ColorMap::diverging;
   if (!series.range) {
     const double size = std::max(std::abs(low), std::abs(high));
-    // Mere rounding counts as uniform. A pressure is computed as a deviation from its reference, so it has
-    // more digits.
-    if (high - low <= (series.field.ends_with("pressure") ? 1e-11 : 1e-6) * size) {
-      low -= size > 0 ? size / 10 : is_signed ? 1 : 0;
-      high += size > 0 ? size / 10 : 1;
+    // Mere rounding counts as uniform. A pressure or a temperature is computed as a deviation from its
+    // reference, so it has more digits.
+    if (high - low <= (is_temperature || series.field.ends_with("pressure") ? 1e-11 : 1e-6) * size) {
+      const double margin = is_temperature ? 1 : size / 10;
+      low -= size > 0 ? margin : is_signed ? 1 : 0;
+      high += size > 0 ? margin : 1;
     }
     if (!is_signed && low < high / 4) low = 0;
     if (diverging && low < 0 && high > 0) {
@@ -119,7 +128,7 @@ ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::sp
     low = step * std::floor(low / step + 0.05) + 0.0;
     high = step * std::ceil(high / step - 0.05) + 0.0;
   }
-  return {{low, high}, diverging, is_signed || low > 0};
+  return {{low, high}, diverging, is_signed || low > 0, is_temperature && series.colors == ColorMap::automatic};
 }
 
 }  // namespace ostro::picture

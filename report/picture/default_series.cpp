@@ -29,11 +29,14 @@ int telling_normal(const Case& flow) {
   return !flow.domain.periodic.z && cells.z > std::max(cells.x, cells.y) ? 1 : 2;
 }
 
-/// Returns the place, in cells, of the first opening or a lone body, or else the middle.
+/// Returns the place, in cells, of the first opening, a body with a power or a lone body, or else the middle.
 double telling_layer(const Case& flow, int normal) {
   const Domain& domain = flow.domain;
   std::optional<Vec3> point;
   if (flow.bodies.size() == 1 && !flow.bodies[0].is_image()) point = flow.bodies[0].center;
+  // What gives off heat matters most.
+  const auto heats = [](const Body& body) { return body.is_obstacle() && body.power; };
+  if (const auto heater = std::ranges::find_if(flow.bodies, heats); heater != flow.bodies.end()) point = heater->center;
   if (!flow.openings.empty()) point = flow.openings[0].center;
   const double layer = point ? ((*point)[normal] - domain.origin[normal]) / domain.spacing : -1;
   return layer >= 0 && layer < domain.cells[normal] ? layer : domain.cells[normal] / 2.0;
@@ -65,6 +68,11 @@ std::vector<ImageSeries> default_series(const Case& flow) {
     all.push_back(slice);
   }
   if (flow.domain.dimensions == 3) all.back().component = slice.normal;
+  constexpr std::size_t most_pictures = 12;
+  for (const std::string& name : scalar_names(flow)) {
+    slice.name = slice.field = name;
+    if (all.size() < most_pictures) all.push_back(slice);
+  }
   return all;
 }
 

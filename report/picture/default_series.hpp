@@ -7,7 +7,7 @@
 
 namespace ostro::picture {
 
-/// Returns speed, pressure and vorticity on the plane that is likely to show most.
+/// Returns speed, pressure, vorticity and the scalars on the plane that is likely to show most.
 std::vector<ImageSeries> default_series(const Case& flow);
 
 }  // namespace ostro::picture

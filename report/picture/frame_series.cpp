@@ -7,20 +7,15 @@
 
 #include "io/support/file_patterns.hpp"
 #include "report/picture/ticks.hpp"
-#include "solver/measure/field_kinds.hpp"
 
 namespace ostro::picture {
 namespace {
 
 constexpr const char* subject_keyword = "Ostro subject";
 
-FieldKind kind_named(const std::string& name) {
-  for (const FieldKind& kind : field_kinds())
-    if (kind.name == name) return kind;
-  throw Error(ExitCode::bad_input, "there is no field named " + name);
-}
-
-std::string quantity_label(const ImageSeries& series, int components) {
+std::string quantity_label(const ImageSeries& series, const FieldKind& kind, int components) {
+  if (kind.scalar >= 0 && !kind.is_temperature())  // A species keeps the name that the user gave it.
+    return kind.is_time_average ? "Mean " + kind.name.substr(kind.name.find('_') + 1) : kind.name;
   std::string label = series.field == "q_criterion" ? "Q-criterion" : series.field;
   std::replace(label.begin(), label.end(), '_', ' ');
   if (label[0] >= 'a') label[0] = char(label[0] - 'a' + 'A');
@@ -28,7 +23,7 @@ std::string quantity_label(const ImageSeries& series, int components) {
   if (components > 1 && !series.component) label += " magnitude";
   if (components > 1 && series.component)
     label += " " + std::string(tensor_parts.at(*series.component)).substr(components == 6 ? 0 : 1);
-  std::string unit(kind_named(series.field).unit);
+  std::string unit(kind.unit);
   for (std::size_t at = 0; (at = unit.find("^2")) != std::string::npos;) unit.replace(at, 2, "²");
   return unit.empty() ? label : label + " (" + unit + ")";
 }
@@ -59,16 +54,17 @@ SeriesNames::SeriesNames(const std::string& series)
 
 FrameSeries::FrameSeries(const ImageSeries& series, const Case& flow, OwnFiles& files, Cadence cadence)
     : series_(series),
+      kind_(field_kind_named(series.field, flow)),
       layout_(series, flow),
       files_(files),
       names_(series.name),
       cadence_(std::move(cadence)),
       plans_(plan_levels(flow)) {
-  const int components = kind_named(series.field).components(flow.domain.dimensions);
+  const int components = kind_.components(flow.domain.dimensions);
   const bool is_normal_stress = components == 6 && series.component.value_or(0) < 3;
   is_signed_ = !((components > 1 && !series.component) || is_normal_stress ||
-                 kind_named(series.field).is_never_negative);
-  labels_ = {flow.name, quantity_label(series, components)};
+                 kind_.is_never_negative);
+  labels_ = {flow.name, quantity_label(series, kind_, components)};
   if (flow.domain.dimensions == 3) {
     const double position = std::abs(layout_.position) < 1e-6 * flow.domain.spacing ? 0 : layout_.position;
     labels_.title += fmt::format(",  {} = {} m", "xyz"[layout_.normal], number_text(position));
@@ -120,12 +116,13 @@ ColorScale FrameSeries::scale() const {
   std::vector<ValueRange> ranges;
   ranges.reserve(typical_ranges_.size());
   for (const auto& [step, range] : typical_ranges_) ranges.push_back(range);
-  return choose_color_scale(series_, is_signed_, ranges);
+  const Shown shown = kind_.scalar < 0 ? Shown::flow : kind_.is_temperature() ? Shown::temperature : Shown::species;
+  return choose_color_scale(series_, is_signed_, ranges, shown);
 }
 
 std::string FrameSeries::look_of(const ColorScale& colors) const {
   return fmt::format("{}; {} {} {}; {}x{}", subject_, colors.range.low, colors.range.high,
-                     colors.diverging ? "diverging" : "sequential", layout_.width, layout_.height);
+                     colors.diverging ? "diverging" : colors.is_thermal ? "thermal" : "sequential", layout_.width, layout_.height);
 }
 
 void FrameSeries::draw(const std::string& name, const SliceValues& values, const ColorScale& colors) const {
@@ -137,13 +134,13 @@ void FrameSeries::draw(const std::string& name, const SliceValues& values, const
 
 void FrameSeries::add(std::int64_t step, double time, const NamedField<double>& field) {
   // Gradients peak in thin layers at walls and corners, which would leave the rest of the picture blank.
-  const bool is_gradient = kind_named(series_.field).unit.starts_with("1/");
+  const bool is_gradient = kind_.unit.starts_with("1/");
   std::optional<ValueRange> shown;
   if (series_.range) shown = {(*series_.range)[0], (*series_.range)[1]};
   std::vector<double> samples = layout_.in_rows(shown_values(field, series_.component));
   blend_coarse_cells(samples, cell_widths_, solid_, layout_.across.samples);
   const SliceValues values = make_slice_values(std::move(samples), solid_, layout_.across.samples, time,
-                                               is_gradient ? 0.015 : 0.001, shown);
+                                               is_gradient ? 0.015 : kind_.scalar < 0 ? 0.001 : 0, shown);
   typical_ranges_[step] = values.typical;
   if (!cadence_.is_set()) return draw(names_.whole(), values, scale());
   if (!series_.range) {

@@ -13,6 +13,7 @@
 #include "io/support/schedule.hpp"
 #include "report/picture/coarse_cells.hpp"
 #include "report/picture/frame.hpp"
+#include "solver/measure/field_kinds.hpp"
 
 namespace ostro::picture {
 
@@ -41,13 +42,14 @@ class FrameSeries {
   FrameSeries(const ImageSeries& series, const Case& flow, OwnFiles& files, Cadence cadence);
 
   [[nodiscard]] const ImageSeries& settings() const { return series_; }
+  [[nodiscard]] const FieldKind& kind() const { return kind_; }
   [[nodiscard]] const SliceLayout& layout() const { return layout_; }
   [[nodiscard]] const Cadence& cadence() const { return cadence_; }
 
   /// Takes up the frames on the disk that are due up to `step`, and removes the others. Returns whether there
   /// is one of `step` itself.
   bool reopen(std::int64_t step);
-  /// Takes the solid cells of the layout's region, which `add` and `finish` need.
+  /// Takes the cells of the layout's region that have no value, which `add` and `finish` need.
   void set_bodies(const Case& flow, std::vector<float> solid);
   /// Draws a frame in about the colour range of the frames so far. The files are staged, and not yet
   /// committed.
@@ -65,6 +67,7 @@ class FrameSeries {
   void draw(const std::string& name, const SliceValues& values, const ColorScale& colors) const;
 
   ImageSeries series_;
+  FieldKind kind_;
   SliceLayout layout_;
   OwnFiles& files_;
   SeriesNames names_;

@@ -1,5 +1,6 @@
 #include "report/picture/pictures.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "io/support/background.hpp"
@@ -46,8 +47,9 @@ struct Pictures::State {
   void gather_bodies(Series& one, Simulation& simulation) {
     if (std::exchange(one.has_bodies, true)) return;
     const picture::SliceLayout& layout = one.files.layout();
-    std::vector<float> solid =
-        simulation.gather_field<float>("solid", layout.region, Filter::none, layout.halvings).values;
+    const bool is_temperature = one.files.kind().is_temperature();
+    std::vector<float> solid = simulation.gather_field<float>(is_temperature ? temperature_mask_name : "solid", layout.region, Filter::none, layout.halvings).values;
+    if (is_temperature) std::ranges::transform(solid, solid.begin(), [](float has_value) { return 1 - has_value; });
     Case shapes;  // The simulation's own case may change or go while the other thread draws.
     shapes.domain = simulation.flow().domain;
     shapes.bodies = simulation.flow().bodies;

@@ -65,8 +65,11 @@ void FieldAverages::report(Simulation& simulation, const FlowRecord& /*record*/,
   summary.averages = {samples > 0 ? double(first_sample_step_) * plan_.scaling.units.time_step : summary.time,
                       samples};
   if (samples > 0) {
-    for (const PlaneProfile& profile : plan_.job.averages.profiles)
+    for (const PlaneProfile& profile : plan_.job.averages.profiles) {
       summary.profiles.push_back({profile.name, profile.axis, simulation.plane_averages(profile.axis)});
+      add_scalar_profiles(summary.profiles.back(), simulation.flow(),
+                          [&](int scalar) { return simulation.scalar_plane_averages(scalar, profile.axis); });
+    }
   } else if (has_ended(summary.status)) {
     summary.warnings.emplace_back(
         "statistics: the run ended before the first sample, so the averaged fields and profiles are zero. "

@@ -2,9 +2,17 @@
 
 #include <algorithm>
 
+#include "io/case/csv.hpp"
 #include "io/support/csv_table.hpp"
 
 namespace ostro {
+
+void add_scalar_profiles(ProfileSummary& profile, const Case& flow,
+                         const std::function<std::vector<double>(int)>& planes_of) {
+  int scalar = 0;
+  if (flow.heat) profile.temperature = planes_of(scalar++);
+  for (const Species& species : flow.species) profile.species.emplace_back(species.name, planes_of(scalar++));
+}
 
 Vec3 rms_velocity(const PlaneAverage& plane) {
   Vec3 rms;
@@ -39,10 +47,11 @@ std::string profile_table_name(const std::string& profile) {
 std::string profile_table(const ProfileSummary& profile, int dimensions) {
   constexpr std::array parts{"xx", "yy", "zz", "xy", "yz", "xz"};
   std::string text;
-  for (const PlaneAverage& plane : profile.planes) {
+  for (std::size_t number = 0; number < profile.planes.size(); ++number) {
+    const PlaneAverage& plane = profile.planes[number];
     std::string header, row;
     const auto add = [&](const std::string& column, double value) {
-      header += (header.empty() ? "" : ",") + column;
+      header += (header.empty() ? "" : ",") + csv_cell(column);
       append_cell(row, value);
     };
     const auto add_vector = [&](const std::string& name, Vec3 vector) {
@@ -56,6 +65,8 @@ std::string profile_table(const ProfileSummary& profile, int dimensions) {
     for (std::size_t part = 0; part < parts.size(); ++part)
       if (dimensions == 3 || parts[part][1] != 'z')
         add(std::string("reynolds_stress_") + parts[part], plane.reynolds_stress[part]);
+    if (!profile.temperature.empty()) add("temperature", profile.temperature[number]);
+    for (const auto& [name, values] : profile.species) add("species." + name, values[number]);
     text += (text.empty() ? header + "\n" : "") + row + "\n";
   }
   return text;

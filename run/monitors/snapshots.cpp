@@ -36,9 +36,9 @@ std::vector<const char*> listed_endings(const Case& flow) {
 
 /// The bytes of one cell's fields, and of its `solid`.
 template <class Real>
-std::int64_t bytes_of_fields(const std::vector<std::string>& fields) {
+std::int64_t bytes_of_fields(const Case& flow, const std::vector<std::string>& fields) {
   std::int64_t bytes = 1;
-  for (const FieldKind& kind : field_kinds())
+  for (const FieldKind& kind : field_kinds(flow))
     bytes += std::ranges::count(fields, kind.name) * kind.components_3d * std::int64_t{sizeof(Real)};
   return bytes;
 }
@@ -64,8 +64,8 @@ ImagePiece<Real> copy_piece(Simulation& simulation, const Region& whole, const C
   FlowField<Real> plain = simulation.field<Real>(part);
   piece.solid = std::move(plain.solid);
   if (filter != Filter::none) plain = {};
-  for (const FieldKind& kind : field_kinds()) {
-    const std::string name(kind.name);
+  for (const FieldKind& kind : field_kinds(simulation.flow())) {
+    const std::string& name = kind.name;
     if (name == "solid" || std::ranges::find(names, name) == names.end()) continue;
     if (filter != Filter::none || !is_plain_field(name)) {
       piece.fields.push_back(simulation.field<Real>(name, part, filter));
@@ -214,7 +214,7 @@ void Snapshots::submit_levels(Simulation& simulation, const std::string& stem, S
   if (!series.mesh)
     series.mesh =
         std::make_shared<const LevelMesh>(job_.flow, series.region, series.cutout, buried_cells(simulation));
-  const std::int64_t bytes = 2 * series.mesh->cell_count() * bytes_of_fields<Real>(fields);
+  const std::int64_t bytes = 2 * series.mesh->cell_count() * bytes_of_fields<Real>(job_.flow, fields);
   writer_.wait_for_room(bytes);
   const auto flow = std::make_shared<MeshFields<Real>>(simulation, *series.mesh, fields, series.filter);
   if (!ranks_.is_first()) return;
@@ -236,7 +236,7 @@ void Snapshots::submit(Simulation& simulation, const std::string& stem, Snapshot
     return submit_levels<Real>(simulation, stem, series, fields, add_to_index);
   const Region& region = series.region;
   const CellBox points = piece_points(region, simulation.shares().at(ranks_.rank()));
-  const std::int64_t bytes = volume(points.extents()) * bytes_of_fields<Real>(fields);
+  const std::int64_t bytes = volume(points.extents()) * bytes_of_fields<Real>(job_.flow, fields);
   writer_.wait_for_room(bytes);
   const auto piece = std::make_shared<const ImagePiece<Real>>(
       copy_piece<Real>(simulation, region, points, series.filter, fields));
@@ -330,16 +330,21 @@ void Snapshots::write_all(Simulation& simulation) {
 std::string Snapshots::write_diverged(Simulation& simulation) {
   SnapshotSeries whole{.region = {{{}, job_.flow.domain.cells}}};
   std::string stem = diverged_stem;
+  std::vector<std::string> computed = scalar_names(job_.flow);
+  computed.insert(computed.end(), {"velocity", "pressure"});
+  const auto is_computed = [&](const std::string& name) {
+    return name == "solid" || std::ranges::count(computed, name) > 0;
+  };
   // Derived and smoothed fields would spread the ruin. And a replay may have stopped short of snapshots that
   // were written before the divergence showed.
   if (!series_.empty() && series_[0].region.extents() == whole.region.extents() &&
       series_[0].cells(job_.flow) == whole.cells(job_.flow) && series_[0].filter == Filter::none &&
-      std::ranges::all_of(job_.output.fields, is_plain_field) &&
+      std::ranges::all_of(job_.output.fields, is_computed) &&
       (series_[0].steps.empty() || series_[0].steps.back() < simulation.step())) {
     write(series_[0], simulation);
     stem = series_[0].stem(padded_step(simulation.step()));
   } else {
-    submit<float>(simulation, stem, whole, {"velocity", "pressure"}, {});
+    submit<float>(simulation, stem, whole, computed, {});
   }
   finish();
   return stem + listed_ending();

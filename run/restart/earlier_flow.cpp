@@ -8,6 +8,7 @@
 #include "run/monitors/snapshots.hpp"
 #include "run/restart/resume.hpp"
 #include "run/restart/stored_numerics.hpp"
+#include "solver/measure/field_kinds.hpp"
 #include "solver/resources.hpp"
 #include "solver/simulation.hpp"
 
@@ -29,7 +30,22 @@ std::string fault_of(Ranks& ranks, const std::function<void()>& attempt) {
   return first == sizes.end() ? "" : std::string(all.data(), *first);
 }
 
-PlacedField flow_of_level(Simulation& simulation, int level) {
+/// Gives a level's share of a scalar, with NaN where it has no value or the simulation lacks it.
+std::vector<double> scalar_of_level(Simulation& simulation, int level, const std::string& name,
+                                    const FlowField<double>& flow) {
+  std::vector<double> values(flow.solid.size(), NAN);
+  if (std::ranges::count(scalar_names(simulation.flow()), name) == 0) return values;
+  values = simulation.level_field<double>(level, name, flow.region).values;
+  const bool is_temperature = field_kind_named(name, simulation.flow()).is_temperature();
+  const std::vector<float> mask =
+      is_temperature ? simulation.level_field<float>(level, temperature_mask_name, flow.region).values
+                     : std::vector<float>();
+  for (std::size_t cell = 0; cell < values.size(); ++cell)
+    if (is_temperature ? mask[cell] == 0 : flow.solid[cell] != 0) values[cell] = NAN;
+  return values;
+}
+
+PlacedField flow_of_level(Simulation& simulation, int level, std::span<const std::string> names) {
   const Domain& domain = simulation.flow_of(level).domain;
   const CellBox share = simulation.shares(level).at(simulation.flow().execution.ranks->rank());
   FlowField<double> field{{share},
@@ -41,13 +57,17 @@ PlacedField flow_of_level(Simulation& simulation, int level) {
     const std::uint8_t inactive = vacant[cell] ? absent_cell : ghost_cell;
     field.solid.push_back(plan.is_active(cell) ? std::uint8_t{vacant[cell]} : inactive);
   });
-  return {domain.center_of({}), domain.spacing * Vec3{1, 1, 1}, domain.periodic, std::move(field),
-          domain.cells};
+  std::vector<std::vector<double>> scalars;
+  for (const std::string& name : names) scalars.push_back(scalar_of_level(simulation, level, name, field));
+  return {domain.center_of({}), domain.spacing * Vec3{1, 1, 1},
+          domain.periodic,      std::move(field),
+          domain.cells,         std::move(scalars)};
 }
 
 /// Fills `earlier` from the folder's checkpoint. Returns the reason if it could not.
-std::string read_checkpoint_flow(const std::filesystem::path& folder, const Execution& execution,
+std::string read_checkpoint_flow(const std::filesystem::path& folder, const Case& flow,
                                  EarlierFlow& earlier) {
+  const Execution& execution = flow.execution;
   Ranks& ranks = *execution.ranks;
   CheckpointSearch search;
   Job job;
@@ -68,7 +88,7 @@ std::string read_checkpoint_flow(const std::filesystem::path& folder, const Exec
     Simulation simulation(job.flow);
     checkpoint.restore(simulation);
     for (int level = 0; level < simulation.level_count(); ++level)
-      earlier.grids.push_back(flow_of_level(simulation, level));
+      earlier.grids.push_back(flow_of_level(simulation, level, scalar_names(flow)));
   };
   if (ranks.count() == 1) return fault_of(ranks, read);
   read();  // A rank that failed alone in here could not tell the others.
@@ -88,7 +108,18 @@ std::string last_snapshot_name(const std::filesystem::path& series) {
   return last;
 }
 
-EarlierFlow flow_of_last_snapshot(const std::filesystem::path& folder, Ranks& ranks) {
+/// A snapshot does not tell which solid cells had a temperature. They count if the new case needs them.
+void drop_scalars_in_solids(const Case& flow, PlacedField& grid) {
+  const bool conducts =
+      std::ranges::any_of(flow.bodies, [](const Body& body) { return body.material.has_value(); });
+  for (std::vector<double>& values : std::span(grid.scalars).subspan(flow.heat && conducts ? 1 : 0)) {
+    for (std::size_t cell = 0; cell < values.size(); ++cell)
+      if (grid.field.solid[cell] != 0) values[cell] = NAN;
+  }
+}
+
+EarlierFlow flow_of_last_snapshot(const std::filesystem::path& folder, const Case& flow) {
+  Ranks& ranks = *flow.execution.ranks;
   std::string name = ranks.is_first() ? last_snapshot_name(folder / main_series_name) : "";
   ranks.broadcast(name);
   if (name.empty()) throw Error(ExitCode::bad_input, "there is none");
@@ -102,11 +133,12 @@ EarlierFlow flow_of_last_snapshot(const std::filesystem::path& folder, Ranks& ra
   };
   EarlierFlow earlier{.is_whole = name.ends_with(".vtm")};
   if (earlier.is_whole) {
-    earlier.grids = read_level_meshes(file);
+    earlier.grids = read_level_meshes(file, scalar_names(flow));
   } else {
-    earlier.grids.push_back(read_image_file(file, own_slab));
+    earlier.grids.push_back(read_image_file(file, own_slab, scalar_names(flow)));
   }
-  for (const PlacedField& grid : earlier.grids) {
+  for (PlacedField& grid : earlier.grids) {
+    drop_scalars_in_solids(flow, grid);
     for (const auto* values : {&grid.field.velocity, &grid.field.pressure})
       if (!std::ranges::all_of(*values, [](double value) { return std::isfinite(value); }))
         throw Error(ExitCode::bad_input, file.string() + " is of a flow that diverged");
@@ -144,10 +176,10 @@ EarlierFlow read_earlier_flow(const std::filesystem::path& folder, const Case& f
   const Location where{.key = "initial.from"};
   Ranks& ranks = *flow.execution.ranks;
   EarlierFlow earlier;
-  if (const std::string checkpoint_fault = read_checkpoint_flow(folder, flow.execution, earlier);
+  if (const std::string checkpoint_fault = read_checkpoint_flow(folder, flow, earlier);
       !checkpoint_fault.empty()) {
     const std::string snapshot_fault =
-        fault_of(ranks, [&] { earlier = flow_of_last_snapshot(folder, ranks); });
+        fault_of(ranks, [&] { earlier = flow_of_last_snapshot(folder, flow); });
     if (!snapshot_fault.empty())
       throw Error(
           ExitCode::bad_input,

@@ -21,7 +21,7 @@ struct EarlierFlow {
   [[nodiscard]] Box bounds() const;
 };
 
-/// Throws as start_simulation does.
+/// The grids have each scalar of `flow`. Throws as start_simulation does.
 EarlierFlow read_earlier_flow(const std::filesystem::path& folder, const Case& flow);
 
 }  // namespace ostro

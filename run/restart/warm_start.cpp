@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 
 #include "run/restart/earlier_flow.hpp"
 
@@ -82,10 +83,8 @@ void for_each_slot(const CellBox& box, const PointSlots& slots, Visit visit) {
 /// time.
 PointSlots trade_for_share(PlacedField& earlier, const Folding& fold, const Simulation& simulation,
                            Ranks& ranks) {
-  struct Parcel {
-    Vec3 velocity;
-    double pressure, solid;
-  };
+  // A point travels as its velocity, its pressure, its `solid` and its scalars.
+  const std::size_t width = 5 + earlier.scalars.size();
   const auto slots_of = [&](int rank) { return slots_for(earlier, fold, simulation, rank); };
   PointSlots own_slots = slots_of(ranks.rank());
   const FlowField<double>& held = earlier.field;
@@ -97,37 +96,41 @@ PointSlots trade_for_share(PlacedField& earlier, const Folding& fold, const Simu
                            std::vector<double>(3 * count),
                            std::vector<double>(count),
                            std::vector<std::uint8_t>(count)};
+  std::vector needed_scalars(earlier.scalars.size(), std::vector<double>(count, NAN));
 
   for (int shift = 0; shift < ranks.count(); ++shift) {
     const int to = (ranks.rank() + shift) % ranks.count();
     const int from = (ranks.rank() + ranks.count() - shift) % ranks.count();
-    std::vector<Parcel> sent, received;
+    std::vector<double> sent, received;
     const Domain held_grid{.cells = held.region.extents()};
     for_each_slot(held.region.box, slots_of(to), [&](Int3 point, Int3 /*slot*/) {
       const std::int64_t number = held_grid.number_of(point - held.region.box.begin);
       const double* velocity = &held.velocity[3 * number];
-      sent.push_back(
-          {{velocity[0], velocity[1], velocity[2]}, held.pressure[number], double(held.solid[number])});
+      sent.insert(sent.end(),
+                  {velocity[0], velocity[1], velocity[2], held.pressure[number], double(held.solid[number])});
+      for (const std::vector<double>& values : earlier.scalars) sent.push_back(values[number]);
     });
     if (shift == 0) {
       received = std::move(sent);
     } else {
-      for_each_slot(boxes[from], own_slots, [&](Int3 /*point*/, Int3 /*slot*/) { received.emplace_back(); });
-      const Message send{to, sent.data(), sent.size() * sizeof(Parcel)};
-      const Message receive{from, received.data(), received.size() * sizeof(Parcel)};
+      for_each_slot(boxes[from], own_slots,
+                    [&](Int3 /*point*/, Int3 /*slot*/) { received.resize(received.size() + width); });
+      const Message send{to, sent.data(), sent.size() * sizeof(double)};
+      const Message receive{from, received.data(), received.size() * sizeof(double)};
       ranks.start({&send, sent.empty() ? 0U : 1U}, {&receive, received.empty() ? 0U : 1U});
       ranks.finish();
     }
     auto parcel = received.begin();
     for_each_slot(boxes[from], own_slots, [&](Int3 /*point*/, Int3 slot) {
       const std::int64_t number = needed_grid.number_of(slot);
-      for (int axis = 0; axis < 3; ++axis) needed.velocity[3 * number + axis] = parcel->velocity[axis];
-      needed.pressure[number] = parcel->pressure;
-      needed.solid[number] = std::uint8_t(parcel->solid);
-      ++parcel;
+      for (int axis = 0; axis < 3; ++axis) needed.velocity[3 * number + axis] = *parcel++;
+      needed.pressure[number] = *parcel++;
+      needed.solid[number] = std::uint8_t(*parcel++);
+      for (std::vector<double>& values : needed_scalars) values[number] = *parcel++;
     });
   }
   earlier.field = std::move(needed);
+  earlier.scalars = std::move(needed_scalars);
   return own_slots;
 }
 
@@ -180,6 +183,45 @@ std::size_t grid_at(const EarlierFlow& earlier, std::span<const PointSlots> slot
   return best;
 }
 
+/// As interpolate() does for the flow. It stays within the earlier values.
+std::optional<double> interpolate_scalar(const PlacedField& earlier, int scalar, Vec3 position,
+                                         const PointSlots& slots) {
+  for (int reach = 1; reach <= widest_reach; ++reach) {
+    double mean = 0, weights = 0;
+    for_each_point_near(earlier, slots, position, reach, [&](std::int64_t number, double weight) {
+      const double value = earlier.scalars[scalar][number];
+      if (!std::isfinite(value)) return;
+      weights += weight;
+      mean += weight / weights * (value - mean);
+    });
+    if (weights > 1e-6) return mean;
+  }
+  return std::nullopt;
+}
+
+/// A scalar that the earlier run lacks keeps its initial values, and so do the places where it had none.
+void start_scalars(Simulation& simulation, const EarlierFlow& earlier, std::span<const PointSlots> slots) {
+  const Case& flow = simulation.flow();
+  std::vector<Expression> initial;
+  if (flow.heat) initial.push_back(flow.heat->initial);
+  for (const Species& species : flow.species) initial.push_back(species.initial);
+  const Folding fold(earlier);
+  std::mutex one_at_a_time;
+  for (int scalar = 0; scalar < std::ssize(initial); ++scalar) {
+    const auto has_values = [&](const PlacedField& grid) {
+      return std::ranges::any_of(grid.scalars[scalar], [](double value) { return std::isfinite(value); });
+    };
+    if (!flow.execution.ranks->any(std::ranges::any_of(earlier.grids, has_values))) continue;
+    simulation.start_scalar_from(scalar, [&](Vec3 position) {
+      const std::size_t grid = grid_at(earlier, slots, fold(position));
+      if (const auto value = interpolate_scalar(earlier.grids[grid], scalar, fold(position), slots[grid]))
+        return *value;
+      const std::scoped_lock lock(one_at_a_time);
+      return initial[scalar](position);
+    });
+  }
+}
+
 }  // namespace
 
 Simulation start_simulation(const Job& job, const Progress& progress) {
@@ -197,6 +239,7 @@ Simulation start_simulation(const Job& job, const Progress& progress) {
     const std::size_t grid = grid_at(earlier, slots, position);
     return interpolate(earlier.grids[grid], position, pressure_level, slots[grid]);
   });
+  start_scalars(simulation, earlier, slots);
   return simulation;
 }
 

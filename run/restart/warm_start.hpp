@@ -1,5 +1,5 @@
-// `initial.from`: the last flow of another run, at any resolution, refined or not, and from any number of
-// ranks.
+// `initial.from`: the last flow and scalars of another run, at any resolution, refined or not, and from any
+// number of ranks.
 #pragma once
 
 #include <array>
