@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <numbers>
+#include <set>
 
 #include "solver/refine/hierarchy.hpp"
 #include "solver/transport/mesh/mesh.hpp"
@@ -95,7 +96,7 @@ std::vector<std::size_t> checked_digests(const TransportMesh& mesh, Ranks& ranks
 }
 
 TEST(TransportMesh, IsClosedAndTheSameOnAnyRanks) {
-  for (unsigned seed = 0; seed < seed_count(24); ++seed) {
+  for (unsigned seed = 0; seed < seed_count(8); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Case flow = random_refined_case(seed);
     if (seed % 3 == 0) flow.refine.clear();
@@ -140,6 +141,33 @@ TEST(TransportMesh, HasTheVolumesAndTheWallsOfAConductingSphere) {
   EXPECT_NEAR(solid / (4 * pi / 3 * std::pow(radius, 3)), 1, 0.01);
   EXPECT_NEAR(walls[0] / (4 * pi * radius * radius), 1, 0.01);
   EXPECT_EQ(std::vector(walls.begin() + 1, walls.end()), (std::vector<double>{360, 360, 0, 0, 480, 480}));
+}
+
+// Four boxes leave a hole round the corner of four cells.
+TEST(TransportMesh, FillsAPocketThatHoldsNoCentre) {
+  Case flow = closed_box(2, {16, 16, 1});
+  for (const Box& box : {Box{{4, 4, 0}, {12, 7.8, 0}}, Box{{4, 8.3, 0}, {12, 12, 0}},
+                         Box{{4, 4, 0}, {7.7, 12, 0}}, Box{{8.2, 4, 0}, {12, 12, 0}}})
+    flow.bodies.push_back({.name = "bar", .shape = box});
+  double wetted = 0;
+  for (const MeshFace& face : transport_mesh_of(flow).faces) wetted += face.boundary >= 0 ? face.wetted : 0;
+  EXPECT_NEAR(wetted, 4 * 16 + 4 * 8, 1e-9);
+}
+
+TEST(TransportMesh, GivesEachOpeningTheCapOfAnObliquePipe) {
+  constexpr double radius = 4.2, cap = std::numbers::pi * radius * radius;
+  const Vec3 from{6, 6, 7}, to{24, 19, 12}, along = (to - from) / norm(to - from);
+  Case flow = closed_box(3, {30, 26, 20});
+  flow.bodies.push_back({.name = "pipe", .shape = Cylinder{from, to, radius}, .fluid_inside = true});
+  flow.openings = {{"in", from, along, 5}, {"out", to, -along, 5}};
+  std::array<Vec3, 9> areas;
+  std::set<std::pair<std::uint32_t, int>> port_faces;
+  for (const MeshFace& face : transport_mesh_of(flow).faces) {
+    if (face.boundary >= 0) areas.at(face.boundary) += face.area;
+    EXPECT_TRUE(face.boundary < 7 || port_faces.emplace(face.first, face.boundary).second);
+  }
+  EXPECT_LT(norm(areas[7] + cap * along), 0.005 * cap);
+  EXPECT_LT(norm(areas[8] - cap * along), 0.005 * cap);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "solver/transport/mesh/cell_kinds.hpp"
 
+#include "geometry/body_runs.hpp"
+
 namespace ostro {
 
 CellBox padded_cells(const PaddedBox& box, int dimensions) {
@@ -34,7 +36,7 @@ void CellKinds::fill_row(const MeshLevels& levels, const LevelPieces& pieces, in
   const std::optional<Int3> first = domain_.wrap({0, y, z});
   if (!first) return std::fill(row - margin, row + length + margin, outside);
 
-  for (const BodyRun& run : pieces.runs_in_row(first->y, first->z)) {
+  for (const BodyRun& run : runs_in_row(pieces.cut().runs, first->y, first->z)) {
     std::fill(row + run.begin, row + run.end,
               std::uint8_t(levels.holds_volumes(run.body) ? Content::conductor : Content::inert));
   }

@@ -2,13 +2,17 @@
 
 #include <numeric>
 
+#include "geometry/body_runs.hpp"
+#include "solver/transport/mesh/sealed_pockets.hpp"
 #include "streaming/cell_sets.hpp"
 
 namespace ostro {
 namespace {
 
 /// A volume takes in pieces up to two cells away, and their choice depends on pieces two cells farther.
-constexpr int joining_margin = 4;
+/// Those may belong to a pocket, whose neighbours must be known too.
+constexpr int joining_margin = 4 + widest_pocket + 1;
+static_assert(joining_margin < geometry_margin);
 
 CutVolumes cut_near_active_cells(const Level& level) {
   const std::vector<Body>& bodies = level.flow().bodies;
@@ -40,6 +44,7 @@ LevelPieces::LevelPieces(const MeshLevels& levels, int level)
       hosts_(cut_.pieces.size()) {
   index_rows();
   index_contacts();
+  fill_sealed_pockets();
   for (const int round : {1, 2}) {
     for (const CutPiece& piece : cut_.pieces) {
       Host& host = hosts_[number_of(piece)];
@@ -50,11 +55,8 @@ LevelPieces::LevelPieces(const MeshLevels& levels, int level)
 
 void LevelPieces::index_rows() {
   first_piece_.assign(row_of(0, domain_.cells.z) + 1, 0);
-  first_run_ = first_piece_;
   for (const CutPiece& piece : cut_.pieces) ++first_piece_[row_of(piece.id.cell.y, piece.id.cell.z) + 1];
-  for (const BodyRun& run : cut_.runs) ++first_run_[row_of(run.y, run.z) + 1];
   std::partial_sum(first_piece_.begin(), first_piece_.end(), first_piece_.begin());
-  std::partial_sum(first_run_.begin(), first_run_.end(), first_run_.begin());
 }
 
 void LevelPieces::index_contacts() {
@@ -73,6 +75,15 @@ void LevelPieces::index_contacts() {
   contacts_.resize(first_contact_.back());
   std::vector<std::uint32_t> next = first_contact_;
   for_each_contact([&](std::size_t piece, Contact contact) { contacts_[next[piece]++] = contact; });
+}
+
+void LevelPieces::fill_sealed_pockets() {
+  std::vector<std::pair<CutPiece*, Filling>> filled;
+  for (CutPiece& piece : cut_.pieces) {
+    if (const std::optional<Filling> body = body_for_pocket(levels_, *this, piece))
+      filled.emplace_back(&piece, *body);
+  }
+  for (const auto& [piece, body] : filled) piece->filling = body;
 }
 
 LevelPieces::Host LevelPieces::best_host(const CutPiece& piece, int round) const {
@@ -96,11 +107,6 @@ LevelPieces::Host LevelPieces::best_host(const CutPiece& piece, int round) const
   return {std::ranges::max_element(shared, {}, &std::pair<Int3, double>::second)->first, round};
 }
 
-std::span<const BodyRun> LevelPieces::runs_in_row(int y, int z) const {
-  const std::size_t row = row_of(y, z);
-  return std::span(cut_.runs).subspan(first_run_[row], first_run_[row + 1] - first_run_[row]);
-}
-
 std::span<const CutPiece> LevelPieces::pieces_of(Int3 cell) const {
   const std::size_t row = row_of(cell.y, cell.z);
   const auto row_end = cut_.pieces.begin() + first_piece_[row + 1];
@@ -116,9 +122,7 @@ const CutPiece* LevelPieces::find(PieceId id) const {
 
 Filling LevelPieces::filling_of(PieceId id) const {
   if (const CutPiece* piece = find(id)) return piece->filling;
-  const std::span<const BodyRun> runs = runs_in_row(id.cell.y, id.cell.z);
-  const auto run = std::ranges::upper_bound(runs, id.cell.x, {}, &BodyRun::end);
-  return run != runs.end() && run->begin <= id.cell.x ? run->body : filled_with_fluid;
+  return filling_in_row(runs_in_row(cut_.runs, id.cell.y, id.cell.z), id.cell.x);
 }
 
 std::span<const LevelPieces::Contact> LevelPieces::contacts_of(const CutPiece& piece) const {

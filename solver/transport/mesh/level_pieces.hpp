@@ -32,9 +32,10 @@ class LevelPieces {
 
   [[nodiscard]] int level() const { return level_; }
   [[nodiscard]] const CutVolumes& cut() const { return cut_; }
-  [[nodiscard]] std::span<const BodyRun> runs_in_row(int y, int z) const;
   /// It is empty for a whole cell.
   [[nodiscard]] std::span<const CutPiece> pieces_of(Int3 cell) const;
+  /// It is null for a whole cell.
+  [[nodiscard]] const CutPiece* find(PieceId id) const;
   [[nodiscard]] Filling filling_of(PieceId id) const;
   /// The piece must be one of cut().pieces, and not a copy.
   [[nodiscard]] std::span<const Contact> contacts_of(const CutPiece& piece) const;
@@ -60,11 +61,11 @@ class LevelPieces {
 
   [[nodiscard]] std::size_t row_of(int y, int z) const { return std::size_t(z) * domain_.cells.y + y; }
   [[nodiscard]] std::size_t number_of(const CutPiece& piece) const { return &piece - cut_.pieces.data(); }
-  [[nodiscard]] const CutPiece* find(PieceId id) const;
   [[nodiscard]] bool is_in_mesh(const CutPiece& piece) const;
   [[nodiscard]] PieceId volume_of(const CutPiece& piece) const;
   void index_rows();
   void index_contacts();
+  void fill_sealed_pockets();
   [[nodiscard]] Host best_host(const CutPiece& piece, int round) const;
 
   const MeshLevels& levels_;
@@ -72,8 +73,8 @@ class LevelPieces {
   const Domain& domain_;
   const LevelPlan& plan_;
   CutVolumes cut_;
-  std::vector<std::uint32_t> first_piece_, first_run_;  ///< By row, with one more entry.
-  std::vector<std::uint32_t> first_contact_;            ///< By piece, with one more entry.
+  std::vector<std::uint32_t> first_piece_;    ///< By row, with one more entry.
+  std::vector<std::uint32_t> first_contact_;  ///< By piece, with one more entry.
   std::vector<Contact> contacts_;
   std::vector<Host> hosts_;
 };

@@ -1,0 +1,114 @@
+// Heat and species have the same bits however they are computed, stay in their range, and are conserved.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "solver/transport/transport.hpp"
+#include "tests/engine/refined_case.hpp"
+#include "tests/support/thread_ranks.hpp"
+
+namespace ostro::testing {
+namespace {
+
+constexpr double uniform_species_value = 0.7;
+
+/// It has heat, a species that is uniform, and a dye between 0 and 1.
+Case random_case_with_scalars(unsigned seed) {
+  Case flow = random_refined_case(seed);
+  if (seed % 3 != 0) flow.refine.clear();
+  Dice dice(seed);
+  const auto diffusivity = [&] { return std::pow(10, dice.real(-4, -1)); };
+  flow.heat = {.fluid = {diffusivity(), 1, 1},
+               .expansion = dice.one_in(3) ? 0 : 1e-3,
+               .gravity = {0.01, -0.02, 0},
+               .initial = {"300 + sin(0.3 * x + 0.5 * y - 0.2 * z)", {}},
+               .reference = 300,
+               .has_steady_solids = dice.one_in(3)};
+  flow.species = {{"uniform", diffusivity(), 0, uniform_species_value},
+                  {"dye", diffusivity(), 0.002, {"sin(0.7 * x - 0.4 * y + z) > 0 ? 1 : 0", {}}}};
+  const auto vary = [&](ScalarConditions& conditions) {
+    if (dice.one_in(2)) conditions.temperature = {"300 + cos(0.2 * y) * cos(0.1 * t)", {}};
+    if (dice.one_in(2)) conditions.species = {std::nullopt, dice.real(0, 1)};
+  };
+  for (Face& face : std::span(flow.faces).first(2 * std::size_t(flow.domain.dimensions))) {
+    if (face.kind().is_wall() || face.kind().is_inlet()) vary(face.scalars);
+    if (face.kind().is_wall() && !face.scalars.temperature) face.scalars.heat_flux = 1e-4;
+  }
+  for (Body& body : flow.bodies) {
+    if (body.moves() || dice.one_in(3)) {
+      vary(body.scalars);
+    } else {
+      body.material = Material{std::pow(10, dice.real(-3, 1)), dice.real(1, 5), 1};
+      body.power = 0.01;
+    }
+  }
+  return flow;
+}
+
+void compare_scalar_executions(Backend backend, unsigned seeds) {
+  for (unsigned seed = 0; seed < seed_count(seeds); ++seed) {
+    Case flow = random_case_with_scalars(seed);
+    Dice dice(seed);
+    const Execution execution = random_execution(dice, flow.domain, backend);
+    const int count = std::min(dice.between(1, 3), flow.domain.cells.y * flow.domain.cells.z);
+    const int before = dice.between(1, compared_steps - 1);
+    SCOPED_TRACE(fmt::format("seed {}, {} ranks: {}", seed, count, describe(flow, execution)));
+    const Outcome expected = outcome_of(flow, plainest(), dice, false);
+
+    // Some ranks take the first steps, and a single one resumes from their state.
+    Outcome found;
+    std::vector<std::byte> state;
+    test::ThreadRanks::run(count, [&](Ranks& ranks) {
+      Case own = flow;
+      own.execution = execution;
+      own.execution.ranks = &ranks;
+      if (count > 1) own.execution.threads = 1;
+      Simulation simulation(own);
+      Outcome outcome;
+      Dice same_on_all(seed);
+      advance_unevenly(simulation, before, same_on_all, true, outcome);
+      simulation.scalar_figures();
+      const std::vector<std::byte> saved = saved_state(simulation);
+      if (ranks.is_first()) std::tie(found, state) = std::tie(outcome, saved);
+    });
+    flow.execution = random_execution(dice, flow.domain, backend);
+    Simulation resumed(flow);
+    load_saved_state(resumed, state);
+    advance_unevenly(resumed, compared_steps - before, dice, true, found);
+    finish(resumed, found);
+    expect_same(expected, found);
+  }
+}
+
+TEST(TransportBits, AreTheSameForEveryExecutionAndAfterARestart) {
+  compare_scalar_executions(Backend::cpu, 6);
+}
+
+TEST(GpuTransportBits, AreThoseOfTheCpu) {
+  if (const std::string reason = why_no_gpu(); !reason.empty()) GTEST_SKIP() << reason;
+  compare_scalar_executions(Backend::cuda, 40);
+}
+
+TEST(TransportBits, StayInRangeAndBalanceInRandomCases) {
+  for (unsigned seed = 0; seed < seed_count(8); ++seed) {
+    Case flow = random_case_with_scalars(seed + 100);
+    flow.execution = plainest();
+    SCOPED_TRACE(fmt::format("seed {}: {}", seed + 100, describe(flow, flow.execution)));
+    Simulation simulation(flow);
+    simulation.advance(60);
+    const std::vector<ScalarFigures> figures = simulation.scalar_figures();
+    EXPECT_NEAR(figures[1].fluid.least, uniform_species_value, 1e-12);
+    EXPECT_NEAR(figures[1].fluid.greatest, uniform_species_value, 1e-12);
+    EXPECT_GE(figures[2].fluid.least, -1e-12);
+    EXPECT_LE(figures[2].fluid.greatest, 1 + 1e-12);
+    for (int scalar = 0; scalar < 3; ++scalar) {
+      const ScalarContent content = simulation.transport()->content(scalar);
+      // The fluxes are in single precision.
+      EXPECT_NEAR(content.amount, simulation.transport()->ledger(scalar).expected_amount(),
+                  1e-6 * content.magnitude)
+          << "scalar " << scalar;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ostro::testing
