@@ -1,6 +1,7 @@
 #include "run/run.hpp"
 
 #include <atomic>
+#include <cmath>
 
 #include "io/case/picked_job.hpp"
 #include "run/restart/resume.hpp"
@@ -53,7 +54,9 @@ Summary run_job(const Job& job, const std::filesystem::path& folder, EarlierRun 
 
   RunCallbacks again = callbacks;
   again.started = [] {};
-  while (summary.divergence) {
+  // A scalar that grows without bound in a calm flow has no place of onset, and no other scheme would help
+  // it.
+  while (summary.divergence && !std::isnan(summary.divergence->position.x)) {
     std::optional<Job> safer = safer_job(own, summary.time);
     if (!safer) break;
     try {

@@ -43,7 +43,7 @@ std::string largest_index(const StudyJson& vector) {
 /// Returns the owner and the name of each main result of heat and species. The surface that gives off the
 /// most heat stands for all, and the port with the most outflow for all ports.
 std::vector<std::pair<std::string, std::string>> main_scalar_results(const StudyJson& summary) {
-  std::string surface, outlet;
+  std::string surface, outlet, powered;
   double heat_flow = 0, outflow = 0;
   for (const std::string group : {"bodies", "boundaries"})
     for (auto owner = summary.at(group).begin(); owner != summary.at(group).end(); ++owner) {
@@ -52,17 +52,19 @@ std::vector<std::pair<std::string, std::string>> main_scalar_results(const Study
         surface = group + "." + owner.key();
         heat_flow = number("heat_flow");
       }
+      if (powered.empty() && owner->contains("thermal_resistance")) powered = group + "." + owner.key();
       if (-number("flow_rate") > outflow) {
         outlet = group + "." + owner.key();
         outflow = -number("flow_rate");
       }
     }
   std::vector<std::pair<std::string, std::string>> results{{surface, "nusselt"},
-                                                           {surface, "thermal_resistance"}};
+                                                           {powered, "thermal_resistance"}};
   if (summary.contains("heat")) {
     if (surface.empty())
       results.emplace_back(outlet.empty() ? "heat" : outlet, outlet.empty() ? "mean" : "temperature");
-    results.emplace_back(surface, "heat_flow");
+    results.emplace_back(powered.empty() ? surface : "heat.hottest",
+                         powered.empty() ? "heat_flow" : "temperature");
   }
   const StudyJson species = summary.value("species", StudyJson::object());
   for (auto one = species.begin(); one != species.end(); ++one)

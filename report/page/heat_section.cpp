@@ -50,8 +50,9 @@ class HeatReport {
         {"", "Into the fluid (" + watts_ + ")", "Into solids (" + watts_ + ")", "Mean on the surface (K)",
          "Highest there (K)", "Highest inside (K)", "Resistance (" + resistance_ + ")"},
         "lrrrrrr"};
-    Table transfer{{"", "Nusselt number", "h (W/m² K)", "On the length", "And the temperature difference"},
-                   "lrrll"};
+    Table transfer{
+        {"", "Nusselt number", "h\u00A0(W/m²\u00A0K)", "On the length", "And the temperature difference"},
+        "lrrll"};
     for (const auto& [group, owner] : boundaries_and_bodies(run_)) {
       if (!owner["surface_temperature"].exists()) continue;
       const auto cell = [&, place = std::vector{group, owner.key}](std::vector<std::string> keys) {
@@ -134,11 +135,13 @@ class HeatReport {
       tiles.push_back(result({"heat", "hottest", "temperature"})
                           .tile("Hottest point (K)", owner_of_hottest(heat_["hottest"])));
     if (has_nusselt(main.second)) add("nusselt", "Nusselt number");
-    if (main.second["thermal_resistance"].exists()) {
-      add("thermal_resistance", "Thermal resistance (" + resistance_ + ")");
-    } else {
-      add("heat_flow", "Heat flow (" + watts_ + ")");
+    for (const JsonView& body : run_.summary["bodies"].items()) {
+      if (!body["thermal_resistance"].exists()) continue;
+      tiles.push_back(result({"bodies", body.key, "thermal_resistance"})
+                          .tile("Thermal resistance (" + resistance_ + ")", body.key));
+      return tiles;
     }
+    add("heat_flow", "Heat flow (" + watts_ + ")");
     return tiles;
   }
 

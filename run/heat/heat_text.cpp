@@ -34,7 +34,9 @@ void add_heated_surface(ScalarRows& rows, const ScalarResults& heat, const Bound
                    fmt::format(" {} to {}, at {:.6g} K", is_3d ? "K/W" : "K m/W",
                                heat.text({"heat", "ambient_is"}), heat.number({"heat", "ambient"}))}});
   // A body that only passes heat on has a net flow of next to nothing, and no Nusselt number worth a line.
-  if (!std::isfinite(heat.number(at({"nusselt"}))) || !(surface.holds_value || surface.has_supply)) return;
+  if (!std::isfinite(heat.number(at({"nusselt"}))) ||
+      (surface.conducts && std::abs(heat.number(at({"nusselt"}))) < 0.01))
+    return;
   const auto stated = [&](const std::string& key, const char* unit) {
     return fmt::format("{:.5g} {} ({})", heat.number(at({"nusselt_basis", key})), unit,
                        heat.text(at({"nusselt_basis", key + "_is"})));
@@ -65,7 +67,7 @@ void add_heat_rows(std::vector<TableRow>& rows, const ScalarResults& heat, const
     if (heat.quantity(flow) == nullptr) continue;
     if (!boundary.is_port) {
       add_heated_surface(own, heat, boundary, is_3d);
-    } else if (own.is_main_port(boundary)) {
+    } else {
       own.add(boundary.name, {{"temperature", {"boundaries", boundary.name, "temperature"}, " K"},
                               {"heat flow", flow, is_3d ? " W" : " W/m"}});
     }

@@ -42,6 +42,11 @@ void NusseltBasis::find_hot_and_cold() {
     if (wall.surface.mean > all[found->hot].surface.mean) found->hot = number;
     if (wall.surface.mean < all[found->cold].surface.mean) found->cold = number;
   }
+  // A source that lies within a conducting body gives off its heat through that body's surface.
+  for (std::size_t number = 0; found && number < all.size(); ++number)
+    if (all[number].conducts && all[number].flow > 0 &&
+        all[number].surface.mean > all[found->hot].surface.mean)
+      found->hot = number;
   if (!found) return;
   const BoundaryState &hot = all[found->hot], &cold = all[found->cold];
   const auto given_off = [](const BoundaryState& wall) {

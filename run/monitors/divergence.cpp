@@ -8,7 +8,7 @@
 #include <tuple>
 
 #include "io/fields/pieces.hpp"
-#include "run/monitors/soundness.hpp"
+
 #include "run/startup_table.hpp"
 #include "run/transport/scalar_state.hpp"
 #include "setup/capabilities.hpp"
@@ -166,11 +166,13 @@ std::vector<std::string> divergence_remedies(const Simulation& simulation) {
   return remedies;
 }
 
-/// Set if the flow itself is sound, and a scalar is not finite.
+/// Set if the flow itself is calm, so that it is a scalar which has diverged.
 std::optional<Divergence> divergence_of_scalars(Simulation& simulation) {
   const std::vector<ScalarFigures> figures = simulation.scalar_figures();
   const auto ruined = std::ranges::find_if_not(figures, has_finite_means);
-  if (!has_scalars(simulation.flow()) || !is_sound(simulation.totals(), simulation.scaling().units))
+  constexpr double calm_speed = 0.25;
+  if (figures.empty() ||
+      !(simulation.totals().max_speed < calm_speed * simulation.scaling().units.velocity()))
     return std::nullopt;
   const std::string name = ruined == figures.end()
                                ? "a scalar's balance"

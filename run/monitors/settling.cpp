@@ -121,11 +121,17 @@ void Settling::add_cells(const FlowRecord& /*record*/, HistoryCells& cells) cons
   if (job_.run.steady) cells.before_forces.push_back({"velocity_change", velocity_change_});
 }
 
-void Settling::report(Simulation& /*simulation*/, const FlowRecord& /*record*/, Summary& summary) const {
+void Settling::report(Simulation& simulation, const FlowRecord& /*record*/, Summary& summary) const {
   if (job_.run.steady && tested_step_ > 0) summary.velocity_change = velocity_change_;
   if (const SteadyEstimate found = estimate();
       summary.status == RunStatus::steady || (found.is_closing_in && is_driven()))
     summary.distance_to_steady = found.distance + rounding();
+  if (const std::optional<std::int64_t> frozen = simulation.frozen_since()) {
+    summary.frozen_since = double(*frozen) * scaling_.units.time_step;
+    // A frozen flow no longer changes, but it stopped short of its steady state.
+    const double left = is_driven() ? std::min(frozen_flow_tolerance, job_.run.steady.value_or(1)) : 0;
+    summary.distance_to_steady = left + (is_driven() ? rounding() : 0);
+  }
   summary.is_to_settle = is_driven() && has_constant_drive(summary.steps);
   if (const std::optional<Rhythm> pulse = rhythm())
     summary.drive_period = pulse->period * scaling_.units.time_step;

@@ -95,7 +95,7 @@ void add_species_rows(std::vector<TableRow>& rows, const ScalarResults& species,
     if (species.quantity(at("flow")) == nullptr) continue;
     if (!boundary.is_port) {
       own.add(boundary.name, {{name + ": flow", at("flow"), volume + "/s"}});
-    } else if (own.is_main_port(boundary)) {
+    } else {
       own.add(boundary.name,
               {{name + ": mean", at("mean")}, {"mixing", at("mixing")}, {"flow", at("flow"), volume + "/s"}});
     }

@@ -6,15 +6,20 @@
 #include "run/heat/heat_results.hpp"
 #include "run/restart/ledger_entries.hpp"
 #include "run/species/species_results.hpp"
+#include "setup/boundary_view.hpp"
 
 namespace ostro {
 namespace {
 
-/// Of many bodies, only the first are followed.
-std::vector<ScalarQuantity> followed_quantities(const std::vector<ScalarQuantity>& all) {
+/// Of many bodies, only the first are followed. What passes a far field tells of the box, and is not.
+std::vector<ScalarQuantity> followed_quantities(const std::vector<ScalarQuantity>& all, const Case& flow) {
+  const std::vector<BoundaryView> far_fields = boundaries_with(flow, &BoundaryKind::is_far_field);
   std::vector<ScalarQuantity> followed;
   std::set<std::string> bodies;
   for (const ScalarQuantity& quantity : all) {
+    if (quantity.path.front() == "boundaries" &&
+        std::ranges::count(far_fields, quantity.path[1], &BoundaryView::name) > 0)
+      continue;
     const bool is_of_body = quantity.path.front() == "bodies";
     if (is_of_body && bodies.size() < most_listed_bodies) bodies.insert(quantity.path[1]);
     if (!is_of_body || bodies.contains(quantity.path[1])) followed.push_back(quantity);
@@ -45,7 +50,7 @@ ScalarMonitor::ScalarMonitor(const RunPlan& plan)
   const Case& flow = plan.job.flow;
   for (int scalar = 0; scalar < std::ssize(scalar_names(flow)); ++scalar) {
     ScalarResults& blank = outline_.emplace_back(results_of(flow, scalar, describe_scalar(flow, scalar)));
-    keep_to(followed_quantities(blank.quantities), blank);
+    keep_to(followed_quantities(blank.quantities, flow), blank);
   }
 }
 

@@ -50,9 +50,18 @@ std::string ScalarResults::text(const ResultPath& path) const {
 void ScalarResults::add_range() {
   const double span = state.span();
   quantities.push_back({below(root, {"mean"}), state.fluid.mean, span});
-  for (const auto& [key, value] :
-       {std::pair{"min", state.fluid.min}, {"max", state.fluid.max}, {"deviation", state.deviation}})
-    quantities.push_back({.path = below(root, {key}), .value = value, .size = span, .is_smoothed = true});
+  for (const auto& [key, value] : {std::pair{"min", state.fluid.min}, {"max", state.fluid.max}}) {
+    // An extreme that an inlet or a wall holds cannot be smoothed away.
+    const bool is_held =
+        std::ranges::any_of(state.boundaries, [&, extreme = value](const BoundaryState& boundary) {
+          return (boundary.holds_value || boundary.volume_flow > 0) &&
+                 std::min(std::abs(boundary.surface.min - extreme),
+                          std::abs(boundary.surface.max - extreme)) < 0.01 * span;
+        });
+    quantities.push_back({.path = below(root, {key}), .value = value, .size = span, .is_smoothed = !is_held});
+  }
+  quantities.push_back(
+      {.path = below(root, {"deviation"}), .value = state.deviation, .size = span, .is_smoothed = true});
 }
 
 void ScalarResults::add_flow(const ResultPath& path, std::size_t boundary, double length) {

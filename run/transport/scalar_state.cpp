@@ -32,8 +32,8 @@ ScalarBalance balance_of(const ScalarLedger& ledger, double amount, double held,
                         .stored = amount - ledger.initial_amount,
                         .generating = ledger.generation,
                         .decaying = ledger.decay};
-  const double passed = std::max({ledger.entered, ledger.left, std::abs(ledger.generated),
-                                  std::abs(ledger.decayed), std::abs(ledger.skipped)});
+  const double passed =
+      std::max({ledger.entered, ledger.left, std::abs(ledger.generated), std::abs(ledger.decayed)});
   const double scale = passed > 1e-6 * held ? passed : held;
   if (scale > 0) balance.imbalance = (amount - ledger.expected_amount()) / scale;
 

@@ -109,7 +109,7 @@ bool ScalarStatistics::are_within(double share, const FlowRecord& record) const 
     ScalarResults results = record.scalars[scalar];
     add_means(scalar, record, results);
     if (std::ranges::any_of(results.quantities, [&](const ScalarQuantity& quantity) {
-          return !quantity.is_smoothed && !quantity.is_derived &&
+          return quantity.path.front() == "bodies" && !quantity.is_derived &&
                  quantity.statistics.value_or(SignalStatistics()).interval > share * quantity.size;
         }))
       return false;

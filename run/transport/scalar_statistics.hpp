@@ -22,7 +22,7 @@ class ScalarStatistics : public Monitor {
   /// at the step `from`, or without that, after the scalar's start-up transient.
   [[nodiscard]] std::optional<MeanEstimate> estimate(const std::string& path, const FlowRecord& record,
                                                      std::optional<double> from) const;
-  /// Whether each result's interval is within this share of its size.
+  /// Whether the interval of each result of a body is within this share of its size.
   [[nodiscard]] bool are_within(double share, const FlowRecord& record) const;
 
  private:

@@ -57,7 +57,7 @@ void ScalarRows::add_balance(const std::string& amount_unit, const std::string& 
                                         {"decaying", balance.decaying}},
                                        flow_unit);
   if (!flows.empty())
-    add_remark(fmt::format("now: {}{:.3g} % of it is being stored", flows, 100 * balance.present_imbalance));
+    add_remark(fmt::format("now: {}net gain {:.2g} %", flows, 100 * balance.present_imbalance));
 }
 
 }  // namespace ostro

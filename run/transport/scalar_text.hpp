@@ -23,10 +23,6 @@ class ScalarRows {
   void add_remark(const std::string& text) { rows_.push_back({"", text}); }
   /// The units begin with a space.
   void add_balance(const std::string& amount_unit, const std::string& flow_unit);
-  /// What passes a far field tells of the box and not of the flow.
-  [[nodiscard]] bool is_main_port(const BoundaryState& port) const {
-    return summary_.trust.results.contains("boundaries." + port.name + ".flow_rate");
-  }
 
  private:
   std::vector<TableRow>& rows_;

@@ -85,10 +85,11 @@ class ScalarCheck {
     // A tunnel asks for a steady state or a tight mean, whichever its flow has.
     const bool asks_for_steady = job_.run.steady && summary_.status != RunStatus::converged;
     const bool skips_warming = results_.text({"heat", "solids"}) == "steady";
+    if (asks_for_steady && estimate.is_closing_in && estimate.distance < 0.15)
+      return doubt_settling(Verdict::doubtful, all_paths_, "is " + distance);
     if (asks_for_steady && !course_.drive_period &&
         (estimate.is_closing_in || estimate.change > 0.01 || !course_.has_constant_drive))
-      doubt_settling(Verdict::doubtful, all_paths_,
-                     estimate.is_closing_in ? "is " + distance : "run.steady asks for a steady state");
+      doubt_settling(Verdict::doubtful, all_paths_, "run.steady asks for a steady state");
     // Otherwise its course in time is the result.
     const bool is_stationary = course_.has_constant_drive || course_.drive_period;
     if (asks_for_steady || skips_warming || (course_.is_sustained && is_stationary))
@@ -105,7 +106,8 @@ class ScalarCheck {
       };
       if (!(quantity.size > 0) || std::ranges::any_of(summary_.confidence, is_met)) continue;
       const SignalStatistics signal = quantity.statistics.value_or(SignalStatistics());
-      const double share = signal.interval / std::max(quantity.size, (signal.max - signal.min) / 2);
+      const double share = signal.interval / std::max({quantity.size, (signal.max - signal.min) / 2,
+                                                       quantity.flow_of ? std::abs(signal.mean) : 0});
       if (std::isnan(share)) continue;
       auto& [widest, paths] =
           by_verdict[std::isfinite(share) ? verdict_for(share, 0.03, 0.15) : Verdict::doubtful];
@@ -123,6 +125,16 @@ class ScalarCheck {
   }
 
   void doubt_settling(Verdict severity, const std::vector<std::string>& paths, const std::string& how) {
+    const auto takes_it_up = [](const BoundaryState& boundary) {
+      return boundary.is_port || boundary.holds_value;
+    };
+    const ScalarBalance& balance = state_.balance;
+    if (std::ranges::none_of(state_.boundaries, takes_it_up) && balance.decayed == 0 &&
+        std::abs(balance.present_imbalance) > 1e-6)
+      return trust_.doubt(severity, paths,
+                          fmt::format("{} drifts for ever, since its sources and sinks differ by {:.2g} % "
+                                      "and no port or fixed value takes up the rest",
+                                      results_.label, 100 * std::abs(balance.present_imbalance)));
     trust_.doubt(
         severity, paths,
         fmt::format("{} has not settled, and {}; go on with --resume and a longer run.until or run.steps",
