@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "backend/grid/patch.hpp"
+#include "core/buoyancy.hpp"
 #include "core/layout.hpp"
 #include "core/moments.hpp"
 
@@ -20,6 +21,7 @@ struct FieldView {
   const std::uint32_t* solid = nullptr;  ///< A mask; null if no cell is solid.
   Vec3 force, force_in_zone;             ///< Those of the last collision, as in StepForce.
   Zone zone;
+  Buoyancy buoyancy;
 };
 
 /// Cells begin + stride * (0 ... extents - 1) of the domain. An array over it runs x fastest.
@@ -96,7 +98,8 @@ class FieldKernels {
   /// Over the owned fluid cells.
   virtual HashSums hash(const FieldView& view, Int3 domain_cells) = 0;
 
-  /// The populations' own moments, in which the velocity is half a force ahead.
+  /// The populations' own moments, in which the velocity is half a force ahead. Only the buoyancy's half is
+  /// taken out.
   virtual void pick(const FieldView& view, const CellPicks& picks, Moments<double>* moments) = 0;
   /// Compares the velocities with `remembered` (a Real for each axis and slot), and replaces those. May be
   /// null.

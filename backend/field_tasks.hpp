@@ -45,7 +45,16 @@ struct Field : FieldView {
     return static_cast<Real*>(scratch)[moment * populations.stride + place];
   }
 
+  [[nodiscard]] OSTRO_INLINE Real excess(Int3 cell) const {
+    return *buoyancy.excess_at<Real>(layout.place_of(cell));
+  }
+
   [[nodiscard]] OSTRO_INLINE Real half_force(int axis, Int3 cell) const {
+    const Real given = half_given_force(axis, cell);
+    return buoyancy.exists() ? given + Real(0.5) * excess(cell) * buoyancy.per_kelvin<Real>(axis) : given;
+  }
+
+  [[nodiscard]] OSTRO_INLINE Real half_given_force(int axis, Int3 cell) const {
     if (zone.force == nullptr || !zone.holds(layout, cell)) return Real(0.5) * Real(force[axis]);
     return Real(0.5) * Real(force_in_zone[axis]) *
            static_cast<const Real*>(zone.force)[axis * zone.stride + zone.place_of(layout, cell)];
@@ -193,7 +202,9 @@ struct PickMoments {
   OSTRO_INLINE void operator()(Int3 entry) const {
     const Int3 cell = field.layout.cell_of(picks.cells[entry.x]);
     const auto m = field.moments(cell);
-    moments[picks.slots[entry.x]] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
+    Moments<double> picked{m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
+    if (field.buoyancy.exists()) field.buoyancy.take_half_from(picked.velocity, field.excess(cell));
+    moments[picks.slots[entry.x]] = picked;
   }
 };
 

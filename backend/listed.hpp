@@ -75,8 +75,8 @@ struct Scheme {
     return found;
   }
 
-  /// The site of a cell that may lie in the zone.
-  static OSTRO_INLINE Site<Real> own_site(const Sweep& sweep, Int3 cell) {
+  /// The site of a cell that may lie in the zone, without its buoyancy.
+  static OSTRO_INLINE Site<Real> site_in_zone(const Sweep& sweep, Int3 cell) {
     Site<Real> found = site(sweep, cell);
     if constexpr (general) {
       const Zone& zone = sweep.medium.zone;
@@ -94,7 +94,32 @@ struct Scheme {
     }
     return found;
   }
+
+  /// `place` is the cell's in a dense buffer.
+  static OSTRO_INLINE void add_buoyancy(const Medium& medium, Place place, Site<Real>& site) {
+    if constexpr (general) {
+      const Buoyancy& buoyancy = medium.buoyancy;
+      if (buoyancy.exists())
+        buoyancy.add_to<L::dimensions, Real>(site.force, *buoyancy.excess_at<Real>(place));
+    }
+  }
+
+  /// The site of any cell.
+  static OSTRO_INLINE Site<Real> own_site(const Sweep& sweep, Int3 cell) {
+    Site<Real> found = site_in_zone(sweep, cell);
+    add_buoyancy(sweep.medium, sweep.layout.place_of(cell), found);
+    return found;
+  }
 };
+
+/// Records the flow that a step starts from. The buoyancy may have changed since that flow's collision, so
+/// the one that is recorded here belongs to the next step's record.
+template <class Real>
+OSTRO_INLINE void record_probe(const Sweep& sweep, std::uint32_t slot, Int3 cell, const Moments<Real>& m) {
+  sweep.rows.probes[slot] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
+  if (const Buoyancy& buoyancy = sweep.medium.buoyancy; buoyancy.exists())
+    sweep.rows.probed_excess[slot] = *buoyancy.excess_at<Real>(sweep.layout.place_of(cell));
+}
 
 /// The outer cells of a shell only serve the stages within a pass: the dense kernel has them right.
 OSTRO_INLINE bool list_writes(const Sweep& sweep, const GridLayout& layout, Int3 cell) {
@@ -159,8 +184,7 @@ OSTRO_INLINE auto resolve_link(const Sweep& sweep, const GridLayout& layout, Lin
   using Real = typename Precision::Real;
   const Reader f{layout, sweep.source};
   if (LinkRule(link.rule) == LinkRule::probe) {
-    const Moments<Real> m = f.moments(cell);
-    sweep.rows.probes[terms.signal] = {m.density, {m.velocity[0], m.velocity[1], m.velocity[2]}};
+    record_probe(sweep, terms.signal, cell, f.moments(cell));
     return Real(0);
   }
   const Surface& surface = sweep.links.surfaces[link.surface];

@@ -13,6 +13,7 @@
 #include "boundary/momentum_exchange.hpp"
 #include "boundary/resting_wall.hpp"
 #include "boundary/wall_debt.hpp"
+#include "core/buoyancy.hpp"
 #include "core/layout.hpp"
 #include "core/moments.hpp"
 #include "streaming/window.hpp"
@@ -66,6 +67,7 @@ struct Medium {
   double spared_omega = 0;       ///< As in Site.
   bool has_equal_rates = false;  ///< As in Site.
   bool is_vreman = false;        ///< Whether the eddy viscosity is Vreman's, which needs stored moments.
+  Buoyancy buoyancy;             ///< Only the general kernels read it. It adds to any other force.
 
   [[nodiscard]] OSTRO_INLINE bool has_sponge() const { return omega_along[0] != nullptr; }
 };
@@ -86,6 +88,7 @@ struct StepRows {
   Tally* tallies = nullptr;
   Moments<double>* probes = nullptr;
   int signal_count = 0, tally_count = 0, probe_count = 0;
+  double* probed_excess = nullptr;  ///< With buoyancy, each probed cell's in the step's own collision.
 
   [[nodiscard]] OSTRO_INLINE StepRows after(int steps) const {
     StepRows rows = *this;
@@ -93,6 +96,7 @@ struct StepRows {
     rows.force += steps;
     rows.tallies += std::int64_t{steps} * tally_count;
     rows.probes += std::int64_t{steps} * probe_count;
+    if (probed_excess != nullptr) rows.probed_excess += std::int64_t{steps} * probe_count;
     return rows;
   }
 };

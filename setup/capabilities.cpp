@@ -89,6 +89,7 @@ bool needs_general_kernels(const Case& flow) {
   const int last_face = 2 * flow.domain.dimensions - 1;
   const Hydrostatics still = balance_gravity(flow);
   return flow.numerics.smagorinsky || flow.viscosity_field || flow.bulk_velocity ||
+         (flow.heat && flow.heat->is_buoyant()) ||
          !std::ranges::all_of(unbalanced_acceleration(flow.acceleration, still), &Expression::is_zero) ||
          flow.faces[last_face - 1].sponge > 0 || flow.faces[last_face].sponge > 0 ||
          has_sponge_between_walls(flow) ||

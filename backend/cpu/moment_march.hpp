@@ -94,6 +94,8 @@ class MomentMarch {
     MomentSite<Value> site = in_all_lanes<Value>(MomentSite<float>::of(MomentSites<L>::site(sweep_)));
     const std::int64_t stride = sweep_.target.stride;
     const bool varies = sweep_.medium.has_sponge() || sweep_.medium.zone.is_everywhere();
+    const Buoyancy& buoyancy = sweep_.medium.buoyancy;
+    const MomentSite<Value> common = site;
     const std::uint32_t seed = rounding_seed(row + sweep_.origin, sweep_.rows.force->step);
     const Place first = writes && column_row >= 0 ? layout_.place_of(row) : 0;
     Stored* target = static_cast<Stored*>(sweep_.target.data) + first;
@@ -110,7 +112,10 @@ class MomentMarch {
       Cell m = column.feed(lines);
       const Twist<L, Value> twist = column.feed(layer_twist);
       if (!writes) continue;
+      if (buoyancy.exists()) site = common;
       if (varies) load_site(site, {x, row.y, row.z});
+      if (buoyancy.exists())
+        buoyancy.add_to<L::dimensions, float>(site.force, load(buoyancy.excess_at<float>(first + x)));
       if (mixing.holds(first))
         site.mixing =
             StoredMoments::mixing(m, site.omega, Value(MixingLengths::unit) * load(mixing.at(first + x)));

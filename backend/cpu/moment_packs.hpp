@@ -24,7 +24,8 @@ OSTRO_INLINE Pack<float> mixed_seeds(std::uint32_t first) {
 
 OSTRO_INLINE Pack<float> load(const std::int16_t* from) {
 #if defined(__AVX2__) && !defined(__AVX512F__)
-  return Pack<float>(_mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(*reinterpret_cast<const __m128i*>(from))));
+  return Pack<float>(
+      _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)))));
 #else
   Shorts numbers;
   std::memcpy(&numbers, from, sizeof numbers);

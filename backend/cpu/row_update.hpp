@@ -29,6 +29,11 @@ class RowUpdate {
       zone_place_ = sweep.layout.place_of({0, row.y, row.z});
       zone_force_ = sweep.rows.force->in_zone;
     }
+    if (S::general && sweep.medium.buoyancy.exists()) {
+      buoyancy_ = &sweep.medium.buoyancy;
+      excess_ = buoyancy_->excess_at<Real>(sweep.layout.place_of({0, row.y, row.z}));
+      width_ = round_up(sweep.layout.cells.x, row_alignment);
+    }
   }
 
   /// `row(direction)` is the target row, indexed by x.
@@ -61,7 +66,10 @@ class RowUpdate {
   /// The results go to x + shift.
   template <bool prefetch, bool bypass_cache>
   OSTRO_INLINE void run(int begin, int end, int shift = 0) const {
-    if (S::general && zone_ != nullptr) return run_span<true, false, true>(begin, end, shift);
+    if constexpr (S::general) {
+      if (zone_ != nullptr) return run_span<true, false, true>(begin, end, shift);
+      if (excess_ != nullptr) return run_span<prefetch, bypass_cache, true>(begin, end, shift);
+    }
     if (omega_x_ == nullptr) return run_span<prefetch, bypass_cache, false>(begin, end, shift);
     const int first = larger(begin, smaller(clear_begin_, end)),
               last = larger(first, smaller(clear_end_, end));
@@ -97,6 +105,7 @@ class RowUpdate {
       if (x == high) [[unlikely]]
         replace_lane<-1>(f, high_ - high);
       if constexpr (varies) load_site(site, x);
+      if constexpr (varies && S::general) load_force(site.force, x);
       S::collide(f, site);
 
       const int in_line = int(x) & (row_alignment - 1);
@@ -110,20 +119,31 @@ class RowUpdate {
     }
   }
 
-  /// Takes what varies along the row from the sponges and the zone.
+  /// Takes the rates that vary along the row from the sponges and the zone.
   OSTRO_INLINE void load_site(Site<Value>& site, std::int64_t x) const {
     if (!S::general || omega_x_ != nullptr) site.omega = smaller(Value(site_.omega), load(omega_x_ + x));
-    if constexpr (S::general) {
-      if (zone_ == nullptr) return;
-      const auto values = [&](const void* first)
-                              OSTRO_LAMBDA { return static_cast<const Real*>(first) + zone_place_ + x; };
-      if (zone_->omega != nullptr) {
-        site.omega = load(values(zone_->omega));
-        site.omega_odd = load(values(zone_->omega_odd));
-      }
-      for (int axis = 0; zone_->force != nullptr && axis < L::dimensions; ++axis)
-        site.force[axis] = Value(Real(zone_force_[axis])) * load(values(zone_->force) + axis * zone_->stride);
+    if (S::general && zone_ != nullptr && zone_->omega != nullptr) {
+      site.omega = load(in_zone(zone_->omega) + x);
+      site.omega_odd = load(in_zone(zone_->omega_odd) + x);
     }
+  }
+
+  OSTRO_INLINE void load_force(Value (&force)[3], std::int64_t x) const {
+    const bool has_field = zone_ != nullptr && zone_->force != nullptr;
+    unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
+      force[axis] =
+          has_field ? Value(Real(zone_force_[axis])) * load(in_zone(zone_->force) + axis * zone_->stride + x)
+                    : Value(site_.force[axis]);
+    });
+    if (excess_ == nullptr) return;
+    // A window's inner stages run on past the ends of a periodic row.
+    const Real* excess = excess_ + (x < 0 ? x + width_ : x >= width_ ? x - width_ : x);
+    __builtin_prefetch(excess + prefetch_bytes / sizeof(Real));
+    buoyancy_->add_to<L::dimensions, Real>(force, load(excess));
+  }
+
+  [[nodiscard]] OSTRO_INLINE const Real* in_zone(const void* values) const {
+    return static_cast<const Real*>(values) + zone_place_;
   }
 
   template <int along_x>
@@ -144,6 +164,9 @@ class RowUpdate {
   const Zone* zone_ = nullptr;  ///< Null unless it is everywhere.
   Place zone_place_ = 0;
   const double* zone_force_ = nullptr;
+  const Buoyancy* buoyancy_ = nullptr;
+  const Real* excess_ = nullptr;  ///< The row's own. It is null without buoyancy.
+  int width_ = 0;
 };
 
 }  // namespace ostro::cpu::OSTRO_CPU_TARGET

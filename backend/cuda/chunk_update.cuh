@@ -37,9 +37,6 @@ OSTRO_DEVICE void hand_in(const Sweep& sweep, const Tally& share, bool tallied, 
   }
 }
 
-/// Into the cache that all blocks share, so an earlier kernel may still be writing there.
-OSTRO_DEVICE void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" : : "l"(address)); }
-
 template <class S>
 class ChunkUpdate {
   using L = typename S::L;

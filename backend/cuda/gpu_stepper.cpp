@@ -61,7 +61,7 @@ class GpuStepper final : public Stepper {
     }
     const WindowKernel& kernel = kernels.windows[pass.window.kernel];
     const WindowSweep sweep = window_sweep(pass, march_axis_, kernels_.directions, kernels_.stored_bytes);
-    gpu_.launch(kernel.function,
+    gpu_.launch(pass.medium.buoyancy.exists() ? kernel.buoyant_function : kernel.function,
                 {unsigned(volume(sweep.windows)), unsigned(kernel.threads), kernel.shared_bytes}, &sweep);
     if (has_shell) gpu_.order(shell_stream_.get(), gpu_.stream());
   }

@@ -37,6 +37,8 @@ struct WindowKernel {
   int width = 0, height = 1;  ///< The cells that a window owns across its march; in 2D the height is 1.
   int threads = 0;            ///< Of the block that takes one window.
   std::size_t shared_bytes = 0;
+  /// The same with buoyancy, for which a window of populations has no registers to spare.
+  const void* buoyant_function = function;
 };
 
 struct SchemeKernels {

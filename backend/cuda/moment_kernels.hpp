@@ -14,7 +14,8 @@ struct MomentSweep : Sweep {
   const MarchedTile* tiles = nullptr;            ///< One for each block.
   int first_layer = 0, end_layer = 0;            ///< The tiles are cut down to these.
   float constant_squared = 0, spared_omega = 0;  ///< As in MomentSite. Here they need no registers.
-  bool varies_by_layer = false;  ///< Whether there is a sponge along the march, or a zone everywhere.
+  bool varies_by_layer =
+      false;  ///< Whether there is a sponge along the march, a zone everywhere, or buoyancy.
   MixingLengths mixing;
   int ahead = 0;  ///< So many layers ahead are prefetched; 0 for none.
 };

@@ -159,19 +159,21 @@ class MomentMarch {
     return is_flat ? omega : smaller(omega, Pair(Sites::omega_along(sweep.medium, 1, y)));
   }
 
-  /// Takes what varies along the march from the sponges and the zone.
+  /// Takes what varies along the march from the sponges, the zone and the buoyancy.
   static OSTRO_DEVICE void adjust_site(const Sweep& sweep, int layer, Place place, MomentSite<Pair>& site) {
     site.omega = smaller(site.omega, Pair(MomentSites<L>::omega_along(sweep.medium, last, layer)));
     const Zone& zone = sweep.medium.zone;
-    if (!zone.is_everywhere()) return;
     const auto pair_at = [&](const void* values, std::int64_t first) {
       return *reinterpret_cast<const Pair*>(static_cast<const float*>(values) + first + place);
     };
-    if (zone.omega != nullptr) site.omega = pair_at(zone.omega, 0);
-    if (zone.force == nullptr) return;
-    unroll<L::dimensions>([&]<int axis>() {
-      site.force[axis] = Pair(sweep.rows.force->in_zone[axis]) * pair_at(zone.force, axis * zone.stride);
-    });
+    if (zone.is_everywhere() && zone.omega != nullptr) site.omega = pair_at(zone.omega, 0);
+    if (zone.is_everywhere() && zone.force != nullptr) {
+      unroll<L::dimensions>([&]<int axis>() {
+        site.force[axis] = Pair(sweep.rows.force->in_zone[axis]) * pair_at(zone.force, axis * zone.stride);
+      });
+    }
+    if (const Buoyancy& buoyancy = sweep.medium.buoyancy; buoyancy.exists())
+      buoyancy.add_to<L::dimensions, float>(site.force, pair_at(buoyancy.excess, 0));
   }
 
   static OSTRO_DEVICE void move_along_x(const Cell& m, int layer, Line<Pair> (&lines)[middle_lines],

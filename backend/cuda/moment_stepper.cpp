@@ -58,7 +58,8 @@ class MomentStepper final : public Stepper {
                             pass.layers.end,
                             float(pass.medium.smagorinsky * pass.medium.smagorinsky),
                             float(pass.medium.spared_omega),
-                            pass.medium.zone.is_everywhere() || has_sponge_along(pass, last_axis_),
+                            pass.medium.zone.is_everywhere() || pass.medium.buoyancy.exists() ||
+                                has_sponge_along(pass, last_axis_),
                             pass.moment_shell->mixing,
                             pass.window.kernel % 2 * 2};
     gpu_.launch(kernel.function, {unsigned(tiles.size()), unsigned(kernel.threads), kernel.shared_bytes},

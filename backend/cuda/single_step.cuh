@@ -30,6 +30,8 @@ class SingleStep {
     await_previous_kernel();
     if (!active) return;
 
+    if (S::general && sweep.medium.buoyancy.exists())
+      prefetch(sweep.medium.buoyancy.excess_at<Real>(thread * cells));
     Stored pulled[cells][L::directions];
     constexpr Int3 across{0, 1, L::dimensions == 3};
     if (first.x + cells <= layout.cells.x && !layout.crosses_wall(first, across) &&
@@ -46,8 +48,10 @@ class SingleStep {
     unroll<cells>([&]<int v>() {
       for_each_direction<L>([&]<int i>() { f[v][i] = Precision::decode(pulled[v][i]); });
       const Int3 cell = first + Int3{v, 0, 0};
-      S::collide(f[v], S::general && sweep.medium.zone.is_everywhere() ? S::own_site(sweep, cell)
-                                                                       : S::site(sweep, cell));
+      Site<Real> site = S::general && sweep.medium.zone.is_everywhere() ? S::site_in_zone(sweep, cell)
+                                                                        : S::site(sweep, cell);
+      S::add_buoyancy(sweep.medium, thread * cells + v, site);
+      S::collide(f[v], site);
     });
     store_cells<S>(f, reserved_word >> (first.x & 31) & ((1U << cells) - 1),
                    [&](int i) { return sweep.target.direction<Stored>(i) + thread * cells; });

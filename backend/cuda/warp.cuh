@@ -45,6 +45,9 @@ OSTRO_DEVICE int afresh(int value) {
   return value;
 }
 
+/// Into the cache that all blocks share, so an earlier kernel may still be writing there.
+OSTRO_DEVICE void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" : : "l"(address)); }
+
 /// A struct from the lane `distance` above.
 template <class T>
 OSTRO_DEVICE T shuffle_down(T value, int distance) {

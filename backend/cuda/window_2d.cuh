@@ -20,7 +20,7 @@
 
 namespace ostro::cuda {
 
-template <class S, int depth, int cells>
+template <class S, int depth, int cells, bool is_buoyant>
 class Window2d {
   using L = typename S::L;
   using Precision = typename S::Precision;
@@ -102,6 +102,8 @@ class Window2d {
     const auto request = [&](int y, Prefetch& prefetched) {
       if (y < end) {
         fetch<at_edge>(sweep, layout, {column, at_edge ? row : y, 0}, x, prefetched);
+        if constexpr (is_buoyant)
+          prefetch(sweep.medium.buoyancy.excess_at<Real>(layout.place_of({column, at_edge ? row : y, 0})));
         if (owner && y - (depth - 1) >= bottom && sweep.reserved != nullptr) {
           __pipeline_memcpy_async(&prefetched.reserved[lane],
                                   sweep.reserved + layout.word_of({x, y - (depth - 1), 0}), sizeof(unsigned));
@@ -128,7 +130,15 @@ class Window2d {
         Site<Real> site = S::site(sweep, stage);
         unroll<cells>([&]<int v>() {
           if constexpr (at_edge) site.omega = S::omega_in_layer(sweep.medium, y - stage, omegas[v]);
-          S::collide(f[v], site);
+          Site<Real> own = site;
+          if constexpr (is_buoyant) {
+            // Before its first row, a stage works on values that nothing reads.
+            const int own_row = at_edge ? modulo(y - stage, layout.cells.y) : larger(y - stage, 0);
+            const Buoyancy& buoyancy = sweep.medium.buoyancy;
+            buoyancy.add_to<2, Real>(
+                own.force, __ldg(buoyancy.excess_at<Real>(layout.place_of({column, own_row, 0})) + v));
+          }
+          S::collide(f[v], own);
         });
       });
       if (owner && y - (depth - 1) >= bottom) {
@@ -232,17 +242,22 @@ class Window2d {
   static OSTRO_DEVICE Real choose(bool first, Real a, Real b) { return first ? a : b; }
 };
 
-template <class S, int depth, int cells, int warps>
+template <class S, int depth, int cells, int warps, bool is_buoyant>
 __global__ void __launch_bounds__(warp_size, warps)
     window_2d_kernel(const __grid_constant__ WindowSweep sweep) {
-  Window2d<S, depth, cells>::run(sweep);
+  Window2d<S, depth, cells, is_buoyant>::run(sweep);
 }
 
 /// `warps` on a multiprocessor at once set the registers that a thread may use.
 template <class S, int depth, int cells, int warps>
 WindowKernel window_2d() {
-  return {reinterpret_cast<const void*>(window_2d_kernel<S, depth, cells, warps>), depth,
-          Window2d<S, depth, cells>::width, 1, warp_size};
+  return {reinterpret_cast<const void*>(window_2d_kernel<S, depth, cells, warps, false>),
+          depth,
+          Window2d<S, depth, cells, false>::width,
+          1,
+          warp_size,
+          0,
+          reinterpret_cast<const void*>(window_2d_kernel<S, depth, cells, warps, S::general>)};
 }
 
 }  // namespace ostro::cuda

@@ -71,12 +71,17 @@ class Window3d {
     });
   }
 
+  template <bool is_buoyant>
   OSTRO_DEVICE void march(int bottom, int top) {
     const unsigned plane_places = layout_.pitch() * layout_.cells.y,
                    plane_words = layout_.row_words() * layout_.cells.y;
     Waiting waiting[halo] = {};
     int plane = modulo(bottom - halo, layout_.cells.z);
     prefetch_.request(sweep_, layout_, plane);
+    // The column's excess in the next plane, which is on its way from memory, and then in each stage's.
+    [[maybe_unused]] const Buoyancy& buoyancy = sweep_.medium.buoyancy;
+    [[maybe_unused]] Real excess[1 + depth] = {};
+    if constexpr (is_buoyant) excess[0] = *buoyancy.excess_at<Real>(plane * plane_places + place_);
 
     for (int z = bottom - halo; z < top + halo; ++z) {
       const bool stores = stages_ == depth && z - halo >= bottom;
@@ -84,6 +89,10 @@ class Window3d {
       Populations<L, Real> f;
       take_prefetched(plane, plane * plane_places + place_, f);
       plane = GridLayout::move(plane, 1, layout_.cells.z);
+      if constexpr (is_buoyant) {
+        unroll<depth>([&]<int k>() { excess[depth - k] = excess[depth - k - 1]; });
+        excess[0] = *buoyancy.excess_at<Real>(plane * plane_places + place_);
+      }
 
       unroll<depth>([&]<int stage>() {
         if constexpr (stage > 0) {
@@ -99,6 +108,7 @@ class Window3d {
           reserved = sweep_.reserved[(z - halo) * plane_words + key_ / 32];
         Site<Real> site = S::site(sweep_, stage);
         site.omega = S::omega_in_layer(sweep_.medium, z - stage, omega_);
+        if constexpr (is_buoyant) buoyancy.add_to<L::dimensions, Real>(site.force, excess[1 + stage]);
         if (stage == 0 || stage < stages_) S::collide(f, site);
       });
       if (stores && (reserved >> key_ % 32 & 1U) == 0) {
@@ -226,7 +236,7 @@ class Window3d {
   unsigned stopped_by_sides_ = 0;
 };
 
-template <class S, int depth, int width, int height>
+template <class S, int depth, int width, int height, bool is_buoyant>
 __global__ void __launch_bounds__(Window3d<S, depth, width, height>::threads, 1)
     window_3d_kernel(const __grid_constant__ WindowSweep sweep) {
   extern __shared__ __align__(16) unsigned char memory[];
@@ -234,18 +244,19 @@ __global__ void __launch_bounds__(Window3d<S, depth, width, height>::threads, 1)
             bottom = sweep.first_layer + row / sweep.windows.y * sweep.length;
   Window3d<S, depth, width, height>(sweep, reinterpret_cast<typename S::Stored*>(memory),
                                     int(blockIdx.x % sweep.windows.x) * width, row % sweep.windows.y * height)
-      .march(bottom, smaller(bottom + sweep.length, sweep.end_layer));
+      .template march<is_buoyant>(bottom, smaller(bottom + sweep.length, sweep.end_layer));
 }
 
 template <class S, int depth, int width, int height>
 WindowKernel window_3d() {
   using Shape = Window3d<S, depth, width, height>;
-  return {reinterpret_cast<const void*>(window_3d_kernel<S, depth, width, height>),
+  return {reinterpret_cast<const void*>(window_3d_kernel<S, depth, width, height, false>),
           depth,
           width,
           height,
           Shape::threads,
-          Shape::shared_bytes};
+          Shape::shared_bytes,
+          reinterpret_cast<const void*>(window_3d_kernel<S, depth, width, height, S::general>)};
 }
 
 }  // namespace ostro::cuda

@@ -9,9 +9,11 @@ namespace ostro::cuda {
 int resident_windows(const Gpu& gpu, const WindowKernel& kernel) {
   if (kernel.shared_bytes > gpu.properties().sharedMemPerBlockOptin) return 0;
   const CurrentGpu current(gpu.number());
-  check(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             int(kernel.shared_bytes)),
+  for (const void* function : {kernel.function, kernel.buoyant_function}) {
+    check(
+        cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, int(kernel.shared_bytes)),
         "asking for shared memory");
+  }
   int blocks = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.function, kernel.threads,
                                                       kernel.shared_bytes),

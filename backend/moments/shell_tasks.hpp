@@ -41,6 +41,7 @@ class ShellTasks {
   /// Until its first step, a fragment has its parent's.
   static OSTRO_INLINE Cell moments_of_fragment(const ShellJob& job, const Fragment& fragment) {
     const double* stored = job.sweep.links.memory.before + fragment.memory;
+    // NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself.
     if (stored[0] != stored[0]) return Access{job.moments}.read(fragment.parent);
     Cell m;
     unroll<Cell::count>([&]<int k>() OSTRO_LAMBDA { m.values[k] = float(stored[k]); });
@@ -76,15 +77,13 @@ class ShellTasks {
   static OSTRO_INLINE int apply_link(const ShellJob& job, std::uint32_t index, Tally& tally) {
     const Sweep& sweep = job.sweep;
     const Link link = sweep.links.links[index];
+    const Int3 cell = sweep.layout.cell_of(link.cell);
     if (LinkRule(link.rule) == LinkRule::probe) {
-      const Moments<float> m =
-          Access{job.moments}.measured(sweep.layout.place_of(sweep.layout.cell_of(link.cell)));
-      sweep.rows.probes[sweep.links.terms[index].signal] = {m.density,
-                                                            {m.velocity[0], m.velocity[1], m.velocity[2]}};
+      record_probe(sweep, sweep.links.terms[index].signal, cell,
+                   Access{job.moments}.measured(sweep.layout.place_of(cell)));
       return no_surface;
     }
     const ShellTables& shell = job.shell;
-    const Int3 cell = sweep.layout.cell_of(link.cell);
     const float weight = shell.link_weights != nullptr ? shell.link_weights[index] : 1;
     Link plain = link;
     if (weight != 1) plain.tallied = 0;

@@ -5,7 +5,7 @@
 namespace ostro {
 
 BatchRows::BatchRows(Device& device, Ranks& ranks, const Boundaries& boundaries, std::size_t probe_cells,
-                     int substeps)
+                     int substeps, bool is_buoyant)
     : device_(&device), ranks_(&ranks) {
   constexpr std::size_t most_steps = 240, most_bytes = 16 << 20;
   const std::size_t signals = boundaries.signals().columns(), tallies = boundaries.tally_count();
@@ -18,10 +18,11 @@ BatchRows::BatchRows(Device& device, Ranks& ranks, const Boundaries& boundaries,
   forces_ = {device, steps};
   tallies_ = {device, steps * tallies};
   probes_ = {device, steps * probe_cells};
+  if (is_buoyant) probed_excess_ = {device, probes_.size()};
   if (const std::vector<const InletEddies*> inlets = boundaries.inlet_eddies(); !inlets.empty())
     eddies_.emplace(device, inlets, steps, boundaries.signals().size());
-  first_ = {signals_.data(), forces_.data(), tallies_.data(), probes_.data(),
-            int(signals),    int(tallies),   int(probe_cells)};
+  first_ = {signals_.data(), forces_.data(), tallies_.data(),  probes_.data(),
+            int(signals),    int(tallies),   int(probe_cells), probed_excess_.data()};
 }
 
 // Populations meet the boundaries half-way through a step, and collide at its end.
@@ -56,9 +57,13 @@ std::vector<Tally> BatchRows::download_tallies(int steps) const {
   return tallies;
 }
 
-std::vector<Moments<double>> BatchRows::download_probes(int steps) const {
+std::vector<Moments<double>> BatchRows::download_probes(int steps, const Buoyancy& buoyancy) const {
   std::vector<Moments<double>> moments(std::size_t(steps) * first_.probe_count);
   probes_.download(moments);
+  std::vector<double> excess(buoyancy.exists() ? moments.size() - first_.probe_count : 0);
+  probed_excess_.download(excess);
+  for (std::size_t k = 0; k < excess.size(); ++k)
+    buoyancy.take_half_from(moments[k + first_.probe_count].velocity, excess[k]);
   return moments;
 }
 

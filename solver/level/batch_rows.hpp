@@ -15,8 +15,8 @@ class BatchRows {
  public:
   BatchRows() = default;
   /// Collective. There are rows for at least `substeps` steps.
-  BatchRows(Device& device, Ranks& ranks, const Boundaries& boundaries, std::size_t probe_cells,
-            int substeps);
+  BatchRows(Device& device, Ranks& ranks, const Boundaries& boundaries, std::size_t probe_cells, int substeps,
+            bool is_buoyant);
 
   /// The most steps that a batch may have. It is the same on all ranks.
   [[nodiscard]] int capacity() const { return int(forces_.size()); }
@@ -38,8 +38,9 @@ class BatchRows {
   void clear_tallies(int steps) const;
   /// Collective. The tallies are summed over the ranks.
   [[nodiscard]] std::vector<Tally> download_tallies(int steps) const;
-  /// The slots of other ranks' cells hold zeros.
-  [[nodiscard]] std::vector<Moments<double>> download_probes(int steps) const;
+  /// Gives the flow that each step started from. All but the first have half their buoyancy taken out. The
+  /// slots of other ranks' cells hold zeros.
+  [[nodiscard]] std::vector<Moments<double>> download_probes(int steps, const Buoyancy& buoyancy) const;
 
  private:
   Device* device_ = nullptr;
@@ -48,6 +49,7 @@ class BatchRows {
   DeviceArray<StepForce> forces_;
   DeviceArray<Tally> tallies_;
   DeviceArray<Moments<double>> probes_;
+  DeviceArray<double> probed_excess_;
   std::optional<EddyColumns> eddies_;  ///< Set if an inlet is turbulent. It then writes all of the signals.
   StepRows first_;
   int constant_rows_ = 0;  ///< So many rows hold inputs that are right for any later step.

@@ -78,6 +78,7 @@ FieldView Level::view(std::size_t block) const {
     view.force_in_zone[axis] = force.in_zone[axis];
   }
   view.zone = fluid_.medium(int(block)).zone;
+  view.buoyancy = fluid_.buoyancy(int(block));
   return view;
 }
 

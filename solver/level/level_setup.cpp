@@ -8,6 +8,7 @@
 
 #include "geometry/split.hpp"
 #include "setup/capabilities.hpp"
+#include "setup/transport/cadence.hpp"
 #include "solver/level/level.hpp"
 #include "solver/level/link_memory.hpp"
 #include "solver/level/memory_check.hpp"
@@ -76,7 +77,8 @@ Level::Level(const Case& flow, const LevelPlan& plan, const Scaling& scaling, co
                                 .is_saved = true})),
       fluid_(flow, scaling_, machine, blocks_),
       step_probes_(device(), blocks_, probe_gauges(flow, plan, geometry_, true)),
-      tuner_(flow, machine, storage_, blocks_) {
+      tuner_(flow, machine, storage_, blocks_,
+             plan.is_alone() && has_scalars(flow) ? transport_cadence(flow, scaling).interval : 0) {
   if (fluid_.medium(0).general) require_general_kernels(machine, {flow.numerics.where.file});
   info.blocks = storage_.blocks;
   info.sparse = storage_.sparse;
@@ -190,7 +192,8 @@ void Level::make_links() {
 }
 
 void Level::allocate_rows() {
-  rows_ = {device(), ranks(), *boundaries_, step_probes_.cells().size(), plan_.substeps()};
+  rows_ = {device(),           ranks(), *boundaries_, step_probes_.cells().size(), plan_.substeps(),
+           fluid_.is_buoyant()};
   device().forget_repeats();
 }
 

@@ -9,8 +9,13 @@
 namespace ostro {
 
 WindowTuner::WindowTuner(const Case& flow, const Machine& machine, const StoragePlan& storage,
-                         std::span<Block> blocks)
-    : flow_(flow), machine_(machine), storage_(storage), blocks_(blocks), windows_(blocks.size()) {}
+                         std::span<Block> blocks, int interval)
+    : flow_(flow),
+      machine_(machine),
+      storage_(storage),
+      blocks_(blocks),
+      interval_(interval),
+      windows_(blocks.size()) {}
 
 void WindowTuner::tune(bool general, const TrialPass& trial_pass) {
   // Windows must beat one step a pass by this factor, which is more than the noise of the trials.
@@ -39,11 +44,21 @@ void WindowTuner::tune(bool general, const TrialPass& trial_pass) {
     take_if_faster(1);
   } else if (is_automatic() && !storage_.sparse) {
     take_if_faster(1);
-    for (const int steps : machine_.stepper->promising_depths()) take_if_faster(steps);
+    for (const int steps : depths_to_try()) take_if_faster(steps);
   } else {
     for (int steps = storage_.halo_width; steps > 1 && !take_if_faster(steps);) --steps;
   }
   seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// A depth that does not divide the scalars' interval gives way to the next lower one that does.
+std::vector<int> WindowTuner::depths_to_try() const {
+  std::vector<int> depths;
+  for (int steps : machine_.stepper->promising_depths()) {
+    while (interval_ % steps != 0) --steps;
+    if (steps > (depths.empty() ? 1 : depths.back())) depths.push_back(steps);
+  }
+  return depths;
 }
 
 void WindowTuner::keep_windows() {

@@ -16,7 +16,9 @@ class WindowTuner {
   /// Gives a pass over a block, whose target a trial may spoil.
   using TrialPass = std::function<Pass(std::size_t block, const Window& window)>;
 
-  WindowTuner(const Case& flow, const Machine& machine, const StoragePlan& storage, std::span<Block> blocks);
+  /// Unless it is 0, the scalars take a step after each `interval` steps, and no pass may span one.
+  WindowTuner(const Case& flow, const Machine& machine, const StoragePlan& storage, std::span<Block> blocks,
+              int interval);
 
   /// Collective. Times the candidates, and leaves the blocks ready for the fastest. `general` is as in
   /// Medium.
@@ -36,6 +38,7 @@ class WindowTuner {
 
  private:
   [[nodiscard]] bool is_automatic() const { return flow_.execution.steps_per_pass == 0; }
+  [[nodiscard]] std::vector<int> depths_to_try() const;
   [[nodiscard]] std::vector<Window> candidates_for(const Block& block, int steps) const;
   [[nodiscard]] std::string shape_of(const Window& window) const;
   bool prepare(Block& block, int steps) const;
@@ -46,6 +49,7 @@ class WindowTuner {
   const Machine& machine_;
   const StoragePlan& storage_;
   std::span<Block> blocks_;
+  int interval_;
   std::vector<Window> windows_;  ///< Each block has one, and all are of one depth.
   bool general_ = false, is_suspended_ = false;
   std::vector<WindowTrial> trials_;

@@ -77,6 +77,21 @@ void report_steps(Hierarchy& levels, int steps, const StepObserver& observer) {
   }
 }
 
+void report_frozen_steps(const Hierarchy& levels, int steps, const StepObserver& observer) {
+  if (!observer) return;
+  StepRecord record;
+  record.loads = last_loads(levels);
+  for (const Level& level : levels) {
+    std::vector<Moments<double>> cells = level.read_moments(level.step_probes());
+    level.ranks().merge(std::span(cells));
+    read_probes(level, level.step_probes(), true, cells, level.step(), record.probes);
+  }
+  for (int row = 0; row < steps; ++row) {
+    record.step = levels.coarsest().step() - steps + row + 1;
+    observer(record);
+  }
+}
+
 std::vector<BodyLoad> last_loads(const Hierarchy& levels) {
   std::vector<BodyLoad> loads;
   for (const Level& level : levels) add_loads(level, level.last_tallies(), loads);

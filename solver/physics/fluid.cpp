@@ -27,6 +27,13 @@ Fluid::Fluid(const Case& flow, const Scaling& scaling, const Machine& machine, s
   }
   spares_shear_ = has_sponge() && has_sponge_between_walls(whole_.flow()) && !flow.viscosity_field;
   reread_force(blocks, 0);
+  for (std::size_t block = 0; is_buoyant() && block < blocks.size(); ++block) {
+    DeviceArray<std::byte>& excess = tables_[block].excess;
+    excess = {*machine.device,
+              std::size_t(stride_for(blocks[block].extent().layout.places())) * machine.real_bytes};
+    machine.device->zero(excess.data(),
+                         excess.bytes());  // The first touch puts each thread's rows next to it.
+  }
   if (!has_sponge()) return;
   if (spares_shear_ && tau_ >= highest_tau_sparing_shear) {
     spares_shear_ = false;
@@ -175,7 +182,17 @@ Medium Fluid::medium(int block) const {
       int(std::ranges::find(collisions, has_equal_rates_ ? Trt::name : flow_.numerics.collision) -
           collisions.begin());
   medium.zone = tables.zone.zone();
+  medium.buoyancy = buoyancy(block);
   return medium;
+}
+
+Buoyancy Fluid::buoyancy(int block) const {
+  Buoyancy buoyancy{tables_[block].excess.data()};
+  for (int axis = 0; flow_.heat && axis < flow_.domain.dimensions; ++axis) {
+    buoyancy.as_double[axis] = -flow_.heat->expansion * flow_.heat->gravity[axis] / units_.acceleration();
+    buoyancy.as_float[axis] = float(buoyancy.as_double[axis]);
+  }
+  return buoyancy;
 }
 
 }  // namespace ostro

@@ -21,6 +21,9 @@ class Fluid {
   void set_driving_force(Vec3 force) { driving_force_ = force; }
 
   [[nodiscard]] Medium medium(int block) const;
+  [[nodiscard]] bool is_buoyant() const { return flow_.heat && flow_.heat->is_buoyant(); }
+  /// It is zero until FlowCoupling sets it.
+  [[nodiscard]] Buoyancy buoyancy(int block) const;
   /// The step's force, in lattice units.
   [[nodiscard]] StepForce force(double time) const;
   /// The relaxation time of a cell, without the sponges.
@@ -34,7 +37,7 @@ class Fluid {
   [[nodiscard]] bool field_varies_in_time() const;
   /// True if a block's zone has other cells than before.
   bool fill_zones(std::span<Block> blocks, double time);
-  /// The force on one cell, in lattice units.
+  /// The force on one cell besides its buoyancy, in lattice units.
   [[nodiscard]] Vec3 force_at(Int3 cell, double time) const;
 
  private:
@@ -42,6 +45,7 @@ class Fluid {
     DeviceArray<std::byte> omega_along[3];
     CellBox clear;
     BlockZone zone;
+    DeviceArray<std::byte> excess;  ///< As in Buoyancy.
   };
 
   [[nodiscard]] bool has_sponge() const;

@@ -16,12 +16,12 @@ class FlowCoupling {
   ~FlowCoupling();
 
   /// Writes the lattice velocity of each active fluid cell of this rank to velocity[axis * stride + place],
-  /// less half the force. It may write any finite value to the other owned cells of the boxes. `next` is the
+  /// less half the force. It writes that of ghost cells too, and leaves all other places alone. `next` is the
   /// pass that the coarsest level is about to take, and the finer levels are in their current buffers.
   void read_velocity(const PassInBatch& next, float* velocity, std::size_t stride) const;
-  /// Collective. Sets the buoyancy of all cells that the levels step, from the temperature over the reference,
-  /// in K. That is right at the places of this rank's volumes, and finite elsewhere. It does nothing without
-  /// buoyancy.
+  /// Collective. Sets the buoyancy of all cells that the levels step, from the temperature over the
+  /// reference, in K. That is right at the places of this rank's volumes, and finite elsewhere. It does
+  /// nothing without buoyancy.
   void set_buoyancy(const double* temperature) const;
 
  private:
