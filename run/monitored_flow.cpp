@@ -54,7 +54,8 @@ void MonitoredFlow::step(std::int64_t steps) {
     simulation_.advance(pause - from, observer);
     ledger_.timed_steps += pause - from - (simulation_.spared_steps() - spared);
     ledger_.timed_seconds += stepping.seconds();
-    pace_.steps_per_second = double(ledger_.timed_steps + simulation_.spared_steps()) / std::max(ledger_.timed_seconds, 1e-9);
+    pace_.steps_per_second =
+        double(ledger_.timed_steps + simulation_.spared_steps()) / std::max(ledger_.timed_seconds, 1e-9);
     const auto is_ruined = [](const BodyLoad& load) { return !std::isfinite(dot(load.force, load.force)); };
     if (!look(test <= pause || !may_end_untested || std::ranges::any_of(simulation_.loads(), is_ruined)))
       trace_divergence();

@@ -94,13 +94,15 @@ void RunLoop::advance_to(std::int64_t target) {
 }
 
 std::int64_t RunLoop::flow_steps() const {
-  return std::max<std::int64_t>(simulation_.step() - first_step_ - (simulation_.spared_steps() - first_spared_), 0);
+  return std::max<std::int64_t>(
+      simulation_.step() - first_step_ - (simulation_.spared_steps() - first_spared_), 0);
 }
 
 void RunLoop::show_progress() const {
   RunProgress progress{simulation_.step(), plan_.last_step, simulation_.time()};
   const double mean_rate = double(progress.step - first_step_) / stepping_.seconds();
-  progress.mlups = double(flow_steps()) * double(simulation_.execution().updated_cells) / stepping_.seconds() / 1e6;
+  progress.mlups =
+      double(flow_steps()) * double(simulation_.execution().updated_cells) / stepping_.seconds() / 1e6;
   progress.seconds_left = double(progress.steps - progress.step) / mean_rate;
   if (const double distance = plan_.job.run.steady ? monitors_.distance_to_steady() : HUGE_VAL; distance < 1)
     progress.velocity_change = distance;

@@ -7,19 +7,30 @@
 
 namespace ostro {
 
-void advance_levels(Hierarchy& levels, const Nudge& nudge, std::int64_t steps, const StepObserver& observer,
-                    BulkDrive* drive, Transport* scalars) {
+void advance_levels(Hierarchy& levels, const Companions& with, std::int64_t steps,
+                    const StepObserver& observer) {
+  const auto& [nudge, drive, scalars, freezer] = with;
   const StaggerFilter filter(levels, nudge.step());
-  while (steps > 0) {
+  while (steps > 0 && (freezer == nullptr || !freezer->frozen_since())) {
     nudge.apply_if_due(levels);
     if (drive != nullptr) drive->adjust_if_due();
-    const int batch =
-        int(std::min<std::int64_t>({steps, most_steps_in_batch(levels, scalars), nudge.steps_left(levels),
-                                    filter.steps_left(), drive != nullptr ? drive->steps_left() : steps}));
+    const std::int64_t to_test = freezer != nullptr ? freezer->steps_left() : steps;
+    const int batch = int(std::min<std::int64_t>({steps, to_test, most_steps_in_batch(levels, scalars),
+                                                  nudge.steps_left(levels), filter.steps_left(),
+                                                  drive != nullptr ? drive->steps_left() : steps}));
     take_steps(levels, scalars, batch);
     filter.apply_if_due();
     steps -= batch;
-    if (observer || steps == 0) report_steps(levels, batch, observer);
+    // A flow that freezes keeps the records of its last step.
+    if (observer || steps == 0 || batch == to_test) report_steps(levels, batch, observer);
+    if (freezer != nullptr) freezer->test_if_due();
+  }
+  while (steps > 0) {
+    const int batch = int(std::min<std::int64_t>(steps, most_steps_in_batch(levels, scalars)));
+    take_frozen_steps(levels, *scalars, batch);
+    freezer->count_spared(batch);
+    steps -= batch;
+    report_frozen_steps(levels, batch, observer);
   }
   levels.coarsest().device().wait();
 }

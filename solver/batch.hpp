@@ -18,7 +18,7 @@ template <class TakePass>
 void for_each_pass(Hierarchy& levels, Transport* scalars, int steps, const TakePass& take_pass) {
   Level& coarsest = levels.coarsest();
   const int depth = coarsest.steps_per_pass(), first_source = coarsest.current_buffer();
-  const int key = 2 * (64 * steps + (scalars != nullptr ? scalars->prepare_batch(steps) : 0)) + first_source;
+  const int key = 2 * (512 * steps + (scalars != nullptr ? scalars->prepare_batch(steps) : 0)) + first_source;
   const auto depth_from = [&](int row) {
     return steps - row >= depth && (scalars == nullptr || scalars->steps_until_due(row) >= depth) ? depth : 1;
   };
@@ -44,6 +44,24 @@ void for_each_pass(Hierarchy& levels, Transport* scalars, int steps, const TakeP
     levels[number].count_batch(own_steps, own_steps);
   }
   if (scalars != nullptr) scalars->finish_batch(steps);
+}
+
+/// Calls take_step(pass) for each step of a batch in which the levels stay in their buffers. The graphs of
+/// such batches have negative keys.
+template <class TakeStep>
+void for_each_frozen_step(Hierarchy& levels, Transport& scalars, int steps, const TakeStep& take_step) {
+  const Level& coarsest = levels.coarsest();
+  const int key = 2 * (512 * steps + scalars.prepare_batch(steps)) + coarsest.current_buffer();
+  const auto queue_steps = [&] {
+    for (int row = 0; row < steps; ++row) take_step(PassInBatch{coarsest.current_buffer(), row});
+  };
+  if (coarsest.ranks().count() > 1) {
+    queue_steps();
+  } else {
+    coarsest.device().repeat(-key, std::cref(queue_steps));
+  }
+  for (Level& level : levels) level.count_batch(steps * level.plan().substeps(), 0);
+  scalars.finish_batch(steps);
 }
 
 }  // namespace ostro

@@ -113,6 +113,9 @@ struct ExchangeTimes {
   double waiting = 0;      ///< For messages, after that.
 };
 
+/// A flow that is no longer stepped lies within about this share of its steady state.
+inline constexpr double frozen_flow_tolerance = 1e-4;
+
 /// How a simulation is being computed.
 struct ExecutionInfo {
   std::string backend;  ///< "cpu" or "cuda".

@@ -66,6 +66,8 @@ struct Simulation::Parts {
   std::vector<BodyMeasures> bodies = measure_bodies(levels);
   Changes changes{flow, levels};
   Nudge nudge{levels};
+  std::unique_ptr<FlowFreezer> freezer =
+      FlowFreezer::suits(flow) ? std::make_unique<FlowFreezer>(levels, nudge.step()) : nullptr;
 
   std::deque<PointMeter> points = meters_for<PointMeter>(levels);
   std::deque<ChangeMeter> change = meters_for<ChangeMeter>(levels);
@@ -89,7 +91,14 @@ struct Simulation::Parts {
     });
   }
 
+  /// Whatever changes the flow or its drive goes through this.
+  Changes& thawed() {
+    if (freezer) freezer->thaw();
+    return changes;
+  }
+
   void measure_from_here() {
+    if (freezer) freezer->thaw();
     totals.note_initial_mass();
     ostro::velocity_change(change);
   }
@@ -137,12 +146,22 @@ void Simulation::start_scalar_from(int scalar, const std::function<double(Vec3)>
 
 void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
   if (steps > 0) parts_->changes.before_steps();
-  advance_levels(parts_->levels, parts_->nudge, steps, observer, parts_->drive.get(),
-                 parts_->transport.get());
+  advance_levels(parts_->levels,
+                 {parts_->nudge, parts_->drive.get(), parts_->transport.get(), parts_->freezer.get()}, steps,
+                 observer);
 }
 
 int Simulation::preferred_steps() const { return parts_->level.steps_per_pass(); }
 std::optional<std::int64_t> Simulation::nudge_step() const { return parts_->nudge.step(); }
+std::optional<std::int64_t> Simulation::frozen_since() const {
+  return parts_->freezer ? parts_->freezer->frozen_since() : std::nullopt;
+}
+std::int64_t Simulation::spared_steps() const {
+  return parts_->freezer ? parts_->freezer->spared_steps() : 0;
+}
+void Simulation::freeze_only_within(double tolerance) {
+  if (parts_->freezer) parts_->freezer->tighten(tolerance);
+}
 std::int64_t Simulation::step() const { return parts_->level.step(); }
 double Simulation::time() const { return parts_->level.time(); }
 const Case& Simulation::flow() const { return parts_->flow; }
@@ -247,31 +266,33 @@ void Simulation::load_averages(const ByteReader& read) {
                           [&](ScalarMeter& scalars) { scalars.averages().load(read); });
 }
 
-void Simulation::set_face(int number, const Face& face) { parts_->changes.set_face(number, face); }
+void Simulation::set_face(int number, const Face& face) { parts_->thawed().set_face(number, face); }
 void Simulation::set_opening(std::size_t number, const Opening& opening) {
-  parts_->changes.set_opening(number, opening);
+  parts_->thawed().set_opening(number, opening);
 }
 void Simulation::set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin) {
-  parts_->changes.set_surface_motion(body, velocity, spin);
+  parts_->thawed().set_surface_motion(body, velocity, spin);
 }
 void Simulation::set_body_heat(std::size_t body, const Body& values) {
   parts_->changes.set_body_heat(body, values);
 }
 void Simulation::set_acceleration(const VectorExpression& acceleration) {
-  parts_->changes.set_acceleration(acceleration);
+  parts_->thawed().set_acceleration(acceleration);
 }
-void Simulation::set_bulk_velocity(Vec3 velocity) { parts_->changes.set_bulk_velocity(velocity); }
+void Simulation::set_bulk_velocity(Vec3 velocity) { parts_->thawed().set_bulk_velocity(velocity); }
 
 std::string Simulation::state_hash() { return hash_state(parts_->levels, parts_->transport.get()); }
 void Simulation::save_state(const ByteWriter& write) {
   write_state(parts_->levels, parts_->totals, parts_->change, write);
   if (parts_->drive) parts_->drive->save(write);
   if (parts_->transport) parts_->transport->save(write);
+  if (parts_->freezer) parts_->freezer->save(write);
 }
 void Simulation::load_state(const ByteReader& read, int format) {
   read_state(parts_->levels, parts_->totals, parts_->change, read, format);
   if (parts_->drive) parts_->drive->load(read);
   if (parts_->transport) parts_->transport->load(read);
+  if (parts_->freezer) parts_->freezer->load(read);
   if (parts_->scalars) parts_->scalars->note_change();
 }
 

@@ -47,6 +47,13 @@ class Simulation {
   [[nodiscard]] int preferred_steps() const;
   /// The step after which advance() breaks the flow's symmetry, if it does. See nudge.hpp.
   [[nodiscard]] std::optional<std::int64_t> nudge_step() const;
+  /// A steady flow that carries scalars, and does not feel them, is frozen: only the scalars are stepped,
+  /// until a boundary or the force is changed. This is then the flow's last step. See flow_freezer.hpp.
+  [[nodiscard]] std::optional<std::int64_t> frozen_since() const;
+  /// The steps that this object has taken with a frozen flow.
+  [[nodiscard]] std::int64_t spared_steps() const;
+  /// Asks for a flow that is nearer to its steady state than frozen_flow_tolerance. With 0 it never freezes.
+  void freeze_only_within(double tolerance);
 
   [[nodiscard]] std::int64_t step() const;
   [[nodiscard]] double time() const;

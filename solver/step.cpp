@@ -42,6 +42,12 @@ void take_steps(Hierarchy& levels, Transport* scalars, int steps) {
   });
 }
 
+void take_frozen_steps(Hierarchy& levels, Transport& scalars, int steps) {
+  for (Level& level : levels) level.drive(steps * level.plan().substeps());
+  for_each_frozen_step(levels, scalars, steps,
+                       [&](const PassInBatch& next) { scalars.step_if_due(next, false); });
+}
+
 int most_steps_in_batch(const Hierarchy& levels, const Transport* scalars) {
   int steps = levels.coarsest().most_steps_in_batch();
   for (const Level& level : levels)

@@ -5,10 +5,7 @@
 #include <cmath>
 
 namespace ostro {
-namespace {
 
-/// Chooses a sixteenth of the fluid cells, but 1,024 at least and about 65,536 at most. Checkpoints depend on
-/// this choice.
 std::vector<Int3> watched_cells(const Level& level) {
   Ranks& ranks = level.ranks();
   const CellMask& vacant = level.vacant();
@@ -44,8 +41,6 @@ std::vector<Int3> watched_cells(const Level& level) {
   std::erase_if(cells, [&](Int3 cell) { return !level.plan().is_active(cell); });
   return cells;
 }
-
-}  // namespace
 
 ChangeMeter::ChangeMeter(const Level& level)
     : level_(level),

@@ -8,6 +8,10 @@
 
 namespace ostro {
 
+/// Chooses a sixteenth of the fluid cells, but 1,024 at least and about 65,536 at most. Checkpoints depend on
+/// this choice.
+std::vector<Int3> watched_cells(const Level& level);
+
 class ChangeMeter {
  public:
   explicit ChangeMeter(const Level& level);
