@@ -16,6 +16,7 @@ struct TransportCadence {
 /// The cadence is chosen again after so many steps of the coarsest level. Every interval divides it.
 inline constexpr int cadence_review = 240;
 
+/// Steady solids and modelled walls allow no longer interval than this.
 inline constexpr int longest_interval = 24;
 
 /// The diffusivity that limits the scalars' step, m^2/s.

@@ -24,7 +24,7 @@ class Transport {
 
   /// The most steps that the next batch may take.
   [[nodiscard]] std::int64_t steps_left() const;
-  /// Gives the device the boundaries' values. Returns a number under 64 that tells apart the batches of one
+  /// Gives the device the boundaries' values. Returns a number under 512 that tells apart the batches of one
   /// length that queue different work.
   int prepare_batch(int steps);
   /// The most steps that a pass from this row of the batch may take.
