@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <stdexcept>
 
@@ -123,8 +124,32 @@ double whole_number(const CaseNode& node, double value) {
   return std::round(value);
 }
 
+/// What helps more than the parser's own fault, for the keys of heat and species. It is empty for the others.
+std::string remedy_for_unread(const CaseNode& node, const Key& key, const Error& error) {
+  constexpr std::array<std::string_view, 6> switches{"true", "on", "yes", "false", "off", "no"};
+  if (node.where.key == "heat.initial" && std::ranges::count(switches, lower_case(node.text)) > 0)
+    return "is no temperature; write heat: {initial: 20 degC} to switch heat on, and leave it out to switch "
+           "it off";
+  if (key.measure.dimension == Dimension{.temperature = -1} && node.text.ends_with("/K"))
+    return "cannot be read; write the unit as in 3.4e-3 1/K";
+  const bool is_of_species = !key.measure.dimension && !key.variables.empty();
+  if (is_of_species && std::string_view(error.what()).find("no known unit") != std::string_view::npos)
+    return "has an unknown unit; a species' unit is your own, so write all its values as bare numbers";
+  return {};
+}
+
+std::optional<Quantity> read_quantity(const CaseNode& node, const Key& key, Reading& reading) {
+  try {
+    return parse_quantity(node.text, reading.scope, node.where);
+  } catch (const Error& error) {
+    const std::string remedy = remedy_for_unread(node, key, error);
+    if (remedy.empty()) throw;
+    throw fault_at(node, in_quotes(node.text) + " " + remedy);
+  }
+}
+
 void conform_number(CaseNode& node, const Key& key, Reading& reading) {
-  const std::optional<Quantity> quantity = parse_quantity(node.text, reading.scope, node.where);
+  const std::optional<Quantity> quantity = read_quantity(node, key, reading);
   if (!quantity) return;
   check_variables(node, key, *quantity, reading.dimensions);
   check_dimension(node, key.measure, *quantity, reading.dimensions);

@@ -97,7 +97,8 @@ void check_species_name(const CaseNode& node, Reading& reading) {
 
 void check_species_values(const CaseNode& root, Reading& reading) {
   std::vector<std::string> names;
-  for (const CaseNode& item : root["species"].children) names.push_back(item["name"].text);
+  for (const CaseNode& item : root["species"].children)
+    if (item["name"].exists()) names.push_back(item["name"].text);
   for (const CaseNode* section : surface_sections(root)) {
     for (const CaseNode& entry : (*section)["species"].children) {
       if (std::ranges::count(names, entry.key) > 0) continue;
@@ -135,7 +136,9 @@ void check_body_heat(const CaseNode& body, Reading& reading) {
 void check_temperature_formulas(const CaseNode& root, const Case& flow, Reading& reading) {
   const auto check = [&](const Location& where, const ValueRange& range, bool may_lie_in_solid) {
     const double lowest = may_lie_in_solid ? range.mean : range.low;
-    if (!range.is_empty() && lowest <= 0)
+    if (range.is_empty())
+      reading.faults.add(where, "is not a finite number at any place that was tried; check the formula");
+    else if (lowest <= 0)
       reading.faults.add(
           where, fmt::format("falls to {:.4g} K, which is not above absolute zero; a bare formula is in "
                              "kelvin, so write one in Celsius as (20 + 5 * x) degC",

@@ -99,8 +99,8 @@ const std::vector<UnitName>& heat_unit_names() {
                                            {"K kelvin degC", {1, degree}},
                                            {"degF", {1 / 1.8L, degree}},
                                            // W/mK and J/kgK are commonly written without a space.
-                                           {"mK", {1, {.length = 1, .temperature = 1}}},
-                                           {"kgK", {1, {.mass = 1, .temperature = 1}}}};
+                                           {"mK mdegC", {1, {.length = 1, .temperature = 1}}},
+                                           {"kgK kgdegC", {1, {.mass = 1, .temperature = 1}}}};
   return names;
 }
 

@@ -25,8 +25,12 @@ double shortest_side_of(const Box& box, int dimensions) {
 
 class BuoyancyEstimator {
  public:
-  BuoyancyEstimator(const Case& flow, const TemperatureRange& temperatures)
-      : flow_(flow), heat_(flow.heat.value()), temperatures_(temperatures), main_(temperatures.main_surface) {
+  BuoyancyEstimator(const Case& flow, const TemperatureRange& temperatures, double forced_speed)
+      : flow_(flow),
+        heat_(flow.heat.value()),
+        temperatures_(temperatures),
+        main_(temperatures.main_surface),
+        forced_speed_(forced_speed) {
     for (int axis = 1; axis < flow.domain.dimensions; ++axis)
       if (std::abs(lift_[axis]) > std::abs(lift_[upright_])) upright_ = axis;
     sample_start();
@@ -50,11 +54,14 @@ class BuoyancyEstimator {
     found.can_overturn = is_top_heavy && start_tilt_ == 0;
     const double run = is_plume() ? size_of_surface(flow_, *main_) : height_;
     // A laminar plume gathers speed as the fifth root of its height.
-    const double plume = is_plume() ? 1.5 * std::pow(std::max(height_ / run, 1.0), 0.2) : 1;
-    // The core of a box that is heated from the side lies in layers, and takes half of the difference.
-    const double share = is_closed_ && main_ && main_->face && !is_top_heavy ? 0.5 : 1;
+    const double plume = is_plume() ? 1.5 * std::pow(plume_height() / run, 0.2) : 1;
+    // The core of a box that is heated from the side lies in layers, and takes half of the difference. A
+    // liquid metal's core turns as a flywheel instead.
+    const double prandtl = flow_.viscosity / heat_.fluid.diffusivity();
+    const double share =
+        is_closed_ && main_ && main_->face && !is_top_heavy ? 0.5 + 0.5 / (1 + 100 * prandtl * prandtl) : 1;
     // The peak of Ostrach's (1953) layer on an upright plate stays just under this share of the free fall.
-    const double peak_share = 0.8 / std::sqrt(0.5 + flow_.viscosity / heat_.fluid.diffusivity());
+    const double peak_share = 0.8 / std::sqrt(0.5 + prandtl);
     const double bulk_lift = norm(lift_) * bulk_difference();
     const double inertial =
         std::max(std::min(share * plume * peak_share * std::sqrt(found.acceleration * run),
@@ -67,7 +74,7 @@ class BuoyancyEstimator {
       return acceleration * std::pow(length, 3) / std::pow(flow_.viscosity, 2);
     };
     // A plume's flux of buoyancy stays that of its source, so its height counts for less.
-    const double reach = std::pow(run, 0.2) * std::pow(std::max(height_, run), 0.8);
+    const double reach = is_plume() ? std::pow(run, 0.2) * std::pow(plume_height(), 0.8) : run;
     found.is_turbulent = grashof(found.acceleration, reach) >
                              (is_top_heavy ? turbulent_grashof_from_below : turbulent_grashof) ||
                          grashof(bulk_lift, height_) > turbulent_grashof_from_below;
@@ -77,6 +84,15 @@ class BuoyancyEstimator {
  private:
   [[nodiscard]] bool is_plume() const {
     return main_ && !main_->face && (main_->body == nullptr || main_->body->is_obstacle());
+  }
+
+  /// A stream bends a plume over, the sooner the lower its Richardson number is.
+  [[nodiscard]] double plume_height() const {
+    const double size = size_of_surface(flow_, main_.value());
+    if (forced_speed_ == 0) return std::max(height_, size);
+    const double richardson =
+        norm(lift_) * temperatures_.all.width() * size / (forced_speed_ * forced_speed_);
+    return std::max(std::min(height_, size * (1 + richardson)), size);
   }
 
   /// Finds how much the initial temperature varies within a level, and whether it falls with the height.
@@ -150,8 +166,11 @@ class BuoyancyEstimator {
   /// A linear stratification about the reference temperature weighs an eighth of its span over the height.
   [[nodiscard]] double pressure_range() const {
     const double span = temperatures_.all.width();
-    const double layered =
-        std::max(is_closed_ && !is_plume() ? span : span / 3, temperatures_.initial.width());
+    // An open plume carries its own weight, and leaves the fluid around it alone.
+    const double share = !is_plume()  ? (is_closed_ ? 1 : 1.0 / 3)
+                         : is_closed_ ? 1.0 / 3
+                                      : std::min(size_of_surface(flow_, main_.value()) / height_, 1.0 / 3);
+    const double layered = std::max(share * span, temperatures_.initial.width());
     // The start's offset passes, so it may change the lattice's density three times as much.
     const double offset = std::max(std::abs(temperatures_.fluid_mean - heat_.reference),
                                    std::abs(temperatures_.initial.mean - heat_.reference) / 3);
@@ -166,6 +185,7 @@ class BuoyancyEstimator {
   const Heat& heat_;
   const TemperatureRange& temperatures_;
   const std::optional<ScalarSurface>& main_;
+  const double forced_speed_;
   const Vec3 lift_ = -heat_.expansion * heat_.gravity;  ///< The acceleration of fluid that is 1 K warmer.
   const double height_ = extent_along(box_of_domain(flow_.domain), lift_);
   const bool is_closed_ = !any_boundary(flow_, &BoundaryKind::is_port);
@@ -190,8 +210,9 @@ std::optional<double> thermal_length(const Case& flow, const TemperatureRange& t
   return is_gap ? flow.domain.cells[*surface.face / 2] * flow.domain.spacing : height;
 }
 
-BuoyancyEstimate estimate_buoyancy(const Case& flow, const TemperatureRange& temperatures) {
-  return BuoyancyEstimator(flow, temperatures).estimate();
+BuoyancyEstimate estimate_buoyancy(const Case& flow, const TemperatureRange& temperatures,
+                                   double forced_speed) {
+  return BuoyancyEstimator(flow, temperatures, forced_speed).estimate();
 }
 
 }  // namespace ostro

@@ -10,6 +10,7 @@ namespace ostro {
 std::optional<double> thermal_length(const Case& flow, const TemperatureRange& temperatures);
 
 /// The case is buoyant. It leaves BuoyancyEstimate::drives_flow to the caller.
-BuoyancyEstimate estimate_buoyancy(const Case& flow, const TemperatureRange& temperatures);
+BuoyancyEstimate estimate_buoyancy(const Case& flow, const TemperatureRange& temperatures,
+                                   double forced_speed);
 
 }  // namespace ostro

@@ -20,6 +20,8 @@ double renewal_rate(const Case& flow, const FlowEstimate& estimate, std::size_t 
   for (const ScalarSurface& surface : scalar_surfaces(flow)) {
     const bool renews =
         surface.is_port() ? estimate.flow_rate == 0 : surface.fixed_value(flow, scalar) != nullptr;
+    // A draught fills a small part of the ports, half of which let it in.
+    if (renews && surface.is_port()) renewed += surface.area * estimate.buoyancy.peak_speed / 20;
     if (renews && diffusivity > 0)
       renewed += surface.area * diffusivity /
                  scalar_layer_thickness(flow, estimate, surface, diffusivity, difference);
@@ -78,6 +80,8 @@ void estimate_scalars(const Case& flow, FlowEstimate& estimate) {
   std::optional<double> length;
   if (flow.heat) {
     const TemperatureRange temperatures = estimate_temperatures(flow, estimate);
+    if (flow.heat->is_buoyant())
+      estimate.buoyancy = estimate_buoyancy(flow, temperatures, estimate.forced_speed);
     const double diffusivity = flow.heat->fluid.diffusivity();
     const double fluid_time = 1 / renewal_rate(flow, estimate, 0, diffusivity, temperatures.all.width());
     estimate.scalars.push_back(
@@ -86,7 +90,6 @@ void estimate_scalars(const Case& flow, FlowEstimate& estimate) {
          .diffusivity = diffusivity,
          .settling_time = time_constants_to_settle * (fluid_time + temperatures.solid_time)});
     length = thermal_length(flow, temperatures);
-    if (flow.heat->is_buoyant()) estimate.buoyancy = estimate_buoyancy(flow, temperatures);
   }
   for (const Species& species : flow.species)
     estimate.scalars.push_back(estimate_species(flow, estimate, species));

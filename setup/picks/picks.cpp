@@ -85,10 +85,10 @@ class Picker {
   [[nodiscard]] double cell_reynolds() const { return peak_cell_reynolds(flow_, estimate_); }
   [[nodiscard]] bool has_obstacle() const { return std::ranges::any_of(flow_.bodies, &Body::is_obstacle); }
   /// A wake turns turbulent sooner than a duct.
-  [[nodiscard]] bool is_turbulent() const {
-    return estimate_.buoyancy.is_turbulent ||
-           estimate_.passage_reynolds > (has_obstacle() ? laminar_reynolds : turbulent_reynolds);
+  [[nodiscard]] bool is_forced_turbulent() const {
+    return estimate_.passage_reynolds > (has_obstacle() ? laminar_reynolds : turbulent_reynolds);
   }
+  [[nodiscard]] bool is_turbulent() const { return is_forced_turbulent() || estimate_.buoyancy.is_turbulent; }
   [[nodiscard]] bool may_shed(const Body& body) const {
     if (!body.is_obstacle() || estimate_.reynolds <= shedding_reynolds) return false;
     const Box bounds = bounds_of(body.shape, flow_.domain);
@@ -106,7 +106,10 @@ class Picker {
     return !flow_.bodies.empty() || !ports_.empty() || any_boundary(flow_, &BoundaryKind::is_wall);
   }
   [[nodiscard]] bool is_coarse_and_turbulent() const {
-    return is_turbulent() && cell_reynolds() > les_cell_reynolds;
+    // A plume may be turbulent far from a body whose own laminar layer the finest cells resolve.
+    return (is_forced_turbulent() && cell_reynolds() > les_cell_reynolds) ||
+           (estimate_.buoyancy.is_turbulent &&
+            std::ldexp(cell_reynolds(), -finest_halvings(flow_)) > les_cell_reynolds);
   }
   [[nodiscard]] bool gets_moments() const {
     return automatic_.collision ? !moments_reason_.empty() : stores_moments(numerics_);

@@ -268,7 +268,7 @@ class MemoryModel {
     const auto count = double(scalar_names(flow_).size());
     const double nodes =
         std::min(bounding_cells_ + layers_at_body * cut_links_ / links_of_face_cell_, 2 * own_cells_);
-    const double buoyancy = flow_.heat && flow_.heat->is_buoyant() ? places_ * machine_.real_bytes : 0;
+    const double buoyancy = flow_.heat && flow_.heat->is_buoyant() ? stored_cells_ * machine_.real_bytes : 0;
     return on_device(patch(1, 2) / sizeof(double) *
                          (place_bytes + count * (scalar_bytes + (demands.averages ? sizeof(double) : 0))) +
                      nodes * node_bytes + buoyancy);

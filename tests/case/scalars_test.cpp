@@ -2,7 +2,6 @@
 #include "io/case/live_job.hpp"
 #include "setup/advice/scalar_advice.hpp"
 #include "setup/estimate/drive_timing.hpp"
-#include "setup/fluid_presets.hpp"
 #include "setup/picks/nudge.hpp"
 #include "tests/case/sample_case.hpp"
 
@@ -15,7 +14,8 @@ domain: {size: [1, 1], cells: [64, 64]}
 fluid: {viscosity: Pr, density: 1, conductivity: 1, specific_heat: 1, expansion: 0.01}
 heat: 300.5
 forcing: {gravity: [0, -100 * Ra * Pr]}
-boundaries: {x_min: {type: wall, temperature: 301}, x_max: {type: wall, temperature: 300}, y_min: wall, y_max: wall}
+boundaries: {x_min: {type: wall, temperature: 301}, x_max: {type: wall, temperature: 300},
+             y_min: wall, y_max: wall}
 run: {until: 1}
 )";
 
@@ -74,8 +74,10 @@ TEST(Scalars, AKeyWithoutItsPhysicsIsRefused) {
            {"bodies.chip.power=5 W", "per metre of span"},
            {"fluid={viscosity: 1.0e-5}", "fluid.conductivity: is missing"},
            {"heat=20", "degC"},
+           {"heat=on", "to switch heat on"},
+           {"species.dye.initial=5 mol/L", "bare numbers"},
            {"boundaries.y_max.temperature=-5", "-5 degC"},
-           {"heat.initial=293 - 1.0e+4 * x", "absolute zero"},
+           {"heat.initial=293 - 4000 * x", "absolute zero"},
            {"species.dye.name=Pressure", "name of a field"},
            {"heat.source=sin(x - t)", "times one of t"}})
     EXPECT_TRUE(mentions(refusal_of(chip_in_duct, {setting}), message));
