@@ -26,6 +26,15 @@ Case bench_cavity(const BenchCase& what, const Execution& execution) {
   // Zeros would flatter the memory, and a front of subnormal numbers would slow some processors.
   flow.initial_velocity = {0.011, 0.007, dimensions == 3 ? 0.003 : 0.0};
   flow.execution = execution;
+  if (!what.is_heated) return flow;
+  // Buoyancy alone would make about the lid's speed.
+  flow.heat = {.fluid = {.conductivity = 0.01, .density = 1, .specific_heat = 1},
+               .expansion = 0.01,
+               .gravity = {0, -0.25 / what.cells.y, 0},
+               .initial = 300.1,
+               .reference = 300};
+  flow.faces[0].scalars.temperature = 300.5;
+  flow.faces[1].scalars.temperature = 299.5;
   return flow;
 }
 
@@ -35,7 +44,8 @@ double median_mlups(Simulation& simulation, double seconds) {
     simulation.advance(steps);
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
-  std::int64_t steps = simulation.preferred_steps();
+  // Each timing must hold the same share of the scalars' steps.
+  std::int64_t steps = has_scalars(simulation.flow()) ? 24 : simulation.preferred_steps();
   while (time_for(steps) < 0.7 * seconds) steps *= 2;
   std::array<double, 5> times{};
   for (double& time : times) time = time_for(steps);
@@ -63,14 +73,15 @@ std::vector<BenchCase> shrunk_to_fit(std::vector<BenchCase> cases, const Executi
 
 std::vector<BenchCase> bench_cases(const Execution& execution) {
   const bool on_gpu = runs_on_gpu(execution);
-  const int square = on_gpu ? 8192 : 4096, cube = on_gpu ? 512 : 256;
+  const int square = on_gpu ? 8192 : 4096, cube = on_gpu ? 512 : 256, heated = on_gpu ? 384 : 192;
   return shrunk_to_fit({{{square, square, 1}, "fp32"},
                         {{square, square, 1}, "fp16"},
                         {{512, 128, 1}, "fp32"},
                         {{cube, cube, cube}, "fp32"},
                         {{cube, cube, cube}, "fp16"},
                         {{cube, cube, cube}, "fp32", "moments"},
-                        {{cube, cube, cube}, "fp16", "moments"}},
+                        {{cube, cube, cube}, "fp16", "moments"},
+                        {.cells = {heated, heated, heated}, .precision = "fp32", .is_heated = true}},
                        execution);
 }
 
@@ -116,9 +127,9 @@ std::string format_bench_text(double copy_bandwidth, const std::vector<BenchRow>
     const std::string name = fmt::format("{} {} {}x{}{}", row.lattice, row.what.precision, cells.x, cells.y,
                                          cells.z > 1 ? fmt::format("x{}", cells.z) : "");
     text += fmt::format("{:<24}{:<12}{:>10.0f}{:>13.0f}{:>6.2f}{:>13.0f}{:>6.2f}{:>14}\n", name,
-                        row.what.collision, row.roofline_mlups, row.single_step_mlups,
-                        row.single_step_mlups / row.roofline_mlups, row.mlups, row.mlups / row.roofline_mlups,
-                        row.execution.steps_per_pass);
+                        row.what.collision + (row.what.is_heated ? ", heat" : ""), row.roofline_mlups,
+                        row.single_step_mlups, row.single_step_mlups / row.roofline_mlups, row.mlups,
+                        row.mlups / row.roofline_mlups, row.execution.steps_per_pass);
   }
   return text;
 }
@@ -137,6 +148,7 @@ std::string format_bench_json(double copy_bandwidth, const std::vector<BenchRow>
                                {"collision", row.what.collision},
                                {"precision", row.what.precision},
                                {"cells", cells},
+                               {"heat", row.what.is_heated},
                                {"roofline_mlups", row.roofline_mlups},
                                {"single_step_mlups", row.single_step_mlups},
                                {"mlups", row.mlups},

@@ -14,7 +14,8 @@ struct BenchCase {
   Int3 cells;  ///< A 2D grid is one cell thick.
   std::string precision;
   std::string collision = "bgk";
-  std::string lattice;  ///< If it is empty, the collision's default is taken.
+  std::string lattice;     ///< If it is empty, the collision's default is taken.
+  bool is_heated = false;  ///< Whether it has a hot and a cold side, and buoyancy.
 };
 
 struct BenchRow {

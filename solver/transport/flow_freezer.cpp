@@ -15,10 +15,21 @@ namespace ostro {
 namespace {
 
 constexpr std::int64_t no_further_test = std::numeric_limits<std::int64_t>::max();
-/// Any pass and any step of the scalars fits into so many steps.
+/// Whole passes of any depth fit into so many steps.
 constexpr std::int64_t steps_to_first_test = 24;
 /// Single precision leaves so much noise, as a share of what the populations hold.
 constexpr double rounding_noise = 0x1p-21;
+
+/// A reference length may be far shorter than the gap across which viscosity must act.
+double slowest_own_rate(const Case& flow, Scaling scaling) {
+  const Domain& domain = flow.domain;
+  int gap = std::max({domain.cells.x, domain.cells.y, domain.cells.z});
+  for (int axis = 0; axis < domain.dimensions; ++axis) {
+    if (!domain.periodic[axis]) gap = std::min(gap, domain.cells[axis]);
+  }
+  scaling.reference_length = std::max(scaling.reference_length, gap * domain.spacing);
+  return own_rate_of(flow, scaling);
+}
 
 }  // namespace
 
@@ -112,7 +123,7 @@ double FlowFreezer::note_distance(const Spread& spread) {
   if (++state_.tests < 4) return HUGE_VAL;
 
   double rate =
-      std::min(own_rate_of(levels_.flow(), clock_.scaling()), 4 / (step - double(state_.thawed_step)));
+      std::min(slowest_own_rate(levels_.flow(), clock_.scaling()), 4 / (step - double(state_.thawed_step)));
   if (spread.velocity_change > noise || pressure_change > 0)
     rate = std::min(rate, (1 - change / older.change) / (step - older.step));
   return rate > 0 ? change / rate : HUGE_VAL;
