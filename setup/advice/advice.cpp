@@ -241,6 +241,10 @@ class Adviser {
     if (inlet == faces_.end()) return;
     const int axis = int(inlet - faces_.begin()) / 2;
     if (inlet->velocity[axis].is_zero()) return;
+    // The fins of a cooler and the baffles of a mixer are meant to fill their duct.
+    const bool is_duct =
+        std::ranges::count(faces_, BoundaryType::wall, &Face::type) == 2 * (domain_.dimensions - 1);
+    if (is_duct && (flow_.heat || !flow_.species.empty())) return;
     // An inflow with a profile tells of a channel, whose walls are meant to be felt.
     const double allowed = inlet->velocity[axis].uses_position() ? 1.0 / 3
                            : domain_.dimensions == 2             ? 0.125
@@ -288,6 +292,8 @@ class Adviser {
   }
 
   void check_probes() {
+    // A probe reads the temperature within a conducting body.
+    if (std::ranges::any_of(flow_.bodies, [](const Body& body) { return body.material.has_value(); })) return;
     for (const Probe& probe : flow_.probes) {
       // A line may well pass through a body.
       if (geometry_.count_buried(probe.points) < std::ssize(probe.points)) continue;
