@@ -34,7 +34,9 @@ bool needs_averages(const Job& job) {
 
 /// From 100 to 400 samples a period. Not set if nothing pulses.
 Cadence samples_of_pulse(const Job& job, const Scaling& scaling, bool averages_fields) {
-  const std::optional<double> period = DriveTiming(job.flow).period();
+  std::optional<double> period = DriveTiming(job.flow).period();
+  for (std::size_t scalar = 0; scalar < scalar_names(job.flow).size() && !period; ++scalar)
+    period = DriveTiming(job.flow, scalar).period();
   if (!period && scaling.pulse_frequency == 0) return {};
   const double steps =
       period.value_or(2 * std::numbers::pi / scaling.pulse_frequency) / scaling.units.time_step;

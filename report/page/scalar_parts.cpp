@@ -76,7 +76,8 @@ Html balance_table(const JsonView& scalar, const std::string& amount_unit, const
   add("Decayed", "decayed", now("decaying"));
   add("Given to the solids, to skip their slow warming", "skipped", NAN);
   add("Stored", "stored", now("entering") + now("generating") - now("leaving") - now("decaying"), true);
-  table.rows.push_back({"Stored, as a share of the throughput", "", percent_text(now("imbalance"))});
+  if (std::abs(now("imbalance")) < 0.5)
+    table.rows.push_back({"Stored, as a share of the throughput", "", percent_text(now("imbalance"))});
   const double imbalance = balance["imbalance"].number();
   table.rows.push_back(
       {element("b", "Imbalance"),

@@ -220,12 +220,13 @@ std::string summary_text(const Summary& summary) {
   if (summary.status == RunStatus::diverged) return text;
 
   std::vector<TableRow> rows;
+  for (const ScalarResults& scalar : summary.scalars)
+    (scalar.is_heat() ? add_heat_rows : add_species_rows)(rows, scalar, summary);
   add_flow_rows(rows, summary);
   add_wall_rows(rows, summary);
   if (summary.bodies.size() <= most_listed_bodies)
     for (const BodySummary& body : summary.bodies) add_body_rows(rows, body, summary);
-  for (const ScalarResults& scalar : summary.scalars)
-    (scalar.is_heat() ? add_heat_rows : add_species_rows)(rows, scalar, summary);
+
   for (const ProbeSummary& probe : summary.probes)
     if (summary.probes.size() <= most_printed_items && probe.samples.size() <= 3)
       add_probe_rows(rows, probe, summary);

@@ -151,6 +151,8 @@ void ScalarSettling::report(Simulation& /*simulation*/, const FlowRecord& /*reco
     const SteadyEstimate& found = course.steadiness;
     if (!limit || summary.status != RunStatus::finished || found.distance < *limit || found.is_round_off)
       continue;
+    // A scalar that merely trembles with an unsteady flow needs no warning beside the flow's.
+    if (found.change > 0 && found.change < *limit && !settling_.estimate().is_closing_in) continue;
     summary.warnings.push_back(fmt::format(
         "run.steady: the run ended before {} was steady: {}. Go on with --resume and a longer run.until or "
         "run.steps",

@@ -28,20 +28,24 @@ ScalarStatistics::ScalarStatistics(const RunPlan& plan, const Settling& settling
     records_.push_back({SampledSeries(results.quantities.size(), 0)});
 }
 
-void ScalarStatistics::add_sample(Record& record, std::int64_t step, const ScalarResults& results) {
+void ScalarStatistics::add_sample(Record& record, std::int64_t step, const ScalarResults& results) const {
   const ScalarState& state = results.state;
-  const bool has_totals = !record.totals.empty() && state.time > record.time;
+  const double time = double(step) * plan_.scaling.units.time_step;
+  const bool has_totals = !record.totals.empty() && time > record.time;
+  // The books run ahead of the flow by a part of their last step.
+  const auto total_of = [&](const BoundaryState& boundary) {
+    return boundary.total - boundary.flow * (state.time - time);
+  };
   std::vector<double> values, totals;
   for (const ScalarQuantity& quantity : results.quantities) {
     const std::size_t channel = values.size();
-    totals.push_back(quantity.flow_of ? state.boundaries[*quantity.flow_of].total : 0);
+    totals.push_back(quantity.flow_of ? total_of(state.boundaries[*quantity.flow_of]) : 0);
     values.push_back(quantity.flow_of && has_totals
-                         ? quantity.factor * (totals[channel] - record.totals[channel]) /
-                               (state.time - record.time)
+                         ? quantity.factor * (totals[channel] - record.totals[channel]) / (time - record.time)
                          : quantity.value);
   }
   record.series.add(step, std::move(values));
-  record.time = state.time;
+  record.time = time;
   record.totals = std::move(totals);
 }
 

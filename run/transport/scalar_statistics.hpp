@@ -28,11 +28,11 @@ class ScalarStatistics : public Monitor {
  private:
   struct Record {
     SampledSeries series;        ///< It has a channel for each quantity.
-    double time = 0;             ///< That of the books at the last sample.
+    double time = 0;             ///< That of the last sample.
     std::vector<double> totals;  ///< By channel, the amounts that had flowed by then.
   };
 
-  static void add_sample(Record& record, std::int64_t step, const ScalarResults& results);
+  void add_sample(Record& record, std::int64_t step, const ScalarResults& results) const;
   /// The samples so far and this one, which is not kept: where a run ends must not change how it goes on.
   [[nodiscard]] SampledSeries with_sample(int scalar, const FlowRecord& record) const;
   [[nodiscard]] double start_of(int scalar, const SampledSeries& series, const ScalarResults& results) const;

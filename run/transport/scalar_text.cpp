@@ -56,8 +56,13 @@ void ScalarRows::add_balance(const std::string& amount_unit, const std::string& 
                                         {"generating", balance.generating},
                                         {"decaying", balance.decaying}},
                                        flow_unit);
-  if (!flows.empty())
-    add_remark(fmt::format("now: {}net gain {:.2g} %", flows, 100 * balance.present_imbalance));
+  if (flows.empty()) return;
+  const double gain = balance.entering + balance.generating - balance.leaving - balance.decaying;
+  // A share of the throughput means something only where little of it is stored.
+  const bool is_slight = std::abs(balance.present_imbalance) < 0.5;
+  add_remark(fmt::format("now: {}net {} {}", flows, gain < 0 ? "loss" : "gain",
+                         is_slight ? fmt::format("{:.2g} %", 100 * std::abs(balance.present_imbalance))
+                                   : fmt::format("{:.6g}{}", std::abs(gain), flow_unit)));
 }
 
 }  // namespace ostro

@@ -27,6 +27,18 @@ class ScalarCheck {
     constexpr double harmless = 0.25;
     const double ratio = course_.numerical_diffusion;
     if (!(ratio > harmless)) return;
+    // In a large-eddy simulation the scheme's smoothing of the smallest eddies is a part of their model. The
+    // eddies then set the mixing, whatever the real diffusivity is.
+    if (has_modelled_eddies()) {
+      if (results_.is_heat() || ratio < 1) return;
+      return trust_.doubt(
+          Verdict::doubtful, paths_where(&ScalarQuantity::is_smoothed),
+          fmt::format(
+              "the numerical diffusion of {} outweighs the real one, and stands in for the eddies that "
+              "are smaller than a cell. Its means and its balance still hold, and a finer grid shows how "
+              "much its mixing moves",
+              results_.label));
+    }
     const std::string finding = ratio < 1 ? fmt::format("adds {:.0f} % to the real one", 100 * ratio)
                                 : ratio < 1e3
                                     ? fmt::format("outweighs the real one, by a factor of {:.3g}", ratio)
@@ -97,6 +109,12 @@ class ScalarCheck {
   }
 
  private:
+  [[nodiscard]] bool has_modelled_eddies() const {
+    const Scaling& scaling = summary_.scaling;
+    const bool is_turbulent = scaling.passage_reynolds > laminar_reynolds || scaling.buoyancy.is_turbulent;
+    return summary_.numerics.smagorinsky && is_turbulent && !summary_.distance_to_steady;
+  }
+
   void check_intervals(bool skips_warming) {
     std::map<Verdict, std::pair<double, std::vector<std::string>>> by_verdict;
     for (const ScalarQuantity& quantity : results_.quantities) {
