@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "core/spelling.hpp"
+#include "geometry/placement.hpp"
 #include "io/case/sections.hpp"
+#include "setup/estimate/sample_points.hpp"
 #include "setup/estimate/scalar_inputs.hpp"
 #include "setup/material_presets.hpp"
 #include "setup/picks/heat_picks.hpp"
@@ -132,20 +134,39 @@ void check_body_heat(const CaseNode& body, Reading& reading) {
   }
 }
 
-/// A formula's lowest value may lie inside a solid, where it means nothing.
+/// At the time 0, and among the places in the box that are surely fluid.
+double lowest_in_fluid(const Case& flow, const Box& box, const Expression& value) {
+  double lowest = HUGE_VAL;
+  if (!value.uses_position() || !std::ranges::all_of(flow.bodies, &Body::is_obstacle)) return lowest;
+  std::vector<Vec3> points = midpoints_in(box, 16);
+  for (const Body& body : flow.bodies) {
+    const Box bounds = bounds_of(body.shape, flow.domain);
+    std::erase_if(points, [&](Vec3 point) {
+      for (int axis = 0; axis < flow.domain.dimensions; ++axis)
+        if (point[axis] < bounds.min[axis] || point[axis] > bounds.max[axis]) return false;
+      return true;
+    });
+  }
+  for (const Vec3 point : points) lowest = std::min(lowest, value(point));
+  return lowest;
+}
+
 void check_temperature_formulas(const CaseNode& root, const Case& flow, Reading& reading) {
-  const auto check = [&](const Location& where, const ValueRange& range, bool may_lie_in_solid) {
-    const double lowest = may_lie_in_solid ? range.mean : range.low;
-    if (range.is_empty())
-      reading.faults.add(where, "is not a finite number at any place that was tried; check the formula");
-    else if (lowest <= 0)
+  const auto check = [&](const CaseNode& node, const ValueRange& range, const Box& box) {
+    // A formula's lowest value may lie inside a solid, where it means nothing.
+    const double lowest =
+        range.low > 0 ? range.low : std::min(range.mean, lowest_in_fluid(flow, box, node.value));
+    if (range.is_empty()) {
+      reading.faults.add(node.where, "is not a finite number at any place that was tried; check the formula");
+    } else if (lowest <= 0) {
       reading.faults.add(
-          where, fmt::format("falls to {:.4g} K, which is not above absolute zero; a bare formula is in "
-                             "kelvin, so write one in Celsius as (20 + 5 * x) degC",
-                             lowest));
+          node.where, fmt::format("falls to {:.4g} K, which is not above absolute zero; a bare formula is in "
+                                  "kelvin, so write one in Celsius as (20 + 5 * x) degC",
+                                  lowest));
+    }
   };
-  check(root["heat"]["initial"].where, range_in_domain(flow, flow.heat.value().initial),
-        !flow.bodies.empty());
+  check(root["heat"]["initial"], range_in_domain(flow, flow.heat.value().initial),
+        box_of_domain(flow.domain));
   std::size_t opening = 0;
   for (const ScalarSurface& surface : scalar_surfaces(flow)) {
     const CaseNode& section = surface.face   ? root["boundaries"][face_names.at(*surface.face)]
@@ -153,8 +174,7 @@ void check_temperature_formulas(const CaseNode& root, const Case& flow, Reading&
                                              : root["openings"].children.at(opening++);
     for (const char* key : {"temperature", "initial_temperature"}) {
       if (const CaseNode& node = section[key]; node.valid)
-        check(node.where, range_on(flow, surface, node.value),
-              !flow.bodies.empty() || node.value.uses_time());
+        check(node, range_on(flow, surface, node.value), surface.bounds);
     }
   }
 }

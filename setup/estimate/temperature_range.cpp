@@ -31,8 +31,10 @@ class TemperatureEstimator {
     const auto sets_mean = [&](const ScalarSurface& surface) { return !has_ports || surface.is_port(); };
     const double unheated_mean = mean_held_temperature(flow_, sets_mean).value_or(range_.initial.mean);
     const double net_power = take_powers() + source_power();
-    range_.fluid_mean =
-        unheated_mean + difference_to_pass(net_power, [&](double rise) { return sink_conductance(rise); });
+    const double contact = take_contacts();
+    range_.fluid_mean = unheated_mean + difference_to_pass(net_power, [&](double rise) {
+                          return contact + sink_conductance(rise);
+                        });
     if (net_power != 0)
       range_.settled.include(
           {std::min(unheated_mean, range_.fluid_mean), std::max(unheated_mean, range_.fluid_mean)});
@@ -133,14 +135,38 @@ class TemperatureEstimator {
                     flow_.domain.spacing);
   }
 
-  /// From a conducting body to the surfaces of fixed temperature that it touches.
-  [[nodiscard]] double contact_conductance(const ScalarSurface& solid) const {
-    if (solid.body == nullptr || !solid.body->material) return 0;
-    double area = 0;
-    for (const ScalarSurface& other : surfaces_)
-      if (other.conditions->temperature && !other.is_port() && touch(solid, other))
-        area += std::min(solid.area, other.area) / 2;
-    return solid.body->material.value().conductivity * area / size_of_surface(flow_, solid);
+  /// Finds each solid's conductance to the surfaces of fixed temperature, by touch or through one more solid.
+  /// Returns the sum over the heaters, whose heat that much passes the fluid by.
+  double take_contacts() {
+    const auto contact_area = [&](const ScalarSurface& one, const ScalarSurface& other) {
+      return touch(one, other) ? std::min(one.area, other.area) / 2 : 0;
+    };
+    const auto conductivity_of = [&](std::size_t body) {
+      return flow_.bodies[body].material.value_or(Material{}).conductivity;
+    };
+    contacts_.resize(surfaces_.size());
+    for (const ScalarSurface& held : surfaces_) {
+      if (!held.conditions->temperature || held.is_port()) continue;
+      for (std::size_t body = 0; body < flow_.bodies.size(); ++body) {
+        const ScalarSurface& solid = surfaces_[body];
+        if (conductivity_of(body) > 0)
+          contacts_[body] +=
+              conductivity_of(body) * contact_area(solid, held) / size_of_surface(flow_, solid);
+      }
+    }
+    const std::vector<double> direct = contacts_;
+    double sum = 0;
+    for (std::size_t heater = 0; heater < flow_.bodies.size(); ++heater) {
+      if (powers_[heater] == 0 || conductivity_of(heater) == 0) continue;
+      for (std::size_t board = 0; board < flow_.bodies.size(); ++board) {
+        if (board == heater || direct[board] == 0) continue;
+        contacts_[heater] += std::min(conductivity_of(board), conductivity_of(heater)) *
+                             contact_area(surfaces_[heater], surfaces_[board]) /
+                             thickness_of(surfaces_[board]);
+      }
+      sum += contacts_[heater];
+    }
+    return sum;
   }
 
   void take_heater(std::size_t number) {
@@ -151,7 +177,7 @@ class TemperatureEstimator {
     for (const std::size_t member : group) {
       is_spreading_[member] = true;
       power += powers_[member];
-      contact += contact_conductance(surfaces_[member]);
+      contact += contacts_[member];
     }
     double rise = difference_to_pass(power, [&](double difference) {
       double conductance = contact;
@@ -173,7 +199,7 @@ class TemperatureEstimator {
     if (heat_.has_steady_solids) return;
     const double depth = thickness_of(solid) / 4;  // Roughly its volume over its area.
     const double resistance =
-        solid.area / (conductance_of(solid, range_.all.width()) + contact_conductance(solid)) +
+        solid.area / (conductance_of(solid, range_.all.width()) + contacts_[solid.wall.value()]) +
         depth / material.conductivity;
     range_.solid_time = std::max(range_.solid_time, material.capacity() * depth * resistance);
   }
@@ -183,6 +209,7 @@ class TemperatureEstimator {
   const Heat& heat_;
   const std::vector<ScalarSurface> surfaces_;
   std::vector<double> powers_;      ///< Of each surface, W.
+  std::vector<double> contacts_;    ///< Of each surface, W/K.
   std::vector<bool> is_spreading_;  ///< Whether a surface has been counted with a heater.
   TemperatureRange range_;
   double main_departure_ = 0;

@@ -146,6 +146,18 @@ TEST(ScalarPicks, OnlyALayerThatIsHeatedFromBelowIsNudged) {
   }
 }
 
+TEST(ScalarPicks, AChipOnACooledBoardStaysCool) {
+  const Case flow =
+      load_text(
+          chip_in_duct,
+          {"boundaries.x_min=wall", "boundaries.x_max=wall", "boundaries.y_min.temperature=20 degC",
+           "bodies=[{name: board, shape: box, min: [0, 0], max: [0.08, 0.002], material: fr4}, "
+           "{name: chip, shape: box, min: [0.02, 0.002], max: [0.04, 0.004], material: copper, power: 10}]"})
+          .flow;
+  const double across_board = 10 * 0.002 / (0.343 * 0.02);
+  EXPECT_NEAR(derive_scaling(flow).scalars.at(0).span() / across_board, 1.4, 0.6);
+}
+
 TEST(ScalarPicks, AStillFluidStepsAtThePaceOfDiffusion) {
   const Case flow =
       load_text(heated_cavity, {"forcing=null", "parameters.Pr=1000", "boundaries.x_min.heat_flux=7"}).flow;
