@@ -10,10 +10,11 @@ namespace ostro {
 void advance_levels(Hierarchy& levels, const Companions& with, std::int64_t steps,
                     const StepObserver& observer) {
   const auto& [nudge, drive, scalars, freezer] = with;
-  const StaggerFilter filter(levels, nudge.step());
+  StaggerFilter filter(levels, nudge.step());
   while (steps > 0 && (freezer == nullptr || !freezer->frozen_since())) {
     nudge.apply_if_due(levels);
     if (drive != nullptr) drive->adjust_if_due();
+    if (freezer != nullptr) filter.set_calm_step(freezer->calm_step());
     const std::int64_t to_test = freezer != nullptr ? freezer->steps_left() : steps;
     const int batch = int(std::min<std::int64_t>({steps, to_test, most_steps_in_batch(levels, scalars),
                                                   nudge.steps_left(levels), filter.steps_left(),

@@ -22,7 +22,10 @@ std::int64_t StaggerFilter::next_from(std::int64_t step) const {
   std::int64_t next = std::numeric_limits<std::int64_t>::max();
   if (!is_needed_) return next;
   if (std::ranges::any_of(level_.flow().bodies, &Body::moves)) next = round_up(step, steps_between_filters);
-  return nudge_step_ && step <= *nudge_step_ + 1 ? std::min(next, *nudge_step_ + 1) : next;
+  for (const std::optional<std::int64_t> event : {nudge_step_, calm_step_}) {
+    if (event && step <= *event + 1) next = std::min(next, *event + 1);
+  }
+  return next;
 }
 
 std::int64_t StaggerFilter::steps_left() const {

@@ -16,6 +16,10 @@ class StaggerFilter {
  public:
   StaggerFilter(Hierarchy& levels, std::optional<std::int64_t> nudge_step);
 
+  /// A flow that is about to be frozen would keep half of the wave for good, so it is filtered after this
+  /// step too.
+  void set_calm_step(std::optional<std::int64_t> step) { calm_step_ = step; }
+
   /// The most steps that the next batch may take. A step that is to be filtered must be a batch of its own.
   [[nodiscard]] std::int64_t steps_left() const;
   /// Collective. It follows each batch.
@@ -26,7 +30,7 @@ class StaggerFilter {
 
   Level& level_;
   bool is_needed_;
-  std::optional<std::int64_t> nudge_step_;
+  std::optional<std::int64_t> nudge_step_, calm_step_;
 };
 
 }  // namespace ostro

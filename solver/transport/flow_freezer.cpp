@@ -18,7 +18,7 @@ constexpr std::int64_t no_further_test = std::numeric_limits<std::int64_t>::max(
 /// Whole passes of any depth fit into so many steps.
 constexpr std::int64_t steps_to_first_test = 24;
 /// Single precision leaves so much noise, as a share of what the populations hold.
-constexpr double rounding_noise = 0x1p-21;
+constexpr double rounding_noise = 0x1p-18;
 
 /// A reference length may be far shorter than the gap across which viscosity must act.
 double slowest_own_rate(const Case& flow, Scaling scaling) {

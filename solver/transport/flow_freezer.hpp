@@ -24,6 +24,10 @@ class FlowFreezer {
   [[nodiscard]] std::optional<std::int64_t> frozen_since() const {
     return state_.frozen_step > 0 ? std::optional(state_.frozen_step) : std::nullopt;
   }
+  /// The step of the last test, if the flow has passed it and one more would freeze it.
+  [[nodiscard]] std::optional<std::int64_t> calm_step() const {
+    return state_.passed_tests > 0 ? std::optional(std::int64_t(state_.earlier[1].step)) : std::nullopt;
+  }
   /// The steps that this process has spared the flow.
   [[nodiscard]] std::int64_t spared_steps() const { return spared_steps_; }
   void count_spared(int steps) { spared_steps_ += steps; }

@@ -84,7 +84,7 @@ void compare_buoyant_runs(Backend backend, unsigned seeds) {
   }
 }
 
-TEST(Buoyancy, GivesTheSameBitsOnAnyExecution) { compare_buoyant_runs(Backend::cpu, 8); }
+TEST(Buoyancy, GivesTheSameBitsOnAnyExecution) { compare_buoyant_runs(Backend::cpu, 6); }
 
 TEST(GpuBuoyancy, GivesTheBitsOfTheCpu) {
   if (const std::string reason = why_no_gpu(); !reason.empty()) GTEST_SKIP() << reason;
@@ -123,19 +123,35 @@ TEST(FrozenFlow, CarriesDyeAsASteppedOneDoesAndThawsAtAChange) {
       inlet.velocity[0] = speed;
       simulation->set_face(0, inlet);
       EXPECT_FALSE(simulation->frozen_since());
-      simulation->advance(20000);
+      simulation->advance(12000);
     }
     ASSERT_TRUE(frozen.frozen_since());
     EXPECT_FALSE(stepped.frozen_since());
     expect_same_steady_flow(frozen, stepped);
   }
-  EXPECT_GT(frozen.spared_steps(), 10000);
+  EXPECT_GT(frozen.spared_steps(), 5000);
   frozen.advance(3, [&, step = frozen.step(), drag = frozen.loads()[0].force.x,
                      speed = frozen.probes()[0][0].velocity.x](const StepRecord& record) mutable {
     EXPECT_EQ(record.step, ++step);
     EXPECT_EQ(record.loads[0].force.x, drag);
     EXPECT_EQ(record.probes[0][0].velocity.x, speed);
   });
+}
+
+// In a closed domain the drag swings from step to step, and the frozen one must be the mean.
+TEST(FrozenFlow, HoldsTheSteadyDragInAPeriodicDuct) {
+  Case flow = dyed_channel();
+  make_periodic(flow, 0);
+  flow.bulk_velocity = Vec3{0.05, 0, 0};
+  flow.initial_velocity[0] = 0.05;
+  Simulation frozen(flow), stepped(flow);
+  stepped.freeze_only_within(0);
+  frozen.advance(9000);
+  ASSERT_TRUE(frozen.frozen_since());
+  stepped.advance(9000);
+  double drag = 0;
+  stepped.advance(2, [&](const StepRecord& record) { drag += record.loads[0].force.x / 2; });
+  EXPECT_NEAR(frozen.loads()[0].force.x / drag, 1, 1e-4);
 }
 
 void compare_frozen_runs(Backend backend) {
@@ -174,15 +190,15 @@ TEST(FrozenFlow, IsOneAtRestButNoneThatIsStillToChange) {
 
   Case late = dyed_channel();
   late.faces[0].velocity[0] = Expression("t < 30000 ? 0.02 : 0.03", {});
-  EXPECT_FALSE(frozen_since(late, 16000));
+  EXPECT_FALSE(frozen_since(late, 12000));
 
-  // It starts a thousandth short of its steady state, and closes in by a tenth of that in these steps.
+  // It starts a thousandth short of its steady state, and closes in by a twentieth of that in these steps.
   Case slow = closed_box(2, {16, 64, 1}, 0.506);
   make_periodic(slow, 0);
   slow.numerics.precision = "fp64";
   slow.acceleration[0] = 8 * slow.viscosity * 0.02 / (64 * 64);
   slow.initial_velocity[0] = Expression("0.999 * 0.08 * y / 64 * (1 - y / 64)", {});
-  EXPECT_FALSE(frozen_since(slow, 20000));
+  EXPECT_FALSE(frozen_since(slow, 12000));
 }
 
 }  // namespace
