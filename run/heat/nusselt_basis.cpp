@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "run/results/coefficients.hpp"
+#include "setup/estimate/periodic_flow.hpp"
 #include "setup/estimate/reference_length.hpp"
 
 namespace ostro {
 
 NusseltBasis::NusseltBasis(const Case& flow, const Scaling& scaling, const ScalarState& state)
-    : flow_(flow), scaling_(scaling), state_(state) {
+    : flow_(flow),
+      scaling_(scaling),
+      state_(state),
+      flows_along_periodic_axes_(periodic_drive(flow).has_value()) {
   follow_stream();
   if (!has_stream_) find_hot_and_cold();
   for (std::size_t number = 0; number < state.boundaries.size(); ++number) {
@@ -59,7 +63,7 @@ void NusseltBasis::find_hot_and_cold() {
 
 bool NusseltBasis::is_immersed(std::size_t boundary) const {
   if (boundary >= flow_.bodies.size() || !flow_.bodies[boundary].is_obstacle()) return false;
-  const bool is_passed = has_stream_ || flows_along_periodic_axes();
+  const bool is_passed = has_stream_ || flows_along_periodic_axes_;
   return !is_passed || !shapes_channel(flow_.bodies[boundary], flow_);
 }
 
@@ -72,7 +76,7 @@ StatedValue NusseltBasis::length(std::size_t boundary) const {
     if (first >= bodies && second < bodies + flow_.faces.size() &&
         (first - bodies) / 2 == (second - bodies) / 2)
       return {side(int(first - bodies) / 2), "the distance between the hot and the cold wall"};
-  } else if (passage_area_ > 0 && (flows_along_periodic_axes() || (has_stream_ && scaling_.is_duct))) {
+  } else if (passage_area_ > 0 && (flows_along_periodic_axes_ || (has_stream_ && scaling_.is_duct))) {
     return {4 * state_.fluid_volume / passage_area_, "the hydraulic diameter"};
   } else if (has_stream_) {
     for (int axis = 0; axis < flow_.domain.dimensions; ++axis)
@@ -91,7 +95,7 @@ StatedValue NusseltBasis::difference(std::size_t boundary) const {
   if (pair_)
     return {sign * (all[pair_->hot].surface.mean - all[pair_->cold].surface.mean),
             "the hot surface minus the cold one"};
-  if (flows_along_periodic_axes() && !has_stream_)
+  if (flows_along_periodic_axes_ && !has_stream_)
     return {wall.wet_mean - state_.bulk, "the surface minus the fluid's bulk"};
   if (!has_stream_) return {wall.wet_mean - state_.fluid.mean, "the surface minus the fluid's mean"};
 

@@ -36,12 +36,13 @@ class NusseltBasis {
   void find_hot_and_cold();
   /// Whether it is a body that the fluid flows round, and not a part of the passage.
   [[nodiscard]] bool is_immersed(std::size_t boundary) const;
-  [[nodiscard]] bool flows_along_periodic_axes() const { return scaling_.periodic.direction != Vec3{}; }
+
   [[nodiscard]] double side(int axis) const { return flow_.domain.cells[axis] * flow_.domain.spacing; }
 
   const Case& flow_;
   const Scaling& scaling_;
   const ScalarState& state_;
+  bool flows_along_periodic_axes_;
   bool has_stream_ = false;  ///< Whether fluid passes from port to port.
   double inflow_temperature_ = 0, outflow_temperature_ = 0;
   double passage_area_ = 0;       ///< The wet area of the walls that are not immersed.
