@@ -10,24 +10,29 @@
 
 namespace ostro {
 
+/// Gives the nearest value to the first that lies between 0 and the second.
+template <class Value>
+OSTRO_INLINE Value no_farther_than(Value value, Value end) {
+  return smaller(larger(value, smaller(end, Value{})), larger(end, Value{}));
+}
+
 /// `flow` is the volume that crosses, and is not negative. `ahead` is the downwind value less the upwind one.
-/// `room` is how far the upwind value lies from the end of its neighbours' range that `ahead` points away
-/// from. The result is the flow times the limited correction.
-template <class Real>
-OSTRO_INLINE Real limited_correction(Real flow, Real conductance, Real correction, Real ahead, Real room) {
-  const bool rises = ahead > 0;
-  const Real rise = rises ? ahead : -ahead;
-  const Real most = smaller(flow * rise, flow * room + conductance * rise);
-  const Real allowed = smaller(larger(flow * (rises ? correction : -correction), Real(0)), most);
-  return rises ? allowed : -allowed;
+/// `behind` is the upwind value less the end of its neighbours' range that `ahead` points away from. The
+/// result is the flow times the limited correction.
+template <class Value>
+OSTRO_INLINE Value limited_correction(Value flow, Value conductance, Value correction, Value behind,
+                                      Value ahead) {
+  return no_farther_than(flow * no_farther_than(correction, ahead),
+                         flow * no_farther_than(behind, ahead) + conductance * ahead);
 }
 
 /// The same for four cells in a line. `behind` is the upwind value less the one before it, and `change` is
 /// what the upwind value gained in the last step. A steady field therefore does not depend on the time step.
-OSTRO_INLINE float limited_correction_in_line(float flow, float conductance, float behind, float ahead,
-                                              float change) {
-  const float correction = (1.0F / 3) * ahead + (1.0F / 6) * behind + 0.5F * change;
-  return limited_correction(flow, conductance, correction, ahead, larger(ahead > 0 ? behind : -behind, 0.0F));
+template <class Value>
+OSTRO_INLINE Value limited_correction_in_line(Value flow, Value conductance, Value behind, Value ahead,
+                                              Value change) {
+  const Value correction = (1.0F / 3) * ahead + (1.0F / 6) * behind + 0.5F * change;
+  return limited_correction(flow, conductance, correction, behind, ahead);
 }
 
 }  // namespace ostro

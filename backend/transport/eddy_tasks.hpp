@@ -9,7 +9,7 @@ namespace ostro {
 struct EddyModel {
   float constant_squared = 0;
   bool is_vreman = false;
-  const std::uint8_t* mixing_lengths = nullptr;  ///< By place, in 64ths of a cell. It may be null.
+  const std::uint8_t* mixing_lengths = nullptr;  ///< By place, in 64ths of a cell.
   float most = 0;                                ///< What the step can stand, in a finest cell.
   float* viscosities = nullptr;
 
@@ -21,13 +21,11 @@ struct EddyModel {
       strain += 0.5F * twice * twice;
     });
     strain = ::sqrtf(strain);
-    float rate = strain;
-    if (is_vreman && !is_at_wall) {
-      const Floats a = cross(g[0], g[1]), b = cross(g[1], g[2]), c = cross(g[2], g[0]);
-      rate = 2.5F * ::sqrtf((dot(a, a) + dot(b, b) + dot(c, c)) /
+    const Floats a = cross(g[0], g[1]), b = cross(g[1], g[2]), c = cross(g[2], g[0]);
+      const float vreman = 2.5F * ::sqrtf((dot(a, a) + dot(b, b) + dot(c, c)) /
                             (dot(g[0], g[0]) + dot(g[1], g[1]) + dot(g[2], g[2]) + 1e-30F));
-    }
-    const float length = mixing_lengths != nullptr ? float(mixing_lengths[place]) / 64 : 0;
+    const float rate = is_vreman && !is_at_wall ? vreman : strain;
+    const float length = float(mixing_lengths[place]) / 64;
     viscosities[place] =
         smaller(larger(size * (constant_squared * rate + length * length * strain), least), most * size * size);
   }

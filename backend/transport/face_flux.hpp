@@ -47,7 +47,9 @@ class FaceFlux {
       take_flux(given);
     } else if (flow > 0) {
       value = own_.value;
-    } else if (condition.rule != FaceRule::closed) {
+    } else if (condition.rule == FaceRule::closed) {
+      if (is_wet()) value = smaller(larger(value, own_.lowest), own_.highest);
+    } else {
       hold_value(given - job.scalar.offset, flow, condition.rule == FaceRule::fixed);
     }
   }
@@ -89,8 +91,7 @@ class FaceFlux {
     const NodeState& upwind = state(side);
     const double slope = sign * ((2.0 / 3) * dot(upwind.gradient, face_.normal) + (rise + shifted) / (3 * distance));
     const double carried = limited_correction(
-        sign * flow, conductance, shift(side) + depth * slope + 0.5 * upwind.change, ahead,
-        ahead > 0 ? upwind.value - upwind.lowest : upwind.highest - upwind.value);
+        sign * flow, conductance, shift(side) + depth * slope + 0.5 * upwind.change, upwind.value - (ahead > 0 ? upwind.lowest : upwind.highest), ahead);
     gains[0] = diffused - sign * carried - smaller(flow, 0.0) * rise;
     gains[1] = sign * carried - diffused - larger(flow, 0.0) * rise;
   }

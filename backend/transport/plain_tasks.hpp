@@ -24,79 +24,90 @@ struct PlainGrid {
         per_diffusivity(duration * per_potential) {}
 };
 
+/// How one cell is read and written. A CPU has the same for several cells along x.
+struct OneCell {
+  using Value = float;
+
+  static OSTRO_INLINE float load(const float* from) { return *from; }
+  static OSTRO_INLINE void store(float* to, float value) { *to = value; }
+  static OSTRO_INLINE float narrowed(const double* from) { return float(*from); }
+  static OSTRO_INLINE float difference(const double* upper, const double* lower) { return float(*upper - *lower); }
+  static OSTRO_INLINE void store_sum(double* to, const double* from, float change) { *to = *from + change; }
+};
+
 /// The face above the cell at `below`. Both its cells get the same bits.
-template <bool has_eddies>
+template <bool has_eddies, class Cells = OneCell>
 struct PlainFace {
-  float flow, conductance, rise;
-  float upward;  ///< What passes, beyond the upwind value in the fluid that crosses.
+  using Value = typename Cells::Value;
+
+  Value flow, conductance, rise;
+  Value upward;  ///< What passes, beyond the upwind value in the fluid that crosses.
 
   OSTRO_INLINE PlainFace(const TransportJob& job, const PlainGrid& grid, int axis, std::int64_t below,
                          bool looks_ahead = true) {
     const Carrier& carrier = job.carrier;
     const ScalarStep& scalar = job.scalar;
     const std::int64_t step = grid.steps[axis], above = below + step;
-    const float* velocity = carrier.velocity + axis * carrier.stride;
-    flow = grid.per_velocity * (velocity[below] + velocity[above]) +
-           grid.per_potential * (carrier.potential[below] - carrier.potential[above]);
-    auto diffusivity = float(scalar.diffusivity);
-    if constexpr (has_eddies)
-      diffusivity += 0.5F * scalar.eddy_share * (carrier.eddy_viscosity[below] + carrier.eddy_viscosity[above]);
+    const auto sum_of = [&](const float* field) OSTRO_LAMBDA { return Cells::load(field + below) + Cells::load(field + above); };
+    flow = grid.per_velocity * sum_of(carrier.velocity + axis * carrier.stride) +
+           grid.per_potential * (Cells::load(carrier.potential + below) - Cells::load(carrier.potential + above));
+    Value diffusivity = float(scalar.diffusivity) - Value{};
+    if constexpr (has_eddies) diffusivity += 0.5F * scalar.eddy_share * sum_of(carrier.eddy_viscosity);
     conductance = grid.per_diffusivity * diffusivity;
 
     // The correction is odd in the differences, so a downward flow needs no change of their signs.
-    const double* values = scalar.values;
-    rise = float(values[above] - values[below]);
-    const auto under = float(values[below] - values[below - step]),
-               over = float(values[above + step] - values[above]);
-    const float change_below = scalar.changes[below], change_above = scalar.changes[above];
-    const bool is_up = flow > 0;
-    const float change = !looks_ahead ? 0 : is_up ? change_below : -change_above;
-    upward = limited_correction_in_line(is_up ? flow : -flow, conductance, is_up ? under : over, rise, change) -
+    const double* at = scalar.values + below;
+    rise = Cells::difference(at + step, at);
+    const Value under = Cells::difference(at, at - step), over = Cells::difference(at + 2 * step, at + step);
+    const Value change_below = Cells::load(scalar.changes + below), change_above = Cells::load(scalar.changes + above);
+    const auto is_up = flow > 0;
+    const Value change = is_up ? change_below : -change_above;
+    upward = limited_correction_in_line<Value>(larger(flow, -flow), conductance, is_up ? under : over, rise,
+                                               looks_ahead ? change : Value{}) -
              conductance * rise;
   }
 
-  [[nodiscard]] OSTRO_INLINE float gain_below() const { return -smaller(flow, 0.0F) * rise - upward; }
-  [[nodiscard]] OSTRO_INLINE float gain_above() const { return upward - larger(flow, 0.0F) * rise; }
+  [[nodiscard]] OSTRO_INLINE Value gain_below() const { return -smaller(flow, Value{}) * rise - upward; }
+  [[nodiscard]] OSTRO_INLINE Value gain_above() const { return upward - larger(flow, Value{}) * rise; }
 };
 
 /// Gives the volume of fluid after the step, over the volume's own. The potential is the excess and its damped
 /// integral, so the excess leaves as a wave at a third of a cell a step, and next to none stays in a steady flow.
-template <bool is_first>
-OSTRO_INLINE float move_excess(const Carrier& carrier, std::int64_t place, float inflow, float size, float gain) {
-  float excess = carrier.excess[place];
+template <bool is_first, class Cells = OneCell>
+OSTRO_INLINE auto move_excess(const Carrier& carrier, std::int64_t place, typename Cells::Value inflow, float size, float gain) {
+  auto excess = Cells::load(carrier.excess + place);
   if constexpr (is_first) {
     const float direct = gain * size / 16, integral = gain / 8;
-    const float kept = (1 - carrier.damping) * (carrier.potential[place] - direct * excess);
+    const auto kept = (1 - carrier.damping) * (Cells::load(carrier.potential + place) - direct * excess);
     excess += inflow;
-    carrier.excess[place] = excess;
-    carrier.next_potential[place] = kept + (integral + direct) * excess;
+    Cells::store(carrier.excess + place, excess);
+    Cells::store(carrier.next_potential + place, kept + (integral + direct) * excess);
   }
-  return larger(1 + excess, 0.125F);
+  return larger(1 + excess, 0.125F - decltype(excess){});
 }
 
 /// Changes are multiples of 2^-64. The thin tail of a front would otherwise be of subnormal numbers, which are slow.
-OSTRO_INLINE float whole_quanta(float change) { return (change + 0x1p-40F) - 0x1p-40F; }
-
-OSTRO_INLINE void store_change(const ScalarStep& scalar, std::int64_t place, float carried) {
-  const double value = scalar.values[place];
-  const float change = whole_quanta(carried - scalar.decayed * (float(value) + carried));
-  scalar.next_values[place] = value + change;
-  scalar.next_changes[place] = change;
+template <class Cells = OneCell>
+OSTRO_INLINE void store_change(const ScalarStep& scalar, std::int64_t place, typename Cells::Value carried) {
+  const auto exact = carried - scalar.decayed * (Cells::narrowed(scalar.values + place) + carried);
+  const auto change = (exact + 0x1p-40F) - 0x1p-40F;
+  Cells::store_sum(scalar.next_values + place, scalar.values + place, change);
+  Cells::store(scalar.next_changes + place, change);
 }
 
 /// The range binds only if the flow is far faster than the cadence was chosen for.
-template <int dimensions, bool has_eddies, bool is_first>
+template <int dimensions, bool has_eddies, bool is_first, class Cells = OneCell>
 OSTRO_INLINE void step_plain_cell(const TransportJob& job, const PlainGrid& grid, std::int64_t place) {
-  float gain = 0, inflow = 0, lowest = 0, highest = 0;
+  typename Cells::Value gain{}, inflow{}, lowest{}, highest{};
   unroll<dimensions>([&]<int axis>() OSTRO_LAMBDA {
-    const PlainFace<has_eddies> lower(job, grid, axis, place - grid.steps[axis]), upper(job, grid, axis, place);
+    const PlainFace<has_eddies, Cells> lower(job, grid, axis, place - grid.steps[axis]), upper(job, grid, axis, place);
     gain += lower.gain_above() + upper.gain_below();
     inflow += lower.flow - upper.flow;
     lowest = smaller(lowest, smaller(-lower.rise, upper.rise));
     highest = larger(highest, larger(-lower.rise, upper.rise));
   });
-  const float change = gain / move_excess<is_first>(job.carrier, place, inflow, grid.size, 1);
-  store_change(job.scalar, place, smaller(larger(change, lowest), highest));
+  const auto change = gain / move_excess<is_first, Cells>(job.carrier, place, inflow, grid.size, 1);
+  store_change<Cells>(job.scalar, place, smaller(larger(change, lowest), highest));
 }
 
 /// A box of cells that holds plain ones. On a CPU it is one row, of plain cells only.

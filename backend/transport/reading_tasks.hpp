@@ -155,16 +155,25 @@ struct CopyPlaces {
   Array arrays[most_arrays];
   const Place *from = nullptr, *to = nullptr;  ///< One that is null stands for the records.
   std::uint32_t* records = nullptr;
+  std::uint32_t whole_items = ~0U;  ///< Later items move the first array only.
 
   [[nodiscard]] OSTRO_INLINE int record_words() const { return arrays[0].words + arrays[1].words + arrays[2].words; }
   OSTRO_INLINE void operator()(std::uint32_t item) const {
     std::size_t in_records = std::size_t{item} * record_words();
     unroll<most_arrays>([&]<int k>() OSTRO_LAMBDA {
+      if (k > 0 && item >= whole_items) return;
       auto* data = static_cast<std::uint32_t*>(arrays[k].data);
       const std::size_t words = arrays[k].words;
       const std::uint32_t* source = from != nullptr ? data + from[item] * words : records + in_records;
       std::uint32_t* target = to != nullptr ? data + to[item] * words : records + in_records;
-      for (std::size_t word = 0; word < words; ++word) target[word] = source[word];
+      if (words == 1) {
+        *target = *source;
+      } else if (words == 2) {
+        const std::uint32_t low = source[0], high = source[1];
+        target[0] = low, target[1] = high;
+      } else {
+        for (std::size_t word = 0; word < words; ++word) target[word] = source[word];
+      }
       in_records += words;
     });
   }

@@ -37,12 +37,11 @@ CarryingFlow::CarryingFlow(Hierarchy& levels, const DeviceMesh& mesh)
 }
 
 void CarryingFlow::gather_mixing_lengths() {
-  std::vector<std::uint8_t> lengths;
+  std::vector<std::uint8_t> lengths(mesh_.host().places);
   for (int level = 0; level < levels_.size(); ++level) {
     for (const Block& block : levels_[level].blocks()) {
       const MixedLayers& mixed = block.links().mixed;
       if (mixed.lengths.empty()) continue;
-      lengths.resize(mesh_.host().places);
       const BlockExtent& extent = block.extent();
       const Place first = extent.layout.place_of(mixed.first * axis_step(mesh_.host().dimensions - 1));
       for_each_cell(extent.owned, [&](Int3 cell) {

@@ -42,8 +42,6 @@ DeviceMesh::DeviceMesh(const Hierarchy& levels, std::span<const ScalarModel> mod
       kernels_(make_transport_kernels(device())),
       boxes_(device(), host_.boxes),
       roles_(device(), host_.roles),
-      copied_from_(device(), host_.copied_from),
-      copied_to_(device(), host_.copied_to),
       places_(make_route(&MeshTraffic::sent_places, &MeshTraffic::received_places, 16)),
       states_(make_route(&MeshTraffic::sent_nodes, &MeshTraffic::received_nodes, sizeof(NodeState))) {
   const MeshRecords records = make_mesh_records(levels, host_, models);
@@ -66,6 +64,7 @@ DeviceMesh::DeviceMesh(const Hierarchy& levels, std::span<const ScalarModel> mod
   for (const auto& [place, body, level] : host_.plain_solids) solids.push_back({place, body, level});
   plain_solids_ = {device(), solids};
   find_plain_cells();
+  sort_copies();
   tables_ = {host_.dimensions,   boxes_.data(), roles_.data(),     nodes_.data(),     neighbours_.data(),
              node_faces_.data(), faces_.data(), wall_laws_.data(), host_.fluid_nodes, host_.own_nodes};
 }
@@ -81,6 +80,28 @@ void DeviceMesh::find_plain_cells() {
     for (const PlainTile& tile : tiles) cells += tile.cells;
     plain_.push_back({box, tiles_.emplace_back(device(), tiles).data(), std::int64_t(tiles.size()), cells});
   }
+}
+
+void DeviceMesh::sort_copies() {
+  std::vector<Place> from[2], to[2];
+  for (std::size_t k = 0; k < host_.copied_to.size(); ++k) {
+    const std::int64_t distance = std::abs(std::int64_t{host_.copied_to[k]} - host_.copied_from[k]);
+    bool is_mirror = false;
+    for (const PaddedBox& box : host_.boxes) {
+      if (holds_no_cell(box.owned) ||
+          host_.copied_from[k] - box.first > box.place_of(box.owned.end - Int3{1, 1, 1}) - box.first)
+        continue;
+      for (int axis = 0; axis < host_.dimensions; ++axis)
+        is_mirror |= distance == box.step_along(axis) && !levels_.coarsest().domain().periodic[axis];
+    }
+    from[is_mirror].push_back(host_.copied_from[k]);
+    to[is_mirror].push_back(host_.copied_to[k]);
+  }
+  periodic_copies_ = std::uint32_t(to[0].size());
+  std::ranges::copy(from[1], std::back_inserter(from[0]));
+  std::ranges::copy(to[1], std::back_inserter(to[0]));
+  copied_from_ = {device(), from[0]};
+  copied_to_ = {device(), to[0]};
 }
 
 DeviceMesh::Route DeviceMesh::make_route(Entries sent, Entries received, std::size_t record_bytes) const {
@@ -122,7 +143,8 @@ void DeviceMesh::fill_halos(CopyPlaces arrays) const {
   trade(places_, &MeshTraffic::sent_places, &MeshTraffic::received_places, arrays);
   arrays.from = copied_from_.data();
   arrays.to = copied_to_.data();
-  kernels_->for_each(copied_to_.size(), arrays);
+  arrays.whole_items = periodic_copies_;
+  kernels_->for_each(arrays.arrays[0].words == 2 ? copied_to_.size() : periodic_copies_, arrays);
 }
 
 void DeviceMesh::share_states(NodeState* states) const {

@@ -40,7 +40,7 @@ class DeviceMesh {
   void reread_walls(std::span<const ScalarModel> models);
 
   /// These two are collective. They fill the halos of the task's arrays, and the states of other ranks'
-  /// nodes.
+  /// nodes. Beyond a closed face only a scalar's values are read, which are doubles and must come first.
   void fill_halos(CopyPlaces arrays) const;
   void share_states(NodeState* states) const;
 
@@ -59,6 +59,7 @@ class DeviceMesh {
   using Entries = std::vector<std::uint32_t> MeshTraffic::*;
 
   void find_plain_cells();
+  void sort_copies();
   [[nodiscard]] Route make_route(Entries sent, Entries received, std::size_t record_bytes) const;
   void trade(const Route& route, Entries sent, Entries received, CopyPlaces arrays) const;
 
@@ -77,6 +78,7 @@ class DeviceMesh {
   std::vector<DeviceArray<PlainTile>> tiles_;
   std::vector<PlainCells> plain_;
   DeviceArray<Place> copied_from_, copied_to_;
+  std::uint32_t periodic_copies_ = 0;  ///< They come first. The others mirror a cell in a closed face.
   Route places_, states_;
   MeshTables tables_;
   std::vector<float> capacities_;
