@@ -33,12 +33,20 @@ std::vector<int> faces_with_surface_files(const Case& flow) {
 }
 
 ScalarSurfaces::ScalarSurfaces(Simulation& simulation) : simulation_(simulation), flow_(simulation.flow()) {
-  const auto count = int(scalar_names(flow_).size());
-  for (int scalar = 0; scalar < count; ++scalar)
-    faces_.push_back(indexed(simulation.scalar_surfaces(scalar)));
+  const std::vector<ScalarFigures> figures = simulation.scalar_figures();
+  for (int scalar = 0; scalar < std::ssize(figures); ++scalar) {
+    std::vector<SurfaceReading> readings = simulation.scalar_surfaces(scalar);
+    // The value on a wall that passes nothing is extrapolated, and would overshoot at a sharp front.
+    const ScalarSpread& fluid = figures[scalar].fluid;
+    for (SurfaceReading& face : readings) {
+      if (face.is_wet && face.flow == 0)
+        face.value = std::min(std::max(face.value, fluid.least), fluid.greatest);
+    }
+    faces_.push_back(indexed(std::move(readings)));
+  }
   if (!flow_.heat || flow_.bodies.empty()) return;
   rims_ = indexed(simulation.conducting_rims());
-  mean_temperature_ = simulation.scalar_figures().front().fluid.mean;
+  temperatures_ = figures.front();
 }
 
 // The points of a surface lie up to one cell apart in 2D, and two and a half in 3D.
@@ -127,7 +135,8 @@ double ScalarSurfaces::value_elsewhere(int scalar, int body, const SurfaceData& 
   if (std::isnan(value))
     value = held_temperature(flow_.bodies[body], position, simulation_.time()).value_or(NAN);
   if (std::isnan(value)) value = mean_near(faces_[scalar], false);
-  return std::isnan(value) ? mean_temperature_ : value;
+  if (!std::isnan(value)) return value;
+  return (temperatures_.bodies[body].volume > 0 ? temperatures_.bodies[body] : temperatures_.fluid).mean;
 }
 
 std::vector<SurfaceArray> ScalarSurfaces::empty_arrays(std::size_t size) const {

@@ -4,6 +4,7 @@
 #include "geometry/box_tree.hpp"
 #include "io/surface/surface_file.hpp"
 #include "setup/case.hpp"
+#include "solver/scalar_measurements.hpp"
 #include "solver/transport/readings.hpp"
 
 namespace ostro {
@@ -41,14 +42,15 @@ class ScalarSurfaces {
   [[nodiscard]] std::vector<Share> balanced_shares(const Readings& readings, int body,
                                                    const SurfaceData& data) const;
   /// The value at a point that no wet face of its body reaches.
-  [[nodiscard]] double value_elsewhere(int scalar, int body, const SurfaceData& data, std::size_t point) const;
+  [[nodiscard]] double value_elsewhere(int scalar, int body, const SurfaceData& data,
+                                       std::size_t point) const;
   [[nodiscard]] std::vector<SurfaceArray> empty_arrays(std::size_t size) const;
 
   const Simulation& simulation_;
   const Case& flow_;
   std::vector<Readings> faces_;  ///< By scalar.
   Readings rims_;
-  double mean_temperature_ = 0;
+  ScalarFigures temperatures_;
 };
 
 }  // namespace ostro

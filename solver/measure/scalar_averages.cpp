@@ -45,7 +45,8 @@ void ScalarAverages::for_each_slab_of(int level, int scalar, const CellBox& cell
   for_each_slab(cells, 1 << 19, [&](const CellBox& slab) {
     const Place first = box.place_of(slab.begin);
     means.resize(box.place_of(slab.end - Int3{1, 1, 1}) + 1 - first);
-    levels_[level].device().download(means.data(), means_[scalar].data() + first, means.size() * sizeof(double));
+    levels_[level].device().download(means.data(), means_[scalar].data() + first,
+                                     means.size() * sizeof(double));
     visit(slab, means);
   });
 }
@@ -65,12 +66,14 @@ std::vector<double> ScalarAverages::over_planes(int scalar, int axis) const {
   const auto for_each_fluid_cell = [&](const auto& visit) {
     for (int level = 0; level < levels_.size(); ++level) {
       const LevelPlan& plan = levels_[level].plan();
-      for_each_slab_of(level, scalar, levels_[level].share(), [&](const CellBox& slab, std::span<double> means) {
-        for_each_value(level, scalar, slab, [&](Int3 cell, std::size_t entry) {
-          if (cells_.is_fluid(mesh_.boxes[level].place_of(cell)))
-            visit(std::size_t((plan.first[axis] + cell[axis]) >> plan.halvings), plan.cell_share(), means[entry]);
-        });
-      });
+      for_each_slab_of(level, scalar, levels_[level].share(),
+                       [&](const CellBox& slab, std::span<double> means) {
+                         for_each_value(level, scalar, slab, [&](Int3 cell, std::size_t entry) {
+                           if (cells_.is_fluid(mesh_.boxes[level].place_of(cell)))
+                             visit(std::size_t((plan.first[axis] + cell[axis]) >> plan.halvings),
+                                   plan.cell_share(), means[entry]);
+                         });
+                       });
     }
   };
   // An exact sum has a limited range, so the values count in units of the largest.
@@ -78,7 +81,7 @@ std::vector<double> ScalarAverages::over_planes(int scalar, int axis) const {
   double largest = 0;
   for_each_fluid_cell([&](std::size_t, double, double mean) { largest = std::max(largest, std::abs(mean)); });
   largest = std::ranges::max(ranks.each(largest));
-  if (largest == 0) return profile;
+  if (largest == 0) largest = 1;
   std::vector<ExactSum> own(2 * profile.size()), sums(own.size());
   for_each_fluid_cell([&](std::size_t plane, double size, double mean) {
     own[2 * plane].add(size);
@@ -87,8 +90,8 @@ std::vector<double> ScalarAverages::over_planes(int scalar, int axis) const {
   const std::vector<ExactSum> all = ranks.gather_on_all<ExactSum>(own);
   for (std::size_t k = 0; k < all.size(); ++k) sums[k % sums.size()].add(all[k]);
   for (std::size_t plane = 0; plane < profile.size(); ++plane) {
-    if (const double size = sums[2 * plane].value(); size > 0)
-      profile[plane] = largest * (sums[2 * plane + 1].value() / size);
+    const double size = sums[2 * plane].value();
+    profile[plane] = size > 0 ? largest * (sums[2 * plane + 1].value() / size) : NAN;
   }
   return profile;
 }
@@ -99,13 +102,15 @@ void ScalarAverages::save(const ByteWriter& write) const {
   if (ranks.is_first()) write(std::as_bytes(std::span(header)));
   for (int scalar = 0; samples_ > 0 && scalar < std::ssize(means_); ++scalar) {
     for (int level = 0; level < levels_.size(); ++level) {
-      write_in_order(ranks, levels_[level].row_spans(), write, [&](const CellBox& cells, const ByteWriter& out) {
-        for_each_slab_of(level, scalar, cells, [&](const CellBox& slab, std::span<double> means) {
-          std::vector<double> packed;
-          for_each_value(level, scalar, slab, [&](Int3, std::size_t entry) { packed.push_back(means[entry]); });
-          if (!packed.empty()) out(std::as_bytes(std::span(packed)));
-        });
-      });
+      write_in_order(
+          ranks, levels_[level].row_spans(), write, [&](const CellBox& cells, const ByteWriter& out) {
+            for_each_slab_of(level, scalar, cells, [&](const CellBox& slab, std::span<double> means) {
+              std::vector<double> packed;
+              for_each_value(level, scalar, slab,
+                             [&](Int3, std::size_t entry) { packed.push_back(means[entry]); });
+              if (!packed.empty()) out(std::as_bytes(std::span(packed)));
+            });
+          });
     }
   }
 }

@@ -24,7 +24,7 @@ class ScalarAverages {
 
   /// `center_values` gives those of one scalar.
   void add_sample(const std::function<const double*(int scalar)>& center_values, double blank_temperature);
-  /// The mean over the fluid in each plane of coarsest cells across an axis. It is zero without fluid.
+  /// The mean over the fluid in each plane of coarsest cells across an axis. It is NaN without fluid.
   [[nodiscard]] std::vector<double> over_planes(int scalar, int axis) const;
   void save(const ByteWriter& write) const;
   void load(const ByteReader& read);

@@ -72,7 +72,8 @@ void ScalarCells::update_held_values(int level) {
     const int length = body.scalars.temperature->uses_position() ? 1 : run.end - run.begin;
     for (Int3 cell{run.begin, run.y, run.z}; cell.x < run.end; cell.x += length) {
       const Vec3 center = levels_[level].domain().center_of(cell);
-      held.values.push_back({cell, length, held_temperature(body, center, time).value_or(flow.heat->reference)});
+      held.values.push_back(
+          {cell, length, held_temperature(body, center, time).value_or(flow.heat->reference)});
     }
   }
   levels_[level].device().wait();
@@ -83,7 +84,8 @@ void ScalarCells::update_held_values(int level) {
 FieldSource ScalarCells::source(int level, int scalar, const double* values, double otherwise) const {
   return {[=, this](const Patch& to, const CellBox& cells) {
             readers_[level].grid().kernels->for_each(
-                cells, ReadScalar{mesh_.boxes[level], device_marks_.data(), hiding(scalar), values, otherwise, to});
+                cells,
+                ReadScalar{mesh_.boxes[level], device_marks_.data(), hiding(scalar), values, otherwise, to});
           },
           2};
 }

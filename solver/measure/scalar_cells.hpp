@@ -20,7 +20,9 @@ class ScalarCells {
   void forget_held_values();
 
   [[nodiscard]] bool is_temperature(int scalar) const { return scalar == 0 && levels_.flow().heat; }
-  [[nodiscard]] bool has_value(int scalar, Place place) const { return (marks_[place] & hiding(scalar)) == 0; }
+  [[nodiscard]] bool has_value(int scalar, Place place) const {
+    return (marks_[place] & hiding(scalar)) == 0;
+  }
   [[nodiscard]] bool is_fluid(Place place) const { return (marks_[place] & (solid_mark | body_mark)) == 0; }
 
  private:

@@ -7,13 +7,6 @@
 
 #include "solver/measure/field_kinds.hpp"
 
-// TEMPORARY until transport.cpp lands
-#pragma weak _ZN5ostro9Transport13center_valuesEi
-#pragma weak _ZN5ostro9Transport13volume_valuesEi
-#pragma weak _ZN5ostro9Transport8surfacesEi
-#pragma weak _ZNK5ostro9Transport5countEv
-#pragma weak _ZNK5ostro9Transport4meshEv
-
 namespace ostro {
 namespace {
 

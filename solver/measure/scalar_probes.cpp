@@ -59,7 +59,8 @@ ScalarProbes::ScalarProbes(const Hierarchy& levels, const TransportMesh& mesh,
     for (const Vec3 position : probe.points) {
       Point& point = points_.emplace_back(Point{periodic_image(flow.domain, position)});
       if (flow.domain.dimensions == 2) point.position.z = 0;
-      while (point.level + 1 < levels.size() && !is_active_at(flow, levels[point.level].plan(), point.position))
+      while (point.level + 1 < levels.size() &&
+             !is_active_at(flow, levels[point.level].plan(), point.position))
         ++point.level;
     }
   }
@@ -177,7 +178,8 @@ double ScalarProbes::value_in_fluid(const Point& point, int scalar, std::span<co
     const ScalarConditions& given = conditions_of_boundary(flow, face.boundary);
     const Body* body = face.boundary < std::ssize(flow.bodies) ? &flow.bodies[face.boundary] : nullptr;
     // A wall that passes heat has no known temperature, which may lie beyond those of all cells.
-    if (species < 0 && (given.heat_flux || (body != nullptr && (body->material || body->power)))) return value;
+    if (species < 0 && (given.heat_flux || (body != nullptr && (body->material || body->power))))
+      return value;
     if (species >= std::ssize(given.species)) continue;
     if (const std::optional<Expression>& fixed = species < 0 ? given.temperature : given.species[species])
       admit((*fixed)(face.position, levels_.coarsest().time()));
@@ -188,7 +190,8 @@ double ScalarProbes::value_in_fluid(const Point& point, int scalar, std::span<co
 std::vector<ProbeScalars> ScalarProbes::read(Transport& transport) const {
   const Case& flow = levels_.flow();
   Ranks& ranks = levels_.coarsest().ranks();
-  const bool reads_bodies = std::ranges::any_of(points_, [](const Point& one) { return !one.in_body.empty(); });
+  const bool reads_bodies =
+      std::ranges::any_of(points_, [](const Point& one) { return !one.in_body.empty(); });
   std::vector<ProbeScalars> probes(flow.probes.size(), ProbeScalars(transport.count()));
   for (int scalar = 0; !points_.empty() && scalar < transport.count(); ++scalar) {
     const bool is_temperature = scalar == 0 && flow.heat;
@@ -197,7 +200,8 @@ std::vector<ProbeScalars> ScalarProbes::read(Transport& transport) const {
     ranks.merge(std::span(in_fluid));
     ranks.merge(std::span(in_bodies));
     const auto value_at = [&](const Point& point) {
-      if (!is_temperature || point.filling == filled_with_fluid) return value_in_fluid(point, scalar, in_fluid);
+      if (!is_temperature || point.filling == filled_with_fluid)
+        return value_in_fluid(point, scalar, in_fluid);
       if (point.in_body.empty())
         return held_temperature(flow.bodies[point.filling], point.position, levels_.coarsest().time())
             .value_or(value_in_fluid(point, scalar, in_fluid));

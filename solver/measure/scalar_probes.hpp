@@ -1,8 +1,8 @@
 // The scalars at the points of the case's probes.
 //
-// In the fluid a point has the weights that the flow has there. Those overshoot at a sharp front, so the result
-// is kept within the values of the cells and boundaries around it. In a conducting body a point has a quadratic
-// fit to that body's volumes alone, since the gradient jumps at its surface.
+// In the fluid a point has the weights that the flow has there. Those overshoot at a sharp front, so the
+// result is kept within the values of the cells and boundaries around it. In a conducting body a point has a
+// quadratic fit to that body's volumes alone, since the gradient jumps at its surface.
 #pragma once
 
 #include "solver/measure/nearby_volumes.hpp"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "setup/estimate/periodic_flow.hpp"
+
 namespace ostro {
 namespace {
 
@@ -39,9 +41,8 @@ std::vector<PlacedVolumes> volumes_in_lines(const TransportMesh& mesh) {
                    cell_at_place(mesh.boxes[solid.level], solid.place).value_or(Int3{}));
   for (const MeshNode& node : std::span(mesh.nodes).first(mesh.own_nodes))
     all.push_back({node.filling, node.level, node.cell, {node.place, 1, node.volume}});
-  std::ranges::sort(all, {}, [](const PlacedVolumes& one) {
-    return std::tuple(one.line(), one.cell.x, one.run.first);
-  });
+  std::ranges::sort(
+      all, {}, [](const PlacedVolumes& one) { return std::tuple(one.line(), one.cell.x, one.run.first); });
   return all;
 }
 
@@ -129,17 +130,17 @@ ScalarSums::ScalarSums(const Hierarchy& levels, FlowReaders& readers, const Tran
   runs_ = {device, runs};
   first_runs_ = {device, first_runs};
   sums_ = {device, lines_.size()};
-  if (levels.coarsest().scaling().periodic.direction != Vec3{}) speeds_ = {device, mesh.places};
+  direction_ = periodic_drive(levels.flow()).value_or(PeriodicFlow()).direction;
+  if (direction_ != Vec3{}) speeds_ = {device, mesh.places};
 }
 
 void ScalarSums::read_speeds() {
-  const Vec3 direction = levels_.coarsest().scaling().periodic.direction;
-  for (int level = 0; direction != Vec3{} && level < levels_.size(); ++level) {
+  for (int level = 0; direction_ != Vec3{} && level < levels_.size(); ++level) {
     FlowReader& reader = readers_[level];
     reader.pieces().for_each_piece(
         reader.flow(), {levels_[level].share()}, 0, [&](const Patch& piece, const CellBox&) {
           reader.grid().kernels->for_each(piece.box,
-                                          PlaceSpeeds{piece, mesh_.boxes[level], direction, speeds_.data()});
+                                          PlaceSpeeds{piece, mesh_.boxes[level], direction_, speeds_.data()});
         });
   }
 }

@@ -33,6 +33,7 @@ class ScalarSums {
   DeviceArray<VolumeRun> runs_;
   DeviceArray<std::uint32_t> first_runs_;
   DeviceArray<VolumeLineSums> sums_;
+  Vec3 direction_;  ///< That in which a periodic flow is driven, or zero.
   DeviceArray<double> speeds_;
 };
 

@@ -28,7 +28,24 @@ void advance_unevenly(Simulation& simulation, int steps, Dice& dice, bool measur
   }
 }
 
+static void read_scalars(Simulation& simulation, std::vector<double>& readings) {
+  for (const ScalarFigures& scalar : simulation.scalar_figures()) {
+    const ScalarSpread& fluid = scalar.fluid;
+    readings.insert(readings.end(), {fluid.mean, fluid.variance, fluid.bulk, fluid.place_of_greatest.y});
+    for (const ScalarSpread& body : scalar.bodies) readings.push_back(body.mean);
+  }
+  for (const ProbeScalars& probe : simulation.scalar_probes())
+    std::ranges::copy(probe.front(), std::back_inserter(readings));
+  simulation.add_to_averages();
+  const Region thinned{{{}, simulation.flow().domain.cells}, {2, 3, 2}};
+  for (const std::string& name : scalar_names(simulation.flow())) {
+    std::ranges::copy(simulation.gather_field<double>("mean_" + name, thinned, Filter::binomial3).values,
+                      std::back_inserter(readings));
+  }
+}
+
 void finish(Simulation& simulation, Outcome& outcome) {
+  if (has_scalars(simulation.flow())) read_scalars(simulation, outcome.readings);
   for (const PortFlow& port : simulation.ports()) {
     outcome.readings.push_back(port.flow_rate);
     outcome.port_pressures.push_back(port.pressure);

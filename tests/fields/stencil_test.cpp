@@ -146,5 +146,26 @@ TEST(Stencils, RefuseAnUnknownFieldAndARegionOutside) {
   EXPECT_TRUE(simulation.field<float>("vorticity", {}).values.empty());
 }
 
+TEST(ViscosityFields, FollowTheCaseAndItsModel) {
+  Case flow = exact_box(2, {12, 12, 1});
+  flow.initial_velocity = formulas({"0.003 * x + 0.002 * y", "-0.003 * y", "0"});
+  flow.numerics.smagorinsky = 0.1;
+  flow.viscosity_field = {Expression("0.1 + 0.01 * x", {})};
+  Simulation simulation(flow);
+  EXPECT_LT(largest_error(simulation, whole_field(simulation, "viscosity"), 0,
+                          [](Vec3 at) { return 0.1 + 0.01 * at.x; }),
+            1e-15);
+  const auto smagorinsky = [](Vec3) { return 0.01 * std::hypot(0.006, 0.002); };
+  EXPECT_LT(largest_error(simulation, whole_field(simulation, "eddy_viscosity"), 0, smagorinsky), 1e-15);
+
+  flow.viscosity_field.reset();
+  flow.numerics.is_vreman = true;
+  flow.numerics.collision = "moments";
+  flow.numerics.precision = "fp32";
+  Simulation moments(flow);
+  const auto vreman = [](Vec3) { return 0.025 * 9e-6 / std::sqrt(22e-6); };
+  EXPECT_LT(largest_error(moments, whole_field(moments, "eddy_viscosity"), 0, vreman), 1e-9);
+}
+
 }  // namespace
 }  // namespace ostro::testing

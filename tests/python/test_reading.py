@@ -110,3 +110,21 @@ def test_run_fills_a_folder_and_keeps_an_earlier_one(shear: dict[str, Any]) -> N
     longer = {"run.until": 20}
     resumed = ostro.Simulation(shear, longer).run("out", resume=True)
     assert resumed["state_hash"] == ostro.Simulation(shear, longer).run()["state_hash"]
+
+
+def test_scalars_are_read_and_set(shear: dict[str, Any]) -> None:
+    shear["fluid"] |= {"conductivity": 1, "specific_heat": 2}
+    shear |= {"heat": {"initial": 300}, "species": [{"name": "dye", "diffusivity": 0.25}]}
+    shear["boundaries"]["y_min"] = {"type": "wall", "temperature": 300, "species": {"dye": 0}}
+    shear["boundaries"]["y_max"] |= {"heat_flux": 0, "species": {"dye": 0}}
+    simulation = ostro.Simulation(shear)
+    simulation.set("boundaries.y_min.temperature", "36.85 degC")
+    simulation.set("boundaries.y_max.species.dye", 2)
+    simulation.set("boundaries.y_max.heat_flux", 20)
+    simulation.step(round(20 / simulation.grid.time_step))
+    _, y = simulation.grid.centers()
+    np.testing.assert_allclose(simulation.field("temperature")[:, 5], 310 + 20 * y, atol=1e-2)
+    np.testing.assert_allclose(np.from_dlpack(simulation.device_field("dye"))[:, 5], 2 * y, atol=1e-4)
+    gap = simulation.probes()["gap"]
+    assert gap.temperature == pytest.approx([315, 320], abs=1e-2)
+    assert gap.species["dye"] == pytest.approx([0.5, 1], abs=1e-4)
