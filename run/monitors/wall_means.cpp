@@ -32,7 +32,10 @@ const FollowedWalls& WallMeans::walls(const Simulation& simulation) const {
 void WallMeans::sample(Simulation& simulation, const FlowRecord& /*record*/) {
   const std::int64_t step = simulation.step();
   if (step <= plan_.step_at(plan_.job.run.statistics_from.value_or(0))) return;
-  Batch now{step, 1, cadence().period(), walls(simulation).measure(simulation)};
+  if (!measured_frozen_since_ || measured_frozen_since_ != simulation.frozen_since())
+    last_measured_ = walls(simulation).measure(simulation);
+  measured_frozen_since_ = simulation.frozen_since();
+  Batch now{step, 1, cadence().period(), measured_frozen_since_ ? last_measured_ : std::move(last_measured_)};
   // The sums of a checkpoint do not fit if another version placed the sites.
   const auto misfits = [&](const Batch& batch) { return batch.sums.size() != now.sums.size(); };
   std::erase_if(batches_, misfits);

@@ -55,6 +55,8 @@ class WallMeans : public Monitor {
   mutable std::optional<FollowedWalls> walls_;
   std::vector<Batch> batches_;
   Batch open_period_;
+  std::vector<double> last_measured_;  ///< It is kept while the flow is frozen.
+  std::optional<std::int64_t> measured_frozen_since_;
   bool follows_bodies_;
 };
 

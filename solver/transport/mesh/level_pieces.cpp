@@ -138,8 +138,9 @@ CutFace LevelPieces::face_of(Contact contact) const {
 
 void LevelPieces::add_area(Contact contact, Vec3 outward) {
   CutFace& face = cut_.faces[contact.face];
+  const double bulge = std::max(face.wetted - norm(face.area), 0.0);
   face.area += contact.is_first ? outward : -outward;
-  face.wetted = std::max(face.wetted, norm(face.area));
+  face.wetted = norm(face.area) + bulge;
 }
 
 bool LevelPieces::is_in_mesh(const CutPiece& piece) const {
