@@ -1,6 +1,6 @@
 # Laminar flow enters a pipe with a warmer wall. The pipe lies along no axis of the grid. Far from the inlet the
 # difference from the wall's temperature falls as exp(-4 Nu s / (Pe D)) along it, with Graetz's Nu = 3.657.
-# His theory has no conduction along the pipe, which slows that fall by 0.5 % at this Peclet number.
+# His theory has no conduction along the pipe, which slows that fall a little at this Peclet number.
 description: Graetz's problem in a pipe oblique to the grid
 parameters:
   D: 5 mm

@@ -1,6 +1,6 @@
 # Air turns in a square box between a hot and a cold side. The floor and the ceiling are insulated.
 # A second is the time of free fall, sqrt(L / (g expansion dT)).
-description: Differentially heated cavity at Ra 1e6
+description: Differentially heated square cavity
 parameters:
   Ra: 1.0e+6       # or 1e4, 1e5 or 1e8
   Pr: 0.71

@@ -1,6 +1,6 @@
 # Air turns in a cube between a hot and a cold side. The other four are insulated.
 # Tric, Labrosse and Betrouni (2000), Int. J. Heat Mass Transfer 43, 4043. A second is the time of free fall.
-description: Differentially heated cube at Ra 1e5
+description: Differentially heated cube
 parameters:
   Ra: 1.0e+5       # or 1e4
   Pr: 0.71

@@ -5,7 +5,7 @@ parameters:
   R: 1 mm
   Pe: 20
   Sc: 2
-  N: 24            # cells to a diameter
+  N: 16            # cells to a diameter
   L: 128 * R       # the wavelength
   diffusivity: 1.0e-5
   U: Pe * diffusivity / R

@@ -10,7 +10,7 @@ parameters:
   fin: 1 mm        # the thickness of a fin, and of the chip
   L: 16 mm         # the sink's length along the stream
   H: 10 mm         # the top of the fins
-  dx: 0.5 mm       # the cell. Four between two fins give a first look; a result takes eight or more
+  dx: 0.5 mm       # the cell. Six between two fins give a first look; a result takes twelve or more
 
 domain: {origin: [-6 * fin, 0, -8 * fin], size: [L + 20 * fin, H + 2 * fin, 16 * fin], spacing: dx}
 fluid: air                               # a preset brings its conductivity and specific heat
@@ -39,7 +39,8 @@ bodies:            # A body with a material conducts. Where two overlap, the lat
 
 run:
   until: 40 * L / U
-  steady: 1.0e-3   # or sooner, once all is within this share of its steady state. The metal's slow warming is skipped
+  # Or sooner, once this is known so well. The run then skips the metal's slow warming
+  confidence: {bodies.chip.thermal_resistance: 0.5%}
 
 output:
   fields: [velocity, pressure, temperature]   # open fields.pvd and bodies/*.vtp in ParaView

@@ -19,9 +19,10 @@ def blocks(page: str, language: str) -> list[str]:
 
 class Tutorials(unittest.TestCase):
     def follow(self, page: str, folder: Path) -> None:
-        (case_name,) = re.findall(r"Save this beside it as `(.*?)`", page)
-        (case,) = blocks(page, "yaml")
-        (folder / case_name).write_text(case, encoding="utf-8")
+        case_name = re.findall(r"(?m)^ostro run (\S+)", page)[0]
+        if f"Save this beside it as `{case_name}`" in page:
+            (case,) = blocks(page, "yaml")
+            (folder / case_name).write_text(case, encoding="utf-8")
         for line in "".join(blocks(page, "sh")).splitlines():
             name, *arguments = shlex.split(line)
             command = [PROGRAM] if name == "ostro" else [sys.executable, str(ROOT / name)]
