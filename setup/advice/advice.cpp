@@ -243,7 +243,7 @@ class Adviser {
     if (inlet->velocity[axis].is_zero()) return;
     // The fins of a cooler and the baffles of a mixer are meant to fill their duct.
     const bool is_duct =
-        std::ranges::count(faces_, BoundaryType::wall, &Face::type) == 2 * (domain_.dimensions - 1);
+        std::ranges::count(faces_, BoundaryType::wall, &Face::type) == 2L * (domain_.dimensions - 1);
     if (is_duct && (flow_.heat || !flow_.species.empty())) return;
     // An inflow with a profile tells of a channel, whose walls are meant to be felt.
     const double allowed = inlet->velocity[axis].uses_position() ? 1.0 / 3

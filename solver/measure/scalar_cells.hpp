@@ -36,7 +36,7 @@ class ScalarCells {
   };
 
   [[nodiscard]] int hiding(int scalar) const { return solid_mark | (is_temperature(scalar) ? 0 : body_mark); }
-  void mark_level(int level);
+  void mark_level(int number);
   void update_held_values(int level);
 
   const Hierarchy& levels_;
