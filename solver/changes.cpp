@@ -71,7 +71,7 @@ void Changes::set_face(int number, const Face& face) {
       // Even a level without the face may have an outlet that follows it.
       level.update_driver(std::uint32_t(flow_.bodies.size()) + number);
     });
-    if (changes_scalars) reread_scalars_();
+    if (changes_scalars || has_wall_model(flow_, own)) reread_scalars_();
   });
 }
 
@@ -107,6 +107,7 @@ void Changes::set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin) {
     if (!level.boundaries().has_moved(body)) return level.rebuild_links();
     level.update_driver(std::uint32_t(body));
   });
+  if (has_wall_model(flow_, own)) reread_scalars_();
 }
 
 void Changes::set_body_heat(std::size_t body, const Body& values) {

@@ -16,8 +16,8 @@ class Changes {
   /// `flow` is the whole case. Each change reaches the levels' own cases too.
   Changes(Case& flow, Hierarchy& levels) : flow_(flow), levels_(levels) {}
 
-  /// `reread` is called once a temperature, a heat flux, a species' value or a power has changed in the
-  /// cases. If it throws, the old value is put back and it is called again.
+  /// `reread` is called once a temperature, a heat flux, a species' value, a power or a modelled wall's
+  /// motion has changed in the cases. If it throws, the old value is put back and it is called again.
   void watch_scalars(std::function<void()> reread) { reread_scalars_ = std::move(reread); }
 
   void set_face(int number, const Face& face);

@@ -10,7 +10,8 @@
 
 namespace ostro {
 
-/// A sum that does not depend on its order. It resolves 2^-48, and holds 2^50 from up to 2^27 terms a rank.
+/// A sum that does not depend on its order. It resolves 2^-48 and holds 2^50, from any number of terms. Up
+/// to 2^27 such sums may be added word by word, as threads and ranks do.
 struct FixedSum {
   using Word = unsigned long long;
 
@@ -19,12 +20,19 @@ struct FixedSum {
   OSTRO_INLINE void add(double term) {
     // A term that is not finite must give the same bits everywhere.
     const double scaled = term > -0x1p49 && term < 0x1p49 ? term * 0x1p12 : 0x1p61, whole = ::rint(scaled);
-    high += Word(static_cast<long long>(whole));
-    low += Word(static_cast<long long>(::rint((scaled - whole) * 0x1p36)));
+    add(FixedSum{Word(static_cast<long long>(whole)),
+                 Word(static_cast<long long>(::rint((scaled - whole) * 0x1p36)))});
   }
-  void add(const FixedSum& other) { high += other.high, low += other.low; }
+  OSTRO_INLINE void add(const FixedSum& other) {
+    low += other.low;
+    const auto carry = Word(static_cast<long long>(low) >> 36);
+    high += other.high + carry;
+    low -= carry << 36;
+  }
   [[nodiscard]] double value() const {
-    return double(static_cast<long long>(high)) * 0x1p-12 + double(static_cast<long long>(low)) * 0x1p-48;
+    FixedSum carried;
+    carried.add(*this);
+    return double(static_cast<long long>(carried.high)) * 0x1p-12 + double(carried.low) * 0x1p-48;
   }
 };
 

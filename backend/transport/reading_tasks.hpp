@@ -40,13 +40,14 @@ struct ReadFace {
 
   OSTRO_INLINE void operator()(std::uint32_t item) const {
     const FaceFlux flux(job, faces[item]);
-    readings[item] = {flux.value, inflow_of(job, faces[item], flux.gains[0]), -job.carrier.flows[faces[item]]};
+    readings[item] = {flux.value, inflow_of(job, faces[item], flux.gains[0]),
+                      -job.carrier.flows[faces[item]]};
   }
 };
 
 /// The sums of ScalarContent, over one kind of volume.
 struct SumContent {
-  static constexpr int amount = 0, magnitude = 1, storage = 2, agitation = 3, real = 4, numerical = 5, sums = 6;
+  static constexpr int amount = 0, magnitude = 1, real = 2, numerical = 3, sums = 4;
   enum class Over { places_of_box, fluid_nodes, solid_volumes };
 
   TransportJob job;
@@ -68,9 +69,8 @@ struct SumContent {
       place = solid.place, capacity = solid.capacity;
     }
     capacity *= 1.0 + job.carrier.excess[place];
-    const double held = capacity * job.scalar.values[place], gained = capacity * job.scalar.changes[place];
+    const double held = capacity * job.scalar.values[place];
     sum[amount].add(held), sum[magnitude].add(::fabs(held));
-    sum[storage].add(gained), sum[agitation].add(::fabs(gained));
   }
 
  private:
@@ -85,7 +85,8 @@ struct SumContent {
     };
     unroll<3>([&]<int axis>() OSTRO_LAMBDA {
       if (axis >= job.mesh.dimensions) return;
-      if (job.carrier.eddy_viscosity != nullptr) return add_face(PlainFace<true>(job, grid, axis, place, false));
+      if (job.carrier.eddy_viscosity != nullptr)
+        return add_face(PlainFace<true>(job, grid, axis, place, false));
       add_face(PlainFace<false>(job, grid, axis, place, false));
     });
     sum[real].add(0x1p12 * volume * by_diffusion), sum[numerical].add(0x1p12 * volume * by_scheme);
@@ -157,7 +158,9 @@ struct CopyPlaces {
   std::uint32_t* records = nullptr;
   std::uint32_t whole_items = ~0U;  ///< Later items move the first array only.
 
-  [[nodiscard]] OSTRO_INLINE int record_words() const { return arrays[0].words + arrays[1].words + arrays[2].words; }
+  [[nodiscard]] OSTRO_INLINE int record_words() const {
+    return arrays[0].words + arrays[1].words + arrays[2].words;
+  }
   OSTRO_INLINE void operator()(std::uint32_t item) const {
     std::size_t in_records = std::size_t{item} * record_words();
     unroll<most_arrays>([&]<int k>() OSTRO_LAMBDA {

@@ -138,6 +138,15 @@ ScalarResults heat_results(const Case& flow, const Scaling& scaling, ScalarState
 }
 
 void check_heat(const ScalarResults& heat, const Case& flow, Trust& trust) {
+  double coldest = heat.state.fluid.min;
+  for (const BoundaryState& boundary : heat.state.boundaries)
+    coldest = std::fmin(coldest, boundary.inside.min);
+  if (coldest < 0)
+    trust.doubt(
+        Verdict::unsound, trust.all_paths(),
+        fmt::format("the temperature falls to {:.4g} K, which is below absolute zero; check the signs "
+                    "and the units of the sources, powers and heat fluxes",
+                    coldest));
   const double range = heat.state.fluid.max - heat.state.fluid.min;
   const double change = std::abs(flow.heat->expansion) * range;
   if (flow.heat->is_buoyant() && change > 0.2)

@@ -39,7 +39,7 @@ ScalarEstimate estimate_species(const Case& flow, const FlowEstimate& estimate, 
   if (species.decay > 0 || range.is_empty()) range.include({0, 0});
   const double difference = flow.heat ? estimate.scalars[0].span() : 0;
   const double rate = species.decay + renewal_rate(flow, estimate, scalar, species.diffusivity, difference);
-  const ValueRange source = range_in_domain(flow, species.source);
+  const ValueRange source = range_of_source(flow, species.source);
   const double time = rate > 0 ? 1 / rate : estimate.reference_time();
   return {.low = range.low + std::min(source.low, 0.0) * time,
           .high = range.high + std::max(source.high, 0.0) * time,

@@ -87,8 +87,13 @@ ValueRange range_at(std::span<const Vec3> points, const Expression& value, doubl
 ValueRange range_over_time(const Case& flow, std::span<const Vec3> points, const Expression& value) {
   ValueRange range = range_at(points, value, 0);
   if (!value.uses_time()) return range;
-  const std::array few{points[points.size() / 7], points[points.size() * 4 / 9],
-                       points[points.size() * 7 / 8]};
+  std::vector few{points[points.size() / 7], points[points.size() * 4 / 9], points[points.size() * 7 / 8]};
+  // A formula for a small patch is zero at those three.
+  if (const std::optional<Expression::Factors> factors = value.factors()) {
+    few.push_back(std::ranges::max(points, {}, [&](const Vec3& point) {
+      return std::abs(range_at({&point, 1}, factors->space, 0).extreme());
+    }));
+  }
   const double horizon = time_to_follow(flow);
   ValueRange ever, in_a_day;
   std::array<double, 2> times{}, early_times{};  // Of the lowest value and the highest.
@@ -165,6 +170,20 @@ ValueRange range_in_domain(const Case& flow, const Expression& value) {
   if (value.is_constant()) return {value(), value(), value()};
   return range_over_time(
       flow, midpoints_in(box_of_domain(flow.domain), flow.domain.dimensions == 2 ? 63 : 21), value);
+}
+
+ValueRange range_of_source(const Case& flow, const Expression& source) {
+  const std::optional<Expression::Factors> factors = source.factors();
+  if (!factors || source.is_constant()) return range_in_domain(flow, source);
+  const Domain& domain = flow.domain;
+  const int count = std::clamp(std::max({domain.cells.x, domain.cells.y, domain.cells.z}), 21,
+                               domain.dimensions == 2 ? 1001 : 101);
+  const ValueRange in_space = range_at(midpoints_in(box_of_domain(domain), count), factors->space, 0);
+  const ValueRange in_time = range_over_time(flow, std::array{domain.origin}, factors->time);
+  if (in_space.is_empty() || in_time.is_empty()) return {};
+  const auto [low, high] = std::minmax({in_space.low * in_time.low, in_space.low * in_time.high,
+                                        in_space.high * in_time.low, in_space.high * in_time.high});
+  return {low, high, in_space.mean * in_time.extreme()};
 }
 
 std::vector<std::pair<const Expression*, Box>> scalar_drives(const Case& flow, std::size_t scalar) {

@@ -48,6 +48,9 @@ std::vector<ScalarSurface> scalar_surfaces(const Case& flow);
 /// as long as the flow takes to settle.
 ValueRange range_on(const Case& flow, const ScalarSurface& surface, const Expression& value);
 ValueRange range_in_domain(const Case& flow, const Expression& value);
+/// A source may fill only a few cells, so it is sampled more closely. Its mean is that of the time when it is
+/// strongest.
+ValueRange range_of_source(const Case& flow, const Expression& source);
 
 /// The values, fluxes, powers and sources that the case gives for one scalar, each with the box where it
 /// acts.

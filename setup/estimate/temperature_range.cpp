@@ -80,10 +80,7 @@ class TemperatureEstimator {
   }
 
   [[nodiscard]] double source_power() const {
-    const ValueRange source = range_in_domain(flow_, heat_.source);
-    return (heat_.source.uses_time() ? source.extreme() / (heat_.source.uses_position() ? 2 : 1)
-                                     : source.mean) *
-           volume_of_domain(flow_.domain);
+    return range_of_source(flow_, heat_.source).mean * volume_of_domain(flow_.domain);
   }
 
   [[nodiscard]] double conductance_of(const ScalarSurface& surface, double difference) const {

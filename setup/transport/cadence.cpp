@@ -5,10 +5,13 @@
 namespace ostro {
 namespace {
 
-/// Buoyancy stays the same over an interval, and so does a force's effect on the velocity.
-int longest_allowed(const Case& flow) {
+/// Buoyancy stays the same over an interval, and so does a force's effect on the velocity. The time step of a
+/// still fluid has been picked for its scalars.
+int longest_allowed(const Case& flow, const Scaling& scaling) {
+  if (scaling.is_still) return 1;
   if (flow.heat && flow.heat->is_buoyant()) return 8;
-  const bool has_solids = std::ranges::any_of(flow.bodies, [](const Body& body) { return body.material.has_value(); });
+  const bool has_solids =
+      std::ranges::any_of(flow.bodies, [](const Body& body) { return body.material.has_value(); });
   const bool is_shaken = std::ranges::any_of(flow.acceleration, &Expression::uses_time);
   return has_solids || is_shaken || has_wall_model(flow) ? longest_interval : cadence_review;
 }
@@ -16,10 +19,12 @@ int longest_allowed(const Case& flow) {
 /// The lattice speed that the flow may reach between two reviews. Buoyancy builds up too slowly for that.
 double sudden_speed(const Case& flow, const Scaling& scaling) {
   const bool is_gradual = flow.heat && flow.heat->is_buoyant() && !any_boundary(flow, &BoundaryKind::is_port);
-  return std::max(scaling.known_velocity, (is_gradual ? 0.5 : 1) * scaling.peak_velocity) / scaling.units.velocity();
+  return std::max(scaling.known_velocity, (is_gradual ? 0.5 : 1) * scaling.peak_velocity) /
+         scaling.units.velocity();
 }
 
-/// The scalars' steps for each of the coarsest level's, so that a pulse's period takes 100 and a decay by 1 / e takes 50.
+/// The scalars' steps for each of the coarsest level's, so that a pulse's period takes 100 and a decay by 1 /
+/// e takes 50.
 double rate_for_accuracy(const Case& flow, const Scaling& scaling) {
   double rate = 16 * scaling.pulse_frequency;
   for (const Species& species : flow.species) rate = std::max(rate, 50 * species.decay);
@@ -58,7 +63,7 @@ TransportCadence transport_cadence(const Case& flow, const Scaling& scaling, dou
                                 std::min(rate_for_accuracy(flow, scaling), 4.0 * substeps)});
   if (rate > 1) return {1, int(std::min(std::ceil(rate), 1e6))};
   for (const int interval : {240, 120, 60, 24, 12, 8, 6, 4, 3, 2}) {
-    if (interval <= longest_allowed(flow) && interval * rate <= 1) return {interval, 1};
+    if (interval <= longest_allowed(flow, scaling) && interval * rate <= 1) return {interval, 1};
   }
   return {};
 }

@@ -45,9 +45,15 @@ StepLimit step_in_still_fluid(const Case& flow) {
   };
   for (const Species& species : flow.species)
     if (species.decay > 0) heed(1 / species.decay, "the decay of '" + species.name + "'");
-  for (std::size_t scalar = 0; scalar < scalar_names(flow).size(); ++scalar)
-    if (const std::optional<double> period = DriveTiming(flow, scalar).period())
+  for (std::size_t scalar = 0; scalar < scalar_names(flow).size(); ++scalar) {
+    const DriveTiming drive(flow, scalar);
+    if (const std::optional<double> period = drive.period())
       heed(*period, "a cycle of the boundaries or sources");
+    const double end = 2 * steps_of_fastest_change * limit.time_step;
+    if (!drive.varies() || !std::isfinite(end)) continue;
+    if (const double change = drive.constant_from(end, 0.01); change > 0)
+      heed(change, "the change of the boundaries or sources");
+  }
   for (const Body& body : flow.bodies) {
     if (!body.material || !flow.heat || flow.heat->has_steady_solids) continue;
     const Box bounds = bounds_of(body.shape, flow.domain);

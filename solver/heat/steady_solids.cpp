@@ -3,24 +3,22 @@
 #include <map>
 #include <numeric>
 
+#include "solver/measure/scalar_places.hpp"
+
 namespace ostro {
 namespace {
 
 /// A body's number, and a block's place among the blocks of the whole domain.
 using GroupKey = std::array<int, 4>;
 
-Int3 cell_at_place(const PaddedBox& box, Place place) {
-  const std::int64_t offset = place - box.first, layer = box.layer_step > 0 ? offset / box.layer_step : 0;
-  const std::int64_t within = offset - layer * box.layer_step;
-  return box.owned.begin + Int3{int(within % box.row_step), int(within / box.row_step), int(layer)};
-}
-
 void sort_out(std::vector<GroupKey>& keys) {
   std::ranges::sort(keys);
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
 }
 
-GroupKey coarsened(GroupKey key, int shift) { return {key[0], key[1] >> shift, key[2] >> shift, key[3] >> shift}; }
+GroupKey coarsened(GroupKey key, int shift) {
+  return {key[0], key[1] >> shift, key[2] >> shift, key[3] >> shift};
+}
 
 }  // namespace
 
@@ -33,10 +31,11 @@ SteadySolids::SteadySolids(const DeviceMesh& mesh, const ScalarModel& heat) : me
     keys.push_back({body, finest.z, finest.y, finest.x});
     places.push_back(place);
   };
-  for (const MeshNode& node : std::span(host.nodes).subspan(host.fluid_nodes, host.own_nodes - host.fluid_nodes))
+  for (const MeshNode& node :
+       std::span(host.nodes).subspan(host.fluid_nodes, host.own_nodes - host.fluid_nodes))
     add_volume(node.place, node.filling, node.level, node.cell);
   for (const auto& [place, body, level] : host.plain_solids)
-    add_volume(place, body, level, cell_at_place(host.boxes[level], place));
+    add_volume(place, body, level, cell_at_place(host.boxes[level], place).value_or(Int3{}));
 
   // The host's solution must cost little beside the steps between corrections.
   std::int64_t cells = 0;
@@ -57,7 +56,8 @@ SteadySolids::SteadySolids(const DeviceMesh& mesh, const ScalarModel& heat) : me
 
   std::vector<std::uint32_t> groups, group_at(host.places, no_node);
   for (std::size_t k = 0; k < keys.size(); ++k)
-    group_at[places[k]] = groups.emplace_back(std::ranges::lower_bound(all, coarsened(keys[k], shift)) - all.begin());
+    group_at[places[k]] =
+        groups.emplace_back(std::ranges::lower_bound(all, coarsened(keys[k], shift)) - all.begin());
   const DeviceArray<std::uint32_t> with_halos(mesh.device(), group_at);
   mesh.fill_halos({{entries_of(with_halos.data())}});
   diagonal_.resize(all.size());
@@ -75,7 +75,8 @@ void SteadySolids::couple_groups(const ScalarModel& heat, const std::vector<std:
   std::vector<FixedSum> capacities(diagonal_.size());
   const auto add_implied = [&](Place place, int body, int level, int faces) {
     const PaddedBox& box = host.boxes[level];
-    const double conductance = heat.solids[body].value_or(ScalarModel::Solid{}).conductivity * diffusivity * (host.dimensions == 3 ? box.size : 1);
+    const double conductance = heat.solids[body].value_or(ScalarModel::Solid{}).conductivity * diffusivity *
+                               (host.dimensions == 3 ? box.size : 1);
     for (int side = 0; side < 2 * host.dimensions; ++side) {
       if ((faces >> side & 1) == 0) continue;
       const std::uint32_t other = group_at[place + (side % 2 == 0 ? -1 : 1) * box.step_along(side / 2)];
@@ -85,7 +86,8 @@ void SteadySolids::couple_groups(const ScalarModel& heat, const std::vector<std:
   };
   for (const auto& [place, body, level] : host.plain_solids) {
     const double size = host.boxes[level].size;
-    capacities[group_at[place]].add(steady_cell_margin * 2 * host.dimensions * size * size * add_implied(place, body, level, ~0));
+    capacities[group_at[place]].add(steady_cell_margin * 2 * host.dimensions * size * size *
+                                    add_implied(place, body, level, ~0));
   }
   for (std::uint32_t number = host.fluid_nodes; number < host.own_nodes; ++number) {
     const MeshNode& node = host.nodes[number];
@@ -95,7 +97,8 @@ void SteadySolids::couple_groups(const ScalarModel& heat, const std::vector<std:
     for (const std::uint32_t listed : host.faces_of(node)) {
       const MeshFace& face = host.faces[listed];
       const bool is_inner = face.boundary < 0;
-      const std::uint32_t other = is_inner ? group_at[host.nodes[face.first == number ? face.second : face.first].place] : own;
+      const std::uint32_t other =
+          is_inner ? group_at[host.nodes[face.first == number ? face.second : face.first].place] : own;
       if (!is_inner || other > own) pairs[{own, other}].add(solid_conductance(host, face, heat, diffusivity));
     }
   }
@@ -106,7 +109,8 @@ void SteadySolids::couple_groups(const ScalarModel& heat, const std::vector<std:
   };
   std::vector<Entry> entries;
   for (const auto& [pair, sum] : std::exchange(pairs, {})) entries.push_back({pair.first, pair.second, sum});
-  for (const Entry& entry : mesh_.ranks().gather_on_all<Entry>(entries)) pairs[{entry.first, entry.second}].add(entry.sum);
+  for (const Entry& entry : mesh_.ranks().gather_on_all<Entry>(entries))
+    pairs[{entry.first, entry.second}].add(entry.sum);
   for (const auto& [pair, sum] : pairs) {
     diagonal_[pair.first] += sum.value();
     if (pair.first == pair.second) continue;
@@ -156,7 +160,8 @@ double SteadySolids::correct(TransportJob job) const {
   std::vector<FixedSum> gains = gains_.to_host();
   mesh_.add_over_ranks(gains);
   std::vector<double> residual(gains.size());
-  for (std::size_t group = 0; group < gains.size(); ++group) residual[group] = gains[group].value() / job.carrier.duration;
+  for (std::size_t group = 0; group < gains.size(); ++group)
+    residual[group] = gains[group].value() / job.carrier.duration;
   const std::vector<double> rises = solve(std::move(residual));
   rises_.upload(rises);
   job.scalar.next_values = const_cast<double*>(job.scalar.values);

@@ -15,8 +15,8 @@ namespace ostro {
 struct SurfaceReading {
   int boundary = 0;
   int level = 0;
-  Int3 cell;             ///< That of the volume behind it, in its level's box.
-  bool is_wet = true;    ///< Whether that volume is fluid. If not, it is of a conducting body.
+  Int3 cell;              ///< That of the volume behind it, in its level's box.
+  bool is_wet = true;     ///< Whether that volume is fluid. If not, it is of a conducting body.
   Vec3 position, normal;  ///< The normal points into that volume.
   double area = 0;
   double value = 0;        ///< On the face. At a port it is the value that the flow carries.
@@ -48,10 +48,8 @@ struct ScalarLedger {
 
 /// Sums over the field, which do not depend on the Execution.
 struct ScalarContent {
-  double amount = 0;       ///< In the fluid and the solids, at the ledger's time.
-  double magnitude = 0;    ///< The same sum, of magnitudes.
-  double storage = 0;      ///< The rate at which the amount rose in the last step.
-  double agitation = 0;    ///< The same sum, of magnitudes. It vanishes in a steady state.
+  double amount = 0;     ///< In the fluid and the solids, at the ledger's time.
+  double magnitude = 0;  ///< The same sum, of magnitudes.
   /// The rates at which the real diffusion, with any eddies', and the scheme's own smooth the fluid's field:
   /// the sums of diffusivity times the gradient's square, in one arbitrary unit.
   double real_smoothing = 0, numerical_smoothing = 0;

@@ -149,8 +149,18 @@ void ScalarDrive::upload(double first_time, double interval, int steps) {
   const bool varies = signals_.size() > 1;
   if (!varies && !host_rows_.empty()) return;
   host_rows_.resize(first_of(steps - 1) + signals_.size());
-  for (int row = 0; row < (varies ? steps : 1); ++row)
-    signals_.evaluate(first_time + row * interval, std::span(host_rows_).subspan(first_of(row)));
+  const int samples = std::max(int(std::lround(interval / mesh_.levels().coarsest().units().time_step)), 1);
+  // The times count in whole steps from 0, so that their rounding does not depend on where a batch begins.
+  const double first = std::round(first_time / interval);
+  std::vector<double> sampled(signals_.size());
+  for (int row = 0; row < (varies ? steps : 1); ++row) {
+    const std::span means = std::span(host_rows_).subspan(first_of(row), sampled.size());
+    std::ranges::fill(means, 0);
+    for (int sample = 0; sample < samples; ++sample) {
+      signals_.evaluate((first + row + (sample + 0.5) / samples) * interval, sampled);
+      for (std::size_t k = 0; k < means.size(); ++k) means[k] += (sampled[k] - means[k]) / (sample + 1);
+    }
+  }
   if (rows_.size() < host_rows_.size()) {
     rows_ = {mesh_.device(), host_rows_.size()};
     mesh_.device().forget_repeats();

@@ -24,7 +24,8 @@ class ScalarDrive {
   ScalarDrive(const ScalarDrive&) = delete;
   ScalarDrive& operator=(const ScalarDrive&) = delete;
 
-  /// Evaluates the signals for steps whose middles are at first_time, first_time + interval and so on.
+  /// Finds the signals for steps that start at first_time, first_time + interval and so on. Each is its mean
+  /// over the flow's steps within, so that a short pulse gives its whole dose.
   void upload(double first_time, double interval, int steps);
   /// Puts the tables, and the signals of one of those steps, into the step.
   void describe(int row, ScalarStep& step) const;

@@ -1,8 +1,51 @@
 #include "solver/transport/scalar_field.hpp"
 
+#include "setup/estimate/prescribed.hpp"
 #include "solver/heat/solid_stages.hpp"
 
 namespace ostro {
+namespace {
+
+double greatest_magnitude(std::span<const double> values) {
+  double most = 0;
+  for (const double value : values) most = std::max(most, std::abs(value));
+  return most;
+}
+
+/// The greatest magnitude that a formula takes at any time. One that grows for ever is followed for five
+/// reference times, or for twice as long as it takes to begin.
+class PeakMagnitude {
+ public:
+  PeakMagnitude(const Expression& value, double reference_time)
+      : value_(value), horizon_(5 * reference_time) {
+    if (const std::optional<Expression::Factors> factors = value.factors()) {
+      value_ = factors->space;
+      factor_ = over_time(factors->time, {});
+    }
+  }
+
+  [[nodiscard]] double at(Vec3 position) const { return factor_ * over_time(value_, position); }
+
+ private:
+  [[nodiscard]] double over_time(const Expression& value, Vec3 position) const {
+    if (!value.uses_time()) return std::abs(value(position));
+    double ever = 0, early = 0, doubled = 0, doubled_at = 0, end = 0, horizon = horizon_;
+    scan_times([&](double time) {
+      if (ever == 0) horizon = std::max(horizon, 2 * time);
+      ever = std::max(ever, std::abs(value(position, time)));
+      if (ever > 2 * doubled) doubled = ever, doubled_at = time;
+      if (time <= horizon) early = ever;
+      end = time;
+      return true;
+    });
+    return doubled_at > end / 4 ? early : ever;
+  }
+
+  Expression value_;
+  double horizon_, factor_ = 1;
+};
+
+}  // namespace
 
 ScalarField::ScalarField(const DeviceMesh& mesh, ScalarModel model, bool is_first)
     : mesh_(mesh),
@@ -26,18 +69,21 @@ double ScalarField::amount_unit() const {
 // A power of two scales exactly. The sums resolve values a million times smaller, and hold as many times
 // larger.
 double ScalarField::fitting_scale(std::span<const double> values) const {
-  double most = 0;
-  for (const double value : values) most = std::max(most, std::abs(value));
-  const Hierarchy& levels = mesh_.levels();
-  const double long_time = levels.coarsest().scaling().reference_time();
-  for (const MeshFace& face : mesh_.host().faces) {
-    if (face.boundary < 0) continue;
-    const Expression& value = model_.boundaries[face.boundary].value;
-    for (int k = 0; k < (value.uses_time() ? 8 : 1); ++k)
-      most = std::max(most, std::abs(value(face.position, 0.013 * k * k * k * long_time)));
+  const double long_time = mesh_.levels().coarsest().scaling().reference_time();
+  std::vector<PeakMagnitude> given;
+  given.reserve(model_.boundaries.size());
+  for (const ScalarModel::Boundary& boundary : model_.boundaries)
+    given.emplace_back(boundary.value, long_time);
+  double most = greatest_magnitude(values);
+  for (const MeshFace& face : std::span(mesh_.host().faces).first(mesh_.host().fluid_faces)) {
+    if (face.boundary >= 0) most = std::max(most, given[face.boundary].at(face.position));
   }
-  const Domain& domain = levels.coarsest().domain();
-  most = std::max(most, long_time * std::abs(model_.source(domain.center_of(domain.cells / 2), long_time)));
+  if (!model_.source.is_zero()) {
+    const auto rate = [source = PeakMagnitude(model_.source, long_time)](Vec3 position, Filling filling) {
+      return filling == filled_with_fluid ? source.at(position) : 0;
+    };
+    most = std::max(most, long_time * greatest_magnitude(mesh_.evaluate(rate)));
+  }
   most = std::ranges::max(mesh_.ranks().each(most));
   return most > 0 ? std::ldexp(1.0, std::ilogb(most)) : 1;
 }
@@ -75,7 +121,7 @@ void ScalarField::open_books(const Carrier& carrier, int buffer) {
 
 void ScalarField::prepare(double time, double duration, int steps) {
   const double seconds = duration * mesh_.units().time_step;
-  drive_->upload(time + seconds / 2, seconds, steps);
+  drive_->upload(time, seconds, steps);
   if (tallies_.size() < steps * slots()) {
     tallies_ = {mesh_.device(), steps * slots()};
     mesh_.device().forget_repeats();
@@ -171,7 +217,7 @@ void ScalarField::keep_books(double duration, int steps) {
   }
 }
 
-ScalarContent ScalarField::content(const TransportJob& job) const {
+ScalarContent ScalarField::content(const TransportJob& job, Within within) const {
   using Over = SumContent::Over;
   const DeviceArray<FixedSum> totals(mesh_.device(), SumContent::sums);
   const auto add_up = [&](std::size_t count, Over over, const PaddedBox& box) {
@@ -182,13 +228,13 @@ ScalarContent ScalarField::content(const TransportJob& job) const {
       add_up(box.place_of(box.owned.end - Int3{1, 1, 1}) + 1 - box.first, Over::places_of_box, box);
   }
   add_up(job.mesh.fluid_nodes, Over::fluid_nodes, {});
-  if (!model_.solids.empty()) add_up(mesh_.solid_volumes(), Over::solid_volumes, {});
+  if (!model_.solids.empty() && within == Within::fluid_and_solids)
+    add_up(mesh_.solid_volumes(), Over::solid_volumes, {});
   std::vector<FixedSum> sums = totals.to_host();
   mesh_.add_over_ranks(sums);
-  const double unit = amount_unit(), rate = unit / (job.carrier.duration * mesh_.units().time_step);
-  return {unit * sums[SumContent::amount].value(),  unit * sums[SumContent::magnitude].value(),
-          rate * sums[SumContent::storage].value(), rate * sums[SumContent::agitation].value(),
-          sums[SumContent::real].value(),           std::max(sums[SumContent::numerical].value(), 0.0)};
+  return {amount_unit() * sums[SumContent::amount].value(),
+          amount_unit() * sums[SumContent::magnitude].value(), sums[SumContent::real].value(),
+          std::max(sums[SumContent::numerical].value(), 0.0)};
 }
 
 }  // namespace ostro

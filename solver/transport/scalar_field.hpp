@@ -8,6 +8,8 @@ namespace ostro {
 
 class ScalarField {
  public:
+  enum class Within { fluid, fluid_and_solids };
+
   /// Collective. It takes the model's initial values, in buffer 0. The first scalar also moves the flow's
   /// excess.
   ScalarField(const DeviceMesh& mesh, ScalarModel model, bool is_first);
@@ -43,7 +45,8 @@ class ScalarField {
   }
   /// These two are collective. The first brings all nodes' states up to date.
   void find_states(const TransportJob& job) const;
-  [[nodiscard]] ScalarContent content(const TransportJob& job) const;
+  [[nodiscard]] ScalarContent content(const TransportJob& job,
+                                      Within within = Within::fluid_and_solids) const;
 
  private:
   [[nodiscard]] double fitting_scale(std::span<const double> values) const;

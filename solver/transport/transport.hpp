@@ -35,7 +35,7 @@ class Transport {
   /// Follows the batch, once the levels have counted it. It waits for the device, and keeps the books.
   void finish_batch(int steps);
 
-  /// Takes the boundaries' values, the bodies' powers and the sources from the case again.
+  /// Takes the boundaries' values, the bodies' powers and the modelled walls' velocities from the case again.
   void reread_conditions();
   /// Replaces one scalar by `value_at(position in metres)`, and opens its books afresh. The function is
   /// called from several threads, for the fluid and the conducting bodies.

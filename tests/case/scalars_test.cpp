@@ -3,6 +3,7 @@
 #include "setup/advice/scalar_advice.hpp"
 #include "setup/estimate/drive_timing.hpp"
 #include "setup/picks/nudge.hpp"
+#include "setup/transport/cadence.hpp"
 #include "tests/case/sample_case.hpp"
 
 namespace ostro {
@@ -131,8 +132,11 @@ TEST(ScalarPicks, TheCavitysSpeedIsBoundedAndOnlyTurbulenceGetsLes) {
     EXPECT_FALSE(flow.numerics.smagorinsky);
     EXPECT_EQ(advise_on_scalars(flow, scaling).empty(), rayleigh < 1e8);
   }
-  EXPECT_TRUE(
-      load_text(heated_cavity, {"parameters.Ra=1e10", "domain.cells=[512, 512]"}).flow.numerics.smagorinsky);
+  const Case fine = load_text(heated_cavity, {"parameters.Ra=1e10", "domain.cells=[512, 512]"}).flow;
+  EXPECT_TRUE(fine.numerics.smagorinsky);
+  EXPECT_FALSE(has_wall_model(fine));
+  const Case coarse = load_text(heated_cavity, {"parameters.Ra=1e10", "domain.cells=[128, 128]"}).flow;
+  EXPECT_TRUE(has_wall_model(coarse, coarse.faces[0]));
 }
 
 TEST(ScalarPicks, OnlyALayerThatIsHeatedFromBelowIsNudged) {
@@ -156,6 +160,28 @@ TEST(ScalarPicks, AChipOnACooledBoardStaysCool) {
           .flow;
   const double across_board = 10 * 0.002 / (0.343 * 0.02);
   EXPECT_NEAR(derive_scaling(flow).scalars.at(0).span() / across_board, 1.4, 0.6);
+}
+
+TEST(ScalarPicks, AStillFluidResolvesAPulseAndACycle) {
+  for (const std::string source : {"t < 1e-5 ? 1 : 0", "sin(2 * pi * t / 1e-5)"}) {
+    const Case flow =
+        load_text(heated_cavity, {"forcing=null", "heat={initial: 300, source: '" + source + "'}"}).flow;
+    const Scaling scaling = derive_scaling(flow);
+    EXPECT_NEAR(scaling.units.time_step * transport_cadence(flow, scaling).interval, 1e-7, 0.15e-7) << source;
+  }
+}
+
+// The source fills one cell, and is off at the start.
+TEST(ScalarPicks, ASmallSourceCountsByItsPower) {
+  const auto rise_with = [](const std::string& source) {
+    const Case flow = load_text(heated_cavity, {"boundaries.x_min.temperature=300", "domain.cells=[128, 128]",
+                                                "heat={initial: 300, source: '" + source + "'}"})
+                          .flow;
+    return derive_scaling(flow).scalars.at(0).span();
+  };
+  const double even = rise_with("1");
+  EXPECT_GT(even, 0);
+  EXPECT_NEAR(rise_with("(max(x, y) < 1 / 128 ? 128^2 : 0) * min(t, 1)") / even, 1, 0.01);
 }
 
 TEST(ScalarPicks, AStillFluidStepsAtThePaceOfDiffusion) {

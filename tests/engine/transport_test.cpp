@@ -6,6 +6,7 @@
 
 #include <numbers>
 
+#include "backend/transport/loops.hpp"
 #include "tests/engine/outcome.hpp"
 
 namespace ostro::testing {
@@ -80,6 +81,66 @@ TEST(Transport, KeepsASharpFrontInRangeAndAUniformFieldUniformPastABody) {
   EXPECT_EQ(figures[1].fluid.least, 0.7);
   EXPECT_EQ(figures[1].fluid.greatest, 0.7);
   expect_balance(simulation, 1e-5);
+}
+
+// The puff is faint in the middle of the box, and in all but a few of the steps.
+TEST(Transport, ASmallLateSourceBalancesInAnyUnit) {
+  for (const double unit : {1e-20, 1e20}) {
+    Case flow = oblique_stream(24);
+    flow.species = {{"puff", 0.01}};
+    flow.species[0].source = in_space(fmt::format("{} * exp(-(x - 4)^2) * exp(-(t / 20 - 15)^2)", unit));
+    Simulation simulation(flow);
+    simulation.advance(480);
+    EXPECT_NEAR(simulation.transport()->content(0).amount / (unit * 24 * 20 * pi), 1, 1e-3);
+    expect_balance(simulation, 1e-5);
+  }
+}
+
+TEST(Transport, APulseWithinOneStepGivesItsWholeDose) {
+  Case flow = oblique_stream(8);
+  flow.species = {{"puff", 0.001}};
+  flow.species[0].source = in_space("t > 1 && t < 2 ? 1 : 0");
+  Simulation simulation(flow);
+  simulation.advance(24);
+  ASSERT_GT(simulation.transport()->cadence().interval, 3);
+  EXPECT_NEAR(simulation.transport()->content(0).amount, 64, 1e-4);
+}
+
+TEST(Transport, ATimeThatIsRoundedDoesNotDependOnTheBatches) {
+  Case flow = oblique_stream(8);
+  flow.numerics.time_step = 0.7;
+  flow.species = {{"dye", 0.1}};
+  flow.species[0].source = in_space("sin(t)");
+  Simulation at_once(flow), in_pieces(flow);
+  at_once.advance(210);
+  while (in_pieces.step() < 210) in_pieces.advance(7);
+  EXPECT_EQ(at_once.state_hash(), in_pieces.state_hash());
+}
+
+TEST(Transport, SumsHoldBillionsOfEqualTerms) {
+  FixedSum sum;
+  sum.add(-0.3);
+  for (int doubling = 0; doubling < 34; ++doubling) sum.add(FixedSum(sum));
+  EXPECT_NEAR(sum.value() * 0x1p-34, -0.3, 1e-14);
+}
+
+TEST(Transport, TheThermalWallLawFollowsANewVelocityOfItsWall) {
+  const auto hash_from = [](double first_speed) {
+    Case flow = closed_box(2, {8, 16, 1}, 0.5001);
+    make_periodic(flow, 0);
+    flow.numerics.collision = "moments";
+    flow.numerics.smagorinsky = 0.1;
+    flow.numerics.wall_model = true;
+    flow.heat = Heat{.fluid = {3e-5, 1, 1}, .initial = 300, .reference = 300};
+    flow.faces[3].scalars.temperature = 301;
+    flow.faces[3].velocity[0] = first_speed;
+    Simulation simulation(flow);
+    flow.faces[3].velocity[0] = 0.05;
+    simulation.set_face(3, flow.faces[3]);
+    simulation.advance(240);
+    return simulation.state_hash();
+  };
+  EXPECT_EQ(hash_from(-0.05), hash_from(0.05));
 }
 
 // Between two circles the temperature is logarithmic, whether the inner one gives its value or its flux.
