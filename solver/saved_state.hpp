@@ -6,7 +6,7 @@
 // boundaries remember, and then the populations. Ghost cells count as fluid, and vacant ones as solid. In a
 // checkpoint of format 2 the boundaries remember only the running means of the outflow faces. The interfaces'
 // debts follow the last level. A case with a bulk velocity adds the state of its BulkDrive, and one with
-// scalars then that of its Transport.
+// scalars then those of its Transport and any FlowFreezer, which docs/internals/checkpoints.md lays out.
 #pragma once
 
 #include "solver/measure/change_meter.hpp"
