@@ -36,6 +36,14 @@ struct Borrower {
   std::uint32_t reach = 0;
 };
 
+/// Temperatures in K, less one value that is the same for all.
+struct Temperatures {
+  const double* values = nullptr;
+  const double* zero = nullptr;  ///< Null stands for 0.
+
+  [[nodiscard]] OSTRO_INLINE double subtracted() const { return zero != nullptr ? *zero : 0; }
+};
+
 class CouplingKernels {
  public:
   virtual ~CouplingKernels() = default;
@@ -43,8 +51,8 @@ class CouplingKernels {
   /// Writes each cell's lattice velocity, less half the force.
   virtual void read_velocity(const VelocityJob& job) = 0;
   /// Copies the cells' temperatures into Buoyancy::excess.
-  virtual void copy_excess(const CoupledCells& cells, const double* temperature, const Buoyancy& to) = 0;
-  virtual void borrow_excess(Items<Borrower> borrowers, const double* lent, const Buoyancy& to) = 0;
+  virtual void copy_excess(const CoupledCells& cells, Temperatures temperatures, const Buoyancy& to) = 0;
+  virtual void borrow_excess(Items<Borrower> borrowers, Temperatures lent, const Buoyancy& to) = 0;
 };
 
 std::unique_ptr<CouplingKernels> make_coupling_kernels(Device& device, const GhostKind& kind);

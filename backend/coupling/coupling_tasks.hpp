@@ -60,12 +60,14 @@ struct ReadVelocity {
 template <class Real>
 struct BorrowExcess {
   const Borrower* borrowers;
-  const double* lent;
+  Temperatures lent;
   Real* excess;
 
   OSTRO_INLINE void operator()(Int3 entry) const {
     const Borrower cell = borrowers[entry.x];
-    excess[cell.place] = Real(lent[cell.near] + cell.reach * (lent[cell.near] - lent[cell.far]));
+    const double near = lent.values[cell.near], far = lent.values[cell.far];
+    excess[cell.place] =
+        cell.near == 0 ? Real(0) : Real(near + cell.reach * (near - far) - lent.subtracted());
   }
 };
 

@@ -23,17 +23,18 @@ class CpuCoupling final : public CouplingKernels {
     share_out_rows(job.cells.owned, [&](int y, int z) { read_row_(job, y, z); });
   }
 
-  void copy_excess(const CoupledCells& cells, const double* temperature, const Buoyancy& to) override {
+  void copy_excess(const CoupledCells& cells, Temperatures temperatures, const Buoyancy& to) override {
+    const double zero = temperatures.subtracted();
     share_out_rows(cells.owned, [&](int y, int z) {
       for_each_fluid_run(cells, y, z, [&](Int3 first, int count) {
-        const double* from = temperature + cells.scalar_place(first);
+        const double* from = temperatures.values + cells.scalar_place(first);
         Real* excess = to.excess_at<Real>(cells.layout.place_of(first));
-        for (int x = 0; x < count; ++x) excess[x] = Real(from[x]);
+        for (int x = 0; x < count; ++x) excess[x] = Real(from[x] - zero);
       });
     });
   }
 
-  void borrow_excess(Items<Borrower> borrowers, const double* lent, const Buoyancy& to) override {
+  void borrow_excess(Items<Borrower> borrowers, Temperatures lent, const Buoyancy& to) override {
     FieldLoops(threads_).for_each({{}, {borrowers.count, 1, 1}},
                                   BorrowExcess<Real>{borrowers.first, lent, to.excess_at<Real>(0)});
   }

@@ -9,12 +9,13 @@ namespace cuda {
 template <class Real>
 struct CopyExcess {
   CoupledCells cells;
-  const double* temperature;
+  Temperatures temperatures;
   Real* excess;
 
   OSTRO_INLINE void operator()(Int3 cell) const {
     if (cells.is_fluid(cell))
-      excess[cells.layout.place_of(cell)] = Real(temperature[cells.scalar_place(cell)]);
+      excess[cells.layout.place_of(cell)] =
+          Real(temperatures.values[cells.scalar_place(cell)] - temperatures.subtracted());
   }
 };
 
@@ -29,11 +30,11 @@ class GpuCoupling final : public CouplingKernels {
     loops_.for_each(job.cells.owned, ReadVelocity<L, Precision>{job});
   }
 
-  void copy_excess(const CoupledCells& cells, const double* temperature, const Buoyancy& to) override {
-    loops_.for_each(cells.owned, CopyExcess<Real>{cells, temperature, to.excess_at<Real>(0)});
+  void copy_excess(const CoupledCells& cells, Temperatures temperatures, const Buoyancy& to) override {
+    loops_.for_each(cells.owned, CopyExcess<Real>{cells, temperatures, to.excess_at<Real>(0)});
   }
 
-  void borrow_excess(Items<Borrower> borrowers, const double* lent, const Buoyancy& to) override {
+  void borrow_excess(Items<Borrower> borrowers, Temperatures lent, const Buoyancy& to) override {
     loops_.for_each(CellBox{{}, {borrowers.count, 1, 1}},
                     BorrowExcess<Real>{borrowers.first, lent, to.excess_at<Real>(0)});
   }

@@ -110,13 +110,13 @@ BorrowedExcess::BorrowedExcess(const Level& level, const PaddedBox& box) : level
   lent_ = {level.device(), first_sent_.back()};
 }
 
-void BorrowedExcess::set(CouplingKernels& kernels, const double* temperature) const {
-  level_.machine().fields->copy_values(temperature, lenders_.data(), lent_.data(), slots_.data(),
+void BorrowedExcess::set(CouplingKernels& kernels, Temperatures temperatures) const {
+  level_.machine().fields->copy_values(temperatures.values, lenders_.data(), lent_.data(), slots_.data(),
                                        int(slots_.size()));
   if (level_.ranks().count() > 1) trade();
   for (int block = 0; block < int(borrowers_.size()); ++block) {
-    kernels.borrow_excess({borrowers_[block].data(), int(borrowers_[block].size())}, lent_.data(),
-                          level_.fluid().buoyancy(block));
+    kernels.borrow_excess({borrowers_[block].data(), int(borrowers_[block].size())},
+                          {lent_.data(), temperatures.zero}, level_.fluid().buoyancy(block));
   }
 }
 

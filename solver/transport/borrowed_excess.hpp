@@ -14,8 +14,8 @@ class BorrowedExcess {
   /// Collective. The level must outlive it.
   BorrowedExcess(const Level& level, const PaddedBox& box);
 
-  /// Collective. `temperature` is by the scalars' places.
-  void set(CouplingKernels& kernels, const double* temperature) const;
+  /// Collective. The temperatures are by the scalars' places.
+  void set(CouplingKernels& kernels, Temperatures temperatures) const;
 
  private:
   void trade() const;

@@ -25,7 +25,9 @@ class CarryingFlow {
 
   /// Collective. Gives the greatest sum of the components of any velocity that has been read.
   [[nodiscard]] double greatest_speed(const TransportJob& job) const;
-  void set_buoyancy(const double* temperature) const { coupling_.set_buoyancy(temperature); }
+  void set_buoyancy(const double* temperature, const double* rise) const {
+    coupling_.set_buoyancy(temperature, rise);
+  }
   /// What it remembers from step to step.
   [[nodiscard]] CopyPlaces state(int buffer) const {
     return {{entries_of(potential_[buffer].data()), entries_of(excess_.data())}};

@@ -42,13 +42,13 @@ void FlowCoupling::read_velocity(const PassInBatch& next, float* velocity, std::
   }
 }
 
-void FlowCoupling::set_buoyancy(const double* temperature) const {
+void FlowCoupling::set_buoyancy(const double* temperature, const double* rise) const {
   for (int number = 0; number < int(parts_->borrowed.size()); ++number) {
     const Level& level = parts_->levels[number];
     for (std::size_t block = 0; block < level.blocks().size(); ++block)
-      parts_->kernels->copy_excess(parts_->cells_of(number, block), temperature,
+      parts_->kernels->copy_excess(parts_->cells_of(number, block), {temperature, rise},
                                    level.fluid().buoyancy(int(block)));
-    parts_->borrowed[number].set(*parts_->kernels, temperature);
+    parts_->borrowed[number].set(*parts_->kernels, {temperature, rise});
   }
 }
 

@@ -21,8 +21,9 @@ class FlowCoupling {
   void read_velocity(const PassInBatch& next, float* velocity, std::size_t stride) const;
   /// Collective. Sets the buoyancy of all cells that the levels step, from the temperature over the
   /// reference, in K. That is right at the places of this rank's volumes, and finite elsewhere. It does
-  /// nothing without buoyancy.
-  void set_buoyancy(const double* temperature) const;
+  /// nothing without buoyancy. `rise` is on the device too, and tells how far the reference has risen. It may
+  /// be null.
+  void set_buoyancy(const double* temperature, const double* rise) const;
 
  private:
   struct Parts;

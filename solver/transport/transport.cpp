@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "backend/grid/scramble.hpp"
+#include "solver/heat/floating_reference.hpp"
 #include "solver/heat/steady_solids.hpp"
 #include "solver/heat/temperature.hpp"
 #include "solver/species/concentration.hpp"
@@ -38,6 +39,7 @@ struct Transport::Parts {
   CarryingFlow flow{levels, mesh};
   std::deque<ScalarField> scalars;
   std::optional<SteadySolids> steady_solids;
+  std::optional<FloatingReference> floating;
   TransportCadence cadence = transport_cadence(levels.flow(), clock.scaling());
   int buffer = 0;
   int phase = 0;  ///< The steps from the start of an interval to that of the batch.
@@ -50,6 +52,7 @@ struct Transport::Parts {
       scalars.emplace_back(mesh, std::move(model), scalars.empty()).open_books(carrier(), buffer);
     const ScalarModel& first = scalars.front().model();
     if (first.has_steady_solids && !first.solids.empty()) steady_solids.emplace(mesh, first);
+    if (FloatingReference::suits(levels.flow())) floating.emplace(mesh, scalars.front()).start(job(0));
     note_new_values();
   }
 
@@ -67,6 +70,15 @@ struct Transport::Parts {
     return cadence.steps * (divide_up(phase + row, cadence.interval) - divide_up(phase, cadence.interval));
   }
 
+  void set_buoyancy(const double* temperature, int row) const {
+    flow.set_buoyancy(temperature, floating ? floating->on_device(row) : nullptr);
+  }
+  /// Sets it as the last step would have.
+  void renew_buoyancy() const {
+    if (floating) floating->prepare(round_up<std::int64_t>(clock.step(), cadence.interval), 1);
+    set_buoyancy(job(0).scalar.values, 0);
+  }
+
   void note_new_values() {
     shown.assign(scalars.size(), Shown::nothing);
     for (ScalarField& scalar : scalars) scalar.ledger().time = time();
@@ -75,6 +87,7 @@ struct Transport::Parts {
   /// The capacity of steady solids goes with the step, so a new cadence changes what they hold.
   void review_cadence() {
     flow.read({clock.current_buffer()}, job(0));
+    if (floating) floating->review(job(0), clock.step());
     const TransportCadence fitting =
         transport_cadence(levels.flow(), clock.scaling(), flow.greatest_speed(job(0)));
     if (fitting == cadence) return;
@@ -119,7 +132,7 @@ struct Transport::Parts {
 };
 
 Transport::Transport(Hierarchy& levels) : parts_(std::make_unique<Parts>(levels)) {
-  parts_->flow.set_buoyancy(parts_->job(0).scalar.values);
+  parts_->renew_buoyancy();
 }
 Transport::~Transport() = default;
 
@@ -138,6 +151,7 @@ int Transport::prepare_batch(int steps) {
   parts.phase = int(parts.clock.step() % parts.cadence.interval);
   if (const int due = parts.steps_before(steps); due > 0) {
     for (ScalarField& scalar : parts.scalars) scalar.prepare(parts.time(), parts.duration(), due);
+    if (parts.floating) parts.floating->prepare(parts.clock.step() + parts.cadence.interval, steps);
   }
   return 2 * parts.phase + parts.buffer;
 }
@@ -161,7 +175,7 @@ void Transport::step_if_due(const PassInBatch& next, bool flow_is_stepped) const
       if (&scalar == &parts.scalars.front()) stepped.arrays[2] = entries_of(carrier.next_potential);
       parts.mesh.fill_halos(stepped);
     }
-    if (row == end - 1) parts.flow.set_buoyancy(first_job.scalar.next_values);
+    if (row == end - 1) parts.set_buoyancy(first_job.scalar.next_values, next.row);
   }
 }
 
@@ -196,7 +210,9 @@ void Transport::start_from(int scalar, const std::function<double(Vec3)>& value_
   }));
   field.open_books(parts.carrier(), parts.buffer);
   parts.note_new_values();
-  if (scalar == 0) parts.flow.set_buoyancy(parts.job(0).scalar.values);
+  if (scalar != 0) return;
+  if (parts.floating) parts.floating->start(parts.job(0));
+  parts.renew_buoyancy();
 }
 
 int Transport::count() const { return int(parts_->scalars.size()); }
@@ -221,6 +237,7 @@ void Transport::save(const ByteWriter& write) const {
     if (parts.mesh.ranks().is_first()) write(std::as_bytes(std::span(values)));
   };
   write_once(std::array{parts.cadence});
+  if (parts.floating) write_once(std::array{parts.floating->course()});
   save_places(parts.mesh, parts.flow.state(parts.buffer), write);
   for (ScalarField& scalar : parts.scalars) {
     write_once(std::array{scalar.scale()});
@@ -238,6 +255,8 @@ void Transport::load(const ByteReader& read) {
     return values;
   };
   parts.cadence = read_on_all(std::vector<TransportCadence>(1)).front();
+  if (parts.floating)
+    parts.floating->course() = read_on_all(std::vector<FloatingReference::Course>(1)).front();
   load_places(parts.mesh, parts.flow.state(parts.buffer), read);
   for (ScalarField& scalar : parts.scalars) {
     scalar.set_scale(read_on_all(std::vector<double>(1)).front());
@@ -246,7 +265,7 @@ void Transport::load(const ByteReader& read) {
       scalar.ledger().*entry = read_on_all(std::vector<double>(1)).front();
     load_places(parts.mesh, scalar.state(parts.buffer), read);
   }
-  parts.flow.set_buoyancy(parts.job(0).scalar.values);
+  parts.renew_buoyancy();
   parts.note_new_values();
   parts.mesh.device().forget_repeats();
 }

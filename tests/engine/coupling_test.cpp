@@ -79,7 +79,9 @@ void compare_buoyant_runs(Backend backend, unsigned seeds) {
       Execution own = execution;
       own.ranks = &ranks;
       Dice same_on_all(seed);
-      expect_same(expected, outcome_of(flow, own, same_on_all, seed % 2 == 0));
+      const Outcome found = outcome_of(flow, own, same_on_all, seed % 2 == 0);
+      // Only the first rank gathers the fields.
+      if (ranks.is_first()) expect_same(expected, found);
     });
   }
 }

@@ -88,6 +88,34 @@ TEST(GpuTransportBits, AreThoseOfTheCpu) {
   compare_scalar_executions(Backend::cuda, 40);
 }
 
+// The fluid warms by 8 K, whose weight would change the lattice's density by 6 %.
+void compare_warming_boxes(Backend backend) {
+  Case flow = closed_box(2, {24, 24, 1});
+  flow.heat = {
+      .fluid = {0.1, 1, 1}, .expansion = 1e-3, .gravity = {0, -0.1, 0}, .initial = 300, .reference = 300};
+  flow.heat->source = 0.004;
+  flow.faces[0].scalars.heat_flux = 1e-3;
+  flow.execution = plainest();
+  Simulation whole(flow);
+  whole.advance(2000);
+  const std::vector<double> pressures = whole.field<double>("pressure", {{{}, flow.domain.cells}}).values;
+  EXPECT_LT(3 * (std::ranges::max(pressures) - std::ranges::min(pressures)), 1e-3);
+
+  flow.execution.backend = backend;
+  Simulation first(flow), resumed(flow);
+  first.advance(1001);
+  load_saved_state(resumed, saved_state(first));
+  resumed.advance(999);
+  EXPECT_EQ(resumed.state_hash(), whole.state_hash());
+}
+
+TEST(TransportBits, AClosedBoxWarmsWithoutBeingCompressed) { compare_warming_boxes(Backend::cpu); }
+
+TEST(GpuTransportBits, AreThoseOfTheCpuInAClosedBoxThatWarms) {
+  if (const std::string reason = why_no_gpu(); !reason.empty()) GTEST_SKIP() << reason;
+  compare_warming_boxes(Backend::cuda);
+}
+
 TEST(TransportBits, StayInRangeAndBalanceInRandomCases) {
   for (unsigned seed = 0; seed < seed_count(8); ++seed) {
     Case flow = random_case_with_scalars(seed + 100);
