@@ -7,7 +7,9 @@
 
 #include "geometry/placement.hpp"
 #include "setup/capabilities.hpp"
+#include "setup/estimate/buoyancy.hpp"
 #include "setup/estimate/prescribed.hpp"
+#include "setup/estimate/scalar_layers.hpp"
 #include "setup/friction_laws.hpp"
 #include "setup/levels/spacings.hpp"
 
@@ -132,6 +134,26 @@ class LayerEstimator {
                         !std::ranges::all_of(flow_.initial_velocity, &Expression::is_zero);
 };
 
+/// Natural convection turns a layer turbulent at a Reynolds number far below that of a plate in a stream.
+void heed_buoyancy(const Case& flow, const FlowEstimate& estimate, std::vector<BoundaryLayer>& layers) {
+  const ScalarEstimate& heat = estimate.scalars.front();
+  for (const ScalarSurface& surface : scalar_surfaces(flow)) {
+    const auto layer = std::ranges::find(layers, surface.wall, &BoundaryLayer::wall);
+    if (layer == layers.end()) continue;
+    const bool passes_heat = surface.conditions->temperature || surface.conditions->heat_flux ||
+                             (surface.body != nullptr && (surface.body->power || surface.body->material));
+    const bool encloses = surface.body == nullptr || !surface.body->is_obstacle();
+    const double grashof = estimate.buoyancy.acceleration * std::pow(size_of_surface(flow, surface), 3) /
+                           std::pow(flow.viscosity, 2);
+    if (!(passes_heat || estimate.buoyancy.drives_flow) || !(encloses || grashof > turbulent_grashof))
+      continue;
+    layer->is_turbulent = true;
+    if (passes_heat)
+      layer->thermal_cells =
+          scalar_layer_thickness(flow, estimate, surface, heat.diffusivity, heat.span()) / layer->spacing;
+  }
+}
+
 }  // namespace
 
 double BoundaryLayer::lacking_fineness() const {
@@ -152,6 +174,7 @@ std::vector<BoundaryLayer> boundary_layers(const Case& flow, const FlowEstimate&
   for (std::size_t body = 0; body < flow.bodies.size(); ++body) layers.push_back(estimator.of_body(body));
   for (int face = 0; face < 2 * flow.domain.dimensions; ++face)
     if (flow.faces[face].kind().is_wall()) layers.push_back(estimator.of_face(face));
+  if (estimate.buoyancy.is_turbulent) heed_buoyancy(flow, estimate, layers);
   return layers;
 }
 

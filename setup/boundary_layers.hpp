@@ -29,9 +29,12 @@ struct BoundaryLayer {
   double cells = 0;            ///< Across the duct, or along the wall.
   double thickness_cells = 0;  ///< Of the layer, at the wall's end.
   double wall_units = 0;       ///< The size of a cell.
+  /// Where buoyancy makes the layer turbulent and the wall passes heat, the cells across its thermal layer.
+  std::optional<double> thermal_cells;
 
   [[nodiscard]] bool needs_model() const {
-    return !is_image && (finish.roughness > 0 || (is_turbulent && wall_units > unresolved_wall_units));
+    const bool is_unresolved = wall_units > unresolved_wall_units || thermal_cells.value_or(1) < 1;
+    return !is_image && (finish.roughness > 0 || (is_turbulent && is_unresolved));
   }
   /// How many times finer the grid must be before a wall model is of any use. Up to 1, it is fine enough.
   [[nodiscard]] double lacking_fineness() const;

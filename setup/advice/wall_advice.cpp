@@ -45,6 +45,8 @@ std::vector<std::string> advise_on_wall_models(const Case& flow, const Scaling& 
   };
   warn_once([&](const BoundaryLayer& layer) {
     if (layer.has_model || !layer.needs_model()) return std::string();
+    // A thermal layer that is too thin has a warning of its own.
+    if (layer.thermal_cells && layer.wall_units <= unresolved_wall_units) return std::string();
     return fmt::format(
         "numerics.wall_model: a cell is about {:.0f} wall units wide on {}, which has no wall model, so its "
         "friction and all that depends on it cannot be trusted; {}, or {}",

@@ -7,9 +7,8 @@
 namespace ostro {
 namespace {
 
-/// A layer on an upright wall turns turbulent at this Grashof number, for any Prandtl number (Bejan and Lage
-/// 1990, J. Heat Transfer 112, 787). Fluid that is heated from below does so sooner.
-constexpr double turbulent_grashof = 1e9, turbulent_grashof_from_below = 1e8;
+/// Fluid that is heated from below turns turbulent sooner than a layer on an upright wall.
+constexpr double turbulent_grashof_from_below = 1e8;
 
 double extent_along(const Box& box, Vec3 direction) {
   const Vec3 sides = box.max - box.min;

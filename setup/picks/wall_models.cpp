@@ -50,6 +50,9 @@ std::string explain_wall_model(const BoundaryLayer& layer) {
   if (layer.finish.roughness > 0) return layer.name + " is rough";
   if (!layer.is_turbulent)
     return fmt::format("the layer on {} is laminar, at Re {:g}", layer.name, layer.reynolds);
+  if (const double cells = layer.thermal_cells.value_or(1); cells < 1)
+    return fmt::format("buoyancy makes the layer on {} turbulent, and its heat passes within {:.2g} cells",
+                       layer.name, cells);
   return fmt::format("the layer on {} is turbulent, {} a cell is about {:g} wall units", layer.name,
                      layer.needs_model() ? "and" : "but", layer.wall_units);
 }
