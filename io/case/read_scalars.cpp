@@ -258,6 +258,13 @@ void complete_heat(const CaseNode& root, Reading& reading, Job& job) {
                                       "given off sums to zero the temperature "
                                       "never settles; give a wall a 'temperature'"));
   }
+  for (int axis = 0; axis < job.flow.domain.dimensions && !root["forcing"]["gravity"].exists(); ++axis) {
+    if (job.flow.domain.periodic[axis] || job.flow.acceleration[axis].is_zero()) continue;
+    reading.warnings.push_back(
+        locate(root["forcing"]["acceleration"].where,
+               "acts on warm and cool fluid alike; for buoyancy, write forcing.gravity instead"));
+    break;
+  }
   if (!root["heat"]["reference"].exists()) pick_reference_temperature(job.flow);
   if (const CaseNode& solids = root["heat"]["solids"]; !solids.exists() || solids.text == "auto")
     pick_steady_solids(job.flow, job.run.steady || !job.run.confidence.empty());

@@ -7,6 +7,7 @@
 
 #include "geometry/placement.hpp"
 #include "setup/estimate/drive_timing.hpp"
+#include "setup/estimate/scalar_inputs.hpp"
 #include "setup/levels/level_plan.hpp"
 #include "setup/levels/spacings.hpp"
 #include "solver/measure/field_kinds.hpp"
@@ -51,6 +52,13 @@ Cadence samples_of_pulse(const Job& job, const Scaling& scaling, bool averages_f
       return Cadence(spacing);
   }
   return Cadence(steps / (count + 1 / std::numbers::phi));
+}
+
+bool has_varying_scalar_drive(const Case& flow) {
+  const auto varies = [](const auto& drive) { return drive.first->uses_time(); };
+  for (std::size_t scalar = 0; scalar < scalar_names(flow).size(); ++scalar)
+    if (std::ranges::any_of(scalar_drives(flow, scalar), varies)) return true;
+  return false;
 }
 
 /// The fits of an image's surface, or of a packing's, would take more memory than the flow.
@@ -170,8 +178,14 @@ Schedule::Schedule(const Job& job, const Scaling& scaling)
   const bool tiny = cells < (1 << 15);
   divergence = Cadence::widening(steps_of_finest(240), steps_of_finest(interval));
   const int first_measurement = tiny ? 24 : job.run.steady || substeps > 1 ? 240 : 1920;
-  const Cadence measurements =
-      Cadence::widening(steps_of_finest(first_measurement), steps_of_finest(std::min(8 * interval, 7680)));
+  int last_measurement = std::min(8 * interval, 7680);
+  // The history must show the answer to a pulse, which may pass a port in a few reference times.
+  if (has_varying_scalar_drive(job.flow)) {
+    while (last_measurement > 240 && 4 * last_measurement > scaling.reference_time() / time_step * substeps)
+      last_measurement /= 2;
+  }
+  const Cadence measurements = Cadence::widening(
+      steps_of_finest(std::min(first_measurement, last_measurement)), steps_of_finest(last_measurement));
   // These tests grow ever rarer, because each costs about a millisecond and is one more chance to stop by
   // luck.
   if (!job.run.confidence.empty())

@@ -84,7 +84,7 @@ class ScalarCheck {
                     results_.is_heat() ? "thermal boundary layer" : "boundary layer of " + results_.label,
                     state_.boundaries[*thinnest].name, cells,
                     results_.is_heat() ? "heat transfer" : "transfer",
-                    grid_remedy(job_.flow, 1.5 * enough_cells / cells, *thinnest)));
+                    grid_remedy(job_.flow, 1.5 * enough_cells / cells, thinnest)));
   }
 
   void check_settling() {
@@ -102,6 +102,7 @@ class ScalarCheck {
     if (asks_for_steady && !course_.drive_period &&
         (estimate.is_closing_in || estimate.change > 0.01 || !course_.has_constant_drive))
       doubt_settling(Verdict::doubtful, all_paths_, "run.steady asks for a steady state");
+    if (!job_.run.steady && job_.run.confidence.empty() && are_solids_warming()) return doubt_warming();
     // Otherwise its course in time is the result.
     const bool is_stationary = course_.has_constant_drive || course_.drive_period;
     if (asks_for_steady || skips_warming || (course_.is_sustained && is_stationary))
@@ -109,6 +110,25 @@ class ScalarCheck {
   }
 
  private:
+  [[nodiscard]] bool are_solids_warming() const {
+    const ScalarBalance& balance = state_.balance;
+    const double throughput = std::max({balance.entered, balance.left, std::abs(balance.generated)});
+    return results_.text({"heat", "solids"}) == "transient" && course_.is_sustained &&
+           course_.has_constant_drive && std::abs(balance.present_imbalance) > 0.03 &&
+           std::abs(balance.stored) > 0.2 * throughput;
+  }
+
+  /// A case that asks for the true warming has got it. Any other may have wanted the settled state.
+  void doubt_warming() {
+    if (std::ranges::count(job_.flow.numerics.setup_picks, "heat.solids", &Pick::key) == 0) return;
+    trust_.doubt(
+        Verdict::doubtful, all_paths_,
+        fmt::format("the solids are still {}, so the temperatures hold for this moment alone; for the "
+                    "settled state, run again with run.steady, or if this course is what you want, set "
+                    "heat.solids to transient",
+                    state_.balance.stored > 0 ? "warming" : "cooling"));
+  }
+
   [[nodiscard]] bool has_modelled_eddies() const {
     const Scaling& scaling = summary_.scaling;
     const bool is_turbulent = scaling.passage_reynolds > laminar_reynolds || scaling.buoyancy.is_turbulent;

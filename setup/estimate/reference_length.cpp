@@ -40,7 +40,12 @@ double usual_reference_length(const Case& flow) {
   if (!flow.openings.empty()) return 2 * flow.openings.front().radius;
   if (!flow.bodies.empty()) {
     const auto obstacle = std::ranges::find(flow.bodies, false, &Body::fluid_inside);
-    const double size = size_of_body(obstacle == flow.bodies.end() ? flow.bodies.front() : *obstacle, flow);
+    const Body& first = obstacle == flow.bodies.end() ? flow.bodies.front() : *obstacle;
+    double size = size_of_body(first, flow);
+    // Conducting bodies are listed in the order in which they overlap, so a thin board often comes first.
+    for (const Body& body : flow.bodies)
+      if (first.material && body.material && !body.fluid_inside)
+        size = std::max(size, size_of_body(body, flow));
     if (size > 0) return size;
   }
   double length = longest_side(flow.domain);

@@ -67,6 +67,19 @@ TEST(ScalarResults, AStillSlabConductsWithANusseltNumberOfOne) {
   EXPECT_NE(early.trust.of("boundaries.x_min.nusselt"), Verdict::sound);
 }
 
+TEST(ScalarResults, AWarmingThatTheCaseAsksForIsSound) {
+  const Scratch folder;
+  std::vector<std::string> changes{"run={until: 20}", "domain.spacing=0.0625",
+                                   "boundaries.x_min.temperature=300",
+                                   "bodies=[{name: block, shape: box, min: [0.75, -1], max: [1.25, 1], "
+                                   "power: 10, material: {conductivity: 6, "
+                                   "density: 10, specific_heat: 100}}]"};
+  EXPECT_EQ(run_scalars(slab_of_fluid, folder / "out", changes).trust.of("heat.mean"), Verdict::doubtful);
+  changes.emplace_back("heat.solids=transient");
+  const Summary asked = run_scalars(slab_of_fluid, folder / "out", changes);
+  EXPECT_EQ(asked.trust.of("heat.mean"), Verdict::sound) << summary_text(asked);
+}
+
 // Each cosine across the stream decays as exp(-k x), where D k^2 + U k = D (n pi)^2.
 TEST(ScalarResults, TwoStreamsMixAsDiffusionSays) {
   const Scratch folder;
