@@ -36,9 +36,10 @@ class OneTaskOf {
   int kind_ = 0;
 };
 
-using CellTask = OneTaskOf<CopyPlanes, FillPlane, MarkPlates, MarkGhosts, ThinOut, AddSample, ReadAverages,
-                           SumLines, Relax, GroupChildren, JoinLinks, Restrict, Prolong, AddMultiple,
-                           SumModes, SpreadSignals, BlendSlices, ReadScalar, FillRuns, AddScalarSample, PlaceSpeeds, SumVolumeLines>;
+using CellTask =
+    OneTaskOf<CopyPlanes, FillPlane, MarkPlates, MarkGhosts, ThinOut, AddSample, ReadAverages, SumLines,
+              Relax, GroupChildren, JoinLinks, Restrict, Prolong, AddMultiple, SumModes, SpreadSignals,
+              BlendSlices, ReadScalar, FillRuns, AddScalarSample, PlaceSpeeds, SumVolumeLines>;
 using SumTask = OneTaskOf<InnerProduct, ApplyOperator, Descend, SumStream>;
 using StencilTask = OneTaskOf<Derive, Smooth>;
 

@@ -48,7 +48,8 @@ struct VelocityGradient {
   }
   /// What stands for the strain rate in Vreman's eddy viscosity: see collision/stored_moments.hpp.
   [[nodiscard]] OSTRO_INLINE double vreman_rate() const {
-    const Vec3 x{of[0][0], of[0][1], of[0][2]}, y{of[1][0], of[1][1], of[1][2]}, z{of[2][0], of[2][1], of[2][2]};
+    const Vec3 x{of[0][0], of[0][1], of[0][2]}, y{of[1][0], of[1][1], of[1][2]},
+        z{of[2][0], of[2][1], of[2][2]};
     const double square = dot(x, x) + dot(y, y) + dot(z, z);
     const Vec3 xy = cross(x, y), yz = cross(y, z), zx = cross(z, x);
     return square > 0 ? 2.5 * ::sqrt((dot(xy, xy) + dot(yz, yz) + dot(zx, zx)) / square) : 0;
@@ -73,7 +74,7 @@ struct Derive {
                    : quantity == Derived::plane_vorticity ? curl.z
                    : quantity == Derived::q_criterion     ? gradient.q_criterion()
                    : quantity == Derived::enstrophy       ? gradient.enstrophy()
- : quantity == Derived::vreman_rate ? gradient.vreman_rate()
+                   : quantity == Derived::vreman_rate     ? gradient.vreman_rate()
                                                           : ::sqrt(gradient.strain_rate_squared());
     if (quantity != Derived::vorticity) return;
     to(2, index) = curl.y;

@@ -15,7 +15,8 @@ void share_out(const Device& device, std::int64_t count, std::int64_t least, con
   if (threads == 1) work(std::int64_t{0}, count);
   if (threads <= 1) return;
 #pragma omp parallel for num_threads(threads) schedule(static)
-  for (int thread = 0; thread < threads; ++thread) work(count * thread / threads, count * (thread + 1) / threads);
+  for (int thread = 0; thread < threads; ++thread)
+    work(count * thread / threads, count * (thread + 1) / threads);
 }
 
 template <class Task>

@@ -33,15 +33,18 @@ class CpuTransport final : public TransportKernels {
   }
 
   void find_eddies(const PlainCells& cells, const TransportJob& job, const EddyModel& model) override {
-    share_rows(cells, [&](std::span<const PlainTile> rows) { rows_.find_eddies({job.carrier, model}, cells.box, rows); });
+    share_rows(cells, [&](std::span<const PlainTile> rows) {
+      rows_.find_eddies({job.carrier, model}, cells.box, rows);
+    });
   }
 
  private:
   template <class Work>
   void share_rows(const PlainCells& cells, const Work& work) const {
     const std::int64_t least_rows = 1 + 8192 * cells.tile_count / (cells.cell_count + 1);
-    cpu::share_out(device_, cells.tile_count, least_rows,
-                   [&](std::int64_t begin, std::int64_t end) { work({cells.tiles + begin, cells.tiles + end}); });
+    cpu::share_out(device_, cells.tile_count, least_rows, [&](std::int64_t begin, std::int64_t end) {
+      work({cells.tiles + begin, cells.tiles + end});
+    });
   }
 
   Device& device_;

@@ -30,13 +30,15 @@ OSTRO_DEVICE void for_each_plain_cell(const TileJob& at, const Cell& cell) {
 
 template <int dimensions, bool has_eddies, bool is_first>
 __global__ void __launch_bounds__(tile_threads, 4) plain_step_kernel(const __grid_constant__ TileJob at) {
-  for_each_plain_cell(at, [&](Place place) { step_plain_cell<dimensions, has_eddies, is_first>(at.job, at.grid, place); });
+  for_each_plain_cell(
+      at, [&](Place place) { step_plain_cell<dimensions, has_eddies, is_first>(at.job, at.grid, place); });
 }
 
 template <int dimensions>
 __global__ void __launch_bounds__(tile_threads) plain_eddy_kernel(const __grid_constant__ TileJob at) {
-  for_each_plain_cell(
-      at, [&](Place place) { FindPlainEddies{at.job.carrier, at.model}.run<dimensions>(at.cells.box, place); });
+  for_each_plain_cell(at, [&](Place place) {
+    FindPlainEddies{at.job.carrier, at.model}.run<dimensions>(at.cells.box, place);
+  });
 }
 
 class GpuTransport final : public TransportKernels {
@@ -62,7 +64,8 @@ class GpuTransport final : public TransportKernels {
   }
 
  private:
-  void launch(void (*kernel)(TileJob), const PlainCells& cells, const TransportJob& job, const EddyModel& model) {
+  void launch(void (*kernel)(TileJob), const PlainCells& cells, const TransportJob& job,
+              const EddyModel& model) {
     if (cells.tile_count == 0) return;
     const TileJob at{cells, job, PlainGrid(cells.box, job.carrier.duration), model};
     gpu_.launch(reinterpret_cast<const void*>(kernel), {unsigned(cells.tile_count), tile_threads}, &at);

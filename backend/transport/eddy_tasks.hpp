@@ -1,5 +1,6 @@
-// The eddy viscosity that mixes the scalars. It has the flow's model and constant, and its mixing length beside
-// a body, and takes the velocity gradient from differences. collision/stored_moments.hpp has the formulas.
+// The eddy viscosity that mixes the scalars. It has the flow's model and constant, and its mixing length
+// beside a body, and takes the velocity gradient from differences. collision/stored_moments.hpp has the
+// formulas.
 #pragma once
 
 #include "backend/transport/face_flux.hpp"
@@ -14,7 +15,8 @@ struct EddyModel {
   float* viscosities = nullptr;
 
   /// `g[a]` is the velocity's change over one cell along the axis a.
-  OSTRO_INLINE void store(std::int64_t place, const Floats (&g)[3], float size, bool is_at_wall, float least) const {
+  OSTRO_INLINE void store(std::int64_t place, const Floats (&g)[3], float size, bool is_at_wall,
+                          float least) const {
     float strain = 0;
     unroll<9>([&]<int n>() OSTRO_LAMBDA {
       const float twice = g[n / 3][n % 3] + g[n % 3][n / 3];
@@ -22,12 +24,12 @@ struct EddyModel {
     });
     strain = ::sqrtf(strain);
     const Floats a = cross(g[0], g[1]), b = cross(g[1], g[2]), c = cross(g[2], g[0]);
-      const float vreman = 2.5F * ::sqrtf((dot(a, a) + dot(b, b) + dot(c, c)) /
-                            (dot(g[0], g[0]) + dot(g[1], g[1]) + dot(g[2], g[2]) + 1e-30F));
+    const float vreman = 2.5F * ::sqrtf((dot(a, a) + dot(b, b) + dot(c, c)) /
+                                        (dot(g[0], g[0]) + dot(g[1], g[1]) + dot(g[2], g[2]) + 1e-30F));
     const float rate = is_vreman && !is_at_wall ? vreman : strain;
     const float length = float(mixing_lengths[place]) / 64;
-    viscosities[place] =
-        smaller(larger(size * (constant_squared * rate + length * length * strain), least), most * size * size);
+    viscosities[place] = smaller(larger(size * (constant_squared * rate + length * length * strain), least),
+                                 most * size * size);
   }
 };
 
@@ -41,14 +43,15 @@ struct FindPlainEddies {
     Floats g[3];
     unroll<dimensions>([&]<int axis>() OSTRO_LAMBDA {
       const int step = box.step_along(axis);
-      g[axis] = 0.5F * (velocity_at(carrier, dimensions, place + step) - velocity_at(carrier, dimensions, place - step));
+      g[axis] = 0.5F * (velocity_at(carrier, dimensions, place + step) -
+                        velocity_at(carrier, dimensions, place - step));
     });
     model.store(place, g, float(box.size), false, 0);
   }
 };
 
-/// The grid has no eddies as small as the first cell on a modelled wall. That cell's inner face, one cell up and
-/// with half its viscosity, therefore gets the logarithmic layer's kappa u_tau y.
+/// The grid has no eddies as small as the first cell on a modelled wall. That cell's inner face, one cell up
+/// and with half its viscosity, therefore gets the logarithmic layer's kappa u_tau y.
 struct FindNodeEddies {
   TransportJob job;
   EddyModel model;

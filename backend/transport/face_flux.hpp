@@ -1,8 +1,8 @@
 // What a listed face passes in one step.
 //
-// Diffusion goes with the difference between two points on the face's normal, one in each volume, whose values
-// follow from the volumes' gradients. It is therefore exact for a field that is linear on each side, at any
-// angle and for any two conductivities.
+// Diffusion goes with the difference between two points on the face's normal, one in each volume, whose
+// values follow from the volumes' gradients. It is therefore exact for a field that is linear on each side,
+// at any angle and for any two conductivities.
 #pragma once
 
 #include "backend/transport/tables.hpp"
@@ -55,14 +55,18 @@ class FaceFlux {
   }
 
  private:
-  [[nodiscard]] OSTRO_INLINE const NodeRecord& node(int side) const { return job_.mesh.nodes[face_.sides[side].node]; }
+  [[nodiscard]] OSTRO_INLINE const NodeRecord& node(int side) const {
+    return job_.mesh.nodes[face_.sides[side].node];
+  }
   [[nodiscard]] OSTRO_INLINE const NodeState& state(int side) const {
     return job_.scalar.states[face_.sides[side].node];
   }
   [[nodiscard]] OSTRO_INLINE bool is_modelled() const { return face_.wall_law != FaceRecord::no_law; }
   [[nodiscard]] OSTRO_INLINE bool is_wet() const { return face_.sides[0].node < job_.mesh.fluid_nodes; }
   /// What a side's value gains on its way to the point on the normal.
-  [[nodiscard]] OSTRO_INLINE double shift(int side) const { return dot(state(side).gradient, face_.sides[side].aside); }
+  [[nodiscard]] OSTRO_INLINE double shift(int side) const {
+    return dot(state(side).gradient, face_.sides[side].aside);
+  }
   /// From that point to the face, for a unit of area.
   [[nodiscard]] OSTRO_INLINE double resistance(int side, bool is_fluid) const {
     const double conductivity = is_fluid ? 1 : job_.scalar.solids[node(side).body].conductivity;
@@ -89,9 +93,11 @@ class FaceFlux {
     const int side = flow > 0 ? 0 : 1;
     const double sign = side == 0 ? 1 : -1, ahead = sign * rise, depth = face_.sides[side].depth;
     const NodeState& upwind = state(side);
-    const double slope = sign * ((2.0 / 3) * dot(upwind.gradient, face_.normal) + (rise + shifted) / (3 * distance));
-    const double carried = limited_correction(
-        sign * flow, conductance, shift(side) + depth * slope + 0.5 * upwind.change, upwind.value - (ahead > 0 ? upwind.lowest : upwind.highest), ahead);
+    const double slope =
+        sign * ((2.0 / 3) * dot(upwind.gradient, face_.normal) + (rise + shifted) / (3 * distance));
+    const double carried =
+        limited_correction(sign * flow, conductance, shift(side) + depth * slope + 0.5 * upwind.change,
+                           upwind.value - (ahead > 0 ? upwind.lowest : upwind.highest), ahead);
     gains[0] = diffused - sign * carried - smaller(flow, 0.0) * rise;
     gains[1] = sign * carried - diffused - larger(flow, 0.0) * rise;
   }
@@ -147,11 +153,13 @@ class FaceFlux {
   /// The law only ever adds to conduction, which prevails where the grid resolves the layer.
   OSTRO_INLINE void follow_wall_law(double beyond_value, double beyond) {
     const WallLawRecord& law = job_.mesh.wall_laws[face_.wall_law];
-    const double to_sample = beyond_value - job_.scalar.values[law.sample], to_first = beyond_value - own_.value;
+    const double to_sample = beyond_value - job_.scalar.values[law.sample],
+                 to_first = beyond_value - own_.value;
     const double velocity = transfer_velocity(forced_cubed(law) + plumes(to_sample), 0);
     const double by_law = job_.carrier.duration * law.wetted * to_sample * velocity / (1 + beyond * velocity);
     const double most = exposure() * to_first / (beyond + 1 / fastest_wall_transfer);
-    gains[0] = to_first > 0 ? larger(gains[0], smaller(by_law, most)) : smaller(gains[0], larger(by_law, most));
+    gains[0] =
+        to_first > 0 ? larger(gains[0], smaller(by_law, most)) : smaller(gains[0], larger(by_law, most));
   }
 
   const TransportJob& job_;

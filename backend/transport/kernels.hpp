@@ -9,8 +9,9 @@
 
 namespace ostro {
 
-using TransportTask = std::variant<FindFlow, FindInflow, FindNodeEddies, FindState, PassFace, StepFluidNode, AddSource,
-                              StepSolid, RaiseSolids, ReadFace, FindFastest, ShowValue, ShowCenter, CopyPlaces>;
+using TransportTask =
+    std::variant<FindFlow, FindInflow, FindNodeEddies, FindState, PassFace, StepFluidNode, AddSource,
+                 StepSolid, RaiseSolids, ReadFace, FindFastest, ShowValue, ShowCenter, CopyPlaces>;
 using TransportSum = std::variant<TallyFaces, SumContent, SumSolidGains>;
 
 /// The plain cells of one level.

@@ -91,7 +91,8 @@ struct FindState {
       const std::uint32_t face = mesh.node_faces[k] / 2;
       const FaceCondition condition = scalar.conditions[face];
       const double given = condition.amplitude * scalar.signals[condition.signal];
-      if (condition.rule == FaceRule::fixed || condition.rule == FaceRule::carried) include(given - scalar.offset);
+      if (condition.rule == FaceRule::fixed || condition.rule == FaceRule::carried)
+        include(given - scalar.offset);
       if (condition.rule == FaceRule::given_flux && given != 0) include(given > 0 ? 1e30 : -1e30);
       if (condition.rule == FaceRule::conjugate)
         include(scalar.values[mesh.nodes[mesh.faces[face].sides[1].node].place]);
@@ -137,10 +138,10 @@ struct StepFluidNode {
       gain += job.scalar.gains[side];
       inflow += side % 2 == 0 ? -job.carrier.flows[side / 2] : job.carrier.flows[side / 2];
     }
-    const float filled =
-        job.scalar.is_first
-            ? move_excess<true>(job.carrier, node->place, inflow / node->capacity, grid.size, node->cleaning_gain)
-            : move_excess<false>(job.carrier, node->place, 0, 0, 0);
+    const float filled = job.scalar.is_first
+                             ? move_excess<true>(job.carrier, node->place, inflow / node->capacity, grid.size,
+                                                 node->cleaning_gain)
+                             : move_excess<false>(job.carrier, node->place, 0, 0, 0);
     const NodeState& state = job.scalar.states[number];
     const double change = gain / (double{filled} * node->capacity);
     // Rounded to a float, a whole step to the range's end could pass it.

@@ -1,5 +1,5 @@
-// Where the scalars of one level lie. A rank has one array for each quantity, with a place for each cell of its
-// padded boxes, and further places after them.
+// Where the scalars of one level lie. A rank has one array for each quantity, with a place for each cell of
+// its padded boxes, and further places after them.
 #pragma once
 
 #include "core/layout.hpp"

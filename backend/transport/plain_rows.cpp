@@ -20,19 +20,27 @@ struct PackOfCells {
   static OSTRO_INLINE Value load(const float* from) { return OSTRO_CPU_TARGET::load(from).v; }
   static OSTRO_INLINE void store(float* to, Value value) { std::memcpy(to, &value, sizeof value); }
 #if defined(__AVX2__)
-  static OSTRO_INLINE Value joined(__m256d low, __m256d high) { return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low)); }
-  static OSTRO_INLINE Value narrowed(const double* from) { return joined(_mm256_loadu_pd(from), _mm256_loadu_pd(from + 4)); }
+  static OSTRO_INLINE Value joined(__m256d low, __m256d high) {
+    return _mm256_set_m128(_mm256_cvtpd_ps(high), _mm256_cvtpd_ps(low));
+  }
+  static OSTRO_INLINE Value narrowed(const double* from) {
+    return joined(_mm256_loadu_pd(from), _mm256_loadu_pd(from + 4));
+  }
   static OSTRO_INLINE Value difference(const double* upper, const double* lower) {
-    return joined(_mm256_loadu_pd(upper) - _mm256_loadu_pd(lower), _mm256_loadu_pd(upper + 4) - _mm256_loadu_pd(lower + 4));
+    return joined(_mm256_loadu_pd(upper) - _mm256_loadu_pd(lower),
+                  _mm256_loadu_pd(upper + 4) - _mm256_loadu_pd(lower + 4));
   }
   static OSTRO_INLINE void store_sum(double* to, const double* from, Value change) {
     _mm256_storeu_pd(to, _mm256_loadu_pd(from) + _mm256_cvtps_pd(_mm256_castps256_ps128(change)));
     _mm256_storeu_pd(to + 4, _mm256_loadu_pd(from + 4) + _mm256_cvtps_pd(_mm256_extractf128_ps(change, 1)));
   }
 #else
-  static OSTRO_INLINE Value narrowed(const double* from) { return Value{float(from[0]), float(from[1]), float(from[2]), float(from[3])}; }
+  static OSTRO_INLINE Value narrowed(const double* from) {
+    return Value{float(from[0]), float(from[1]), float(from[2]), float(from[3])};
+  }
   static OSTRO_INLINE Value difference(const double* upper, const double* lower) {
-    const double differences[]{upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2], upper[3] - lower[3]};
+    const double differences[]{upper[0] - lower[0], upper[1] - lower[1], upper[2] - lower[2],
+                               upper[3] - lower[3]};
     return narrowed(differences);
   }
   static OSTRO_INLINE void store_sum(double* to, const double* from, Value change) {
@@ -41,7 +49,8 @@ struct PackOfCells {
 #endif
 };
 
-/// A row's last pack may overlap the one before it. The excess is stepped in place, so that is put back first.
+/// A row's last pack may overlap the one before it. The excess is stepped in place, so that is put back
+/// first.
 template <int dimensions, bool has_eddies, bool is_first>
 void step_rows(const TransportJob job, const PlainGrid grid, std::span<const PlainTile> rows) {
   constexpr int lanes = PackOfCells::lanes;

@@ -2,8 +2,8 @@
 //
 //   (1 + excess) (new value - value) = sum over faces of [inflow (face's value - value) + diffusion]
 //
-// That is the conservative form less the balance of volume, so a uniform field gains exactly nothing. Values are
-// doubles, so that the smallest changes add up. Their differences need only floats.
+// That is the conservative form less the balance of volume, so a uniform field gains exactly nothing. Values
+// are doubles, so that the smallest changes add up. Their differences need only floats.
 #pragma once
 
 #include "backend/transport/tables.hpp"
@@ -31,7 +31,9 @@ struct OneCell {
   static OSTRO_INLINE float load(const float* from) { return *from; }
   static OSTRO_INLINE void store(float* to, float value) { *to = value; }
   static OSTRO_INLINE float narrowed(const double* from) { return float(*from); }
-  static OSTRO_INLINE float difference(const double* upper, const double* lower) { return float(*upper - *lower); }
+  static OSTRO_INLINE float difference(const double* upper, const double* lower) {
+    return float(*upper - *lower);
+  }
   static OSTRO_INLINE void store_sum(double* to, const double* from, float change) { *to = *from + change; }
 };
 
@@ -48,9 +50,11 @@ struct PlainFace {
     const Carrier& carrier = job.carrier;
     const ScalarStep& scalar = job.scalar;
     const std::int64_t step = grid.steps[axis], above = below + step;
-    const auto sum_of = [&](const float* field) OSTRO_LAMBDA { return Cells::load(field + below) + Cells::load(field + above); };
+    const auto sum_of = [&](const float* field)
+                            OSTRO_LAMBDA { return Cells::load(field + below) + Cells::load(field + above); };
     flow = grid.per_velocity * sum_of(carrier.velocity + axis * carrier.stride) +
-           grid.per_potential * (Cells::load(carrier.potential + below) - Cells::load(carrier.potential + above));
+           grid.per_potential *
+               (Cells::load(carrier.potential + below) - Cells::load(carrier.potential + above));
     Value diffusivity = float(scalar.diffusivity) - Value{};
     if constexpr (has_eddies) diffusivity += 0.5F * scalar.eddy_share * sum_of(carrier.eddy_viscosity);
     conductance = grid.per_diffusivity * diffusivity;
@@ -59,7 +63,8 @@ struct PlainFace {
     const double* at = scalar.values + below;
     rise = Cells::difference(at + step, at);
     const Value under = Cells::difference(at, at - step), over = Cells::difference(at + 2 * step, at + step);
-    const Value change_below = Cells::load(scalar.changes + below), change_above = Cells::load(scalar.changes + above);
+    const Value change_below = Cells::load(scalar.changes + below),
+                change_above = Cells::load(scalar.changes + above);
     const auto is_up = flow > 0;
     const Value change = is_up ? change_below : -change_above;
     upward = limited_correction_in_line<Value>(larger(flow, -flow), conductance, is_up ? under : over, rise,
@@ -71,10 +76,12 @@ struct PlainFace {
   [[nodiscard]] OSTRO_INLINE Value gain_above() const { return upward - larger(flow, Value{}) * rise; }
 };
 
-/// Gives the volume of fluid after the step, over the volume's own. The potential is the excess and its damped
-/// integral, so the excess leaves as a wave at a third of a cell a step, and next to none stays in a steady flow.
+/// Gives the volume of fluid after the step, over the volume's own. The potential is the excess and its
+/// damped integral, so the excess leaves as a wave at a third of a cell a step, and next to none stays in a
+/// steady flow.
 template <bool is_first, class Cells = OneCell>
-OSTRO_INLINE auto move_excess(const Carrier& carrier, std::int64_t place, typename Cells::Value inflow, float size, float gain) {
+OSTRO_INLINE auto move_excess(const Carrier& carrier, std::int64_t place, typename Cells::Value inflow,
+                              float size, float gain) {
   auto excess = Cells::load(carrier.excess + place);
   if constexpr (is_first) {
     const float direct = gain * size / 16, integral = gain / 8;
@@ -86,7 +93,8 @@ OSTRO_INLINE auto move_excess(const Carrier& carrier, std::int64_t place, typena
   return larger(1 + excess, 0.125F - decltype(excess){});
 }
 
-/// Changes are multiples of 2^-64. The thin tail of a front would otherwise be of subnormal numbers, which are slow.
+/// Changes are multiples of 2^-64. The thin tail of a front would otherwise be of subnormal numbers, which
+/// are slow.
 template <class Cells = OneCell>
 OSTRO_INLINE void store_change(const ScalarStep& scalar, std::int64_t place, typename Cells::Value carried) {
   const auto exact = carried - scalar.decayed * (Cells::narrowed(scalar.values + place) + carried);
@@ -100,7 +108,8 @@ template <int dimensions, bool has_eddies, bool is_first, class Cells = OneCell>
 OSTRO_INLINE void step_plain_cell(const TransportJob& job, const PlainGrid& grid, std::int64_t place) {
   typename Cells::Value gain{}, inflow{}, lowest{}, highest{};
   unroll<dimensions>([&]<int axis>() OSTRO_LAMBDA {
-    const PlainFace<has_eddies, Cells> lower(job, grid, axis, place - grid.steps[axis]), upper(job, grid, axis, place);
+    const PlainFace<has_eddies, Cells> lower(job, grid, axis, place - grid.steps[axis]),
+        upper(job, grid, axis, place);
     gain += lower.gain_above() + upper.gain_below();
     inflow += lower.flow - upper.flow;
     lowest = smaller(lowest, smaller(-lower.rise, upper.rise));

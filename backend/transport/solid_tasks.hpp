@@ -1,5 +1,6 @@
-// The step of the conducting bodies. Metal diffuses far faster than a fluid, so it takes a step in the stages of
-// Meyer, Balsara and Aslam (2014, J. Comput. Phys. 257, 594), of which s span (s^2 + s) / 2 explicit steps:
+// The step of the conducting bodies. Metal diffuses far faster than a fluid, so it takes a step in the stages
+// of Meyer, Balsara and Aslam (2014, J. Comput. Phys. 257, 594), of which s span (s^2 + s) / 2 explicit
+// steps:
 //
 //   next = value + back (value before - value) + share gain / capacity
 #pragma once
@@ -28,12 +29,18 @@ struct SolidVolumes {
     const std::uint32_t nodes = mesh.own_nodes - mesh.fluid_nodes;
     if (item < nodes) {
       const NodeRecord& node = mesh.nodes[mesh.fluid_nodes + item];
-      return {node.place, node.body, node.level, node.implied_faces, job.scalar.solid_capacity * node.capacity, node.volume};
+      return {
+          node.place, node.body, node.level, node.implied_faces, job.scalar.solid_capacity * node.capacity,
+          node.volume};
     }
     const PlainSolidCell cell = cells[item - nodes];
     const double size = mesh.boxes[cell.level].size, volume = size * size * (mesh.dimensions == 3 ? size : 1);
-    return {cell.place, cell.body, cell.level, (1 << 2 * mesh.dimensions) - 1,
-            job.scalar.solid_capacity * volume * job.scalar.solids[cell.body].capacity, volume};
+    return {cell.place,
+            cell.body,
+            cell.level,
+            (1 << 2 * mesh.dimensions) - 1,
+            job.scalar.solid_capacity * volume * job.scalar.solids[cell.body].capacity,
+            volume};
   }
 };
 
@@ -54,12 +61,13 @@ struct StepSolid {
       if ((own.implied_faces >> 2 * axis & 1) != 0) differences += at[-box.step_along(axis)] - at[0];
       if ((own.implied_faces >> 2 * axis & 2) != 0) differences += at[box.step_along(axis)] - at[0];
     });
-    double gain = job.carrier.duration *
-                  (solid.conductivity * scalar.diffusivity * (mesh.dimensions == 3 ? box.size : 1) * differences +
-                   solid.heating * scalar.signals[solid.signal] * own.volume);
+    double gain = job.carrier.duration * (solid.conductivity * scalar.diffusivity *
+                                              (mesh.dimensions == 3 ? box.size : 1) * differences +
+                                          solid.heating * scalar.signals[solid.signal] * own.volume);
     if (item < mesh.own_nodes - mesh.fluid_nodes) {
       const NodeRecord* node = mesh.nodes + mesh.fluid_nodes + item;
-      for (std::uint32_t k = node[0].first_face; k < node[1].first_face; ++k) gain += scalar.gains[mesh.node_faces[k]];
+      for (std::uint32_t k = node[0].first_face; k < node[1].first_face; ++k)
+        gain += scalar.gains[mesh.node_faces[k]];
     }
     double change = share * gain / own.capacity;
     if (back != 0) change += back * (scalar.next_values[own.place] - at[0]);

@@ -97,8 +97,9 @@ struct MeshTables {
 
 /// The flow that carries all scalars through one step.
 ///
-/// The cells' velocities are free of divergence only to the second order, and not at all beside a wall. So each
-/// volume keeps the excess of fluid that its faces have let in, and a potential drives that excess out again.
+/// The cells' velocities are free of divergence only to the second order, and not at all beside a wall. So
+/// each volume keeps the excess of fluid that its faces have let in, and a potential drives that excess out
+/// again.
 struct Carrier {
   const float* velocity = nullptr;  ///< By axis and place.
   std::int64_t stride = 0;
@@ -119,14 +120,15 @@ struct ScalarStep {
   const float* changes = nullptr;  ///< What each value gained in the last step.
   float* next_changes = nullptr;
   NodeState* states = nullptr;
-  double* gains = nullptr;  ///< What each side of each face gains, beyond its own value in the fluid that crosses.
+  double* gains =
+      nullptr;  ///< What each side of each face gains, beyond its own value in the fluid that crosses.
   const FaceCondition* conditions = nullptr;
   const SolidRecord* solids = nullptr;  ///< By body.
   const double* signals = nullptr;
   double offset = 0, diffusivity = 0;
   double solid_capacity = 1;  ///< It multiplies those of all solid volumes.
-  float eddy_share = 0;  ///< The eddy diffusivity over the eddy viscosity.
-  float decayed = 0;     ///< The share that decays in the step.
+  float eddy_share = 0;       ///< The eddy diffusivity over the eddy viscosity.
+  float decayed = 0;          ///< The share that decays in the step.
   double kader_offset = 0;
   Floats buoyancy;  ///< The acceleration for a unit of the scalar.
   bool is_first = true;

@@ -56,7 +56,8 @@ std::vector<Value> values_of(vtkImageData* image, const CellBox& points, const c
 
 }  // namespace
 
-PlacedField read_image_file(const std::filesystem::path& file, const std::function<CellBox(Int3)>& choose, std::span<const std::string> scalars) {
+PlacedField read_image_file(const std::filesystem::path& file, const std::function<CellBox(Int3)>& choose,
+                            std::span<const std::string> scalars) {
   if (!has_closing_tag(file)) throw Error(ExitCode::bad_input, file.string() + " is cut short");
   start_vtk();
   vtkSmartPointer<vtkXMLReader> reader;

@@ -45,6 +45,7 @@ struct PlacedField {
 /// Reads a .vti or a .pvti: all of it, or the points that `choose` picks from the whole grid's counts. Throws
 /// Error (bad input) unless it holds velocity, pressure and solid.
 PlacedField read_image_file(const std::filesystem::path& file,
-                            const std::function<CellBox(Int3)>& choose = {}, std::span<const std::string> scalars = {});
+                            const std::function<CellBox(Int3)>& choose = {},
+                            std::span<const std::string> scalars = {});
 
 }  // namespace ostro

@@ -192,7 +192,9 @@ MeshFields<Real>::MeshFields(Simulation& simulation, const LevelMesh& mesh,
     if (kind.name == "solid") {
       read(kind, solid);
     } else if (std::ranges::count(names, kind.name) > 0) {
-      read(kind, fields.emplace_back(MeshField<Real>{kind.name, kind.components(dimensions), kind.is_temperature()}).cells);
+      read(kind,
+           fields.emplace_back(MeshField<Real>{kind.name, kind.components(dimensions), kind.is_temperature()})
+               .cells);
     }
   }
   if (std::ranges::none_of(fields, &MeshField<Real>::is_temperature)) return;

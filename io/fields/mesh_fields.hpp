@@ -25,13 +25,14 @@ struct MeshFields {
   MeshFields(Simulation& simulation, const LevelMesh& mesh, const std::vector<std::string>& names,
              Filter filter);
 
-  /// Gives each corner the mean of the cells around it that have a value. On an interface the fine corners follow the
-  /// coarse ones, so that the field between the corners is continuous.
+  /// Gives each corner the mean of the cells around it that have a value. On an interface the fine corners
+  /// follow the coarse ones, so that the field between the corners is continuous.
   void fill_corners(const LevelMesh& mesh);
 
   std::vector<MeshField<Real>> fields;
   std::vector<std::vector<std::uint8_t>> solid;
-  std::vector<std::vector<std::uint8_t>> without_temperature;  ///< It is empty unless a field is a temperature.
+  std::vector<std::vector<std::uint8_t>>
+      without_temperature;  ///< It is empty unless a field is a temperature.
 };
 
 }  // namespace ostro

@@ -85,14 +85,16 @@ PlacedField read_level_mesh(const std::filesystem::path& file, std::span<const s
     std::vector<double>& values = placed.scalars.emplace_back(size, NAN);
     if (mesh.GetCellData()->HasArray(name.c_str()) == 0) continue;
     vtkDataArray& stored = array_of(mesh.GetCellData(), name.c_str(), 1, count, file);
-    for (vtkIdType cell = 0; cell < count; ++cell) values[grid.number_of(cells[cell])] = stored.GetComponent(cell, 0);
+    for (vtkIdType cell = 0; cell < count; ++cell)
+      values[grid.number_of(cells[cell])] = stored.GetComponent(cell, 0);
   }
   return placed;
 }
 
 }  // namespace
 
-std::vector<PlacedField> read_level_meshes(const std::filesystem::path& file, std::span<const std::string> scalars) {
+std::vector<PlacedField> read_level_meshes(const std::filesystem::path& file,
+                                           std::span<const std::string> scalars) {
   const std::vector<std::filesystem::path> meshes = whole_pieces_of(file, "file");
   if (meshes.empty() || !has_closing_tag(file))
     throw Error(ExitCode::bad_input, file.string() + " is cut short");

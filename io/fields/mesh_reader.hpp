@@ -10,6 +10,7 @@ inline constexpr std::uint8_t absent_cell = 2;
 
 /// Reads a .vtm. Returns a field for each spacing, from the coarsest on, in the box around its cells. Throws
 /// Error (bad input) unless all its files are whole, and hold velocity, pressure and solid.
-std::vector<PlacedField> read_level_meshes(const std::filesystem::path& file, std::span<const std::string> scalars = {});
+std::vector<PlacedField> read_level_meshes(const std::filesystem::path& file,
+                                           std::span<const std::string> scalars = {});
 
 }  // namespace ostro

@@ -34,7 +34,8 @@ struct WallTiles {
 /// These return the bytes of a file. VTK is not left to write it, since it misses the errors that closing
 /// reports.
 std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses,
-                          const std::optional<SurfaceMeans>& means = {}, std::span<const SurfaceArray> arrays = {});
+                          const std::optional<SurfaceMeans>& means = {},
+                          std::span<const SurfaceArray> arrays = {});
 std::string tiles_text(const WallTiles& tiles, std::span<const SurfaceArray> arrays);
 
 }  // namespace ostro

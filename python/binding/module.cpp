@@ -172,7 +172,8 @@ nb::list probes(Guarded& self) {
   for (const ostro::ProbeReading& probe : self.without_gil(std::mem_fn(&Simulation::probes))) {
     nb::dict species;
     for (const auto& [name, values] : probe.species) species[as_text(name)] = values;
-    rows.append(nb::make_tuple(as_text(probe.name), probe.points, probe.velocity, probe.pressure, probe.temperature, species));
+    rows.append(nb::make_tuple(as_text(probe.name), probe.points, probe.velocity, probe.pressure,
+                               probe.temperature, species));
   }
   return rows;
 }

@@ -104,9 +104,11 @@ Rgb ColorScale::color(double share) const {
                          std::lerp(range.low, range.high, share) / std::max(-range.low, range.high) / 2);
 }
 
-ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::span<const ValueRange> frames, Shown shown) {
+ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::span<const ValueRange> frames,
+                              Shown shown) {
   const bool is_temperature = shown == Shown::temperature;
-  auto [low, high] = series.range ? ValueRange{(*series.range)[0], (*series.range)[1]} : common_range(frames, shown);
+  auto [low, high] =
+      series.range ? ValueRange{(*series.range)[0], (*series.range)[1]} : common_range(frames, shown);
   const bool both_signs = std::min(-low, high) > 0.2 * std::max(-low, high);
   const bool diverging =
       series.colors == ColorMap::automatic ? both_signs : series.colors == ColorMap::diverging;
@@ -128,7 +130,8 @@ ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::sp
     low = step * std::floor(low / step + 0.05) + 0.0;
     high = step * std::ceil(high / step - 0.05) + 0.0;
   }
-  return {{low, high}, diverging, is_signed || low > 0, is_temperature && series.colors == ColorMap::automatic};
+  return {
+      {low, high}, diverging, is_signed || low > 0, is_temperature && series.colors == ColorMap::automatic};
 }
 
 }  // namespace ostro::picture

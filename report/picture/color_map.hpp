@@ -42,6 +42,7 @@ struct ColorScale {
 enum class Shown { flow, temperature, species };
 
 /// Returns one scale for all the frames of a series, from their typical ranges.
-ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::span<const ValueRange> frames, Shown shown = Shown::flow);
+ColorScale choose_color_scale(const ImageSeries& series, bool is_signed, std::span<const ValueRange> frames,
+                              Shown shown = Shown::flow);
 
 }  // namespace ostro::picture

@@ -36,7 +36,8 @@ double telling_layer(const Case& flow, int normal) {
   if (flow.bodies.size() == 1 && !flow.bodies[0].is_image()) point = flow.bodies[0].center;
   // What gives off heat matters most.
   const auto heats = [](const Body& body) { return body.is_obstacle() && body.power; };
-  if (const auto heater = std::ranges::find_if(flow.bodies, heats); heater != flow.bodies.end()) point = heater->center;
+  if (const auto heater = std::ranges::find_if(flow.bodies, heats); heater != flow.bodies.end())
+    point = heater->center;
   if (!flow.openings.empty()) point = flow.openings[0].center;
   const double layer = point ? ((*point)[normal] - domain.origin[normal]) / domain.spacing : -1;
   return layer >= 0 && layer < domain.cells[normal] ? layer : domain.cells[normal] / 2.0;

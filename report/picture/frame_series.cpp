@@ -62,8 +62,7 @@ FrameSeries::FrameSeries(const ImageSeries& series, const Case& flow, OwnFiles& 
       plans_(plan_levels(flow)) {
   const int components = kind_.components(flow.domain.dimensions);
   const bool is_normal_stress = components == 6 && series.component.value_or(0) < 3;
-  is_signed_ = !((components > 1 && !series.component) || is_normal_stress ||
-                 kind_.is_never_negative);
+  is_signed_ = !((components > 1 && !series.component) || is_normal_stress || kind_.is_never_negative);
   labels_ = {flow.name, quantity_label(series, kind_, components)};
   if (flow.domain.dimensions == 3) {
     const double position = std::abs(layout_.position) < 1e-6 * flow.domain.spacing ? 0 : layout_.position;
@@ -116,13 +115,18 @@ ColorScale FrameSeries::scale() const {
   std::vector<ValueRange> ranges;
   ranges.reserve(typical_ranges_.size());
   for (const auto& [step, range] : typical_ranges_) ranges.push_back(range);
-  const Shown shown = kind_.scalar < 0 ? Shown::flow : kind_.is_temperature() ? Shown::temperature : Shown::species;
+  const Shown shown = kind_.scalar < 0         ? Shown::flow
+                      : kind_.is_temperature() ? Shown::temperature
+                                               : Shown::species;
   return choose_color_scale(series_, is_signed_, ranges, shown);
 }
 
 std::string FrameSeries::look_of(const ColorScale& colors) const {
   return fmt::format("{}; {} {} {}; {}x{}", subject_, colors.range.low, colors.range.high,
-                     colors.diverging ? "diverging" : colors.is_thermal ? "thermal" : "sequential", layout_.width, layout_.height);
+                     colors.diverging    ? "diverging"
+                     : colors.is_thermal ? "thermal"
+                                         : "sequential",
+                     layout_.width, layout_.height);
 }
 
 void FrameSeries::draw(const std::string& name, const SliceValues& values, const ColorScale& colors) const {
@@ -140,7 +144,10 @@ void FrameSeries::add(std::int64_t step, double time, const NamedField<double>& 
   std::vector<double> samples = layout_.in_rows(shown_values(field, series_.component));
   blend_coarse_cells(samples, cell_widths_, solid_, layout_.across.samples);
   const SliceValues values = make_slice_values(std::move(samples), solid_, layout_.across.samples, time,
-                                               is_gradient ? 0.015 : kind_.scalar < 0 ? 0.001 : 0, shown);
+                                               is_gradient        ? 0.015
+                                               : kind_.scalar < 0 ? 0.001
+                                                                  : 0,
+                                               shown);
   typical_ranges_[step] = values.typical;
   if (!cadence_.is_set()) return draw(names_.whole(), values, scale());
   if (!series_.range) {

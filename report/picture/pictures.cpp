@@ -48,8 +48,12 @@ struct Pictures::State {
     if (std::exchange(one.has_bodies, true)) return;
     const picture::SliceLayout& layout = one.files.layout();
     const bool is_temperature = one.files.kind().is_temperature();
-    std::vector<float> solid = simulation.gather_field<float>(is_temperature ? temperature_mask_name : "solid", layout.region, Filter::none, layout.halvings).values;
-    if (is_temperature) std::ranges::transform(solid, solid.begin(), [](float has_value) { return 1 - has_value; });
+    std::vector<float> solid = simulation
+                                   .gather_field<float>(is_temperature ? temperature_mask_name : "solid",
+                                                        layout.region, Filter::none, layout.halvings)
+                                   .values;
+    if (is_temperature)
+      std::ranges::transform(solid, solid.begin(), [](float has_value) { return 1 - has_value; });
     Case shapes;  // The simulation's own case may change or go while the other thread draws.
     shapes.domain = simulation.flow().domain;
     shapes.bodies = simulation.flow().bodies;

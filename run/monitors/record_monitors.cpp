@@ -49,8 +49,7 @@ void PermeabilityMonitor::measure(Simulation& simulation, FlowRecord& record) {
   if (permeameter_) record.permeability = permeameter_->measure(simulation, record.totals, record.ports);
 }
 
-void PermeabilityMonitor::report(Simulation& simulation, const FlowRecord& record,
-                                 Summary& summary) const {
+void PermeabilityMonitor::report(Simulation& simulation, const FlowRecord& record, Summary& summary) const {
   if (!record.permeability) return;
   // Fins and baffles in a fast stream are there for its heat or its species, and are no porous sample.
   if (has_scalars(simulation.flow()) && record.permeability->sample.reynolds > 0.2) return;

@@ -1,5 +1,5 @@
-// How often the scalars take a step. A flow moves a tenth of a cell in one of its steps, and a scalar can take
-// half a cell, so one step of the scalars usually spans several of the flow's.
+// How often the scalars take a step. A flow moves a tenth of a cell in one of its steps, and a scalar can
+// take half a cell, so one step of the scalars usually spans several of the flow's.
 #pragma once
 
 #include "setup/units/scaling.hpp"

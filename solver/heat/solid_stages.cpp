@@ -15,11 +15,14 @@ std::vector<SolidStage> solid_stages(const DeviceMesh& mesh, const ScalarModel& 
   while (explicit_steps > 1 && count * (count + 1.0) / 2 < 1.25 * explicit_steps) count += 2;
 
   std::vector<SolidStage> stages;
-  for (int j = 1; j <= count; ++j) stages.push_back({(1.0 - j) / j, (2.0 * j - 1) / j * 2 / (count * (count + 1.0))});
+  for (int j = 1; j <= count; ++j)
+    stages.push_back({(1.0 - j) / j, (2.0 * j - 1) / j * 2 / (count * (count + 1.0))});
   // Each stage's result enters the next two, so its part in the last follows backward from there.
   double next = 0, after_next = 0;
   for (int k = count - 1; k >= 0; --k) {
-    const double part = k == count - 1 ? 1 : (1 - stages[k + 1].back) * next + (k + 2 < count ? stages[k + 2].back * after_next : 0);
+    const double part = k == count - 1 ? 1
+                                       : (1 - stages[k + 1].back) * next +
+                                             (k + 2 < count ? stages[k + 2].back * after_next : 0);
     stages[k].weight = part * stages[k].share;
     after_next = std::exchange(next, part);
   }

@@ -1,9 +1,10 @@
 // Takes conducting bodies to their steady temperature as fast as the fluid round them settles.
 //
 // Their step keeps only the capacity that it needs to be stable, which smooths them over a few cells. A good
-// conductor would still take millions of steps to warm as a whole. So their volumes are gathered in a few hundred
-// groups, and now and then each group is raised by as much as would balance all of them at once, with the fluid
-// as it stands. That is the coarse correction of a multigrid method. It vanishes in the steady state.
+// conductor would still take millions of steps to warm as a whole. So their volumes are gathered in a few
+// hundred groups, and now and then each group is raised by as much as would balance all of them at once, with
+// the fluid as it stands. That is the coarse correction of a multigrid method. It vanishes in the steady
+// state.
 #pragma once
 
 #include "solver/transport/device_mesh.hpp"

@@ -89,8 +89,12 @@ inline std::vector<FieldKind> field_kinds(const Case& flow) {
   int scalar = 0;
   for (const std::string& name : scalar_names(flow)) {
     const std::string_view unit = scalar == 0 && flow.heat ? "K" : "";
-    kinds.push_back({.name = name, .unit = unit, .components_2d = 1, .components_3d = 1,
-                     .origin = FieldOrigin::scalar, .scalar = scalar++});
+    kinds.push_back({.name = name,
+                     .unit = unit,
+                     .components_2d = 1,
+                     .components_3d = 1,
+                     .origin = FieldOrigin::scalar,
+                     .scalar = scalar++});
     FieldKind mean = kinds.back();
     mean.name = "mean_" + name;
     mean.origin = FieldOrigin::mean_scalar;
@@ -112,8 +116,8 @@ inline FieldKind field_kind_named(const std::string& name, const Case& flow) {
     if (kind.name == name) return std::move(kind);
     names += (names.empty() ? "" : ", ") + kind.name;
   }
-  throw Error(ExitCode::bad_input, "this " + std::to_string(flow.domain.dimensions) + "D case has no field '" +
-                                       name + "'; it has " + names);
+  throw Error(ExitCode::bad_input, "this " + std::to_string(flow.domain.dimensions) +
+                                       "D case has no field '" + name + "'; it has " + names);
 }
 
 /// Whether the field `temperature` shows the inside of a body.

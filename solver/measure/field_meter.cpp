@@ -23,7 +23,8 @@ FieldSource viscosity_source(FlowReader& reader, FieldSource walls) {
               return kernels.for_each(cells, FillPlane{to.from_plane(1), level.flow().viscosity});
             std::vector<double> values;
             for_each_cell(cells, [&](Int3 cell) {
-              values.push_back(level.vacant()[cell] ? 0 : viscosity_at(level.flow(), level.domain().center_of(cell)));
+              values.push_back(
+                  level.vacant()[cell] ? 0 : viscosity_at(level.flow(), level.domain().center_of(cell)));
             });
             const DeviceArray<double> uploaded(level.device(), values);
             kernels.for_each(cells, CopyPlanes{{uploaded.data(), cells}, to.from_plane(1)});
@@ -158,8 +159,7 @@ FlowField<Real> FieldMeter::read_flow(const Region& region) {
   const Level& level = coarsest();
   const std::size_t count = count_points(region, level.domain());
   if (is_refined()) {
-    const Composite pressure =
-        composite_of(kind_named("pressure"), region, Filter::none, 0);
+    const Composite pressure = composite_of(kind_named("pressure"), region, Filter::none, 0);
     std::vector<std::uint8_t> solid(count);
     for (std::size_t point = 0; point < count; ++point) solid[point] = pressure.is_solid(point) ? 1 : 0;
     return {region, read<Real>("velocity", region, Filter::none).values, pressure.fluid_means<Real>(),

@@ -21,7 +21,9 @@ class Gauges {
   /// Lists each cell once.
   [[nodiscard]] const std::vector<Int3>& cells() const { return cells_; }
   /// Each term is a place in cells() and its weight.
-  [[nodiscard]] std::span<const std::pair<std::size_t, double>> terms(std::size_t gauge) const { return terms_[gauge]; }
+  [[nodiscard]] std::span<const std::pair<std::size_t, double>> terms(std::size_t gauge) const {
+    return terms_[gauge];
+  }
   /// `flow` is in SI units, by cell. A gauge with no cells, such as a probe in a solid, reads NaN.
   [[nodiscard]] FlowSample read(std::size_t gauge, std::span<const FlowSample> flow) const;
   [[nodiscard]] double density(std::size_t gauge, std::span<const Moments<double>> cells) const;

@@ -12,7 +12,8 @@ auto cell_key_of(const MeshNode* node) {
 
 }  // namespace
 
-VolumeFinder::VolumeFinder(const Hierarchy& levels, const TransportMesh& mesh) : levels_(levels), mesh_(mesh) {
+VolumeFinder::VolumeFinder(const Hierarchy& levels, const TransportMesh& mesh)
+    : levels_(levels), mesh_(mesh) {
   for (const MeshNode& node : std::span(mesh.nodes).first(mesh.own_nodes)) nodes_.push_back(&node);
   std::ranges::stable_sort(nodes_, {}, cell_key_of);
 }
@@ -20,8 +21,9 @@ VolumeFinder::VolumeFinder(const Hierarchy& levels, const TransportMesh& mesh) :
 Filling VolumeFinder::filling_of(int level, Int3 cell) const {
   if (!levels_[level].geometry().solid[cell]) return filled_with_fluid;
   const std::vector<BodyRun>& runs = mesh_.body_runs[level];
-  const auto run = std::ranges::upper_bound(runs, std::tuple(cell.z, cell.y, cell.x), {},
-                                            [](const BodyRun& one) { return std::tuple(one.z, one.y, one.end); });
+  const auto run =
+      std::ranges::upper_bound(runs, std::tuple(cell.z, cell.y, cell.x), {},
+                               [](const BodyRun& one) { return std::tuple(one.z, one.y, one.end); });
   return run != runs.end() ? run->body : filled_with_fluid;
 }
 

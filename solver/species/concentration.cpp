@@ -12,7 +12,8 @@ ScalarModel concentration_model(const Case& flow, std::size_t species) {
   for (std::size_t number = 0; number < boundary_count(flow); ++number) {
     const ScalarBoundary boundary = ScalarBoundary::of(flow, number);
     const auto& values = boundary.given.species;
-    model.boundaries.push_back(boundary.rule_for(values.empty() ? std::nullopt : values[species], own.initial));
+    model.boundaries.push_back(
+        boundary.rule_for(values.empty() ? std::nullopt : values[species], own.initial));
   }
   return model;
 }
