@@ -38,7 +38,7 @@ bodies:            # A body with a material conducts. Where two overlap, the lat
   # - {name: sink, mesh: sink.stl, unit: mm, material: {conductivity: 200, density: 2700, specific_heat: 900}}
 
 run:
-  until: 40 * L / U
+  until: 80 * L / U
   # Or sooner, once this is known so well. The run then skips the metal's slow warming
   confidence: {bodies.chip.thermal_resistance: 0.5%}
 

@@ -5,8 +5,10 @@
 #include "backend/grid/patch.hpp"
 #include "backend/moments/shell.hpp"
 #include "geometry/placement.hpp"
+#include "boundary/wall_law.hpp"
 #include "setup/boundary_layers.hpp"
 #include "setup/friction_laws.hpp"
+#include "setup/levels/level_plan.hpp"
 
 namespace ostro {
 namespace {
@@ -33,6 +35,10 @@ std::vector<std::optional<double>> noses_of(const Case& whole, const FlowEstimat
   const Vec3 stream = whole.reference.drag_direction;
   for (const BoundaryLayer& layer : boundary_layers(whole, estimate)) {
     if (layer.wall >= noses.size() || !layer.has_model || !layer.is_turbulent || layer.is_in_duct) continue;
+    // A layer that never reaches the law's sample lies wholly within the wall model.
+    const double length = layer.reynolds * whole.viscosity / estimate.reference_velocity;
+    const double thickest = length * plate_layer_thickness(layer.reynolds, layer.finish.roughness / length);
+    if (thickest < wall_sample_height * plan_levels(whole)->back().domain.spacing) continue;
     const Box bounds = bounds_of(whole.bodies[layer.wall].shape, whole.domain);
     Vec3 nose;
     for (int axis = 0; axis < whole.domain.dimensions; ++axis)
