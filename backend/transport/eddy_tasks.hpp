@@ -63,7 +63,7 @@ struct FindNodeEddies {
     const Floats own = velocity_at(job.carrier, mesh.dimensions, node->place);
     Floats g[3];
     for (std::uint32_t k = node[0].first_neighbour; k < node[1].first_neighbour; ++k) {
-      const Neighbour neighbour = mesh.neighbours[k];
+      const GradientTerm neighbour = mesh.neighbours[k];
       const Floats difference = size * (velocity_at(job.carrier, mesh.dimensions, neighbour.place) - own);
       unroll<3>([&]<int axis>() OSTRO_LAMBDA { g[axis] += neighbour.weight[axis] * difference; });
     }

@@ -11,7 +11,7 @@ namespace ostro {
 
 using TransportTask =
     std::variant<FindFlow, FindInflow, FindNodeEddies, FindState, PassFace, StepFluidNode, AddSource,
-                 StepSolid, RaiseSolids, ReadFace, FindFastest, ShowValue, ShowCenter, CopyPlaces>;
+                 StepSolid, RaiseSolids, ReadFace, FindFastest, ShowValue, ShowCenter, CopyEntries>;
 using TransportSum = std::variant<TallyFaces, SumContent, SumSolidGains>;
 
 /// The plain cells of one level.

@@ -64,7 +64,7 @@ OSTRO_INLINE Floats gradient_of(const MeshTables& mesh, std::uint32_t number, co
   const double value = lowest = highest = values[node->place];
   Floats gradient;
   for (std::uint32_t k = node[0].first_neighbour; k < node[1].first_neighbour; ++k) {
-    const Neighbour neighbour = mesh.neighbours[k];
+    const GradientTerm neighbour = mesh.neighbours[k];
     const double other = values[neighbour.place];
     gradient += float(other - value) * neighbour.weight;
     lowest = smaller(lowest, other);

@@ -146,7 +146,7 @@ struct ShowCenter {
 };
 
 /// Moves the entries of a few arrays between places, or to and from records that hold them side by side.
-struct CopyPlaces {
+struct CopyEntries {
   struct Array {
     void* data = nullptr;
     int words = 0;  ///< Of 4 bytes, in an entry.

@@ -22,7 +22,7 @@ struct alignas(16) NodeRecord {
 };
 
 /// A node's gradient is the sum of these weights times its neighbours' differences from it.
-struct alignas(16) Neighbour {
+struct alignas(16) GradientTerm {
   Place place = 0;
   Floats weight;
 };
@@ -88,7 +88,7 @@ struct MeshTables {
   const PaddedBox* boxes = nullptr;
   const PlaceRole* roles = nullptr;
   const NodeRecord* nodes = nullptr;
-  const Neighbour* neighbours = nullptr;
+  const GradientTerm* neighbours = nullptr;
   const std::uint32_t* node_faces = nullptr;  ///< Each is twice the face's number, plus the node's side.
   const FaceRecord* faces = nullptr;
   const WallLawRecord* wall_laws = nullptr;

@@ -15,7 +15,7 @@ namespace {
 double temperature_of_case(const CaseNode& root, double otherwise) {
   if (root["heat"]["reference"].exists()) return root["heat"]["reference"].number();
   const Vec3 middle = root["domain"]["origin"].vector() + 0.5 * root["domain"]["size"].vector();
-  ValueRange range;
+  GivenRange range;
   for (const CaseNode* node : stated_temperatures(root)) {
     try {
       const double value = node->value(middle);

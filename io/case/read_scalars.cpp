@@ -152,7 +152,7 @@ double lowest_in_fluid(const Case& flow, const Box& box, const Expression& value
 }
 
 void check_temperature_formulas(const CaseNode& root, const Case& flow, Reading& reading) {
-  const auto check = [&](const CaseNode& node, const ValueRange& range, const Box& box) {
+  const auto check = [&](const CaseNode& node, const GivenRange& range, const Box& box) {
     // A formula's lowest value may lie inside a solid, where it means nothing.
     const double lowest =
         range.low > 0 ? range.low : std::min(range.mean, lowest_in_fluid(flow, box, node.value));

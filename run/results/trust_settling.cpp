@@ -60,6 +60,11 @@ void check_intervals(const Summary& summary, const FlowStatistics& flow, Trust& 
   // These two are one result in two units.
   shares["flow.driving_acceleration"] = shares["flow.pressure_gradient"] =
       std::min(shares["flow.driving_acceleration"], shares["flow.pressure_gradient"]);
+  // A scalar's own means speak for it, so the flow can at most cast doubt on them.
+  for (const ScalarResults& scalar : summary.scalars) {
+    for (const ScalarQuantity& quantity : scalar.quantities)
+      if (quantity.statistics) shares[dotted(quantity.path)] = std::min(shares["flow.kinetic_energy"], 0.1);
+  }
   std::map<Verdict, std::pair<double, std::vector<std::string>>> by_verdict;
   for (const std::string& path : trust.all_paths()) {
     // A result with no mean of its own is as settled as the flow.

@@ -58,7 +58,7 @@ std::string advise_on_mixing_layer(const Case& flow, const FlowEstimate& estimat
   if (estimate.passage_reynolds > laminar_reynolds || !(estimate.forced_speed > 0)) return {};
   const Expression& initial =
       flow.heat && scalar == 0 ? flow.heat->initial : flow.species[scalar - (flow.heat ? 1 : 0)].initial;
-  ValueRange inflow;
+  GivenRange inflow;
   for (const ScalarSurface& surface : scalar_surfaces(flow)) {
     if (!surface.is_port() || !surface.kind->is_inlet()) continue;
     const Expression* held = surface.fixed_value(flow, scalar);

@@ -113,7 +113,7 @@ class BuoyancyEstimator {
   }
 
   [[nodiscard]] bool is_heated_from_below() const {
-    const ValueRange& all = temperatures_.all;
+    const GivenRange& all = temperatures_.all;
     const double noise = 1e-6 * all.width();
     return std::ranges::any_of(scalar_surfaces(flow_), [&](const ScalarSurface& surface) {
       if (!surface.face || *surface.face / 2 != upright_) return false;
@@ -123,19 +123,19 @@ class BuoyancyEstimator {
         return (is_floor ? 1 : -1) * range_on(flow_, surface, *flux).extreme() > 0;
       const std::optional<Expression>& held = surface.conditions->temperature;
       if (!held) return false;
-      const ValueRange values = range_on(flow_, surface, *held);
+      const GivenRange values = range_on(flow_, surface, *held);
       return is_floor ? values.high > all.low + noise : values.low < all.high - noise;
     });
   }
 
   /// The difference between whole bodies of fluid, which fall freely whatever the Prandtl number.
   [[nodiscard]] double bulk_difference() const {
-    const ValueRange& initial = temperatures_.initial;
+    const GivenRange& initial = temperatures_.initial;
     double difference = starts_top_heavy_ && !main_ ? initial.width() : start_tilt_;
     for (const ScalarSurface& surface : scalar_surfaces(flow_)) {
       const std::optional<Expression>& held = surface.conditions->temperature;
       if (!held || !surface.is_port()) continue;
-      const ValueRange values = range_on(flow_, surface, *held);
+      const GivenRange values = range_on(flow_, surface, *held);
       difference = std::max({difference, values.high - initial.mean, initial.mean - values.low});
     }
     return difference;

@@ -32,14 +32,14 @@ double renewal_rate(const Case& flow, const FlowEstimate& estimate, std::size_t 
 
 ScalarEstimate estimate_species(const Case& flow, const FlowEstimate& estimate, const Species& species) {
   const std::size_t scalar = estimate.scalars.size();
-  ValueRange range = range_in_domain(flow, species.initial);
+  GivenRange range = range_in_domain(flow, species.initial);
   for (const ScalarSurface& surface : scalar_surfaces(flow))
     if (const Expression* value = surface.fixed_value(flow, scalar))
       range.include(range_on(flow, surface, *value));
   if (species.decay > 0 || range.is_empty()) range.include({0, 0});
   const double difference = flow.heat ? estimate.scalars[0].span() : 0;
   const double rate = species.decay + renewal_rate(flow, estimate, scalar, species.diffusivity, difference);
-  const ValueRange source = range_of_source(flow, species.source);
+  const GivenRange source = range_of_source(flow, species.source);
   const double time = rate > 0 ? 1 / rate : estimate.reference_time();
   return {.low = range.low + std::min(source.low, 0.0) * time,
           .high = range.high + std::max(source.high, 0.0) * time,

@@ -70,8 +70,8 @@ double time_to_follow(const Case& flow) {
   return 100 * std::sqrt(length / std::abs(flow.heat->expansion * norm(flow.heat->gravity)));
 }
 
-ValueRange range_at(std::span<const Vec3> points, const Expression& value, double time) {
-  ValueRange range;
+GivenRange range_at(std::span<const Vec3> points, const Expression& value, double time) {
+  GivenRange range;
   int count = 0;
   for (const Vec3 point : points.first(value.uses_position() ? points.size() : 1)) {
     try {
@@ -84,8 +84,8 @@ ValueRange range_at(std::span<const Vec3> points, const Expression& value, doubl
   return range;
 }
 
-ValueRange range_over_time(const Case& flow, std::span<const Vec3> points, const Expression& value) {
-  ValueRange range = range_at(points, value, 0);
+GivenRange range_over_time(const Case& flow, std::span<const Vec3> points, const Expression& value) {
+  GivenRange range = range_at(points, value, 0);
   if (!value.uses_time()) return range;
   std::vector few{points[points.size() / 7], points[points.size() * 4 / 9], points[points.size() * 7 / 8]};
   // A formula for a small patch is zero at those three.
@@ -95,10 +95,10 @@ ValueRange range_over_time(const Case& flow, std::span<const Vec3> points, const
     }));
   }
   const double horizon = time_to_follow(flow);
-  ValueRange ever, in_a_day;
+  GivenRange ever, in_a_day;
   std::array<double, 2> times{}, early_times{};  // Of the lowest value and the highest.
   scan_times([&](double time) {
-    const ValueRange now = range_at(few, value, time);
+    const GivenRange now = range_at(few, value, time);
     if (now.low < ever.low) times[0] = time;
     if (now.high > ever.high) times[1] = time;
     ever.include(now);
@@ -155,7 +155,7 @@ std::vector<ScalarSurface> scalar_surfaces(const Case& flow) {
   return surfaces;
 }
 
-ValueRange range_on(const Case& flow, const ScalarSurface& surface, const Expression& value) {
+GivenRange range_on(const Case& flow, const ScalarSurface& surface, const Expression& value) {
   if (value.is_constant()) return {value(), value(), value()};
   std::vector<Vec3> points = midpoints_in(surface.bounds, surface.face ? 32 : 8);
   if (const Sphere* ball = surface.body != nullptr ? std::get_if<Sphere>(&surface.body->shape) : nullptr) {
@@ -166,20 +166,20 @@ ValueRange range_on(const Case& flow, const ScalarSurface& surface, const Expres
   return range_over_time(flow, points, value);
 }
 
-ValueRange range_in_domain(const Case& flow, const Expression& value) {
+GivenRange range_in_domain(const Case& flow, const Expression& value) {
   if (value.is_constant()) return {value(), value(), value()};
   return range_over_time(
       flow, midpoints_in(box_of_domain(flow.domain), flow.domain.dimensions == 2 ? 63 : 21), value);
 }
 
-ValueRange range_of_source(const Case& flow, const Expression& source) {
+GivenRange range_of_source(const Case& flow, const Expression& source) {
   const std::optional<Expression::Factors> factors = source.factors();
   if (!factors || source.is_constant()) return range_in_domain(flow, source);
   const Domain& domain = flow.domain;
   const int count = std::clamp(std::max({domain.cells.x, domain.cells.y, domain.cells.z}), 21,
                                domain.dimensions == 2 ? 1001 : 101);
-  const ValueRange in_space = range_at(midpoints_in(box_of_domain(domain), count), factors->space, 0);
-  const ValueRange in_time = range_over_time(flow, std::array{domain.origin}, factors->time);
+  const GivenRange in_space = range_at(midpoints_in(box_of_domain(domain), count), factors->space, 0);
+  const GivenRange in_time = range_over_time(flow, std::array{domain.origin}, factors->time);
   if (in_space.is_empty() || in_time.is_empty()) return {};
   const auto [low, high] = std::minmax({in_space.low * in_time.low, in_space.low * in_time.high,
                                         in_space.high * in_time.low, in_space.high * in_time.high});
@@ -209,7 +209,7 @@ std::optional<double> mean_held_temperature(const Case& flow,
   for (const ScalarSurface& surface : scalar_surfaces(flow)) {
     const std::optional<Expression>& held = surface.conditions->temperature;
     if (!held || !is_chosen(surface)) continue;
-    const ValueRange range = range_on(flow, surface, *held);
+    const GivenRange range = range_on(flow, surface, *held);
     area += surface.area;
     mean += ((held->uses_time() ? range.middle() : range.mean) - mean) * (surface.area / area);
   }

@@ -10,7 +10,7 @@
 namespace ostro {
 
 /// The values that a quantity takes in space and time.
-struct ValueRange {
+struct GivenRange {
   double low = HUGE_VAL, high = -HUGE_VAL;
   double mean = 0;  ///< Over the places, at the time 0.
 
@@ -19,7 +19,7 @@ struct ValueRange {
   [[nodiscard]] double middle() const { return is_empty() ? 0 : (low + high) / 2; }
   /// The end that lies farther from zero.
   [[nodiscard]] double extreme() const { return is_empty() ? 0 : high > -low ? high : low; }
-  void include(const ValueRange& other) {
+  void include(const GivenRange& other) {
     low = std::min(low, other.low);
     high = std::max(high, other.high);
   }
@@ -46,11 +46,11 @@ std::vector<ScalarSurface> scalar_surfaces(const Case& flow);
 
 /// These skip the places and times at which a formula has no value. One that grows for ever is followed for
 /// as long as the flow takes to settle.
-ValueRange range_on(const Case& flow, const ScalarSurface& surface, const Expression& value);
-ValueRange range_in_domain(const Case& flow, const Expression& value);
+GivenRange range_on(const Case& flow, const ScalarSurface& surface, const Expression& value);
+GivenRange range_in_domain(const Case& flow, const Expression& value);
 /// A source may fill only a few cells, so it is sampled more closely. Its mean is that of the time when it is
 /// strongest.
-ValueRange range_of_source(const Case& flow, const Expression& source);
+GivenRange range_of_source(const Case& flow, const Expression& source);
 
 /// The values, fluxes, powers and sources that the case gives for one scalar, each with the box where it
 /// acts.

@@ -57,7 +57,7 @@ class TemperatureEstimator {
   }
 
  private:
-  void take(const ScalarSurface& surface, const ValueRange& values, bool is_settled = true) {
+  void take(const ScalarSurface& surface, const GivenRange& values, bool is_settled = true) {
     (is_settled ? range_.settled : range_.all).include(values);
     const double departure = std::max(values.high - range_.fluid_mean, range_.fluid_mean - values.low);
     if (!(departure > 1.001 * main_departure_) || (!is_settled && range_.main_surface)) return;

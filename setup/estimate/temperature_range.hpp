@@ -8,9 +8,9 @@
 namespace ostro {
 
 struct TemperatureRange {
-  ValueRange initial;  ///< Of the fluid.
-  ValueRange settled;  ///< Once the start is forgotten.
-  ValueRange all;
+  GivenRange initial;  ///< Of the fluid.
+  GivenRange settled;  ///< Once the start is forgotten.
+  GivenRange all;
   double fluid_mean = 0;  ///< Once it has settled.
   /// The surface that departs most from that mean. It is not set if none heats or cools.
   std::optional<ScalarSurface> main_surface;

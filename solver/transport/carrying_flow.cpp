@@ -113,7 +113,7 @@ void CarryingFlow::list_inlets(Inlets& inlets) const {
 void CarryingFlow::read(const PassInBatch& next, const TransportJob& job) const {
   const std::size_t stride = mesh_.host().places;
   coupling_.read_velocity(next, velocity_.data(), stride);
-  CopyPlaces components;
+  CopyEntries components;
   for (int axis = 0; axis < mesh_.host().dimensions; ++axis)
     components.arrays[axis] = entries_of(velocity_.data() + axis * stride);
   mesh_.fill_halos(components);

@@ -29,7 +29,7 @@ class CarryingFlow {
     coupling_.set_buoyancy(temperature, rise);
   }
   /// What it remembers from step to step.
-  [[nodiscard]] CopyPlaces state(int buffer) const {
+  [[nodiscard]] CopyEntries state(int buffer) const {
     return {{entries_of(potential_[buffer].data()), entries_of(excess_.data())}};
   }
 

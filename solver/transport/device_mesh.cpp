@@ -113,7 +113,7 @@ DeviceMesh::Route DeviceMesh::make_route(Entries sent, Entries received, std::si
   return {{device(), out}, {device(), in}, {device(), std::max(out.size(), in.size()) * record_bytes / 4}};
 }
 
-void DeviceMesh::trade(const Route& route, Entries sent, Entries received, CopyPlaces arrays) const {
+void DeviceMesh::trade(const Route& route, Entries sent, Entries received, CopyEntries arrays) const {
   if (host_.traffic.empty()) return;
   const std::size_t words = arrays.record_words();
   std::vector<std::uint32_t> out(words * route.sent.size()), in(words * route.received.size());
@@ -139,7 +139,7 @@ void DeviceMesh::trade(const Route& route, Entries sent, Entries received, CopyP
   kernels_->for_each(route.received.size(), arrays);
 }
 
-void DeviceMesh::fill_halos(CopyPlaces arrays) const {
+void DeviceMesh::fill_halos(CopyEntries arrays) const {
   trade(places_, &MeshTraffic::sent_places, &MeshTraffic::received_places, arrays);
   arrays.from = copied_from_.data();
   arrays.to = copied_to_.data();

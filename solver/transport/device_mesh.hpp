@@ -7,7 +7,7 @@
 namespace ostro {
 
 template <class Value>
-CopyPlaces::Array entries_of(const Value* data) {
+CopyEntries::Array entries_of(const Value* data) {
   return {const_cast<Value*>(data), sizeof(Value) / sizeof(std::uint32_t)};
 }
 
@@ -41,7 +41,7 @@ class DeviceMesh {
 
   /// These two are collective. They fill the halos of the task's arrays, and the states of other ranks'
   /// nodes. Beyond a closed face only a scalar's values are read, which are doubles and must come first.
-  void fill_halos(CopyPlaces arrays) const;
+  void fill_halos(CopyEntries arrays) const;
   void share_states(NodeState* states) const;
 
   /// Gives value(position in metres, filling) at the centroid of each of this rank's volumes, by place. Each
@@ -61,7 +61,7 @@ class DeviceMesh {
   void find_plain_cells();
   void sort_copies();
   [[nodiscard]] Route make_route(Entries sent, Entries received, std::size_t record_bytes) const;
-  void trade(const Route& route, Entries sent, Entries received, CopyPlaces arrays) const;
+  void trade(const Route& route, Entries sent, Entries received, CopyEntries arrays) const;
 
   const Hierarchy& levels_;
   TransportMesh host_;
@@ -69,7 +69,7 @@ class DeviceMesh {
   DeviceArray<PaddedBox> boxes_;
   DeviceArray<PlaceRole> roles_;
   DeviceArray<NodeRecord> nodes_;
-  DeviceArray<Neighbour> neighbours_;
+  DeviceArray<GradientTerm> neighbours_;
   DeviceArray<std::uint32_t> node_faces_;
   DeviceArray<FaceRecord> faces_;
   DeviceArray<WallLawRecord> wall_laws_;

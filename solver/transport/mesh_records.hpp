@@ -9,7 +9,7 @@ namespace ostro {
 
 struct MeshRecords {
   std::vector<NodeRecord> nodes;  ///< One more follows the mesh's.
-  std::vector<Neighbour> neighbours;
+  std::vector<GradientTerm> neighbours;
   std::vector<std::uint32_t> node_faces;
   std::vector<FaceRecord> faces;
   std::vector<WallLawRecord> wall_laws;

@@ -8,7 +8,7 @@ namespace {
 /// Moves the records of one level between the device and the host, in slabs of whole rows.
 class RecordMover {
  public:
-  RecordMover(const DeviceMesh& mesh, const CopyPlaces& arrays, int level)
+  RecordMover(const DeviceMesh& mesh, const CopyEntries& arrays, int level)
       : mesh_(mesh), arrays_(arrays), box_(mesh.host().boxes[level]), domain_(mesh.levels()[level].domain()) {
     for (const MeshNode& node : std::span(mesh.host().nodes).first(mesh.host().own_nodes)) {
       if (!node.holds_center && node.level == level)
@@ -35,7 +35,7 @@ class RecordMover {
       std::vector<std::uint32_t> records(places.size() * arrays_.record_words());
       const DeviceArray<Place> listed(mesh_.device(), places);
       const DeviceArray<std::uint32_t> staged(mesh_.device(), records.size());
-      CopyPlaces copy = arrays_;
+      CopyEntries copy = arrays_;
       copy.records = staged.data();
       (fills ? copy.to : copy.from) = listed.data();
       if (!fills) {
@@ -52,7 +52,7 @@ class RecordMover {
 
  private:
   const DeviceMesh& mesh_;
-  CopyPlaces arrays_;
+  CopyEntries arrays_;
   const PaddedBox& box_;
   const Domain& domain_;
   std::vector<std::pair<std::int64_t, Place>> further_;
@@ -60,7 +60,7 @@ class RecordMover {
 
 }  // namespace
 
-void save_places(const DeviceMesh& mesh, const CopyPlaces& arrays, const ByteWriter& write) {
+void save_places(const DeviceMesh& mesh, const CopyEntries& arrays, const ByteWriter& write) {
   for (int level = 0; level < mesh.levels().size(); ++level) {
     const RecordMover mover(mesh, arrays, level);
     write_in_order(mesh.ranks(), mesh.levels()[level].row_spans(), write,
@@ -72,7 +72,7 @@ void save_places(const DeviceMesh& mesh, const CopyPlaces& arrays, const ByteWri
   }
 }
 
-void load_places(const DeviceMesh& mesh, const CopyPlaces& arrays, const ByteReader& read) {
+void load_places(const DeviceMesh& mesh, const CopyEntries& arrays, const ByteReader& read) {
   for (int level = 0; level < mesh.levels().size(); ++level) {
     const RecordMover mover(mesh, arrays, level);
     read_in_order(mesh.ranks(), mesh.levels()[level].row_spans(), read,
@@ -85,7 +85,7 @@ void load_places(const DeviceMesh& mesh, const CopyPlaces& arrays, const ByteRea
   mesh.fill_halos(arrays);
 }
 
-HashSums hash_places(const DeviceMesh& mesh, const CopyPlaces& arrays) {
+HashSums hash_places(const DeviceMesh& mesh, const CopyEntries& arrays) {
   HashSums own, total;
   for (int level = 0; level < mesh.levels().size(); ++level) {
     RecordMover(mesh, arrays, level)

@@ -9,9 +9,9 @@
 namespace ostro {
 
 /// These three are collective.
-void save_places(const DeviceMesh& mesh, const CopyPlaces& arrays, const ByteWriter& write);
+void save_places(const DeviceMesh& mesh, const CopyEntries& arrays, const ByteWriter& write);
 /// It fills the halos too.
-void load_places(const DeviceMesh& mesh, const CopyPlaces& arrays, const ByteReader& read);
-HashSums hash_places(const DeviceMesh& mesh, const CopyPlaces& arrays);
+void load_places(const DeviceMesh& mesh, const CopyEntries& arrays, const ByteReader& read);
+HashSums hash_places(const DeviceMesh& mesh, const CopyEntries& arrays);
 
 }  // namespace ostro

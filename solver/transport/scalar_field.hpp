@@ -40,7 +40,7 @@ class ScalarField {
   void keep_books(double duration, int steps);
 
   /// What it remembers from step to step.
-  [[nodiscard]] CopyPlaces state(int buffer) const {
+  [[nodiscard]] CopyEntries state(int buffer) const {
     return {{entries_of(values_[buffer].data()), entries_of(changes_[buffer].data())}};
   }
   /// These two are collective. The first brings all nodes' states up to date.

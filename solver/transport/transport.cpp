@@ -117,7 +117,7 @@ struct Transport::Parts {
     const ScalarField& field = scalars[scalar];
     const double back =
         double(modulo(-int(clock.step() % cadence.interval), cadence.interval)) / cadence.interval;
-    const CopyPlaces values{{entries_of(next.scalar.next_values)}};
+    const CopyEntries values{{entries_of(next.scalar.next_values)}};
     mesh.kernels().for_each(mesh.host().places, ShowValue{next, back, field.scale()});
     mesh.fill_halos(values);
     if (wanted == Shown::volumes) return next.scalar.next_values;
@@ -171,7 +171,7 @@ void Transport::step_if_due(const PassInBatch& next, bool flow_is_stepped) const
     parts.flow.find_flows(next, first_job);
     for (const ScalarField& scalar : parts.scalars) {
       scalar.step(scalar.job(carrier, buffer, row), row);
-      CopyPlaces stepped = scalar.state(1 - buffer);
+      CopyEntries stepped = scalar.state(1 - buffer);
       if (&scalar == &parts.scalars.front()) stepped.arrays[2] = entries_of(carrier.next_potential);
       parts.mesh.fill_halos(stepped);
     }
