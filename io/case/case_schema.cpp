@@ -198,6 +198,12 @@ std::string case_schema() {
   schema.update(schema_of_section(case_keys()));
   schema["properties"]["$schema"] = schema_of_types({"string"});
   schema["patternProperties"]["^x-"] = true;
+  // Only a species brings fields of other names than the usual ones.
+  const Schema names = schema["properties"]["output"]["properties"]["fields"]["anyOf"][0];
+  Schema& usual = schema["else"]["properties"]["output"]["properties"];
+  usual["fields"] = either_schema(names, schema_of_list(names, 0, 100));
+  usual["images"]["items"]["properties"]["field"] = names;
+  schema["if"]["required"] = Schema::array({"species"});
   return schema.dump(1) + "\n";
 }
 
