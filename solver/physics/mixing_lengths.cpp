@@ -4,8 +4,8 @@
 
 #include "backend/grid/patch.hpp"
 #include "backend/moments/shell.hpp"
-#include "geometry/placement.hpp"
 #include "boundary/wall_law.hpp"
+#include "geometry/placement.hpp"
 #include "setup/boundary_layers.hpp"
 #include "setup/friction_laws.hpp"
 #include "setup/levels/level_plan.hpp"

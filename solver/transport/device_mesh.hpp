@@ -8,7 +8,7 @@ namespace ostro {
 
 template <class Value>
 CopyEntries::Array entries_of(const Value* data) {
-  return {const_cast<Value*>(data), sizeof(Value) / sizeof(std::uint32_t)};
+  return {const_cast<Value*>(data), int(sizeof(Value)) / 4};
 }
 
 class DeviceMesh {
