@@ -176,8 +176,8 @@ struct AddSource {
 
   OSTRO_INLINE void operator()(Place place) const {
     if (rates[place] == 0) return;
-    const double change = double{rates[place]} * job.carrier.duration * job.scalar.signals[signal] /
-                          move_excess<false>(job.carrier, place, 0, 0, 0);
+    const double change = double{rates[place]} * job.scalar.surviving * job.carrier.duration *
+                          job.scalar.signals[signal] / move_excess<false>(job.carrier, place, 0, 0, 0);
     job.scalar.next_values[place] += change;
     job.scalar.next_changes[place] += float(change);
   }

@@ -129,6 +129,7 @@ struct ScalarStep {
   double solid_capacity = 1;  ///< It multiplies those of all solid volumes.
   float eddy_share = 0;       ///< The eddy diffusivity over the eddy viscosity.
   float decayed = 0;          ///< The share that decays in the step.
+  float surviving = 1;        ///< The share that is left of what a source adds during the step.
   double kader_offset = 0;
   Floats buoyancy;  ///< The acceleration for a unit of the scalar.
   bool is_first = true;

@@ -24,10 +24,10 @@ double sudden_speed(const Case& flow, const Scaling& scaling) {
 }
 
 /// The scalars' steps for each of the coarsest level's, so that a pulse's period takes 100 and a decay by 1 /
-/// e takes 50.
+/// e takes 200.
 double rate_for_accuracy(const Case& flow, const Scaling& scaling) {
   double rate = 16 * scaling.pulse_frequency;
-  for (const Species& species : flow.species) rate = std::max(rate, 50 * species.decay);
+  for (const Species& species : flow.species) rate = std::max(rate, 200 * species.decay);
   return rate * scaling.units.time_step;
 }
 

@@ -6,6 +6,10 @@
 namespace ostro {
 namespace {
 
+/// These two are the shares of ScalarStep, for the decay rate times the step.
+float decayed_share(double decay) { return float(-std::expm1(-decay)); }
+float surviving_share(double decay) { return decay > 0 ? float(-std::expm1(-decay) / decay) : 1; }
+
 double greatest_magnitude(std::span<const double> values) {
   double most = 0;
   for (const double value : values) most = std::max(most, std::abs(value));
@@ -132,6 +136,7 @@ void ScalarField::prepare(double time, double duration, int steps) {
 TransportJob ScalarField::job(const Carrier& carrier, int buffer, int row) const {
   const Units& units = mesh_.units();
   const Vec3 buoyancy = scale_ / units.acceleration() * model_.buoyancy;
+  const double decay = model_.decay * carrier.duration * units.time_step;
   ScalarStep step{
       .values = values_[buffer].data(),
       .next_values = values_[1 - buffer].data(),
@@ -143,7 +148,8 @@ TransportJob ScalarField::job(const Carrier& carrier, int buffer, int row) const
       .diffusivity = model_.diffusivity / units.viscosity(),
       .solid_capacity = model_.has_steady_solids ? carrier.duration : 1,
       .eddy_share = float(model_.eddy_share),
-      .decayed = float(-std::expm1(-model_.decay * carrier.duration * units.time_step)),
+      .decayed = decayed_share(decay),
+      .surviving = surviving_share(decay),
       .kader_offset = kader_offset(mesh_.levels().flow().viscosity / (model_.diffusivity + 1e-100)),
       .buoyancy = {float(buoyancy.x), float(buoyancy.y), float(buoyancy.z)},
       .is_first = is_first_};
@@ -198,7 +204,8 @@ void ScalarField::keep_books(double duration, int steps) {
   tallies_.download(tallies);
   mesh_.add_over_ranks(tallies);
   const double unit = amount_unit(), seconds = duration * mesh_.units().time_step;
-  const double decaying = float(-std::expm1(-model_.decay * seconds));
+  const double decaying = decayed_share(model_.decay * seconds),
+               lost = 1.0 - surviving_share(model_.decay * seconds);
   auto next = tallies.begin();
   for (int row = 0; row < steps; ++row) {
     for (const int number : drive_->tallied_boundaries()) {
@@ -208,8 +215,8 @@ void ScalarField::keep_books(double duration, int steps) {
       const double outer = dry + (model_.boundaries[number].rule == FaceRule::conjugate ? 0 : wet);
       (outer > 0 ? ledger_.entered : ledger_.left) += std::abs(outer);
     }
-    const double decayed = decaying * ledger_.expected_amount(),
-                 generated = unit * duration * drive_->generation(row);
+    const double generated = unit * duration * drive_->generation(row);
+    const double decayed = decaying * ledger_.expected_amount() + lost * generated;
     ledger_.decayed += decayed;
     ledger_.generated += generated;
     ledger_.decay = decayed / seconds;

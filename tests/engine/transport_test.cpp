@@ -68,6 +68,17 @@ TEST(Transport, CarriesDiffusesAndDecaysAWaveToTheSecondOrder) {
   EXPECT_GT(coarse / fine, 3);
 }
 
+TEST(Transport, ASourceBalancesItsDecayHoweverFastThatIs) {
+  for (const double decay : {0.02, 3.0}) {
+    Case flow = oblique_stream(8);
+    flow.species = {{"short_lived", 0.01, decay, 0, 5 * decay}};
+    Simulation simulation(flow);
+    simulation.advance(960);
+    EXPECT_NEAR(simulation.scalar_figures()[0].fluid.mean, 5, 5e-5) << decay;
+    expect_balance(simulation, 1e-5);
+  }
+}
+
 TEST(Transport, KeepsASharpFrontInRangeAndAUniformFieldUniformPastABody) {
   Case flow = oblique_stream(48);
   flow.bodies = {{"rod", Sphere{{24.3, 23.8, 0}, 7.1}}};
