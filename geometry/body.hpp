@@ -13,6 +13,7 @@
 
 #include "core/cell_mask.hpp"
 #include "core/error.hpp"
+#include "core/motion.hpp"
 #include "core/scalar_conditions.hpp"
 #include "core/vector.hpp"
 
@@ -90,12 +91,16 @@ struct Body {
   /// W, as a function of time. It arises evenly within a conducting body, and on the surface of any other.
   std::optional<Expression> power;
   std::optional<Expression> initial_temperature;  ///< Of a conducting body. By default it is Heat::initial.
+  /// Set if the body moves through the grid. It then does not slide, and no grid's geometry holds it.
+  std::optional<Motion> motion;
 
   [[nodiscard]] bool is_image() const { return std::holds_alternative<Voxels>(shape); }
   /// Returns whether the flow goes round it, and not through. Only then do drag and lift coefficients mean
   /// anything.
   [[nodiscard]] bool is_obstacle() const { return !fluid_inside && !is_image(); }
-  [[nodiscard]] bool moves() const { return velocity != Vec3{} || spin != Vec3{}; }
+  [[nodiscard]] bool slides() const { return velocity != Vec3{} || spin != Vec3{}; }
+  [[nodiscard]] bool moves() const { return motion.has_value(); }
+  [[nodiscard]] bool is_free() const { return motion && motion->free; }
 
   [[nodiscard]] Vec3 surface_velocity(Vec3 position) const {
     return velocity + cross(spin, position - center);

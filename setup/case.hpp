@@ -216,6 +216,7 @@ struct Case {
   std::vector<Species> species;
 };
 
+inline bool has_moving_bodies(const Case& flow) { return std::ranges::any_of(flow.bodies, &Body::moves); }
 inline bool has_scalars(const Case& flow) { return flow.heat || !flow.species.empty(); }
 /// The temperature comes first, if the case has one, and then the species.
 inline std::vector<std::string> scalar_names(const Case& flow) {
@@ -224,9 +225,10 @@ inline std::vector<std::string> scalar_names(const Case& flow) {
   return names;
 }
 
-/// Whether the law of the wall stands in for the boundary layer. An image has no surface to model.
+/// Whether the law of the wall stands in for the boundary layer. An image has no surface to model, and a
+/// moving body has no cut cells.
 inline bool has_wall_model(const Case& flow, const Body& body) {
-  return !body.is_image() && body.finish.has_model.value_or(flow.numerics.wall_model);
+  return !body.is_image() && !body.moves() && body.finish.has_model.value_or(flow.numerics.wall_model);
 }
 inline bool has_wall_model(const Case& flow, const Face& face) {
   return face.kind().is_wall() && face.finish.has_model.value_or(flow.numerics.wall_model);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/vector.hpp"
+#include "core/pose.hpp"
 
 namespace ostro {
 
@@ -35,7 +35,16 @@ struct VelocityChange {
 
 struct BodyLoad {
   Vec3 force;
-  Vec3 torque;  ///< About Body::center.
+  Vec3 torque;       ///< About the pivot, where that is at the time.
+  double power = 0;  ///< What the body's motion puts into the flow, W. Work against buoyancy is not counted.
+};
+
+/// A moving body has left the domain, or a free one the level on which it started. Later steps mean nothing.
+struct Departure {
+  std::size_t body = 0;
+  std::int64_t step = 0;
+  int face = -1;  ///< The face by which it left, or -1 if it left its level.
+  Vec3 position;  ///< Of its pivot.
 };
 
 /// A velocity, pressure or outflow face, or an opening.
@@ -51,6 +60,7 @@ struct StepRecord {
   std::vector<BodyLoad> loads;  ///< One for each body.
   /// One entry for each probe, with a sample for each point; empty unless Probe::every_step.
   std::vector<std::vector<FlowSample>> probes;
+  std::vector<BodyState> states;  ///< One for each body; empty unless some body has a Body::motion.
 };
 
 /// Cells begin, begin + stride, ... of a box.

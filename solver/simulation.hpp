@@ -29,6 +29,7 @@ namespace ostro {
 /// The version of the saved state, which is that of the checkpoint.
 inline constexpr int state_format = 3;
 
+class MovingBodies;
 class Transport;
 
 class Simulation {
@@ -64,6 +65,13 @@ class Simulation {
 
   /// It is null unless the case has a temperature or species.
   [[nodiscard]] Transport* transport() const;
+
+  /// It is null unless a body has a Body::motion.
+  [[nodiscard]] const MovingBodies* moving_bodies() const;
+  /// One for each body. One that stays in place has the velocity and the spin at which it slides.
+  [[nodiscard]] std::vector<BodyState> body_states() const;
+  /// advance() goes on after a departure, but a run should end.
+  [[nodiscard]] std::optional<Departure> departure() const;
 
   [[nodiscard]] int level_count() const;
   [[nodiscard]] const LevelPlan& plan(int level) const;
@@ -157,6 +165,8 @@ class Simulation {
   void set_face(int number, const Face& face);
   void set_opening(std::size_t number, const Opening& opening);
   void set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin);
+  /// The body must have a prescribed motion already, and goes on from where it is.
+  void set_motion(std::size_t body, const Motion& motion);
   /// Takes the `scalars` and the `power` of `values`, and nothing else.
   void set_body_heat(std::size_t body, const Body& values);
   void set_acceleration(const VectorExpression& acceleration);

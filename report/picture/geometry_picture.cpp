@@ -198,7 +198,7 @@ struct Panel {
       const Int3 step = geometry.velocities[link.direction];
       if (link.cell[normal()] != layer || step[normal()] != 0 || !plan.is_active(link.cell)) continue;
       dot_at(box.center_of(link.cell) + box.spacing * link.fraction * to_real(step), size,
-             flow.bodies[link.body].moves() ? paint::moving : paint::wall, box.spacing);
+             flow.bodies[link.body].slides() ? paint::moving : paint::wall, box.spacing);
     }
   }
 

@@ -97,7 +97,7 @@ bool is_driven(const Case& flow) {
   };
   const bool is_heated = flow.heat && flow.heat->is_buoyant() && !scalar_drives(flow, 0).empty();
   return flow.bulk_velocity || is_heated || std::ranges::any_of(flow.faces, &Face::moves) ||
-         std::ranges::any_of(flow.bodies, &Body::moves) ||
+         std::ranges::any_of(flow.bodies, &Body::slides) ||
          std::ranges::any_of(boundaries_with(flow, &BoundaryKind::is_inlet), is_blowing) ||
          strongest_push(flow, hydrostatics_of(flow)).acceleration > 0;
 }

@@ -196,7 +196,7 @@ class Picker {
     // A case that gives a magic number was written for TRT.
     if (!automatic_.magic) return Trt::traits.highest_cell_reynolds;
     if (!ports_.empty() && estimate_.is_duct && !has_obstacle()) return trt_limit_in_duct;
-    if (std::ranges::any_of(flow_.bodies, &Body::moves)) return trt_limit_at_moving_body;
+    if (std::ranges::any_of(flow_.bodies, &Body::slides)) return trt_limit_at_moving_body;
     if (flow_.domain.dimensions == 3 && !ports_.empty() && has_obstacle() && !estimate_.is_duct)
       return trt_limit_at_body_in_3d;
     return ports_.empty() && flow_.bodies.empty() ? trt_limit_in_box : trt_limit_at_body;

@@ -48,7 +48,7 @@ std::vector<BodySums> sum_body_links(const Case& flow, const WholeDomain& whole,
     own[interpolated_slot] += is_active && link.fraction != 0.5F ? 1 : 0;
     own[area_slot] += is_active ? std::uint64_t(weight) : 0;
     const Body& body = flow.bodies[link.owner];
-    if (gravity == 0 && !body.moves()) continue;
+    if (gravity == 0 && !body.slides()) continue;
 
     const auto add = [&](int first, Vec3 vector) {
       for (int axis = 0; axis < 3; ++axis) own[first + axis] += std::uint64_t(std::llround(vector[axis]));
@@ -57,7 +57,7 @@ std::vector<BodySums> sum_body_links(const Case& flow, const WholeDomain& whole,
     Vec3 cell = to_real(link.cell);
     const double depth = length_counts * dot(down, cell - double{link.fraction} * c - datum);
     for (int axis = 0; axis < 3; ++axis) cell[axis] -= double(link.image[axis]) * domain.cells[axis];
-    if (is_active && body.moves()) {
+    if (is_active && body.slides()) {
       own[seam_slot] += lies_at_seam(whole, link.cell) ? std::uint64_t(weight) : 0;
       own[arm_slot] += std::uint64_t(std::llround(weight * norm(cell - to_grid(domain, body.center))));
     }

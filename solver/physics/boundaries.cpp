@@ -73,7 +73,7 @@ void Boundaries::move_body(std::size_t number) {
   for (const auto& [image, surface] : image_surfaces_) {
     if (image[0] == int(number)) move(surfaces_[surface]);
   }
-  if (body.moves()) drivers_[number].has_moved = true;
+  if (body.slides()) drivers_[number].has_moved = true;
 }
 
 // A closed surface pumps nothing. One that ends on another wall pumps a little, where the grid cuts their

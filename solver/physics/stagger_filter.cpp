@@ -21,7 +21,7 @@ StaggerFilter::StaggerFilter(Hierarchy& levels, std::optional<std::int64_t> nudg
 std::int64_t StaggerFilter::next_from(std::int64_t step) const {
   std::int64_t next = std::numeric_limits<std::int64_t>::max();
   if (!is_needed_) return next;
-  if (std::ranges::any_of(level_.flow().bodies, &Body::moves)) next = round_up(step, steps_between_filters);
+  if (std::ranges::any_of(level_.flow().bodies, &Body::slides)) next = round_up(step, steps_between_filters);
   for (const std::optional<std::int64_t> event : {nudge_step_, calm_step_}) {
     if (event && step <= *event + 1) next = std::min(next, *event + 1);
   }

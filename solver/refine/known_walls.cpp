@@ -22,7 +22,7 @@ KnownWalls::KnownWalls(const Level& level, const CellMask& near)
       walls_.push_back(walls_of({first, end}, geometry.velocities, domain_.dimensions));
       walls_.back().is_dragged = std::any_of(first, end, [&](const CutLink& link) {
         const Body& body = level.flow().bodies[link.body];
-        return body.moves() && !has_wall_model(level.flow(), body);
+        return body.slides() && !has_wall_model(level.flow(), body);
       });
     }
     first = end;

@@ -34,7 +34,7 @@ Case random_case_with_scalars(unsigned seed) {
     if (face.kind().is_wall() && !face.scalars.temperature) face.scalars.heat_flux = 1e-4;
   }
   for (Body& body : flow.bodies) {
-    if (body.moves() || dice.one_in(3)) {
+    if (body.slides() || dice.one_in(3)) {
       vary(body.scalars);
     } else {
       body.material = Material{std::pow(10, dice.real(-3, 1)), dice.real(1, 5), 1};
