@@ -9,7 +9,7 @@ namespace ostro {
 
 void advance_levels(Hierarchy& levels, const Companions& with, std::int64_t steps,
                     const StepObserver& observer) {
-  const auto& [nudge, drive, scalars, freezer] = with;
+  const auto& [nudge, drive, scalars, freezer, bodies] = with;
   StaggerFilter filter(levels, nudge.step());
   while (steps > 0 && (freezer == nullptr || !freezer->frozen_since())) {
     nudge.apply_if_due(levels);
@@ -19,11 +19,11 @@ void advance_levels(Hierarchy& levels, const Companions& with, std::int64_t step
     const int batch = int(std::min<std::int64_t>({steps, to_test, most_steps_in_batch(levels, scalars),
                                                   nudge.steps_left(levels), filter.steps_left(),
                                                   drive != nullptr ? drive->steps_left() : steps}));
-    take_steps(levels, scalars, batch);
+    take_steps(levels, bodies, scalars, batch);
     filter.apply_if_due();
     steps -= batch;
     // A flow that freezes keeps the records of its last step.
-    if (observer || steps == 0 || batch == to_test) report_steps(levels, batch, observer);
+    if (observer || steps == 0 || batch == to_test) report_steps(levels, bodies, batch, observer);
     if (freezer != nullptr) freezer->test_if_due();
   }
   while (steps > 0) {

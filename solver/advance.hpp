@@ -15,6 +15,7 @@ struct Companions {
   BulkDrive* drive = nullptr;
   Transport* scalars = nullptr;
   FlowFreezer* freezer = nullptr;
+  MovingBodies* bodies = nullptr;
 };
 
 /// Collective. Takes any number of the coarsest level's steps and waits for them. The observer, if there is

@@ -99,6 +99,7 @@ void Changes::set_opening(std::size_t number, const Opening& opening) {
 void Changes::set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin) {
   Body& own = flow_.bodies.at(body);
   if (own.velocity == velocity && own.spin == spin) return;
+  refuse_change_unless(!own.moves(), "a body that has a motion cannot slide too", own.where);
   own.velocity = velocity;
   own.spin = spin;
   for_each_level([&](Level& level, Case& flow) {
@@ -108,6 +109,15 @@ void Changes::set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin) {
     level.update_driver(std::uint32_t(body));
   });
   if (has_wall_model(flow_, own)) reread_scalars_();
+}
+
+void Changes::set_motion(std::size_t body, const Motion& motion, MovingBodies* bodies) {
+  Body& own = flow_.bodies.at(body);
+  refuse_change_unless(own.moves() && !own.is_free() && !motion.free,
+                       "only a motion that the case prescribes can change", motion.where);
+  bodies->prepare_change(body, motion);
+  own.motion = motion;
+  for_each_level([&](Level& /*level*/, Case& flow) { flow.bodies[body].motion = motion; });
 }
 
 void Changes::set_body_heat(std::size_t body, const Body& values) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "solver/motion/moving_bodies.hpp"
 #include "solver/refine/hierarchy.hpp"
 
 namespace ostro {
@@ -23,6 +24,7 @@ class Changes {
   void set_face(int number, const Face& face);
   void set_opening(std::size_t number, const Opening& opening);
   void set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin);
+  void set_motion(std::size_t body, const Motion& motion, MovingBodies* bodies);
   /// Takes the `scalars` and the `power` of `values`, and nothing else.
   void set_body_heat(std::size_t body, const Body& values);
   /// The flow that is read out goes with the force of the last step, so a new one waits for before_steps().

@@ -67,13 +67,14 @@ void read_state(Hierarchy& levels, TotalsMeter& totals, std::deque<ChangeMeter>&
 
 std::string hash_state(const Level& level) { return hash_text(hash_saved_fields(level)); }
 
-std::string hash_state(const Hierarchy& levels, const Transport* scalars) {
+std::string hash_state(const Hierarchy& levels, const MovingBodies* bodies, const Transport* scalars) {
   HashSums total = hash_saved_fields(levels.coarsest());
   const auto append = [&](const HashSums& next) {
     total = {scramble(total.low + golden_gamma) + next.low, scramble(total.high + golden_gamma) + next.high};
   };
   for (int number = 1; number < levels.size(); ++number) append(hash_saved_fields(levels[number]));
   for (const std::uint64_t debt : levels.debts()) append({debt, debt});
+  if (bodies != nullptr) append(bodies->hash());
   if (scalars != nullptr) append(scalars->hash());
   return hash_text(total);
 }

@@ -11,6 +11,7 @@
 
 #include "solver/measure/change_meter.hpp"
 #include "solver/measure/totals_meter.hpp"
+#include "solver/motion/moving_bodies.hpp"
 #include "solver/transport/transport.hpp"
 
 namespace ostro {
@@ -23,6 +24,6 @@ void read_state(Hierarchy& levels, TotalsMeter& totals, std::deque<ChangeMeter>&
 /// A digest of the saved fields on cells, which depends on nothing in Execution.
 std::string hash_state(const Level& level);
 /// The same for all levels, the debts between them, and any scalars.
-std::string hash_state(const Hierarchy& levels, const Transport* scalars);
+std::string hash_state(const Hierarchy& levels, const MovingBodies* bodies, const Transport* scalars);
 
 }  // namespace ostro

@@ -61,7 +61,10 @@ struct Simulation::Parts {
                      .ranks = flow.execution.ranks->count()};
   Hierarchy levels;
   Level& level = levels.coarsest();
-  std::unique_ptr<Transport> transport = has_scalars(flow) ? std::make_unique<Transport>(levels) : nullptr;
+  std::unique_ptr<MovingBodies> motion =
+      has_moving_bodies(flow) ? std::make_unique<MovingBodies>(levels) : nullptr;
+  std::unique_ptr<Transport> transport =
+      has_scalars(flow) ? std::make_unique<Transport>(levels, motion.get()) : nullptr;
   std::vector<std::string> warnings = warnings_of(levels);
   std::vector<BodyMeasures> bodies = measure_bodies(levels);
   Changes changes{flow, levels};
@@ -147,8 +150,9 @@ void Simulation::start_scalar_from(int scalar, const std::function<double(Vec3)>
 void Simulation::advance(std::int64_t steps, const StepObserver& observer) {
   if (steps > 0) parts_->changes.before_steps();
   advance_levels(parts_->levels,
-                 {parts_->nudge, parts_->drive.get(), parts_->transport.get(), parts_->freezer.get()}, steps,
-                 observer);
+                 {parts_->nudge, parts_->drive.get(), parts_->transport.get(), parts_->freezer.get(),
+                  parts_->motion.get()},
+                 steps, observer);
 }
 
 int Simulation::preferred_steps() const { return parts_->level.steps_per_pass(); }
@@ -175,6 +179,16 @@ const CellMask& Simulation::vacant(int level) const { return parts_->levels[leve
 std::int64_t Simulation::active_cells(int level) const { return parts_->levels[level].fluid_cells(); }
 const std::vector<BodyMeasures>& Simulation::body_measures() const { return parts_->bodies; }
 Transport* Simulation::transport() const { return parts_->transport.get(); }
+const MovingBodies* Simulation::moving_bodies() const { return parts_->motion.get(); }
+std::vector<BodyState> Simulation::body_states() const {
+  if (parts_->motion) return parts_->motion->states();
+  std::vector<BodyState> states(parts_->flow.bodies.size());
+  std::ranges::transform(parts_->flow.bodies, states.begin(), state_in_place);
+  return states;
+}
+std::optional<Departure> Simulation::departure() const {
+  return parts_->motion ? parts_->motion->departure() : std::nullopt;
+}
 const ExecutionInfo& Simulation::execution() const { return parts_->info; }
 const std::vector<std::string>& Simulation::warnings() const { return parts_->warnings; }
 const std::vector<CellBox>& Simulation::shares(int level) const { return parts_->levels[level].shares(); }
@@ -182,7 +196,11 @@ const std::vector<CellBox>& Simulation::shares(int level) const { return parts_-
 FlowTotals Simulation::totals() { return parts_->totals.measure(); }
 bool Simulation::is_bounded() { return std::ranges::all_of(parts_->change, &ChangeMeter::is_bounded); }
 VelocityChange Simulation::velocity_change() { return ostro::velocity_change(parts_->change); }
-std::vector<BodyLoad> Simulation::loads() const { return last_loads(parts_->levels); }
+std::vector<BodyLoad> Simulation::loads() const {
+  std::vector<BodyLoad> loads = last_loads(parts_->levels);
+  if (parts_->motion) parts_->motion->add_last_loads(loads);
+  return loads;
+}
 std::vector<PortFlow> Simulation::ports() { return last_port_flows(parts_->levels); }
 double Simulation::driving_acceleration() const { return parts_->drive ? parts_->drive->acceleration() : 0; }
 double Simulation::driving_impulse() const { return parts_->drive ? parts_->drive->impulse() : 0; }
@@ -273,6 +291,9 @@ void Simulation::set_opening(std::size_t number, const Opening& opening) {
 void Simulation::set_surface_motion(std::size_t body, Vec3 velocity, Vec3 spin) {
   parts_->thawed().set_surface_motion(body, velocity, spin);
 }
+void Simulation::set_motion(std::size_t body, const Motion& motion) {
+  parts_->changes.set_motion(body, motion, parts_->motion.get());
+}
 void Simulation::set_body_heat(std::size_t body, const Body& values) {
   parts_->changes.set_body_heat(body, values);
 }
@@ -281,16 +302,20 @@ void Simulation::set_acceleration(const VectorExpression& acceleration) {
 }
 void Simulation::set_bulk_velocity(Vec3 velocity) { parts_->thawed().set_bulk_velocity(velocity); }
 
-std::string Simulation::state_hash() { return hash_state(parts_->levels, parts_->transport.get()); }
+std::string Simulation::state_hash() {
+  return hash_state(parts_->levels, parts_->motion.get(), parts_->transport.get());
+}
 void Simulation::save_state(const ByteWriter& write) {
   write_state(parts_->levels, parts_->totals, parts_->change, write);
   if (parts_->drive) parts_->drive->save(write);
+  if (parts_->motion) parts_->motion->save(write);
   if (parts_->transport) parts_->transport->save(write);
   if (parts_->freezer) parts_->freezer->save(write);
 }
 void Simulation::load_state(const ByteReader& read, int format) {
   read_state(parts_->levels, parts_->totals, parts_->change, read, format);
   if (parts_->drive) parts_->drive->load(read);
+  if (parts_->motion) parts_->motion->load(read);
   if (parts_->transport) parts_->transport->load(read);
   if (parts_->freezer) parts_->freezer->load(read);
   if (parts_->scalars) parts_->scalars->note_change();

@@ -23,7 +23,9 @@ struct NearBody {
   Vec3 arm;              ///< From the pivot to the point, or to its periodic image.
 
   /// The part of a cell round the point that the body fills.
-  [[nodiscard]] OSTRO_INLINE float solid_share() const { return smaller(larger(0.5F - distance, 0.0F), 1.0F); }
+  [[nodiscard]] OSTRO_INLINE float solid_share() const {
+    return smaller(larger(0.5F - distance, 0.0F), 1.0F);
+  }
 };
 
 OSTRO_INLINE Triple<float> narrowed(Vec3 a) { return {float(a.x), float(a.y), float(a.z)}; }
@@ -103,7 +105,8 @@ struct LoadSum {
   }
   [[nodiscard]] OSTRO_INLINE Vec3 part(int first) const {
     using Signed = long long;
-    return {double(Signed(counts[first])), double(Signed(counts[first + 1])), double(Signed(counts[first + 2]))};
+    return {double(Signed(counts[first])), double(Signed(counts[first + 1])),
+            double(Signed(counts[first + 2]))};
   }
 };
 

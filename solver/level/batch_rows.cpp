@@ -7,7 +7,7 @@ namespace ostro {
 BatchRows::BatchRows(Device& device, Ranks& ranks, const Boundaries& boundaries, std::size_t probe_cells,
                      int substeps, bool is_buoyant)
     : device_(&device), ranks_(&ranks) {
-  constexpr std::size_t most_steps = 240, most_bytes = 16 << 20;
+  constexpr std::size_t most_bytes = 16 << 20;
   const std::size_t signals = boundaries.signals().columns(), tallies = boundaries.tally_count();
   const std::size_t row_bytes =
       signals * sizeof(double) + tallies * sizeof(Tally) + probe_cells * sizeof(Moments<double>);

@@ -13,6 +13,9 @@ namespace ostro {
 
 class BatchRows {
  public:
+  /// A level whose steps within one of the coarsest do not divide this has as many more as they need.
+  static constexpr int most_steps = 240;
+
   BatchRows() = default;
   /// Collective. There are rows for at least `substeps` steps.
   BatchRows(Device& device, Ranks& ranks, const Boundaries& boundaries, std::size_t probe_cells, int substeps,

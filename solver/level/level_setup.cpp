@@ -219,6 +219,7 @@ std::vector<std::string> Level::warnings() const {
         steps_per_pass(), wanted,
         machine_.stores_moments                 ? "needs another collision than moments"
         : storage_.sparse                       ? "needs a dense grid"
+        : has_moving_bodies(flow_)              ? "needs all bodies to stay in place"
         : fluid_.medium(0).zone.is_everywhere() ? "needs the same force and viscosity in most cells"
                                                 : "this device has no window for"));
   }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "backend/cpu/machine.hpp"
+#include "boundary/immersed_wall.hpp"
 #include "config_grid.h"
 #include "setup/capabilities.hpp"
 #include "solver/physics/cut_walls.hpp"
@@ -119,7 +120,10 @@ void require_general_kernels(const Machine& machine, const Location& where) {
     refuse_in_this_build("kernels for a force, an eddy viscosity or this sponge", where);
 }
 
-int reach_of_step(const Case& flow) { return has_wall_model(flow) ? wall_model_reach : 1; }
+// A moving body's force on a cell depends on all the cells of that cell's markers.
+int reach_of_step(const Case& flow) {
+  return (has_wall_model(flow) ? wall_model_reach : 1) + (has_moving_bodies(flow) ? marker_width - 1 : 0);
+}
 
 StoragePlan plan_storage(const Case& flow, const Machine& machine, std::span<const CellBox> shares,
                          double porosity) {
@@ -132,7 +136,7 @@ StoragePlan plan_storage(const Case& flow, const Machine& machine, std::span<con
   }
   plan.sparse = execution.storage == Storage::sparse ||
                 (execution.storage == Storage::automatic && porosity < sparse_porosity);
-  plan.halo_width = plan.sparse                    ? 1
+  plan.halo_width = plan.sparse || has_moving_bodies(flow) ? reach_of_step(flow)
                     : execution.steps_per_pass > 0 ? std::min(execution.steps_per_pass, most_steps_per_pass)
                                                    : machine.stepper->promising_depths().back();
   split_into_blocks(flow, shares, plan);

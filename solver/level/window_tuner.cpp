@@ -40,12 +40,13 @@ void WindowTuner::tune(bool general, const TrialPass& trial_pass) {
     }
     return is_faster;
   };
+  const bool has_windows = !storage_.sparse && !has_moving_bodies(flow_);
   if (machine_.stores_moments) {
     take_if_faster(1);
-  } else if (is_automatic() && !storage_.sparse) {
+  } else if (is_automatic() && has_windows) {
     take_if_faster(1);
     for (const int steps : depths_to_try()) take_if_faster(steps);
-  } else {
+  } else if (has_windows) {
     for (int steps = storage_.halo_width; steps > 1 && !take_if_faster(steps);) --steps;
   }
   seconds_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

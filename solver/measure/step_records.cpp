@@ -15,7 +15,8 @@ void add_loads(const Level& level, std::span<const Tally> tallies, std::vector<B
     const BodyLoad own = level.boundaries().load_on(body, tallies);
     loads[body] = level.plan().parent < 0
                       ? own
-                      : BodyLoad{loads[body].force + own.force, loads[body].torque + own.torque};
+                      : BodyLoad{loads[body].force + own.force, loads[body].torque + own.torque,
+                                 loads[body].power + own.power};
   }
 }
 
@@ -54,7 +55,7 @@ std::vector<PortFlow> port_flows_on(const Level& level) {
 
 }  // namespace
 
-void report_steps(Hierarchy& levels, int steps, const StepObserver& observer) {
+void report_steps(Hierarchy& levels, const MovingBodies* bodies, int steps, const StepObserver& observer) {
   std::vector<std::vector<Tally>> tallies;
   for (Level& level : levels) tallies.push_back(level.collect_tallies(steps));
   if (!observer) return;
@@ -73,6 +74,7 @@ void report_steps(Hierarchy& levels, int steps, const StepObserver& observer) {
                   std::span(probed[number]).subspan(row * cell_count, cell_count),
                   record.step * level.plan().substeps(), record.probes);
     }
+    if (bodies != nullptr) bodies->add_to(record, row);
     observer(record);
   }
 }

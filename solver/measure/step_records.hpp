@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "solver/motion/moving_bodies.hpp"
 #include "solver/refine/hierarchy.hpp"
 
 namespace ostro {
@@ -10,7 +11,8 @@ namespace ostro {
 using StepObserver = std::function<void(const StepRecord&)>;
 
 /// Collective. Fetches the records of the last batch, and shows each step to the observer if there is one.
-void report_steps(Hierarchy& levels, int steps, const StepObserver& observer);
+/// `bodies` is null if none move.
+void report_steps(Hierarchy& levels, const MovingBodies* bodies, int steps, const StepObserver& observer);
 
 /// Collective. Shows the observer steps in which the flow has not been stepped. Each repeats the last record.
 void report_frozen_steps(const Hierarchy& levels, int steps, const StepObserver& observer);

@@ -8,10 +8,14 @@
 #include <optional>
 
 #include "setup/motion/path.hpp"
+#include "solver/motion/departures.hpp"
 #include "solver/motion/level_motion.hpp"
 #include "solver/refine/hierarchy.hpp"
 
 namespace ostro {
+
+/// That of a body with no Body::motion.
+BodyState state_in_place(const Body& body);
 
 class MovingBodies {
  public:
@@ -27,15 +31,15 @@ class MovingBodies {
   /// Follows the batch, once the levels have counted it. It waits for the device.
   void finish_batch(int steps);
 
-  /// The bodies of a level for its kernels, at the present step. Within a batch that is the batch's start, and
-  /// BodyFrame::after counts that level's steps from there. Its addresses never change.
+  /// The bodies of a level for its kernels, at the present step. Within a batch that is the batch's start,
+  /// and BodyFrame::after counts that level's steps from there. Its addresses never change.
   [[nodiscard]] BodyFrame frame(int level) const { return parts_[level].frame(); }
   /// The same in the host's memory, between batches.
   [[nodiscard]] BodyFrame host_frame(int level) const { return parts_[level].host_frame(); }
   [[nodiscard]] std::span<const LevelShape> shapes(int level) const { return parts_[level].shapes(); }
 
   /// Has an entry for each body of the case, in SI units.
-  [[nodiscard]] const std::vector<BodyState>& states() const { return last_.states; }
+  [[nodiscard]] std::vector<BodyState> states() const;
   /// Puts the moving bodies' loads, and all states, of a step of the last batch into its record.
   void add_to(StepRecord& record, int row) const;
   /// Does the same with the loads of the last step.
@@ -55,15 +59,23 @@ class MovingBodies {
     std::vector<BodyLoad> loads;
   };
 
-  [[nodiscard]] Record record_of(int row) const;
-  [[nodiscard]] std::vector<std::byte> state_bytes() const;
+  /// A moving body, with the level that has its state.
+  struct Mover {
+    std::size_t body;
+    const LevelMotion* part;
+    std::size_t shape;
+    DepartureWatch watch;
+    Vec3 centroid;     ///< In its own frame.
+    double displaced;  ///< Its volume, or minus that of the fluid inside it.
+  };
+
+  void record_step(int row, Record& record) const;
 
   const Hierarchy& levels_;
   std::unique_ptr<MotionKernels> kernels_;
   std::deque<LevelMotion> parts_;
   std::vector<PathAnchor> anchors_;
-  /// The centre and the volume of the fluid that each body displaces, in its own frame.
-  std::vector<std::pair<Vec3, double>> displaced_;
+  std::vector<Mover> movers_;
   std::vector<Record> batch_;
   Record last_;
   std::optional<Departure> departure_;

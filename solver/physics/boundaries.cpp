@@ -310,6 +310,9 @@ BodyLoad Boundaries::load_on(int body, std::span<const Tally> tallies) const {
     load.torque[axis] +=
         units_.force() * units_.spacing * value_of(tallies[body].counts[Tally::torque + axis], torque_scale);
   }
+  const BodyLoad& buoyancy = drivers_[body].sums.buoyancy;
+  load.power = dot(buoyancy.force - load.force, flow_.bodies[body].velocity) +
+               dot(buoyancy.torque - load.torque, flow_.bodies[body].spin);
   return load;
 }
 

@@ -22,7 +22,10 @@ bool has_modelled_body(const Case& flow) {
 
 // An owned node reads patches whose members lie 10 cells away. Their shares depend on hats 6 cells farther,
 // and those on points 3 cells farther still. The search for a sample walks at most 11 cells from a member.
-int geometry_margin_for(const Case& flow) { return has_modelled_body(flow) ? 24 : geometry_margin; }
+// Moving bodies widen the halo of a modelled face past the usual margin.
+int geometry_margin_for(const Case& flow) {
+  return has_modelled_body(flow) || (has_wall_model(flow) && has_moving_bodies(flow)) ? 24 : geometry_margin;
+}
 
 const WallNode* CutWalls::grid_node(Int3 cell) const {
   const auto node = std::ranges::lower_bound(nodes, cell, comes_before, &WallNode::cell);

@@ -15,7 +15,9 @@ namespace ostro {
 class FlowFreezer {
  public:
   /// Whether the case has scalars and no buoyancy. Only then is there a freezer.
-  static bool suits(const Case& flow) { return has_scalars(flow) && !(flow.heat && flow.heat->is_buoyant()); }
+  static bool suits(const Case& flow) {
+    return has_scalars(flow) && !has_moving_bodies(flow) && !(flow.heat && flow.heat->is_buoyant());
+  }
 
   /// Collective. The levels must outlive it.
   FlowFreezer(const Hierarchy& levels, std::optional<std::int64_t> nudge_step);

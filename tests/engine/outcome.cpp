@@ -7,6 +7,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "tests/support/thread_ranks.hpp"
+
 namespace ostro::testing {
 
 void advance_unevenly(Simulation& simulation, int steps, Dice& dice, bool measure, Outcome& outcome) {
@@ -119,6 +121,38 @@ void load_saved_state(Simulation& simulation, std::span<const std::byte> state) 
     state = state.subspan(bytes.size());
   });
   EXPECT_TRUE(state.empty() || !simulation.flow().execution.ranks->is_first());
+}
+
+void expect_same_on_ranks_and_after_restart(Case flow, unsigned seed, Backend backend) {
+  Dice dice(seed);
+  const Execution execution = random_execution(dice, flow.domain, backend);
+  const int count = std::min(dice.between(1, 3), flow.domain.cells.y * flow.domain.cells.z);
+  const int before = dice.between(1, compared_steps - 1);
+  SCOPED_TRACE(fmt::format("seed {}, {} ranks: {}", seed, count, describe(flow, execution)));
+  const Outcome expected = outcome_of(flow, plainest(), dice, false);
+
+  // Some ranks take the first steps, and a single one resumes from their state.
+  Outcome found;
+  std::vector<std::byte> state;
+  test::ThreadRanks::run(count, [&](Ranks& ranks) {
+    Case own = flow;
+    own.execution = execution;
+    own.execution.ranks = &ranks;
+    if (count > 1) own.execution.threads = 1;
+    Simulation simulation(own);
+    Outcome outcome;
+    Dice same_on_all(seed);
+    advance_unevenly(simulation, before, same_on_all, true, outcome);
+    simulation.scalar_figures();
+    const std::vector<std::byte> saved = saved_state(simulation);
+    if (ranks.is_first()) std::tie(found, state) = std::tie(outcome, saved);
+  });
+  flow.execution = random_execution(dice, flow.domain, backend);
+  Simulation resumed(flow);
+  load_saved_state(resumed, state);
+  advance_unevenly(resumed, compared_steps - before, dice, true, found);
+  finish(resumed, found);
+  expect_same(expected, found);
 }
 
 }  // namespace ostro::testing

@@ -20,6 +20,8 @@ void advance_unevenly(Simulation& simulation, int steps, Dice& dice, bool measur
 void finish(Simulation& simulation, Outcome& outcome);
 Outcome outcome_of(Case flow, const Execution& execution, Dice& dice, bool measure);
 void expect_same(const Outcome& expected, const Outcome& found);
+/// Holds random executions on the back end against the plainest one.
+void expect_same_on_ranks_and_after_restart(Case flow, unsigned seed, Backend backend);
 
 Execution plainest();
 Execution random_execution(Dice& dice, const Domain& domain, Backend backend);

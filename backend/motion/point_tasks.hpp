@@ -1,0 +1,193 @@
+// Where the points of moving bodies lie in a block, and what they add to its cells and tiles.
+#pragma once
+
+#include "backend/motion/motion_kernels.hpp"
+
+namespace ostro {
+
+/// Adds to a number that other threads may be adding to, and returns what it was.
+template <class Whole>
+OSTRO_INLINE Whole add_shared(Whole* sum, Whole term) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(sum, term);
+#else
+  return __atomic_fetch_add(sum, term, __ATOMIC_RELAXED);
+#endif
+}
+
+OSTRO_INLINE int exchange_shared(int* word, int value) {
+#ifdef __CUDA_ARCH__
+  return atomicExch(word, value);
+#else
+  return __atomic_exchange_n(word, value, __ATOMIC_RELAXED);
+#endif
+}
+
+OSTRO_INLINE int read_shared(const int* word) {
+#ifdef __CUDA_ARCH__
+  return *static_cast<const volatile int*>(word);
+#else
+  return __atomic_load_n(word, __ATOMIC_RELAXED);
+#endif
+}
+
+/// The nearest whole number. One that is too large or not finite gives 0 on every back end.
+template <class Real>
+OSTRO_INLINE int counted(Real value) {
+  return value > Real(-0x1p30) && value < Real(0x1p30) ? int(value + (value < 0 ? Real(-0.5) : Real(0.5)))
+                                                       : 0;
+}
+
+OSTRO_INLINE void claim_tile(const BodyTiles& tiles, std::uint32_t tile, int owner) {
+  int* word = tiles.owners + tile;
+  if (const int seen = read_shared(word); seen == owner || seen == BodyTiles::several_owners) return;
+  const int last = exchange_shared(word, owner);
+  if (last == BodyTiles::no_owner) {
+    tiles.list[add_shared(tiles.listed, 1U)] = tile;
+  } else if (last != owner) {
+    exchange_shared(word, BodyTiles::several_owners);
+  }
+}
+
+/// The cells of a block round one image of a point.
+template <int dimensions>
+struct PointCells {
+  static constexpr int depth = dimensions == 3 ? marker_width : 1;
+
+  int along[3][marker_width] = {};  ///< By axis. A cell that the block does not hold is -1.
+  bool is_owned = true;             ///< Each point's load counts in one block.
+
+  /// Calls visit(place, weight) for each of the cells that holds flow.
+  template <class Real, class Visit>
+  OSTRO_INLINE void for_each_open(const MotionJob& job, const Real (&phi)[3][marker_width],
+                                  const Visit& visit) const {
+    const GridLayout& layout = job.sweep.layout;
+    for (int z = 0; z < depth; ++z) {
+      for (int y = 0; y < marker_width; ++y) {
+        if (along[2][z] < 0 || along[1][y] < 0) continue;
+        const Real of_row = dimensions == 3 ? phi[2][z] * phi[1][y] : phi[1][y];
+        unroll<marker_width>([&]<int x>() OSTRO_LAMBDA {
+          const Int3 cell{along[0][x], along[1][y], along[2][z]};
+          if (cell.x < 0 || (job.closed != nullptr && has_cell(job.closed, layout, cell))) return;
+          visit(job.sweep.target.place_of(layout, cell), of_row * phi[0][x]);
+        });
+      }
+    }
+  }
+
+  OSTRO_INLINE void claim_tiles(const BodyTiles& tiles, int owner) const {
+    constexpr int tile_x = BodyTiles::extents(dimensions).x, tile_y = BodyTiles::extents(dimensions).y,
+                  tile_z = BodyTiles::extents(dimensions).z;
+    const auto starts_tile = [&](int axis, int k, int width) OSTRO_LAMBDA {
+      const int* cells = along[axis];
+      return cells[k] >= 0 && (k == 0 || cells[k - 1] < 0 || cells[k - 1] / width != cells[k] / width);
+    };
+    for (int z = 0; z < depth; ++z) {
+      for (int y = 0; y < marker_width; ++y) {
+        if (!starts_tile(2, z, tile_z) || !starts_tile(1, y, tile_y)) continue;
+        const std::uint32_t row =
+            (along[2][z] / tile_z * tiles.counts.y + along[1][y] / tile_y) * tiles.counts.x;
+        unroll<marker_width>([&]<int x>() OSTRO_LAMBDA {
+          if (starts_tile(0, x, tile_x)) claim_tile(tiles, row + along[0][x] / tile_x, owner);
+        });
+      }
+    }
+  }
+};
+
+/// A point at the step's end. A block with halos across a periodic face may hold it more than once.
+template <int dimensions, class Real>
+class PlacedPoint {
+ public:
+  Vec3 arm;
+  Real phi[3][marker_width] = {};
+
+  OSTRO_INLINE PlacedPoint(const MotionJob& job, const BodyPoint& point) {
+    const BodyState& state = job.bodies.states[point.shape];
+    arm = state.rotation(widened(point.position));
+    const Vec3 position = state.position + arm;
+    unroll<dimensions>([&]<int axis>() OSTRO_LAMBDA {
+      // A body that has run away, or whose position is no number, reaches no cell.
+      const bool is_near = position[axis] > -0x1p30 && position[axis] < 0x1p30;
+      const double whole = is_near ? ::floor(position[axis]) : -0x1p30;
+      marker_kernel(Real(position[axis] - whole), phi[axis]);
+      const int own = int(whole) - job.sweep.origin[axis], period = int(job.bodies.period[axis]);
+      const int cells = job.sweep.layout.cells[axis];
+      const bool wraps = job.sweep.layout.periodic[axis];
+      first_[axis] = period == 0 ? own : wraps ? modulo(own, period) : modulo(own + 2, period) - 2;
+      end_[axis] = first_[axis] < -2 ? first_[axis] : wraps ? cells : cells + 1;
+      step_[axis] = period == 0 ? 1 << 30 : period;
+    });
+  }
+
+  /// Calls visit(cells) for each image that reaches the block.
+  template <class Visit>
+  OSTRO_INLINE void for_each_image(const MotionJob& job, const Visit& visit) const {
+    for (int z = first_.z; z < end_.z; z += step_.z) {
+      for (int y = first_.y; y < end_.y; y += step_.y) {
+        for (int x = first_.x; x < end_.x; x += step_.x) visit(cells_round(job, {x, y, z}));
+      }
+    }
+  }
+
+ private:
+  static OSTRO_INLINE PointCells<dimensions> cells_round(const MotionJob& job, Int3 own) {
+    const GridLayout& layout = job.sweep.layout;
+    PointCells<dimensions> cells;
+    unroll<dimensions>([&]<int axis>() OSTRO_LAMBDA {
+      const int size = layout.cells[axis], origin = job.sweep.origin[axis];
+      unroll<marker_width>([&]<int k>() OSTRO_LAMBDA {
+        const int cell = own[axis] + k - 1;
+        cells.along[axis][k] = cell >= 0 && cell < size ? cell
+                               : layout.periodic[axis]  ? modulo(cell, size)
+                                                        : -1;
+      });
+      const int nearest = job.level_periodic[axis]
+                              ? own[axis]
+                              : smaller(larger(own[axis] + origin, 0), job.level_cells[axis] - 1) - origin;
+      cells.is_owned = cells.is_owned && nearest >= job.owned.begin[axis] && nearest < job.owned.end[axis];
+    });
+    return cells;
+  }
+
+  Int3 first_, end_{1, 1, 1}, step_{1, 1, 1};
+};
+
+/// Its items are the points and then, if a body has the fluid inside it, the tiles.
+template <int dimensions>
+struct WeighPoint {
+  MotionJob job;
+
+  [[nodiscard]] std::int64_t count() const {
+    return job.point_count + (job.has_complement ? volume(job.tiles.counts) : 0);
+  }
+
+  OSTRO_INLINE void operator()(std::uint32_t item) const {
+    if (item >= std::uint32_t(job.point_count)) return find_complement(item - job.point_count);
+    const BodyPoint point = job.points[item];
+    const PlacedPoint<dimensions, float> placed(job, point);
+    placed.for_each_image(job, [&](const PointCells<dimensions>& cells) OSTRO_LAMBDA {
+      cells.claim_tiles(job.tiles, point.shape + 1);
+      if (point.area == 0) return;
+      const float counts = float(SkinCell::weight_counts) * point.area;
+      cells.for_each_open(job, placed.phi, [&](Place place, float phi) OSTRO_LAMBDA {
+        add_shared(&job.skin[place].weight, int(counts * phi + 0.5F));
+      });
+    });
+  }
+
+ private:
+  OSTRO_INLINE void find_complement(std::uint32_t tile) const {
+    // No cell of a tile lies over 3.9 cells from its middle, and a body reaches half a cell past its surface.
+    constexpr float reach = 4.5;
+    const Vec3 middle = to_real(job.tiles.first_cell(tile, dimensions) + job.sweep.origin) +
+                        0.5 * to_real(BodyTiles::extents(dimensions) - Int3{1, 1, 1});
+    for (int shape = 0; shape < job.bodies.count; ++shape) {
+      if (job.bodies.shapes[shape].distance.is_complement &&
+          job.bodies.measure(shape, middle).distance < reach)
+        claim_tile(job.tiles, tile, shape + 1);
+    }
+  }
+};
+
+}  // namespace ostro

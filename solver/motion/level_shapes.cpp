@@ -1,0 +1,51 @@
+#include "solver/motion/level_shapes.hpp"
+
+#include "geometry/grid_shape.hpp"
+#include "geometry/moving/shape_moments.hpp"
+#include "setup/capabilities.hpp"
+#include "solver/motion/marker_depth.hpp"
+
+namespace ostro {
+namespace {
+
+double magic_on(const Level& level) {
+  const Traits traits = collision_traits(level.flow().numerics.collision);
+  const double even = level.scaling().tau - 0.5;
+  return traits.has_equal_rates ? even * even : traits.has_odd_rate ? level.scaling().magic : even / 2;
+}
+
+}  // namespace
+
+std::vector<LevelShape> shapes_on_level(const Case& whole, const Level& level) {
+  const double viscosity = (level.scaling().tau - 0.5) / 3, spacing = level.domain().spacing;
+  const double thin = marker_depth(viscosity, magic_on(level), false),
+               thick = marker_depth(viscosity, magic_on(level), true);
+  // The core hardly acts in a plate under two cells thick, and fully in one of six.
+  const auto depth_at = [&](double thickness) {
+    return std::lerp(thin, thick, std::clamp((thickness - 2) / 4, 0.0, 1.0));
+  };
+  std::vector<LevelShape> shapes;
+  for (int number = 0; number < std::ssize(whole.bodies); ++number) {
+    const Body& body = whole.bodies[number];
+    if (!body.moves()) continue;
+    if (body.is_free() && !is_active_at(whole, level.plan(), shape_moments(body, whole.domain).centroid))
+      continue;
+    LevelShape& shape = shapes.emplace_back(LevelShape{number, distance_field(body, whole.domain, spacing)});
+    shape.markers = surface_points(body, whole.domain, spacing, shape.distance, depth_at);
+  }
+  return shapes;
+}
+
+BodyState to_lattice(const Level& level, const BodyState& state) {
+  const Units& units = level.units();
+  return {to_grid(level.domain(), state.position), state.rotation, state.velocity / units.velocity(),
+          units.time_step * state.spin, state.angle};
+}
+
+BodyState from_lattice(const Level& level, const BodyState& state) {
+  const Units& units = level.units();
+  return {to_metres(level.domain(), state.position), state.rotation, units.velocity() * state.velocity,
+          state.spin / units.time_step, state.angle};
+}
+
+}  // namespace ostro
