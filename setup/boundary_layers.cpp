@@ -12,6 +12,7 @@
 #include "setup/estimate/scalar_layers.hpp"
 #include "setup/friction_laws.hpp"
 #include "setup/levels/spacings.hpp"
+#include "setup/motion/motion_estimate.hpp"
 
 namespace ostro {
 namespace {
@@ -33,7 +34,14 @@ class LayerEstimator {
                         body.finish, has_wall_model(flow_, body), body.is_image()};
     layer.spacing = spacing_at_body(flow_, number);
     const Box bounds = bounds_of(body.shape, flow_.domain);
-    if (estimate_.periodic.is_duct || (flows_through_ && (!body.is_obstacle() || lines_channel(bounds)))) {
+    if (body.moves()) {
+      const MotionFigures& figures = estimate_.motion->of_body(number);
+      layer.moves = true;
+      layer.finish = {.has_model = false};
+      grow_along(layer, std::max(figures.length, layer.spacing),
+                 std::max(estimate_.reference_velocity, figures.surface_speed));
+    } else if (estimate_.periodic.is_duct ||
+               (flows_through_ && (!body.is_obstacle() || lines_channel(bounds)))) {
       const bool is_plane =
           flow_.domain.dimensions == 2 || body.is_obstacle() || std::holds_alternative<Polygon>(body.shape);
       const double diameter = passage_diameter((is_plane ? 2 : 1) * estimate_.reference_length);
@@ -154,6 +162,18 @@ void heed_buoyancy(const Case& flow, const FlowEstimate& estimate, std::vector<B
   }
 }
 
+/// A rotor's jet brings its turbulence to every wall, whatever the wall's length or the flow through the
+/// ports.
+void heed_stirring(const Case& flow, const FlowEstimate& estimate, std::vector<BoundaryLayer>& layers) {
+  const MotionFigures& rotor = estimate.motion->leading();
+  const double friction_velocity =
+      rotor.surface_speed * std::sqrt(plate_friction_coefficient(rotor.reynolds) / 2);
+  for (BoundaryLayer& layer : layers) {
+    layer.is_turbulent = true;
+    layer.wall_units = round_to_digits(friction_velocity * layer.spacing / flow.viscosity, 2);
+  }
+}
+
 }  // namespace
 
 double BoundaryLayer::lacking_fineness() const {
@@ -174,6 +194,7 @@ std::vector<BoundaryLayer> boundary_layers(const Case& flow, const FlowEstimate&
   for (std::size_t body = 0; body < flow.bodies.size(); ++body) layers.push_back(estimator.of_body(body));
   for (int face = 0; face < 2 * flow.domain.dimensions; ++face)
     if (flow.faces[face].kind().is_wall()) layers.push_back(estimator.of_face(face));
+  if (estimate.motion && estimate.motion->stirs_turbulence) heed_stirring(flow, estimate, layers);
   if (estimate.buoyancy.is_turbulent) heed_buoyancy(flow, estimate, layers);
   return layers;
 }

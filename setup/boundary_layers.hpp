@@ -19,6 +19,7 @@ struct BoundaryLayer {
   std::string name;  ///< What messages call it.
   WallFinish finish;
   bool has_model = false, is_image = false;
+  bool moves = false;  ///< Whether it is a body that moves through the grid, and so can have no model.
 
   /// The largest cell along the wall, m. That is where it most needs a model.
   double spacing = 0;
@@ -34,7 +35,7 @@ struct BoundaryLayer {
 
   [[nodiscard]] bool needs_model() const {
     const bool is_unresolved = wall_units > unresolved_wall_units || thermal_cells.value_or(1) < 1;
-    return !is_image && (finish.roughness > 0 || (is_turbulent && is_unresolved));
+    return !is_image && !moves && (finish.roughness > 0 || (is_turbulent && is_unresolved));
   }
   /// How many times finer the grid must be before a wall model is of any use. Up to 1, it is fine enough.
   [[nodiscard]] double lacking_fineness() const;

@@ -8,6 +8,7 @@
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
 #include "setup/estimate/scalar_inputs.hpp"
+#include "setup/motion/path.hpp"
 
 namespace ostro {
 namespace {
@@ -97,9 +98,31 @@ bool is_driven(const Case& flow) {
   };
   const bool is_heated = flow.heat && flow.heat->is_buoyant() && !scalar_drives(flow, 0).empty();
   return flow.bulk_velocity || is_heated || std::ranges::any_of(flow.faces, &Face::moves) ||
-         std::ranges::any_of(flow.bodies, &Body::slides) ||
+         std::ranges::any_of(flow.bodies, &Body::slides) || has_moving_bodies(flow) ||
          std::ranges::any_of(boundaries_with(flow, &BoundaryKind::is_inlet), is_blowing) ||
          strongest_push(flow, hydrostatics_of(flow)).acceleration > 0;
+}
+
+Vec3 lasting_spin(const Body& body) {
+  if (!body.motion || body.is_free()) return {};
+  const Motion& motion = *body.motion;
+  const auto is_formula = [](const Course& course) { return course.formula.uses_time(); };
+  if (motion.spin != Vec3{} || std::ranges::none_of(motion.angle, is_formula)) return motion.spin;
+  try {
+    const double late = 1e3 + 100 * motion.ramp;
+    Vec3 spin = state_on_path(body, late).spin;
+    for (const double factor : {std::numbers::sqrt2, std::numbers::phi, std::numbers::e})
+      if (!(norm(state_on_path(body, factor * late).spin - spin) < 1e-4 * norm(spin))) return {};
+    for (int axis = 0; axis < 3; ++axis) spin[axis] = round_to_digits(spin[axis], 7);
+    return spin;
+  } catch (const Error&) {  // A formula need have no value so late.
+    return {};
+  }
+}
+
+DriveTiming::DriveTiming(const Body& body) {
+  add_motion(body);
+  find_period();
 }
 
 DriveTiming::DriveTiming(const Case& flow, std::optional<std::size_t> scalar) {
@@ -126,10 +149,14 @@ DriveTiming::DriveTiming(const Case& flow, std::optional<std::size_t> scalar) {
   }
   if (scalar) add_scalar(flow, *scalar);
   if (flow.heat && flow.heat->is_buoyant() && scalar != 0U) add_scalar(flow, 0);
+  for (const Body& body : flow.bodies) add_motion(body);
+  find_period();
+}
 
+void DriveTiming::find_period() {
   for (const Signal& signal : signals_) {
     const std::optional<double> own =
-        signal.repeats        ? signal.rows.back() - signal.rows.front()
+        signal.period         ? signal.period
         : signal.rows.empty() ? period_of_formula(signal.value)
                               : period_between(signal.value, signal.rows.front(), signal.rows.back());
     if (!own) continue;
@@ -149,6 +176,39 @@ void DriveTiming::add(const Expression& value, const std::vector<Vec3>& points) 
       }
     }});
     if (!value.uses_position()) return;
+  }
+}
+
+// A formula counts by its rate, so that a steady tow is a constant drive, and a surging one has a period.
+void DriveTiming::add_motion(const Body& body) {
+  has_motion_ = has_motion_ || body.moves();
+  if (!body.motion || body.is_free()) return;
+  const Motion& motion = *body.motion;
+  ramp_ = std::max(ramp_, motion.ramp);
+  if (const double rate = norm(lasting_spin(body)); rate > 0) {
+    signals_.push_back({.value = [rate](double time) { return std::sin(rate * time); },
+                        .period = 2 * std::numbers::pi / rate});
+  }
+  for (const bool turns : {false, true}) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const Course& course = (turns ? motion.angle : motion.displacement).at(axis);
+      add(Waveform{.table = course.table, .repeat = course.repeat});
+      if (!course.formula.uses_time()) continue;
+      Body alone{.motion = Motion{}};
+      alone.motion->displacement[0] = course;
+      alone.motion->angle[2] = course;
+      // The errors of a difference must not pass for a pulse.
+      const double steady = lasting_spin(alone).z;
+      alone.motion->angle[2] = {};
+      signals_.push_back({[alone, steady](double time) {
+        try {
+          const double rate = state_on_path(alone, time).velocity.x;
+          return std::abs(rate - steady) < 1e-3 * std::abs(steady) ? steady : rate;
+        } catch (const Error&) {
+          return std::nan("");
+        }
+      }});
+    }
   }
 }
 
@@ -172,7 +232,8 @@ void DriveTiming::add(Waveform waveform) {
   add(std::exchange(waveform.scale, 1), {Vec3{}});
   const auto differs = [&](const auto& row) { return row.second != waveform.table.front().second; };
   if (std::ranges::none_of(waveform.table, differs)) return;
-  Signal& signal = signals_.emplace_back(Signal{waveform, {}, waveform.repeat});
+  Signal& signal = signals_.emplace_back(Signal{waveform});
+  if (waveform.repeat) signal.period = waveform.table.back().first - waveform.table.front().first;
   for (const auto& row : waveform.table) signal.rows.push_back(row.first);
 }
 

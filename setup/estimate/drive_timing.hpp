@@ -13,6 +13,9 @@ namespace ostro {
 /// decays.
 bool is_driven(const Case& flow);
 
+/// The steady spin at which a prescribed motion goes on turning, by `spin` or by a formula. It may be zero.
+Vec3 lasting_spin(const Body& body);
+
 /// Times are in seconds. Formulas are known only by sampling them. One object serves one thread.
 class DriveTiming {
  public:
@@ -20,8 +23,11 @@ class DriveTiming {
   /// too. Those of a buoyant temperature always do.
   explicit DriveTiming(const Case& flow, std::optional<std::size_t> scalar = {});
 
-  /// Whether anything but a ramp changes in time.
-  [[nodiscard]] bool varies() const { return !signals_.empty(); }
+  /// The timing of one body's prescribed motion. A rotor's period is one whole turn.
+  explicit DriveTiming(const Body& body);
+
+  /// Whether anything but a ramp changes in time. The place of a moving body does.
+  [[nodiscard]] bool varies() const { return !signals_.empty() || has_motion_; }
   /// The shortest time after which all drives repeat. Not set if none pulses, or if they share no period.
   [[nodiscard]] std::optional<double> period() const { return period_; }
   /// The time from which every drive stays within a share `tolerance` of its value at `end`.
@@ -33,11 +39,13 @@ class DriveTiming {
   struct Signal {
     std::function<double(double)> value;  ///< NaN where a formula has none.
     std::vector<double> rows;             ///< The times of a table.
-    bool repeats = false;
+    std::optional<double> period;         ///< It is set where it need not be sought.
   };
 
   void add(const Expression& value, const std::vector<Vec3>& points);
   void add(Waveform waveform);
+  void add_motion(const Body& body);
+  void find_period();
   void add_scalar(const Case& flow, std::size_t scalar);
   /// The time from which each signal is near its value at `later(time)`.
   [[nodiscard]] double agrees_from(double end, double tolerance,
@@ -45,6 +53,7 @@ class DriveTiming {
 
   std::vector<Signal> signals_;
   double ramp_ = 0;
+  bool has_motion_ = false;
   std::optional<double> period_;
 };
 

@@ -8,6 +8,8 @@
 #include "setup/estimate/reference_length.hpp"
 #include "setup/estimate/survey.hpp"
 #include "setup/levels/spacings.hpp"
+#include "setup/motion/motion_estimate.hpp"
+#include "setup/motion/path.hpp"
 
 namespace ostro {
 namespace {
@@ -96,6 +98,7 @@ class FlowEstimator {
     if (push_.acceleration > 0 && !estimate_.periodic.needs_eddies) take_push();
     if (flow_.bulk_velocity || estimate_.periodic.needs_eddies)
       take_periodic_flow(figures_.periodic.value_or(PeriodicPassage{}));
+    if (has_moving_bodies(flow_)) take_motion();
 
     estimate_.velocity_estimated = !flow_.reference.velocity;
     const double typical = flow_.reference.velocity.value_or(speeds_.typical);
@@ -104,6 +107,8 @@ class FlowEstimator {
     estimate_.reference_velocity = typical > 0 ? typical : flow_.viscosity / estimate_.reference_length;
     estimate_.reynolds = estimate_.reference_velocity * estimate_.reference_length / flow_.viscosity;
     if (estimate_.passage_reynolds == 0) estimate_.passage_reynolds = estimate_.reynolds;
+    if (estimate_.motion)
+      estimate_.passage_reynolds = std::max(estimate_.passage_reynolds, estimate_.motion->leading().reynolds);
     if (estimate_.peak_velocity == 0) {
       // Only the initial pressure can move this fluid, so the default time step must make room for it.
       estimate_.pressure_span = std::max(estimate_.pressure_span, initial_pressure_span(flow_, still_));
@@ -113,6 +118,36 @@ class FlowEstimator {
   }
 
  private:
+  void take_motion() {
+    const auto motion = std::make_shared<MotionEstimate>(estimate_motion(flow_, speeds_.typical));
+    estimate_.motion = motion;
+    double pressure = 0;
+    for (const MotionFigures& figures : motion->bodies) {
+      const Body& body = flow_.bodies[figures.body];
+      speeds_.peak = std::max({speeds_.peak, figures.surface_speed, figures.gap_speed});
+      pressure = std::max(pressure, figures.pressure);
+      estimate_.start_time = std::max(estimate_.start_time, body.motion.value().ramp);
+      // The run may end long before any other path has reached its peak.
+      if (figures.period)
+        estimate_.known_velocity = std::max(estimate_.known_velocity, figures.surface_speed);
+      estimate_.known_velocity = std::max(estimate_.known_velocity, norm(state_on_path(body, 0).velocity));
+    }
+    estimate_.expected_pressure += pressure;
+
+    // A stream keeps its place as the scale of the coefficients. A body that is towed meets it faster.
+    const MotionFigures& leader = motion->leading();
+    const Vec3 stream = uniform_stream(flow_);
+    const bool flows_through = inflow_ > 0 || flow_.bulk_velocity || has_free_stream(flow_);
+    motion->sets_reference = !flows_through && stream == Vec3{} && leader.typical_speed() > speeds_.typical;
+    if (motion->sets_reference) {
+      speeds_.typical = leader.typical_speed();
+      if (!flow_.reference.length) estimate_.reference_length = leader.length;
+    } else if (stream != Vec3{} && !flow_.bodies[leader.body].is_free() &&
+               norm(stream - leader.drift) > 0.05 * norm(stream) && leader.drift != Vec3{}) {
+      speeds_.typical = norm(stream - leader.drift);
+    }
+  }
+
   void take_scalars() {
     estimate_.forced_speed =
         speeds_.typical == 0 && push_.acceleration > 0 ? estimate_.reference_velocity : speeds_.typical;

@@ -25,6 +25,8 @@ struct PeriodicFlow {
   bool needs_eddies = false;  ///< Whether it is such a duct, and turbulent.
 };
 
+struct MotionEstimate;  // See setup/motion/motion_estimate.hpp.
+
 struct FlowEstimate {
   Hydrostatics hydrostatics;
   double reference_velocity = 0;  ///< m/s
@@ -48,6 +50,7 @@ struct FlowEstimate {
   double passage_diameter = 0;  ///< The hydraulic diameter of a duct's narrowest passage, m, or else zero.
   double passage_speed = 0;     ///< The mean speed there, m/s.
   PeriodicFlow periodic;
+  std::shared_ptr<const MotionEstimate> motion;  ///< It is null unless a body moves.
 
   // These are set only in a case with scalars.
   double forced_speed = 0;              ///< The typical speed that all but buoyancy would give, m/s.

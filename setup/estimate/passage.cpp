@@ -126,6 +126,18 @@ PassageMatrix assemble_passage(const Case& flow, const CoarseSample& sample, int
 
 }  // namespace
 
+double narrowest_section(const Case& flow, int axis) {
+  const CoarseSample sample = sample_fluid(flow);
+  const Int3 extents = sample.solid.extents();
+  std::vector<double> areas(extents[axis]);
+  double cell_area = 1;
+  for (int across = 0; across < flow.domain.dimensions; ++across)
+    cell_area *= across == axis ? 1 : sample.spacing[across];
+  for_each_cell({{}, extents}, [&](Int3 cell) { areas[cell[axis]] += sample.solid[cell] ? 0 : cell_area; });
+  std::erase(areas, 0.0);
+  return areas.empty() ? HUGE_VAL : std::ranges::min(areas);
+}
+
 Passage estimate_passage(const Case& flow, int axis) {
   const CoarseSample sample = sample_fluid(flow);
   const PassageMatrix matrix = assemble_passage(flow, sample, axis);

@@ -17,4 +17,7 @@ struct Passage {
 /// bounds the permeability of any other medium from above (Torquato 1990, Phys. Rev. Lett. 64, 2644).
 Passage estimate_passage(const Case& flow, int axis);
 
+/// The smallest area of fluid in a plane across the axis that has any, m^2, or in 2D m.
+double narrowest_section(const Case& flow, int axis);
+
 }  // namespace ostro

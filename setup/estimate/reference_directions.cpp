@@ -6,6 +6,7 @@
 #include "geometry/placement.hpp"
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
+#include "setup/motion/motion_estimate.hpp"
 
 namespace ostro {
 namespace {
@@ -51,6 +52,20 @@ std::optional<Vec3> free_stream(const Case& flow) {
   return is_oblique ? std::optional(stream / norm(stream)) : std::nullopt;
 }
 
+/// The direction in which the fluid passes the leading body, if its own travel decides that.
+std::optional<Vec3> passing_direction(const Case& flow) {
+  const Vec3 stream = uniform_stream(flow);
+  if (stream == Vec3{} && driven_direction(flow) != Vec3{}) return std::nullopt;
+  const MotionEstimate motion = estimate_motion(flow, norm(stream));
+  const MotionFigures& leader = motion.leading();
+  const bool is_carried = flow.bodies[leader.body].is_free() && stream != Vec3{};
+  if (const Vec3 passing = stream - leader.drift;
+      !is_carried && leader.drift != Vec3{} && norm(passing) > 0.05 * norm(stream))
+    return passing / norm(passing) + Vec3{};
+  if (stream != Vec3{} || leader.travel_speed == 0) return std::nullopt;
+  return inward_normal(2 * leader.axis);
+}
+
 /// The face that is the ground, if one stands out among those along the flow.
 std::optional<int> ground_face(const Case& flow) {
   const Domain& domain = flow.domain;
@@ -80,6 +95,8 @@ std::optional<int> ground_face(const Case& flow) {
 }  // namespace
 
 Vec3 usual_drag_direction(const Case& flow) {
+  if (const std::optional<Vec3> passing = has_moving_bodies(flow) ? passing_direction(flow) : std::nullopt)
+    return *passing;
   if (flow.bulk_velocity) return *flow.bulk_velocity / norm(*flow.bulk_velocity) + Vec3{};
   if (const std::optional<Vec3> stream = free_stream(flow)) return *stream;
   const Vec3 driven = driven_direction(flow);

@@ -6,7 +6,9 @@
 
 #include "geometry/placement.hpp"
 #include "geometry/voxel_rows.hpp"
+#include "setup/estimate/drive_timing.hpp"
 #include "setup/estimate/prescribed.hpp"
+#include "setup/motion/outline.hpp"
 
 namespace ostro {
 
@@ -18,6 +20,8 @@ double size_of_body(const Body& body, const Case& flow) {
     const double voxel = domain.spacing * domain.cells.x / image->solid->extents().x;
     return round_to_digits(mean_pore_chord(*image, domain.dimensions), 2) * voxel;
   }
+  if (const Vec3 spin = lasting_spin(body); spin != Vec3{})
+    return round_to_digits(swept_diameter(body, domain, spin), 4);
   const Box bounds = bounds_of(body.shape, domain);
   double along = 0;
   double across = longest_side(domain);

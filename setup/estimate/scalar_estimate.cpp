@@ -62,7 +62,7 @@ void take_buoyant_flow(const Case& flow, FlowEstimate& estimate) {
 
 void take_still_fluid(const Case& flow, std::optional<double> length, FlowEstimate& estimate) {
   estimate.is_still = estimate.peak_velocity == 0 && estimate.pressure_span == 0 &&
-                      estimate.expected_pressure == 0 && !flow.perturbation &&
+                      estimate.expected_pressure == 0 && !flow.perturbation && !has_moving_bodies(flow) &&
                       !any_boundary(flow, &BoundaryKind::is_port) &&
                       std::ranges::all_of(flow.acceleration, &Expression::is_zero);
   if (!estimate.is_still) return;

@@ -8,6 +8,9 @@
 #include "geometry/placement.hpp"
 #include "setup/estimate/drive_timing.hpp"
 #include "setup/estimate/ports.hpp"
+#include "setup/motion/motion_estimate.hpp"
+#include "setup/motion/outline.hpp"
+#include "setup/motion/path.hpp"
 
 namespace ostro {
 namespace {
@@ -16,6 +19,8 @@ namespace {
 // and a jet or a widening leans to one side from about 40. Between plain walls nothing happens until the
 // cells of a driven cavity, at about 800.
 constexpr double safe_reynolds = 25, safe_reynolds_of_lone_ball = 42, safe_reynolds_in_box = 700;
+/// A cylinder on a spring sways from about 20, in a wake that would be steady behind one at rest.
+constexpr double safe_reynolds_on_spring = 17;
 /// A layer that is heated from below turns over from Ra 120 between slip faces of fixed flux, and from 1708
 /// between walls of fixed temperature. An estimate from a flux may be too low.
 constexpr double safe_rayleigh = 50;
@@ -33,6 +38,9 @@ bool may_be_unstable(const Case& flow, const Scaling& scaling) {
   if (scaling.buoyancy.can_overturn && (scaling.buoyancy.rayleigh > safe_rayleigh || flow.reference.length))
     return true;
   const double reynolds = std::max(scaling.reynolds, scaling.passage_reynolds);
+  const auto has_spring = [](const MotionFigures& body) { return body.natural_period.has_value(); };
+  if (scaling.motion && std::ranges::any_of(scaling.motion->bodies, has_spring))
+    return reynolds > safe_reynolds_on_spring;
   if (flow.bodies.size() == 1 && flow.openings.empty() && flow.bodies[0].is_obstacle() && scaling.push == 0) {
     if (const auto* ball = std::get_if<Sphere>(&flow.bodies[0].shape))
       return std::max(scaling.reference_velocity, scaling.known_velocity) * 2 * ball->radius /
@@ -45,6 +53,13 @@ bool may_be_unstable(const Case& flow, const Scaling& scaling) {
   const bool has_jets = varies_in_space(flow.acceleration) || ports_of(flow, scaling.units).size() > 2 ||
                         std::ranges::any_of(flow.faces, varies_in_space, &Face::velocity);
   return reynolds > (has_jets ? safe_reynolds : safe_reynolds_in_box);
+}
+
+/// By then a wake has begun to form.
+double nudge_time(const Case& flow, const Scaling& scaling) {
+  double start = scaling.start_time;
+  for (const Face& face : flow.faces) start = std::max(start, face.waveform.ramp);
+  return start + 3 * scaling.reference_time();
 }
 
 class EddyPlacer {
@@ -65,9 +80,12 @@ class EddyPlacer {
       if (model_.is_flat[along]) axis = to_real({along == 0, along == 1, along == 2});
     }
     constexpr double peak_of_profile = 0.238;  // The maximum of s (1 - s^2)^3.
+    // No stream carries an eddy away from a body that swings in still fluid.
+    const bool lingers =
+        scaling.motion && scaling.motion->sets_reference && scaling.motion->leading().frequency > 0;
     const bool is_strong =
-        scaling.buoyancy.can_overturn ||
-        (scaling.reynolds > reynolds_for_strong_eddy && std::ranges::any_of(flow.bodies, &Body::is_obstacle));
+        scaling.buoyancy.can_overturn || (!lingers && scaling.reynolds > reynolds_for_strong_eddy &&
+                                          std::ranges::any_of(flow.bodies, &Body::is_obstacle));
     model_.spin = (is_strong ? strong_eddy : faint_eddy) * scaling.reference_velocity /
                   scaling.units.velocity() / peak_of_profile * axis;
   }
@@ -108,11 +126,26 @@ std::optional<std::int64_t> nudge_step(const Case& flow, const Scaling& scaling)
   if (!flow.may_nudge || !may_be_unstable(flow, scaling)) return std::nullopt;
   // A start that is heavy on top drives the flow by itself, and diffusion would wear it down meanwhile.
   if (!is_driven(flow)) return scaling.buoyancy.can_overturn ? std::optional(24) : std::nullopt;
-  double start = scaling.start_time;
-  for (const Face& face : flow.faces) start = std::max(start, face.waveform.ramp);
-  // By then a wake has begun to form. Whole passes of any depth fit into 24 steps.
-  const double steps = (start + 3 * scaling.reference_time()) / scaling.units.time_step;
+  // Whole passes of any depth fit into 24 steps.
+  const double steps = nudge_time(flow, scaling) / scaling.units.time_step;
   return 24 * std::int64_t(std::min(std::ceil(steps / 24 - 1e-6), 1e16));
+}
+
+Box bounds_at_nudge(const Case& flow, const Scaling& scaling, std::size_t number) {
+  const Body& body = flow.bodies[number];
+  if (!body.moves()) return bounds_of(body.shape, flow.domain);
+  const Case& whole = flow.whole != nullptr ? *flow.whole : flow;
+  const double time = nudge_time(flow, scaling);
+  BodyState state = state_on_path(body, time);
+  // A free body has been gaining speed for most of that time.
+  if (body.is_free()) state.position += 0.6 * time * scaling.motion->of_body(number).drift;
+  for (int axis = 0; axis < whole.domain.dimensions; ++axis) {
+    const double length = whole.domain.cells[axis] * whole.domain.spacing;
+    if (whole.domain.periodic[axis])
+      state.position[axis] -=
+          length * std::floor((state.position[axis] - whole.domain.origin[axis]) / length);
+  }
+  return BodyOutline(body, whole.domain).bounds(state);
 }
 
 CellBox Eddy::cells(const Domain& domain) const {
@@ -144,7 +177,7 @@ std::vector<Eddy> nudge_eddies(const Case& flow, const Scaling& scaling, const V
   const Vec3 downstream = flow.reference.drag_direction;
   for (std::size_t number = 0; number < std::min(flow.bodies.size(), most_eddies); ++number) {
     if (!flow.bodies[number].is_obstacle()) continue;
-    const Box bounds = bounds_of(flow.bodies[number].shape, domain), faces = faces_of(domain);
+    const Box bounds = bounds_at_nudge(flow, scaling, number), faces = faces_of(domain);
     Vec3 middle;
     double reach = 0;
     for (int axis = 0; axis < domain.dimensions; ++axis) {

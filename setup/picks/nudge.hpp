@@ -18,6 +18,9 @@ namespace ostro {
 /// drives.
 std::optional<std::int64_t> nudge_step(const Case& flow, const Scaling& scaling);
 
+/// The box round a body, where that is expected to be at the nudge's step.
+Box bounds_at_nudge(const Case& flow, const Scaling& scaling, std::size_t number);
+
 /// A ball of fluid that turns about an axis: fastest a third of the way out, and not at all at its rim. It
 /// has no divergence and no momentum. All is in lattice units.
 struct Eddy {

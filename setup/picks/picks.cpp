@@ -260,6 +260,8 @@ class Picker {
     // An outlet that yields holds back a pulse's profile, and its split between outlets.
     const bool has_one_outlet = std::ranges::count(ports_, true, &Port::holds_pressure) == 1;
     const bool keeps_profile = estimate_.is_duct && estimate_.pulse_frequency > 0;
+    if (has_one_outlet && !keeps_profile && has_moving_bodies(flow_))
+      return take(Outlets::absorbing, "a moving body keeps making sound, which the outlet lets out");
     if (has_one_outlet && has_corner)
       return take(Outlets::absorbing, "the pulse's corners keep making sound, which the outlet lets out");
     if (has_one_outlet && !keeps_profile &&

@@ -6,6 +6,7 @@
 #include "boundary/absorbing_outlet.hpp"
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
+#include "setup/motion/motion_estimate.hpp"
 #include "setup/picks/periodic_start.hpp"
 
 namespace ostro {
@@ -46,6 +47,11 @@ double earliest_steady_step(const Case& flow, const Scaling& scaling,
                               (absorbing_crossings + fading_crossings) * steps_for_sound(scaling));
   // A duct's means begin when it has turned turbulent, and need as long again.
   step = std::max(step, 2 * transition_time(flow, scaling) / scaling.units.time_step);
+  // A body on a spring stands still for a moment at each end of its swing.
+  for (const MotionFigures& body :
+       scaling.motion ? std::span(scaling.motion->bodies) : std::span<const MotionFigures>())
+    step =
+        std::max(step, (scaling.start_time + 2 * body.natural_period.value_or(0)) / scaling.units.time_step);
   if (!nudge_step) return step;
   // A wake needs some four periods to show whether the nudge grows.
   const double reference_times = std::ranges::any_of(flow.bodies, &Body::is_obstacle) ? 24 : 8;

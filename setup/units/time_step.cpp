@@ -10,6 +10,7 @@
 #include "setup/estimate/drive_timing.hpp"
 #include "setup/estimate/prescribed.hpp"
 #include "setup/levels/spacings.hpp"
+#include "setup/motion/step_limits.hpp"
 #include "setup/transport/cadence.hpp"
 #include "setup/viscosity.hpp"
 
@@ -71,7 +72,9 @@ StepLimit longest_time_step(const Case& flow, const FlowEstimate& estimate) {
   }
   const double spacing = flow.domain.spacing;
   const bool is_modelled = has_wall_model(flow);
-  const double usual_speed = is_modelled ? modelled_lattice_velocity : default_lattice_velocity;
+  // Most of a stirred fluid is far slower than the rotor's tip.
+  const bool is_stirred = estimate.motion && estimate.motion->stirs_turbulence;
+  const double usual_speed = is_modelled || is_stirred ? modelled_lattice_velocity : default_lattice_velocity;
   const double peak_speed = is_modelled ? modelled_peak_lattice_velocity : default_peak_lattice_velocity;
   StepLimit limit{usual_speed * spacing / estimate.reference_velocity,
                   fmt::format("the reference velocity moves {:g} cells a step", usual_speed)};
@@ -86,6 +89,8 @@ StepLimit longest_time_step(const Case& flow, const FlowEstimate& estimate) {
     heed(peak_speed * spacing / peak,
          fmt::format("the fastest flow, about {:.2g} m/s, stays at {:g} cells a step", peak, peak_speed));
   }
+  const StepLimit by_motion = step_for_motion(flow, estimate);
+  heed(by_motion.time_step, by_motion.reason);
   if (const double span = std::max(estimate.pressure_span, estimate.expected_pressure); span > 0) {
     heed(spacing * std::sqrt(default_density_variation * flow.density / (3 * span)),
          fmt::format("a pressure range of about {:.2g} Pa changes the lattice density by 1 %", span));

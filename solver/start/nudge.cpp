@@ -5,7 +5,6 @@
 
 #include "backend/moments/codecs.hpp"
 #include "core/precision.hpp"
-#include "geometry/placement.hpp"
 #include "setup/picks/nudge.hpp"
 #include "solver/level_places.hpp"
 
@@ -84,9 +83,9 @@ std::set<int> levels_of_wakes(const Hierarchy& levels) {
   const double length = levels.coarsest().scaling().reference_length;
   const Vec3 downstream = flow.reference.drag_direction;
   std::set<int> found;
-  for (const Body& body : flow.bodies) {
-    if (levels.size() == 1 || !body.is_obstacle()) continue;
-    const Box bounds = bounds_of(body.shape, flow.domain);
+  for (std::size_t body = 0; body < flow.bodies.size(); ++body) {
+    if (levels.size() == 1 || !flow.bodies[body].is_obstacle()) continue;
+    const Box bounds = bounds_at_nudge(flow, levels.coarsest().scaling(), body);
     Vec3 middle;
     double reach = length / 2;
     for (int axis = 0; axis < flow.domain.dimensions; ++axis) {
