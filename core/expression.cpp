@@ -166,7 +166,9 @@ Expression& Expression::operator=(Expression&& other) noexcept = default;
 Expression::~Expression() = default;
 
 Expression& Expression::operator=(const Expression& other) {
-  if (this != &other) *this = Expression(other);
+  // Keeping the parser of the same formula saves making it again.
+  const bool is_same = formula_ && other.formula_ && formula_->source == other.formula_->source;
+  if (this != &other && !is_same) *this = Expression(other);
   return *this;
 }
 

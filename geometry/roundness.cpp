@@ -217,6 +217,10 @@ std::optional<Vec3> stray_point_of(const Body& body, const Domain& domain, const
 
 }  // namespace
 
+bool is_round_about_spin(const Body& body, const Domain& domain) {
+  return norm(body.spin) == 0 || !stray_point_of(body, domain, {body.center, body.spin / norm(body.spin)});
+}
+
 void require_round_if_spinning(const Body& body, const Domain& domain, const Location& where) {
   if (norm(body.spin) == 0) return;
   const SpinAxis axis{body.center, body.spin / norm(body.spin)};
@@ -227,8 +231,9 @@ void require_round_if_spinning(const Body& body, const Domain& domain, const Loc
       ExitCode::bad_input,
       fmt::format(
           "body '{}' is not round about {}{}: near {} its surface would have to move through the fluid. "
-          "Bodies stay in place, and `spin` only slides a round surface along itself, so it cannot turn "
-          "blades or spokes. If the body is round, set `center` on its axis{}; otherwise remove `spin`",
+          "If the body is round, set `center` on its axis{}. To turn it, give it a `motion` in the case, "
+          "which "
+          "any body but a voxel image may have",
           body.name,
           dimensions == 2 ? "" : "the axis along " + describe_point(axis.direction, 3) + " through ",
           describe_point(body.center, dimensions), describe_point(*stray, dimensions),

@@ -11,4 +11,7 @@ namespace ostro {
 /// under half a cell, or within the steps of an image.
 void require_round_if_spinning(const Body& body, const Domain& domain, const Location& where);
 
+/// The same test as an answer. A body without spin counts as round.
+bool is_round_about_spin(const Body& body, const Domain& domain);
+
 }  // namespace ostro

@@ -33,6 +33,7 @@ struct RunSettings {
   std::optional<double> steady;  ///< Stop when the relative L2 change per reference time falls below this.
   std::optional<double> statistics_from;  ///< Seconds; automatic if not set.
   std::vector<Confidence> confidence;
+  bool ends_when_mixed = false;  ///< Whether to stop once every species has its mixing time.
 };
 
 /// Time averages over the planes across an axis.

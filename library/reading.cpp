@@ -110,6 +110,17 @@ std::vector<Load> Simulation::forces() const {
   return loads;
 }
 
+std::vector<BodyMotion> Simulation::motions() const {
+  const std::vector<BodyState> states = state_->runner.simulation().body_states();
+  std::vector<BodyMotion> motions;
+  for (BodySummary& body : state_->runner.bodies()) {
+    const BodyState& state = states.at(motions.size());
+    motions.push_back({std::move(body.name), as_array(state.position), as_array(state.velocity),
+                       as_array(state.angle), as_array(state.spin), body.load.power});
+  }
+  return motions;
+}
+
 std::vector<ProbeReading> Simulation::probes() {
   auto& solver = state_->runner.simulation();
   const std::vector<std::vector<FlowSample>> samples = solver.probes();

@@ -47,24 +47,32 @@ void edit_solver(Simulation& solver, const LiveKey& /*key*/, std::optional<Vec3>
   solver.set_bulk_velocity(velocity.value_or(Vec3{}));
 }
 
-void restore_in_solver(Simulation& solver, const LiveKey& target, const Case& loaded) {
-  std::visit(
-      [&](auto member) {
-        edit_solver(solver, target, member,
-                    [&](auto& value) { value = value_in_case(loaded, member, target); });
-      },
-      target.key->live_member.value());
-}
-
 }  // namespace
 
-void ChangedCase::apply(Change change) {
-  std::visit(
-      [&](auto member) {
-        edit_solver(runner_.simulation_to_change(), *change.target, member,
-                    [&](auto& value) { change.write_to(value); });
-      },
-      change.target->key->live_member.value());
+void ChangedCase::edit_value(const LiveKey& key, const Change* checked, const auto& edit) {
+  Simulation& solver = runner_.simulation_to_change();
+  const auto edit_member = [&](auto member) {
+    const auto edit_this = [&](auto& value) { edit(value, member); };
+    if constexpr (MemberOf<decltype(member), Motion>) {
+      ChangedMotion& body = motions_.try_emplace(key.part, loaded().flow, key.part).first->second;
+      Motion& motion = body.draft(solver);
+      edit_this(motion.*member);
+      const Span& length = loaded().run.length;
+      if (checked != nullptr)
+        body.check(
+            solver, *checked,
+            length.seconds.value_or(double(length.steps.value_or(0)) * solver.scaling().units.time_step));
+      solver.set_motion(key.part, motion);
+    } else {
+      edit_solver(solver, key, member, edit_this);
+    }
+  };
+  std::visit(edit_member, key.key->live_member.value());
+}
+
+void ChangedCase::apply(Change change, bool is_new) {
+  edit_value(*change.target, is_new ? &change : nullptr,
+             [&](auto& value, auto /*member*/) { change.write_to(value); });
   job_.keep(std::move(change));
   runner_knows_ = false;
 }
@@ -76,13 +84,16 @@ void ChangedCase::tell_runner() {
 
 void ChangedCase::replace_settings(const std::vector<std::string>& wanted) {
   if (wanted != settings()) {
-    for (const Change& change : job_.changes())
-      restore_in_solver(runner_.simulation_to_change(), *change.target, loaded().flow);
+    for (const Change& change : job_.changes()) {
+      const LiveKey& key = *change.target;
+      edit_value(key, nullptr,
+                 [&](auto& value, auto member) { value = value_in_case(loaded().flow, member, key); });
+    }
     job_.forget_changes();
     runner_knows_ = false;
     for (const std::string_view line : wanted) {
       const std::size_t equals = job_.end_of_path(line);
-      set(line.substr(0, equals), line.substr(equals + 1));
+      apply(job_.read(line.substr(0, equals), line.substr(equals + 1)), false);
     }
   }
   tell_runner();

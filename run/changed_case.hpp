@@ -3,12 +3,14 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "io/case/live_job.hpp"
+#include "run/changed_motion.hpp"
 #include "run/runner.hpp"
 
 namespace ostro {
@@ -33,11 +35,15 @@ class ChangedCase {
   void load_with(const std::vector<std::string>& wanted, const std::function<void()>& load_flow);
 
  private:
-  void apply(Change change);
+  /// A change that comes back with a saved flow is not checked against the motion of the present one.
+  void apply(Change change, bool is_new = true);
+  /// Lets `edit` change the value that the key names, and hands it to the solver. `checked` may be null.
+  void edit_value(const LiveKey& key, const Change* checked, const auto& edit);
   void replace_settings(const std::vector<std::string>& wanted);
 
   Runner& runner_;
   LiveJob job_;
+  std::map<std::size_t, ChangedMotion> motions_;  ///< By body.
   bool runner_knows_ = true;
 };
 

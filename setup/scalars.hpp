@@ -29,6 +29,7 @@ struct Species {
   Expression initial;      ///< It may use the position.
   Expression source;       ///< Per second: a function of position times one of time.
   Location where;
+  double release = 0;  ///< The time at which `initial` is added to the fluid, which starts without it, s.
 };
 
 /// The eddy viscosity over the eddy diffusivity.

@@ -44,6 +44,16 @@ struct Load {
   double cd = 0, cl = 0;
 };
 
+/// Where a body is now, and how it moves. One that stays in place has the velocity and the spin at which its
+/// surface slides.
+struct BodyMotion {
+  std::string body;
+  Vector position{}, velocity{};  ///< Of its pivot.
+  Vector angle{};                 ///< The radians by which it has turned, with whole turns counted.
+  Vector spin{};
+  double power = 0;  ///< What it put into the fluid in the last step.
+};
+
 struct ProbeReading {
   std::string name;
   std::vector<Vector> points, velocity;
@@ -94,7 +104,7 @@ class OSTRO_EXPORT Simulation {
   /// Goes on to the case's end, and returns the text of summary.json.
   std::string run(const Output& output = {}, const ShouldStop& should_stop = {});
 
-  /// Changes an inflow, a pressure, a surface's motion, the forcing, or a boundary's temperature,
+  /// Changes an inflow, a pressure, a body's motion, the forcing, or a boundary's temperature,
   /// heat flux, power or species from the next step on. The path is a
   /// key as --set takes it, and the text is YAML. Numbers take a path that parses nothing.
   void set(std::string_view path, std::string_view yaml);
@@ -120,8 +130,9 @@ class OSTRO_EXPORT Simulation {
   /// About the case and its set-up.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
-  /// One for each body. The device is not asked.
+  /// These have an entry for each body. The device is not asked.
   [[nodiscard]] std::vector<Load> forces() const;
+  [[nodiscard]] std::vector<BodyMotion> motions() const;
   std::vector<ProbeReading> probes();
   /// The text of summary.json for the present step. It reads the whole grid.
   std::string summary();

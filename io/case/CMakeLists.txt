@@ -3,7 +3,7 @@ find_package(yaml-cpp REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ostro_io_case STATIC ${sources})
 # The library's target gained its namespace in yaml-cpp 0.8.
 if(TARGET yaml-cpp::yaml-cpp)

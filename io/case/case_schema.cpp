@@ -135,6 +135,7 @@ Schema schema_of_value(const Key& key) {
     case word:
       return schema_of_words(key);
     case flag:
+    case axes:
       return schema_with("enum", Schema::array({true, false, "yes", "no", "on", "off", "none"}));
     case text:
     case name:
@@ -147,9 +148,17 @@ Schema schema_of_value(const Key& key) {
   }
 }
 
+/// A formula or a file, or else rows of numbers, for all components or for each.
+Schema schema_of_course(const Key& key, const Schema& value) {
+  const Schema one = either_schema(value, schema_of_list(schema_of_list(value, 2, 4), 2, key.most_items));
+  return either_schema(one, schema_of_list(one, 2, 3));
+}
+
 Schema schema_of_form(const Key& key) {
   using enum Key::Form;
   Schema value = schema_of_value(key);
+  if (key.type == Key::Type::course) return schema_of_course(key, value);
+  if (key.type == Key::Type::axes) return either_schema(value, schema_of_list(schema_of_words(key), 1, 6));
   switch (key.form) {
     case single:
       break;

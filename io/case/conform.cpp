@@ -295,6 +295,8 @@ void conform_named_values(CaseNode& node, const Key& key, Reading& reading) {
 void conform_entry(CaseNode& node, const Key& key, Reading& reading) {
   if (key.type == Key::Type::tolerances || key.type == Key::Type::amounts)
     return conform_named_values(node, key, reading);
+  if (key.type == Key::Type::course) return conform_course(node, key, reading);
+  if (key.type == Key::Type::axes) return conform_axes(node, key, reading);
   if (key.type == Key::Type::parameters) {
     if (node.kind != CaseNode::Kind::map)
       reading.faults.add(node.where, "must be a map of names and values, such as {U: 0.1}");

@@ -37,6 +37,12 @@ void conform_entry(CaseNode& node, const Key& key, Reading& reading);
 /// The same for one scalar. Throws Error (bad input).
 void conform_scalar(CaseNode& node, const Key& key, Reading& reading);
 
+/// The same for the keys whose types are `course` and `axes`.
+void conform_course(CaseNode& node, const Key& key, Reading& reading);
+void conform_axes(CaseNode& node, const Key& key, Reading& reading);
+/// Whether a course is written as rows of numbers.
+bool is_inline_table(const CaseNode& course);
+
 /// What stands for a key that a case leaves out. It does not exist(), but is valid if the key has a default.
 /// For a section it holds the defaults of its keys, unless one of those is required.
 CaseNode default_node(const Key& key, int dimensions);
@@ -47,7 +53,7 @@ void expand_shorthand(CaseNode& node, const Key& key);
 /// Whether the text names one of the key's words, which it then becomes.
 bool conform_word(CaseNode& node, const Key& key);
 
-/// Whether a conformed `scale` is a table's path rather than an expression.
+/// Whether a conformed `scale`, or a part of a course, is a table's path rather than an expression.
 bool names_a_table(const CaseNode& scale);
 
 /// What keeps the text from being a name; empty if nothing does.

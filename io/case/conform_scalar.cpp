@@ -41,6 +41,8 @@ void check_dimension(const CaseNode& node, const Key::Measure& measure, const Qu
   if (is_per_span) --wanted.length;
   const Dimension given = quantity.unit->dimension;
   if (given == wanted || (node.key == "viscosity" && given == dynamic_viscosity)) return;
+  // A torsion spring is as often given in N m as in N m/rad.
+  if (wanted.angle == -1 && given == Dimension{wanted.length, wanted.time, wanted.mass}) return;
   std::string message = fmt::format("{} is {}, but this key takes {}", in_quotes(node.text),
                                     describe_dimension(given), describe_dimension(wanted));
   if (is_per_span) message += ": in 2D it is per metre of span";

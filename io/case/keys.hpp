@@ -1,4 +1,4 @@
-// The case format as data. A key is declared once, in keys.cpp. The reader's checks, its default, the schema,
+// The case format as data. A key is declared once, in keys/. The reader's checks, its default, the schema,
 // the resume check and what may change between steps all follow from that declaration.
 #pragma once
 
@@ -32,7 +32,9 @@ struct Key {
     tolerances,  ///< A map from paths into summary.json to tolerances.
     amounts,     ///< A map from the names of species to their values.
     factor,      ///< An expression, or the path of a table.
+    course,      ///< An expression of t or a table for each component, or one table for all.
     flag,
+    axes,  ///< A flag for all of the key's words, or some of them.
     word,
     text,
     name,  ///< Text that is safe as a file's name.
@@ -76,7 +78,7 @@ struct Key {
       std::variant<Expression Face::*, VectorExpression Face::*, Waveform Face::*, Expression Opening::*,
                    VectorExpression Opening::*, Waveform Opening::*, Vec3 Body::*, VectorExpression Case::*,
                    std::optional<Vec3> Case::*, std::optional<Expression> Body::*, ScalarMember<Face>,
-                   ScalarMember<Opening>, ScalarMember<Body>>;
+                   ScalarMember<Opening>, ScalarMember<Body>, Vec3 Motion::*, Courses Motion::*>;
 
   std::string name;
   Type type = Type::number;

@@ -7,6 +7,7 @@
 #include "core/spelling.hpp"
 #include "geometry/roundness.hpp"
 #include "io/case/physics.hpp"
+#include "io/case/read_motion.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/text_file.hpp"
 #include "setup/estimate/prescribed.hpp"
@@ -64,6 +65,19 @@ std::string plain_path(std::string_view path) {
   return plain.substr(1);
 }
 
+bool is_motion_key(const Key& key) {
+  const Key::Member& member = key.live_member.value();
+  return std::holds_alternative<Vec3 Motion::*>(member) || std::holds_alternative<Courses Motion::*>(member);
+}
+
+bool is_sliding_key(const Key& key) { return std::holds_alternative<Vec3 Body::*>(key.live_member.value()); }
+
+std::size_t components_of(const Key& key, int dimensions) {
+  const bool is_vector =
+      key.form == Key::Form::vector || (key.form == Key::Form::rotation && dimensions == 3);
+  return is_vector ? std::size_t(dimensions) : 1;
+}
+
 /// Writes the scaling of the first values into the case, which would otherwise derive another from the new.
 void pin_scaling(const Scaling& scaling, CaseNode& root, Case& flow) {
   const auto pin = [&](const char* section, const char* key, std::optional<double>& member, double value) {
@@ -105,6 +119,8 @@ LiveJob::LiveJob(Job loaded)
 // A key that has no default switches something on, so only a case that gives it can change it.
 void LiveJob::add_key(const KeyPlace& place) {
   const Key& key = place.key;
+  if (is_motion_key(key)) return add_motion_key(place);
+  if (is_sliding_key(key) && loaded_.flow.bodies[place.part].moves()) return;
   const CaseNode& given = place.section[key.name];
   if (key.default_text.empty() && !given.exists()) return;
   if (key.type == Key::Type::amounts) {
@@ -116,10 +132,18 @@ void LiveJob::add_key(const KeyPlace& place) {
     }
     return;
   }
-  const auto dimensions = std::size_t(loaded_.flow.domain.dimensions);
-  const bool is_vector =
-      key.form == Key::Form::vector || (key.form == Key::Form::rotation && dimensions == 3);
-  keys_[place.path] = {place.path, &key, place.route, place.part, is_vector ? dimensions : 1};
+  keys_[place.path] = {place.path, &key, place.route, place.part,
+                       components_of(key, loaded_.flow.domain.dimensions)};
+}
+
+// A body that moves does not slide, so its own `velocity` and `spin` stand for those of its motion.
+void LiveJob::add_motion_key(const KeyPlace& place) {
+  const Body& body = loaded_.flow.bodies[place.part];
+  if (!body.moves() || body.is_free()) return;
+  const Key& key = place.key;
+  keys_[place.path] = {place.path, &key, place.route, place.part,
+                       components_of(key, loaded_.flow.domain.dimensions)};
+  if (key.type != Key::Type::course) keys_["bodies." + body.name + "." + key.name] = keys_[place.path];
 }
 
 std::size_t LiveJob::end_of_path(std::string_view setting) const {
@@ -131,8 +155,20 @@ std::size_t LiveJob::end_of_path(std::string_view setting) const {
 
 const LiveKey& LiveJob::find(std::string_view path) const {
   auto found = keys_.find(path);
-  if (found == keys_.end()) found = keys_.find(plain_path(path));
   if (found != keys_.end()) return found->second;
+  const std::string plain = plain_path(path);
+  if (found = keys_.find(plain); found != keys_.end()) return found->second;
+  for (const Body& body : loaded_.flow.bodies) {
+    const std::string prefix = "bodies." + body.name + ".";
+    const bool names_motion =
+        plain.starts_with(prefix + "motion") || plain == prefix + "spin" || plain == prefix + "velocity";
+    if (!names_motion || (body.moves() && !body.is_free())) continue;
+    throw Error(ExitCode::bad_input,
+                body.moves()
+                    ? "the flow moves a free body, so its motion cannot be set"
+                    : "the body stays in place; to move it between steps, give it 'motion: {}' in the case",
+                {.key = plain});
+  }
   constexpr std::size_t most_listed = 40;
   std::string list;
   std::size_t listed = 0;
@@ -156,9 +192,7 @@ void LiveJob::check(const Change& change) {
     const std::string fault = fault_of_acceleration(change.components, flow);
     if (!fault.empty()) throw target.fault(fault);
   }
-  const bool is_motion = target.key->live_member == Key::Member(&Body::velocity) ||
-                         target.key->live_member == Key::Member(&Body::spin);
-  if (is_motion && flow.bodies[target.part].material &&
+  if (is_sliding_key(*target.key) && flow.bodies[target.part].material &&
       !std::ranges::all_of(change.components, &Expression::is_zero))
     throw target.fault(fault_of_moving_conductor);
   if (target.key->live_member != Key::Member(&Body::spin)) return;
@@ -187,6 +221,9 @@ Change LiveJob::read(std::string_view path, std::span<const double> numbers) {
                                      range.high, numbers[i]));
     }
     change.components.at(i) = numbers[i];
+    // An angle in 2D is one number, about z.
+    if (target.key->type == Key::Type::course)
+      change.courses.at(numbers.size() == 1 ? 2 : i).formula = numbers[i];
   }
   check(change);
   return change;
@@ -208,6 +245,11 @@ Change LiveJob::read(std::string_view path, std::string_view yaml) {
   conform_entry(node, key, reading);
   reading.faults.throw_if_any();
 
+  if (key.type == Key::Type::course) {
+    const CaseNode& motion = document_["bodies"].children.at(target.part)["motion"];
+    change.courses = read_courses(node, key, motion["repeat"].number() != 0, reading.dimensions);
+    return change;
+  }
   change.components = target.components == 1 ? VectorExpression{node.value} : node.expressions();
   if (target.key->type == Key::Type::factor && names_a_table(node)) {
     change.components[0] = 1;
@@ -252,6 +294,12 @@ CaseNode LiveJob::changed_document() const {
     }
     put_entry(section, key.name, node_of_change(change));
     if (key.type == Key::Type::factor && !change.repeat) put_entry(section, "repeat", {});
+  }
+  for (const Change& change : changes_) {
+    CaseNode& section = section_of(root, *change.target);
+    if (change.target->key->type == Key::Type::course && !has_table(section["displacement"]) &&
+        !has_table(section["angle"]))
+      put_entry(section, "repeat", {});
   }
   return root;
 }

@@ -1,4 +1,4 @@
-// A job whose inflows, pressures, surface motions, heating and forcing change while it runs. The table of
+// A job whose inflows, pressures, motions, heating and forcing change while it runs. The table of
 // keys says which keys may, and which member of the Case each one sets.
 #pragma once
 
@@ -38,6 +38,7 @@ struct Change {
   std::vector<std::pair<double, double>> table;  ///< Of a scale.
   bool repeat = false;                           ///< Whether that table starts again at its end.
   std::string yaml;                              ///< As it was given. It is empty if numbers were.
+  Courses courses;                               ///< Of a displacement or an angle.
   CaseNode node;                                 ///< That text, conformed.
 
   /// Sets the member that the key's declaration names.
@@ -47,9 +48,10 @@ struct Change {
   void write_to(Vec3& member) const;
   void write_to(std::optional<Vec3>& member) const { write_to(member.emplace()); }
   void write_to(Waveform& member) const;
+  void write_to(Courses& member) const { member = courses; }
 };
 
-/// The face, opening or body with this number, or the case itself, as `Part` says.
+/// The face, opening, body or motion with this number, or the case itself, as `Part` says.
 template <class Part>
 auto& part_of(auto& flow, std::size_t number) {
   if constexpr (std::is_same_v<Part, Face>) {
@@ -58,6 +60,8 @@ auto& part_of(auto& flow, std::size_t number) {
     return flow.openings.at(number);
   } else if constexpr (std::is_same_v<Part, Body>) {
     return flow.bodies.at(number);
+  } else if constexpr (std::is_same_v<Part, Motion>) {
+    return flow.bodies.at(number).motion.value();
   } else {
     return flow;
   }
@@ -114,6 +118,7 @@ class LiveJob {
 
  private:
   void add_key(const KeyPlace& place);
+  void add_motion_key(const KeyPlace& place);
   [[nodiscard]] const LiveKey& find(std::string_view path) const;
   void check(const Change& change);
   [[nodiscard]] CaseNode changed_document() const;

@@ -6,6 +6,7 @@
 #include "core/spelling.hpp"
 #include "io/case/override.hpp"
 #include "io/case/picked_job.hpp"
+#include "io/case/read_motion.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/setup_picks.hpp"
 #include "io/case/text_file.hpp"
@@ -161,6 +162,9 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
   check_added_parameters(root["parameters"], reading);
   reading.faults.throw_if_any();
 
+  complete_motions(root, finest.value(), reading, job);
+  // A jump would only confuse the picks. Where the length is in steps, it is known after them.
+  check_paths(root, job.flow, job.run.length.seconds.value_or(0));
   Reference& reference = job.flow.reference;
   if (!root["reference"]["drag_direction"].exists())
     reference.drag_direction = usual_drag_direction(job.flow);
@@ -168,6 +172,8 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
     reference.lift_direction = usual_lift_direction(job.flow);
   complete_heat(root, reading, job);
   pick_numerics(job.flow);
+  if (job.run.length.steps && has_moving_bodies(job.flow))
+    check_paths(root, job.flow, double(*job.run.length.steps) * derive_scaling(job.flow).units.time_step);
   mark_frequent_probes(job);
   job.warnings = std::move(reading.warnings);
   job.given_yaml =

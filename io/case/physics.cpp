@@ -35,10 +35,11 @@ std::string canonical_vector(const VectorExpression& vector, int dimensions) {
 /// Numbers are in the key's own unit, with the parameters' values written in. A file stands as its digest.
 std::string canonical_scalar(const CaseNode& node, const Key& key) {
   using enum Key::Type;
-  if (key.type == path || (key.type == factor && names_a_table(node)))
+  if (key.type == path || ((key.type == factor || key.type == course) && names_a_table(node)))
     return "file " + digest_of(read_small_file(node.text, digested_file_mebibytes, node.where));
   if (key.type == flag) return node.number() != 0 ? "true" : "false";
-  return key.type == word || key.type == text || key.type == name ? node.text : node.value.text();
+  return key.type == word || key.type == axes || key.type == text || key.type == name ? node.text
+                                                                                      : node.value.text();
 }
 
 std::string canonical_value(const CaseNode& node, const Key& key, int dimensions) {
@@ -89,6 +90,25 @@ struct DerivedEntries {
   }
   void add(const Waveform& waveform) const {
     add("scale", waveform.table.empty() ? waveform.scale.text() : "table " + digest_of(waveform.table));
+  }
+  void add(const char* key, const Courses& courses) const {
+    if (std::ranges::all_of(courses, &Course::is_zero)) return;
+    std::vector<std::string> texts;
+    for (const Course& course : courses)
+      texts.push_back(course.table.empty() ? course.formula.text() : "table " + digest_of(course.table));
+    add(key, fmt::format("[{}]", fmt::join(texts, ", ")));
+  }
+  void add(const Motion& motion) const {
+    add("motion", motion.free ? "free" : "prescribed");
+    add("motion.displacement", motion.displacement);
+    add("motion.angle", motion.angle);
+    if (!motion.free) return;
+    std::vector<std::string> axes;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (motion.free->translates[axis]) axes.emplace_back(1, "xyz"[axis]);
+      if (motion.free->rotates[axis]) axes.push_back(fmt::format("r{}", "xyz"[axis]));
+    }
+    add("motion.free", fmt::format("[{}]", fmt::join(axes, ", ")));
   }
 
   // Outlines, meshes and images count as they lie in the domain, after their placing and segmentation.
@@ -170,7 +190,8 @@ PhysicsEntries describe_physics(const CaseNode& root, const Case& flow) {
   for (const Body& body : flow.bodies) {
     std::visit(in("bodies." + body.name), body.shape);
     if (has_wall_model(flow, body)) in("bodies." + body.name).add("wall_model", "log_law");
-    if (body.spin != Vec3{}) in("bodies." + body.name).add("center", body.center);
+    if (body.motion) in("bodies." + body.name).add(*body.motion);
+    if (body.spin != Vec3{} || body.moves()) in("bodies." + body.name).add("center", body.center);
   }
   // The state knows a species by its place in the case.
   if (!flow.species.empty())

@@ -6,8 +6,8 @@
 
 #include "geometry/naca_section.hpp"
 #include "geometry/placement.hpp"
-#include "geometry/roundness.hpp"
 #include "io/case/body_files.hpp"
+#include "io/case/read_motion.hpp"
 #include "io/case/sections.hpp"
 #include "io/case/table_file.hpp"
 #include "io/case/text_file.hpp"
@@ -82,7 +82,7 @@ Body make_body(Shape shape, const CaseNode& node, const Domain& domain, Reading&
             .where = node.where,
             .finish = read_wall_finish(node)};
   read_body_scalars(node, reading, body);
-  if (!node["center"].is_faulty()) require_round_if_spinning(body, domain, node["spin"].where);
+  read_body_motion(node, domain, reading, body);
   return body;
 }
 
@@ -104,6 +104,7 @@ std::optional<Shape> read_shape(const CaseNode& body, const std::optional<Domain
   const int dimensions = reading.dimensions;
   if (body["voxels"].valid) return read_image_body(body, domain, reading);
   if (body["mesh"].valid) return read_mesh_body(body, domain, reading);
+  if (body["parts"].valid) return read_parts(body, reading);
   const std::string shape = body["shape"].word();
   if (shape == "circle" && dimensions == 3)
     throw body_fault(body["shape"], "a circle is 2D, but the case is 3D; use sphere or cylinder");

@@ -80,6 +80,7 @@ void read_plan(const CaseNode& root, const std::optional<Domain>& domain, Readin
   const CaseNode& run = root["run"];
   job.run = {read_span(run["until"], run["steps"]), optional_number(run["steady"]),
              optional_number(root["statistics"]["from"])};
+  job.run.ends_when_mixed = run["mixed"].number() != 0;
   if (root["initial"]["from"].valid) job.initial_from = root["initial"]["from"].text;
 
   const CaseNode& checkpoint = root["checkpoint"];

@@ -41,12 +41,13 @@ void refuse_keys_without_heat(const CaseNode& root, Reading& reading) {
   refuse(root["reference"], {"temperature_difference"});
   for (const CaseNode* section : surface_sections(root))
     refuse(*section, {"temperature", "heat_flux", "material", "power", "initial_temperature"});
-  if (const CaseNode& gravity = root["forcing"]["gravity"]; gravity.exists()) {
-    reading.faults.add(
-        gravity.where,
-        fmt::format("acts only on differences of density, and the case has no 'heat' to make any; {}, "
-                    "or give the fluid its weight with forcing.acceleration",
-                    heat_remedy));
+  const auto is_free = [](const CaseNode& body) { return body["motion"]["free"].exists(); };
+  if (const CaseNode& gravity = root["forcing"]["gravity"];
+      gravity.exists() && std::ranges::none_of(root["bodies"].children, is_free)) {
+    reading.faults.add(gravity.where, fmt::format("acts only on differences of density, and the case has "
+                                                  "neither a free body nor 'heat' to make any; {}, "
+                                                  "or give the fluid its weight with forcing.acceleration",
+                                                  heat_remedy));
   }
 }
 
@@ -211,7 +212,8 @@ void read_scalars(const CaseNode& root, Reading& reading, Case& flow) {
   for (const CaseNode& item : root["species"].children) {
     check_species_name(item["name"], reading);
     flow.species.push_back({item["name"].text, item["diffusivity"].number(), item["decay"].number(),
-                            item["initial"].value, read_source(item["source"], reading), item.where});
+                            item["initial"].value, read_source(item["source"], reading), item.where,
+                            item["release"].number()});
   }
   check_species_values(root, reading);
   if (!root["heat"].exists()) return refuse_keys_without_heat(root, reading);

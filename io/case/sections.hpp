@@ -26,6 +26,8 @@ std::optional<Shape> read_shape(const CaseNode& body, const std::optional<Domain
 /// The same where there is no domain yet. The body is no image, and has no faulty key.
 Shape read_free_shape(const CaseNode& body, Reading& reading);
 std::optional<Shape> read_box(const CaseNode& body, int dimensions);
+/// The union of a body's `parts`, as a mesh.
+std::optional<Shape> read_parts(const CaseNode& body, Reading& reading);
 /// Checks the spacings of `refine`, and gives the domain in the finest of them. Small parts are judged by it.
 std::optional<Domain> read_finest_grid(const CaseNode& refine, const std::optional<Domain>& domain,
                                        Reading& reading);

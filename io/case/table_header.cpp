@@ -18,11 +18,14 @@ using Titles = std::vector<std::string>;
 
 class HeaderReader {
  public:
-  HeaderReader(const NumberTable& table, TableKind kind, std::optional<Dimension> value)
+  HeaderReader(const NumberTable& table, TableKind kind, std::optional<Dimension> value,
+               std::size_t value_column)
       : table_(table),
         is_waveform_(kind == TableKind::waveform),
         expected_{is_waveform_ ? time_dimension : length_dimension, is_waveform_ ? value : length_dimension} {
     for (const TextLine& line : table.above) titles_.push_back(split_titles(line.text));
+    for (Titles& titles : titles_)
+      if (value_column < titles.size()) std::swap(titles[1], titles[value_column]);
   }
 
   TableHeader read() {
@@ -35,6 +38,7 @@ class HeaderReader {
       if (row == title_row || is_unit_row(row))
         header_.is_swapped = header_.is_swapped || (leads(titles_[row][1]) && !leads(titles_[row][0]));
     }
+    if (title_row) header_.value_title = titles_[*title_row][header_.is_swapped ? 0 : 1];
     std::vector<TextLine> remarks = table_.remarks;
     for (std::size_t row = 0; row < titles_.size(); ++row) {
       if (row == title_row || is_unit_row(row)) {
@@ -158,13 +162,14 @@ class HeaderReader {
 
   [[nodiscard]] Error fault(int line, std::string_view text, std::size_t column,
                             const std::string& cause) const {
-    const char* example = !is_waveform_ ? "x [mm]" : column == 0 ? "t [ms]" : "Q [mL/s]";
+    std::pair advice{"Q [mL/s]", "a plain factor"};
+    if (expected_.at(column) == time_dimension) advice = {"t [ms]", "seconds"};
+    if (expected_.at(column) == length_dimension)
+      advice = {"x [mm]", is_waveform_ ? "metres" : "the body's unit"};
+    if (expected_.at(column) == Dimension{.angle = 1}) advice = {"angle [deg]", "radians"};
     return table_.fault(line,
                         fmt::format("in {}, {}; write the column's unit as in '{}', or leave it out for {}",
-                                    in_quotes(trimmed(text)), cause, example,
-                                    !is_waveform_ ? "the body's unit"
-                                    : column == 0 ? "seconds"
-                                                  : "a plain factor"));
+                                    in_quotes(trimmed(text)), cause, advice.first, advice.second));
   }
 
   void state(std::size_t column, const WrittenUnit& written, const TextLine& line) {
@@ -246,8 +251,9 @@ class HeaderReader {
 
 }  // namespace
 
-TableHeader read_table_header(const NumberTable& table, TableKind kind, std::optional<Dimension> value) {
-  return HeaderReader(table, kind, value).read();
+TableHeader read_table_header(const NumberTable& table, TableKind kind, std::optional<Dimension> value,
+                              std::size_t value_column) {
+  return HeaderReader(table, kind, value, value_column).read();
 }
 
 }  // namespace ostro

@@ -265,6 +265,15 @@ std::string describe_dimension(Dimension dimension) {
       {{-1, -3, 1}, "a power per volume (W/m^3)"},
       {{1, -3, 1, 0, -1}, "a conductivity (W/(m K))"},
       {{2, -2, 0, 0, -1}, "a specific heat (J/(kg K))"},
+      {{-1, 0, 1}, "a mass per length (kg/m)"},
+      {{2, 0, 1}, "a moment of inertia (kg m^2)"},
+      {{1, 0, 1}, "a moment of inertia per length (kg m)"},
+      {{0, -2, 1}, "a stiffness (N/m)"},
+      {{0, -1, 1}, "a damping (N s/m)"},
+      {{2, -2, 1, -1}, "a torque per angle (N m/rad)"},
+      {{1, -2, 1, -1}, "a force per angle (N/rad)"},
+      {{2, -1, 1, -1}, "a torque per rate of turning (N m s/rad)"},
+      {{1, -1, 1, -1}, "a force per rate of turning (N s/rad)"},
       {{0, 0, 0, 1}, "an angle (deg, rad)"},
       {{0, -1, 0, 1}, "a rate of turning (rad/s, rpm)"}};
   for (const auto& [known, noun] : nouns) {

@@ -154,15 +154,29 @@ nb::tuple subgrid(Guarded& self, const ostro::Vector& min, const ostro::Vector& 
   return as_tuple(self.idle().subgrid(min, max, level));
 }
 
+nb::object as_vector(const ostro::Vector& vector, int dimensions) {
+  return dimensions == 2 ? nb::make_tuple(vector[0], vector[1]) : nb::make_tuple(vector[0], vector[1], vector[2]);
+}
+
+/// In 2D it is one number, about z.
+nb::object as_rotation(const ostro::Vector& vector, int dimensions) {
+  return dimensions == 2 ? nb::cast(vector[2]) : as_vector(vector, 3);
+}
+
 nb::list forces(Guarded& self) {
+  const int axes = self.grid().dimensions;
   nb::list rows;
-  for (const auto& [body, force, torque, cd, cl] : self.idle().forces()) {
-    if (self.grid().dimensions == 2) {
-      rows.append(nb::make_tuple(as_text(body), nb::make_tuple(force[0], force[1]), torque[2], cd, cl));
-    } else {
-      rows.append(nb::make_tuple(as_text(body), nb::make_tuple(force[0], force[1], force[2]),
-                                 nb::make_tuple(torque[0], torque[1], torque[2]), cd, cl));
-    }
+  for (const auto& [body, force, torque, cd, cl] : self.idle().forces())
+    rows.append(nb::make_tuple(as_text(body), as_vector(force, axes), as_rotation(torque, axes), cd, cl));
+  return rows;
+}
+
+nb::list motions(Guarded& self) {
+  const int axes = self.grid().dimensions;
+  nb::list rows;
+  for (const auto& [body, position, velocity, angle, spin, power] : self.idle().motions()) {
+    rows.append(nb::make_tuple(as_text(body), as_vector(position, axes), as_vector(velocity, axes),
+                               as_rotation(angle, axes), as_rotation(spin, axes), power));
   }
   return rows;
 }
@@ -242,6 +256,7 @@ NB_MODULE(_core, module) {
       .def("subgrid", subgrid)
       .def("warnings", warnings)
       .def("forces", forces)
+      .def("motions", motions)
       .def("probes", probes)
       .def("field", field)
       .def("field_on", field_on)

@@ -14,7 +14,7 @@ except ImportError as _error:
 
 from ._core import Snapshot
 from ._errors import CaseWarning, DivergenceError, Error, InputError, MachineError
-from ._results import DeviceField, Grid, Level, Load, ProbeReading
+from ._results import BodyMotion, DeviceField, Grid, Level, Load, ProbeReading
 from ._simulation import Simulation
 
 __version__ = _core.version
@@ -24,6 +24,7 @@ CASES = _Path(__file__).parent / "share" / "ostro" / "cases"
 
 __all__ = [
     "CASES",
+    "BodyMotion",
     "CaseWarning",
     "DeviceField",
     "DivergenceError",
@@ -39,5 +40,5 @@ __all__ = [
 ]
 
 _ERRORS = (CaseWarning, DivergenceError, Error, InputError, MachineError)
-for _type in (*_ERRORS, Grid, Level, Load, ProbeReading, Simulation):
+for _type in (*_ERRORS, BodyMotion, Grid, Level, Load, ProbeReading, Simulation):
     _type.__module__ = __name__  # Tracebacks and pickles then use the public name.

@@ -36,6 +36,19 @@ class Load(NamedTuple):
     cl: float
 
 
+class BodyMotion(NamedTuple):
+    """Where a body's pivot is, how the body moves, and the power that it put into the fluid in the last step.
+
+    The angle is in radians, and counts whole turns. In 2D it is a number, and so is the spin.
+    """
+
+    position: tuple[float, ...]
+    velocity: tuple[float, ...]
+    angle: float | tuple[float, ...]
+    spin: float | tuple[float, ...]
+    power: float
+
+
 class ProbeReading(NamedTuple):
     """The flow at a probe, with one row for each of its points. A case without heat has no temperature."""
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._errors import CaseWarning, InputError
-from ._results import DeviceField, Grid, Level, Load, ProbeReading
+from ._results import BodyMotion, DeviceField, Grid, Level, Load, ProbeReading
 
 FilePath = str | os.PathLike[str]
 
@@ -119,7 +119,8 @@ class Simulation:
         """Changes a port, a motion, the forcing, a temperature, a power or a species from the next step on.
 
         `path` is a dotted key, such as "bodies.cylinder.spin". Numbers and vectors of numbers take microseconds.
-        Text, such as "2 mm/s" or "sin(t)", is read as in a case file.
+        Text, such as "2 mm/s" or "sin(t)", is read as in a case file. A body goes smoothly to a new
+        "motion.displacement" or "motion.angle", within about three times the interval between such calls.
         """
         if hasattr(value, "tolist"):
             value = value.tolist()
@@ -133,6 +134,10 @@ class Simulation:
     def forces(self) -> dict[str, Load]:
         """The load on each body in the last step, by name. The device is not asked."""
         return {name: Load(force, torque, cd, cl) for name, force, torque, cd, cl in self._core.forces()}
+
+    def motions(self) -> dict[str, BodyMotion]:
+        """Where each body is now and how it moves, by name. The device is not asked."""
+        return {row[0]: BodyMotion(*row[1:]) for row in self._core.motions()}
 
     def probes(self) -> dict[str, ProbeReading]:
         """The present flow at each probe of the case, by name."""

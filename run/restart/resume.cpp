@@ -33,6 +33,13 @@ std::string describe_changes(const Physics& before, const Physics& now) {
     if (key == "reference.velocity" && before.contains(key) != now.contains(key)) continue;
     if (was != is && ++count <= most_lines) lines += fmt::format("  {}: was {}, is now {}\n", key, was, is);
   }
+  for (const auto& [key, value] : now) {
+    if (!key.ends_with(".motion") || before.contains(key)) continue;
+    const std::string body = key.substr(0, key.rfind('.'));
+    if (before.contains(body + ".spin") && before.at(body + ".spin") != value_in(now, body + ".spin"))
+      lines += fmt::format("  The surface of {} slid in place in that run, and now the body itself moves.\n",
+                           body);
+  }
   if (count > most_lines) lines += fmt::format("  and {} more\n", count - most_lines);
   return lines;
 }

@@ -46,6 +46,7 @@ class MovingBodies {
   void add_last_loads(std::vector<BodyLoad>& loads) const;
   [[nodiscard]] const std::optional<Departure>& departure() const { return departure_; }
 
+  [[nodiscard]] const PathAnchor& anchor(std::size_t body) const { return anchors_[body]; }
   /// Comes before a prescribed motion is changed in the case.
   void prepare_change(std::size_t body, const Motion& next);
 
