@@ -199,6 +199,7 @@ configure_file(registry.cpp.in kernels/registry.cpp @ONLY)
 target_sources(ostro_backend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/kernels/registry.cpp)
 
 add_subdirectory(coupling)
+add_subdirectory(dynamics)
 add_subdirectory(grid)
 add_subdirectory(host)
 add_subdirectory(interface)
