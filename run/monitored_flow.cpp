@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "io/support/file_patterns.hpp"
+#include "run/motion/departure.hpp"
 #include "run/restart/restated_coefficients.hpp"
 #include "run/restart/resume.hpp"
 #include "run/restart/warm_start.hpp"
@@ -37,6 +38,9 @@ MonitoredFlow::MonitoredFlow(Job job, const Progress& progress, bool awaits_chec
 void MonitoredFlow::step(std::int64_t steps) {
   if (steps < 0 || steps > no_step / 2)
     throw Error(ExitCode::bad_input, fmt::format("cannot take {} steps", steps));
+  DepartureMonitor& departures = monitors_.departures();
+  if (departures.last_record() != nullptr && steps > 0)
+    throw Error(ExitCode::bad_input, "cannot go on: " + departures.summary().message);
   if (!divergence_ && !monitors_.has_sampled() && !look()) trace_divergence();
   Simulation::StepObserver observer;
   if (plan_.has_step_records()) observer = [this](const StepRecord& record) { monitors_.observe(record); };
@@ -44,15 +48,15 @@ void MonitoredFlow::step(std::int64_t steps) {
   // A test costs a GPU a round trip, so a short call ends without one unless a force is no longer finite.
   const bool may_end_untested =
       double(steps) * cells_of_step(simulation_) < 1e8 && simulation_.execution().backend != "cpu";
-  while (!divergence_ && simulation_.step() < target) {
+  while (!divergence_ && simulation_.step() < target && departures.last_record() == nullptr) {
     const std::int64_t from = simulation_.step(), test = plan_.schedule.divergence.next_after(from);
     std::int64_t pause = std::min(target, monitors_.next_sample(from));
     // A test that is due shortly before a pause waits for it.
     if (test + plan_.schedule.steps_of_finest(240) <= pause) pause = test;
     const Stopwatch stepping;
     const std::int64_t spared = simulation_.spared_steps();
-    simulation_.advance(pause - from, observer);
-    ledger_.timed_steps += pause - from - (simulation_.spared_steps() - spared);
+    departures.advance(simulation_, pause - from, observer);
+    ledger_.timed_steps += simulation_.step() - from - (simulation_.spared_steps() - spared);
     ledger_.timed_seconds += stepping.seconds();
     pace_.steps_per_second =
         double(ledger_.timed_steps + simulation_.spared_steps()) / std::max(ledger_.timed_seconds, 1e-9);

@@ -7,6 +7,7 @@
 
 #include "run/monitors/field_averages.hpp"
 #include "run/monitors/soundness.hpp"
+#include "run/motion/departure.hpp"
 #include "run/restart/checkpoint_timer.hpp"
 #include "run/restart/resume.hpp"
 #include "run/results/expectations.hpp"
@@ -26,7 +27,7 @@ class RunLoop {
  private:
   RunStatus step_to_end();
   [[nodiscard]] std::int64_t next_pause() const;
-  /// Returns early for a stop, or for a checkpoint that the clock asks for.
+  /// Returns early for a stop or a departure, or for a checkpoint that the clock asks for.
   void advance_to(std::int64_t target);
   /// The steps of this loop in which the flow was not frozen.
   [[nodiscard]] std::int64_t flow_steps() const;
@@ -50,6 +51,7 @@ class RunLoop {
   const RunPlan& plan_ = flow_.plan();
   Simulation& simulation_ = flow_.simulation();
   Monitors& monitors_ = flow_.monitors();
+  DepartureMonitor& departures_ = monitors_.departures();
   Ranks& ranks_ = *plan_.job.flow.execution.ranks;
   std::optional<RunOutput> output_;
   CheckpointTimer checkpoints_;
@@ -86,11 +88,12 @@ void RunLoop::advance_to(std::int64_t target) {
   pace.steps_per_second = ranks_.each(pace.steps_per_second).front();
   do {
     const std::int64_t steps = pace.next_slice(simulation_, target - simulation_.step());
-    pace.time(steps, [&] { simulation_.advance(steps, observer); });
+    pace.time(steps, [&] { departures_.advance(simulation_, steps, observer); });
     show_progress();
     if (output_) output_->keep_up();
     share_clocks();
-  } while (simulation_.step() < target && !stopping_ && !checkpoints_.is_late());
+  } while (simulation_.step() < target && !stopping_ && !checkpoints_.is_late() &&
+           departures_.last_record() == nullptr);
 }
 
 std::int64_t RunLoop::flow_steps() const {
@@ -128,7 +131,7 @@ bool RunLoop::look() {
   if (!flow_.look()) return false;
   const bool history_is_due = plan_.schedule.history.is_due(simulation_.step());
   if (history_is_due) warn_of_accuracy();
-  if (output_) {
+  if (output_ && departures_.last_record() == nullptr) {
     RunTables& tables = output_->tables();
     if (history_is_due) tables.add_history_row(simulation_, monitors_.history_cells());
     tables.add_due_probe_rows(simulation_);
@@ -225,6 +228,8 @@ void RunLoop::resume_in(RunDestination& destination, const Checkpoint& checkpoin
     warn({fault + ". Going back to the previous checkpoint"});
   if (ranks_.is_first()) warn(start_warnings(checkpoint.ledger.start, plan_.job, destination.root));
   warn(averages_warnings);
+  if (departures_.last_record() != nullptr)
+    callbacks_.warning("the run cannot go on: " + departures_.summary().message);
 }
 
 void RunLoop::open_output(RunDestination& destination) {
@@ -245,7 +250,8 @@ Summary RunLoop::conclude(RunStatus status) {
     // What follows the checkpoint belongs to the end of the run, and is taken back if the run is extended.
     output_->write_due();
     write_checkpoint();
-    if (status != RunStatus::interrupted) output_->write_last_rows(monitors_.history_cells());
+    if (status != RunStatus::interrupted)
+      output_->write_last_rows(monitors_.history_cells(), departures_.last_record());
     output_->tables().flush();
   }
   return flow_.measure(status);

@@ -68,8 +68,8 @@ void RunOutput::write_checkpoint(RunLedger& ledger) {
   });
 }
 
-void RunOutput::write_last_rows(const HistoryCells& cells) {
-  tables_.add_last_rows(simulation_, cells);
+void RunOutput::write_last_rows(const HistoryCells& cells, const StepRecord* departure) {
+  tables_.add_last_rows(simulation_, cells, departure);
   tables_.approve();
 }
 
@@ -123,7 +123,7 @@ bool RunOutput::write_surfaces(const Summary& summary, const WallMeans& means) {
     if (folder_ == nullptr) return;
     const std::string name = surface_name(bodies[body]);
     files_.stage_text(name, polydata_text(data.surface, data.stresses, means.on_surface(summary, body, data),
-                                          scalars.on_body(body, data)));
+                                          scalars.on_body(body, data), data.velocities));
     if (callbacks_.setup) callbacks_.setup("writing surfaces", double(body + 1) / double(bodies.size()));
     if (!data.surface.complete)
       late_warnings_.push_back(

@@ -34,7 +34,7 @@ class RunOutput {
   void write_checkpoint(RunLedger& ledger);
 
   /// Ends the tables of a run that has come to its end. It follows the last checkpoint.
-  void write_last_rows(const HistoryCells& cells);
+  void write_last_rows(const HistoryCells& cells, const StepRecord* departure);
   /// A flow that has diverged is not saved, so its tables are all that there is to keep.
   void note_divergence();
   /// Returns the snapshot's path.

@@ -27,7 +27,8 @@ class Runner {
   ~Runner();
 
   /// Takes `steps` steps, past the case's end if need be, and keeps the statistics and averages. Throws Error
-  /// (diverged), and does so again until an earlier state is restored.
+  /// (diverged), and does so again until an earlier state is restored. A body's departure cuts the call
+  /// short, and the next one throws Error (bad input).
   void step(std::int64_t steps);
 
   /// Goes on to the case's end, without files. A divergence, a stop and a failed expectation come back in the

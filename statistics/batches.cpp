@@ -118,6 +118,21 @@ std::vector<double> period_edges(const BinnedSeries& series, double period, int 
 
 }  // namespace
 
+SignalStatistics scaled(double factor, const SignalStatistics& signal) {
+  if (factor == 0) return {.interval = 0};
+  const double one = factor * signal.min, other = factor * signal.max;
+  return {factor * signal.mean, std::min(one, other), std::max(one, other),
+          std::abs(factor) * signal.interval};
+}
+
+SignalStatistics operator+(const SignalStatistics& one, const SignalStatistics& other) {
+  return {one.mean + other.mean, one.min + other.min, one.max + other.max, one.interval + other.interval};
+}
+
+SignalStatistics along(Vec3 direction, const Triple<SignalStatistics>& vector) {
+  return scaled(direction.x, vector.x) + scaled(direction.y, vector.y) + scaled(direction.z, vector.z);
+}
+
 std::vector<double> equal_parts(double from, double to, int parts) {
   std::vector<double> edges(parts + 1, to);
   for (int part = 0; part < parts; ++part) edges[part] = from + (to - from) * part / parts;

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/vector.hpp"
 #include "statistics/binned_series.hpp"
 
 namespace ostro {
@@ -15,6 +16,12 @@ struct SignalStatistics {
   /// The half-width of the mean's 95 % confidence interval. Infinite if there is a single batch.
   double interval = std::numeric_limits<double>::infinity();
 };
+
+SignalStatistics scaled(double factor, const SignalStatistics& signal);
+/// The interval and the extremes of a sum hold however its terms are correlated.
+SignalStatistics operator+(const SignalStatistics& one, const SignalStatistics& other);
+/// Those of the dot product with a constant vector.
+SignalStatistics along(Vec3 direction, const Triple<SignalStatistics>& vector);
 
 /// A drive that repeats, in steps.
 struct Rhythm {

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "statistics/cycles.hpp"
+
 namespace ostro {
 namespace {
 
@@ -19,23 +21,6 @@ double mean_square(const BinnedSeries& series, int channel, double from, double 
     ++bins;
   }
   return sum / std::max(bins, 1.0);
-}
-
-/// A rise through the midline counts only after a clear dip, so that ripples are not taken for periods.
-std::vector<double> rises_of(const BinnedSeries& series, int channel, double from, double midline,
-                             double dip) {
-  std::vector<double> rises;
-  bool dipped = false;
-  const auto first = std::size_t(std::ceil(std::max(from - series.begin(), 0.0) / series.width()));
-  for (std::size_t bin = first; bin + 1 < series.full_bins(); ++bin) {
-    const double here = series.mean_of_bin(channel, bin) - midline;
-    const double next = series.mean_of_bin(channel, bin + 1) - midline;
-    dipped = dipped || here < -dip;
-    if (!dipped || next < 0) continue;
-    rises.push_back(series.begin() + (double(bin) + 0.5 + here / (here - next)) * series.width());
-    dipped = false;
-  }
-  return rises;
 }
 
 /// Whether they mark at least ten cycles, each within a quarter of their mean length.
@@ -95,22 +80,6 @@ double end_of_load_transient(const BinnedSeries& whole, const BinnedSeries& rece
     if (starts.size() > 2) return settled_edge(recent, starts, coefficient_channels);
   }
   return settled_edge(whole, equal_parts(0, whole.end(), 64), coefficient_channels);
-}
-
-/// The least-squares slope of the times against their numbers.
-double fitted_period(const std::vector<double>& starts) {
-  double moment = 0, spread = 0;
-  for (std::size_t cycle = 0; cycle < starts.size(); ++cycle) {
-    const double offset = double(cycle) - double(starts.size() - 1) / 2;
-    moment += offset * (starts[cycle] - starts.front());
-    spread += offset * offset;
-  }
-  return moment / spread;
-}
-
-double swing(const BinnedSeries& series, int channel, double from, double to) {
-  const auto range = series.tally(channel, from, to);
-  return range.max - range.min;
 }
 
 /// Whether an oscillation dies away, as the sound of a sudden start does: over the last three quarters of the
@@ -193,12 +162,25 @@ LoadStatistics LoadSeries::statistics(std::optional<double> from, const std::opt
                                         : summarize_signal(series, channel, result.from, edges);
   };
   if (driven_periods == 0) result.edges = edges;
+  if (driven_periods > 0) result.rhythm = rhythm;
   result.drag = summarize(drag_channel);
   result.lift = summarize(lift_channel);
   for (int channel = 2; channel < series.channels(); ++channel)
     result.force[channel - 2] = summarize(channel);
   result.is_growing = is_growing(series, result.from, result.drag.mean);
   return result;
+}
+
+double LoadSeries::amplitude(int channel, const LoadStatistics& loads) const {
+  if (channel >= whole_.channels() || whole_.end() == 0) return 0;
+  return amplitude_of(recent_.begin() <= loads.from ? recent_ : whole_, channel, loads.from,
+                      loads.rhythm ? loads.rhythm->period : 0);
+}
+
+SignalStatistics summarize_like(const BinnedSeries& series, int channel, const LoadStatistics& loads) {
+  if (series.end() <= series.begin()) return {};
+  return loads.rhythm ? summarize_periods(series, channel, loads.from, *loads.rhythm)
+                      : summarize_signal(series, channel, loads.from, loads.edges);
 }
 
 bool LoadSeries::grows_after(double from) const {

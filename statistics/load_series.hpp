@@ -18,9 +18,13 @@ struct LoadStatistics {
   double frequency = 0;  ///< Cycles a step; zero if the forces do not oscillate.
   int periods = 0;       ///< The whole periods that the means cover; zero if they cover all the settled part.
   Triple<SignalStatistics> force;
-  bool is_growing = false;    ///< Whether the lift swings ever wider, so that the flow has yet to settle.
-  std::vector<double> edges;  ///< Of the batches, unless those are the periods of a rhythm.
+  bool is_growing = false;       ///< Whether the lift swings ever wider, so that the flow has yet to settle.
+  std::vector<double> edges;     ///< Of the batches, unless those are the periods of a rhythm.
+  std::optional<Rhythm> rhythm;  ///< Is set if they are.
 };
+
+/// The statistics of another signal of the same steps, over the same batches.
+SignalStatistics summarize_like(const BinnedSeries& series, int channel, const LoadStatistics& loads);
 
 class LoadSeries {
  public:
@@ -34,6 +38,8 @@ class LoadSeries {
   /// periods of the rhythm, or else of the forces' own oscillation.
   [[nodiscard]] LoadStatistics statistics(std::optional<double> from = {},
                                           const std::optional<Rhythm>& rhythm = {}) const;
+  /// See amplitude_of(). The channels are the drag, the lift and the force's components.
+  [[nodiscard]] double amplitude(int channel, const LoadStatistics& loads) const;
   /// Whether a faint swing or drift of the force has grown through the second half of the steps after `from`.
   [[nodiscard]] bool grows_after(double from) const;
 

@@ -28,7 +28,8 @@ void collect_quantities(const StudyJson& json, const std::string& path,
   }
   if (!json.is_object()) return;
   for (auto item = json.begin(); item != json.end(); ++item) {
-    const bool is_place = item->is_array() && (item.key() == "points" || item.key() == "position");
+    const bool is_place = item->is_array() && (item.key() == "points" ||
+                                               (item.key() == "position" && !path.starts_with("bodies.")));
     if (!is_place) collect_quantities(*item, path + "." + item.key(), quantities);
   }
 }
@@ -72,6 +73,21 @@ std::vector<std::pair<std::string, std::string>> main_scalar_results(const Study
   return results;
 }
 
+/// Returns the paths of what a moving body is there for, below its own. A body in a stream has its drag too.
+std::vector<std::string> main_motion_results(const StudyJson& body, bool is_steady) {
+  if (body.contains("morison")) return {"morison.cd", "morison.ci"};
+  if (body.contains("power_number")) return {"statistics.power_number.mean"};
+  const StudyJson& statistics = body.at("statistics");
+  const std::string axis = largest_index(statistics.at("position").at("amplitude"));
+  if (statistics.at("position").at("frequency").at(std::stoul(axis.substr(1))) > 0 && !is_steady)
+    return {"statistics.position.amplitude" + axis, "statistics.position.frequency" + axis};
+  const StudyJson& spin = statistics.at("spin").at("mean");
+  if (body.at("peak_speed") == 0)
+    return {"statistics.spin.mean" + (spin.is_array() ? largest_index(spin) : ""), "statistics.power.mean"};
+  if (body.value("has_coefficients", true)) return {};
+  return {"peak_speed"};
+}
+
 /// The headline has the last values of a steady flow, and the means of any other.
 void choose_headline(const StudyJson& summary, RunResult& result) {
   const auto add = [&](const std::string& owner, const std::string& name, const std::string& index = {}) {
@@ -85,9 +101,13 @@ void choose_headline(const StudyJson& summary, RunResult& result) {
   const StudyJson& bodies = summary.at("bodies");
   for (auto body = bodies.begin(); body != bodies.end(); ++body) {
     const std::string owner = "bodies." + body.key();
+    const bool moves = body->contains("peak_speed") && bodies.size() <= most_listed_bodies;
+    if (moves)
+      for (const std::string& path : main_motion_results(*body, result.status == "steady"))
+        if (result.find(owner + "." + path)) result.headline.push_back(owner + "." + path);
     // Where nothing passes through, a body is there for its torque.
-    if (std::none_of(ports.begin(), ports.end(), is_port) && !result.find("flow.permeability") &&
-        !body->value("has_coefficients", true) && bodies.size() <= 2)
+    if ((!moves || body->contains("power_number")) && std::none_of(ports.begin(), ports.end(), is_port) &&
+        !result.find("flow.permeability") && !body->value("has_coefficients", true) && bodies.size() <= 2)
       add(owner, "torque", body->at("torque").is_array() ? largest_index(body->at("torque")) : "");
     if (!body->value("has_coefficients", true)) continue;
     add(owner, "cd");
@@ -207,11 +227,13 @@ double RunResult::unsettled_part(const std::string& path, double size) const {
   const std::string plain = without_indices(path);
   const bool is_statistic = plain.find(".statistics.") != std::string::npos;
   if (is_statistic && plain.ends_with(".mean")) return interval_of(path).value_or(size);
+  if (const std::optional<double> interval = find(path + "_interval")) return *interval;
   const std::optional<std::string> scalar = scalar_of(path);
   const auto ends_plain = [&](const char* ending) { return plain.ends_with(ending); };
   // These are fixed by the geometry, or belong to an instant that the case names.
   if (!(scalar ? scalars.at(*scalar) : has_constant_drive) ||
-      std::ranges::any_of(std::array{".volume", "porosity", ".sample_length", ".wetted_area", " s", "_time"},
+      std::ranges::any_of(std::array{".volume", "porosity", ".sample_length", ".wetted_area", " s", "_time",
+                                     ".peak_speed", ".rotor_diameter"},
                           ends_plain))
     return 0;
 

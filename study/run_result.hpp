@@ -46,7 +46,7 @@ struct RunResult {
   std::map<std::string, bool> scalars;
 
   [[nodiscard]] bool is_complete() const {
-    return status == "finished" || status == "steady" || status == "converged";
+    return status == "finished" || status == "steady" || status == "converged" || status == "departed";
   }
   [[nodiscard]] bool met_expectations() const;
   /// Returns nothing if there is no such quantity, or it is not finite.

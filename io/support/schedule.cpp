@@ -33,6 +33,16 @@ bool needs_averages(const Job& job) {
          });
 }
 
+/// Whether bodies move, and nothing else pulses.
+bool only_bodies_pulse(const Case& flow) {
+  if (!has_moving_bodies(flow)) return false;
+  Case rest = flow;
+  std::erase_if(rest.bodies, std::mem_fn(&Body::moves));
+  for (std::size_t scalar = 0; scalar < scalar_names(rest).size(); ++scalar)
+    if (DriveTiming(rest, scalar).varies()) return false;
+  return !DriveTiming(rest).varies();
+}
+
 /// From 100 to 400 samples a period. Not set if nothing pulses.
 Cadence samples_of_pulse(const Job& job, const Scaling& scaling, bool averages_fields) {
   std::optional<double> period = DriveTiming(job.flow).period();
@@ -41,7 +51,12 @@ Cadence samples_of_pulse(const Job& job, const Scaling& scaling, bool averages_f
   if (!period && scaling.pulse_frequency == 0) return {};
   const double steps =
       period.value_or(2 * std::numbers::pi / scaling.pulse_frequency) / scaling.units.time_step;
-  const double count = std::min(std::clamp(std::floor(steps / 240), 100.0, 400.0), std::ceil(steps / 2));
+  // The loads of bodies are taken at every step, and the totals swing little as they move. So a few samples
+  // do, and a prime number of them keeps out of step with a rotor's blades.
+  const double wanted = !only_bodies_pulse(job.flow) ? std::clamp(std::floor(steps / 240), 100.0, 400.0)
+                        : averages_fields            ? 37
+                                                     : 13;
+  const double count = std::min(wanted, std::ceil(steps / 2));
   // The fields' sums weigh all samples alike, so a period must hold a whole number of them.
   if (averages_fields) return Cadence(steps / count);
   // Otherwise each period is sampled at other phases, so that the error of sampling shows in the intervals
@@ -210,7 +225,8 @@ Schedule::Schedule(const Job& job, const Scaling& scaling)
   if (!samples.is_set()) samples = samples_of_pulse(job, scaling, averages_fields);
   averages_surfaces = has_surface_means(job);
   if (averages_surfaces || has_wall_model(job.flow))
-    walls = samples.is_set()
+    walls = samples.is_set() &&
+                    (job.averages.every.seconds || job.averages.every.steps || !only_bodies_pulse(job.flow))
                 ? samples
                 : Cadence(steps_of_finest(240) * interval_of_walls(job.flow, scaling, cells, interval));
   const auto is_of_totals = [](const Confidence& target) { return !target.quantity.starts_with("bodies."); };

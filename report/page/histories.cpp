@@ -57,8 +57,64 @@ HistoryChart chart_of_owners(const std::string& title, const std::string& group,
   return result;
 }
 
-std::vector<HistoryChart> plan_history(const RunFolder& run, bool has_residual) {
+/// Whether any of the bodies has more than rounding in a component of a result, against the other components.
+bool shows_motion(const std::vector<JsonView>& bodies, const std::string& key, int axis) {
+  return std::ranges::any_of(bodies, [&](const JsonView& body) {
+    const JsonView statistics = body["statistics"][key];
+    const auto size = [&](int component) {
+      const auto part = [&](const char* name) {
+        return std::abs((component < 0 ? statistics[name] : statistics[name].at(component)).number());
+      };
+      const JsonView last = component < 0 ? body[key] : body[key].at(component);
+      return std::fmax(std::fmax(part("min"), part("max")), std::abs(last.number()));
+    };
+    // A body that has come to rest has moved before.
+    if (key == "velocity" &&
+        body["peak_speed"].number() > 100 * std::fmax(size(0), std::fmax(size(1), size(2))))
+      return true;
+    return !(size(axis) <= (axis < 0 ? 0 : 1e-3 * std::fmax(size(0), std::fmax(size(1), size(2)))));
+  });
+}
+
+void plan_motion(const RunFolder& run, const CsvReader& table, std::vector<HistoryChart>& charts) {
+  const std::vector<JsonView> bodies = bodies_of(run);
+  std::vector<JsonView> moving = bodies;
+  std::erase_if(moving, [&](const JsonView& body) {
+    return table.column("bodies." + body.key + ".power") >= table.names().size();
+  });
+  if (moving.empty()) return;
+  const auto add = [&](const std::vector<JsonView>& owners, const char* key, const char* title,
+                       const std::string& unit, int axis) {
+    const std::string name = axis < 0 ? title : fmt::format("{} {}", title, "xyz"[axis]);
+    charts.push_back(chart_of_owners(fmt::format("{} ({})", name, unit), "bodies", owners, key, axis));
+    // The start of a motion is a part of the result, and a place has no level to keep.
+    if (unit != "m" && unit != "m/s" && unit != "rad" && unit != "rad/s") return;
+    charts.back().chart.start_up_until.reset();
+    if (unit == "m" || unit == "rad") charts.back().chart.curves.resize(charts.back().columns.size());
+  };
+  for (int axis = 0; axis < int(run.dimensions()); ++axis) {
+    if (!shows_motion(moving, "velocity", axis)) continue;
+    add(moving, "position", "Position", "m", axis);
+    add(moving, "velocity", "Velocity", "m/s", axis);
+  }
+  const std::vector<int> axes = run.dimensions() == 2 ? std::vector{-1} : std::vector{0, 1, 2};
+  const bool are_rotors =
+      std::ranges::all_of(moving, [](const JsonView& body) { return body["power_number"].exists(); });
+  for (const int axis : axes) {
+    if (are_rotors || !shows_motion(moving, "spin", axis)) continue;
+    add(moving, "angle", "Angle", "rad", axis);
+    add(moving, "spin", "Spin", "rad/s", axis);
+  }
+  add(moving, "power", "Power", run.per_span("W", "W/m"), -1);
+  for (const int axis : axes)
+    if (shows_motion(moving, "torque", axis))
+      add(are_rotors ? bodies : moving, "torque", "Torque", run.per_span("N m", "N"), axis);
+}
+
+std::vector<HistoryChart> plan_history(const RunFolder& run, const CsvReader& table) {
+  const bool has_residual = table.column("velocity_change") < table.names().size();
   std::vector<HistoryChart> charts;
+  plan_motion(run, table, charts);
   std::vector<JsonView> in_stream, others;
   for (const JsonView& body : bodies_of(run)) (has_coefficients(body) ? in_stream : others).push_back(body);
   charts.push_back(chart_of_owners("Drag coefficient", "bodies", in_stream, "cd"));
@@ -162,8 +218,7 @@ Html history_charts(const RunFolder& run, std::vector<HistoryChart> plans) {
 
 Html history_section(const RunFolder& run) {
   const CsvReader table(run.path / "history.csv");
-  const bool has_residual = table.column("velocity_change") < table.names().size();
-  return section("Histories", history_charts(run, plan_history(run, has_residual)));
+  return section("Histories", history_charts(run, plan_history(run, table)));
 }
 
 }  // namespace ostro::report

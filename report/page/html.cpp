@@ -40,7 +40,7 @@ Html badge(const std::string& text, Tone tone) {
 }
 
 bool has_ended_well(const std::string& status) {
-  return status == "finished" || status == "steady" || status == "converged";
+  return status == "finished" || status == "steady" || status == "converged" || status == "departed";
 }
 
 Html status_badge(const std::string& status) {

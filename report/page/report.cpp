@@ -66,6 +66,7 @@ Page run_page(const std::filesystem::path& folder) {
   if (status == "diverged")
     page.body += element(R"(p class="notice severe")",
                          element("b", "These are not results: ") + summary["divergence"]["message"].text());
+  page.body += element_if_any(R"(p class="notice")", summary["departure"]["message"].text());
   if (status == "interrupted" || status == "unfinished")
     page.body += element(
         R"(p class="notice")",

@@ -16,6 +16,7 @@ struct Result {
   double last = NAN, mean = NAN, interval = NAN, least = NAN, most = NAN;
   int priority = 0;  ///< Results above 0 may head the page, the highest first.
   std::string verdict;
+  const char* basis = nullptr;  ///< What a tile says of it, if it is neither a last value nor a mean.
 
   [[nodiscard]] std::string name() const { return unit.empty() ? label : label + " (" + unit + ")"; }
 };
@@ -45,9 +46,11 @@ class ResultList {
                              .verdict = verdict_on(trust_, group_ + body.key + ".strouhal")});
       }
       add(body, "force", "Force", run.per_span("N", "N/m"));
+      const bool is_rotor = spins(run, body.key) || body["power_number"].exists();
       add(body, "torque", "Torque", run.per_span("N m", "N"),
-          summary["bodies"].size() <= 2 && spins(run, body.key) ? 3 : 0);
-      if (summary["numerics"]["les"].number() > 0) add_y_plus(body);
+          summary["bodies"].size() <= 2 && is_rotor && !body["position"].exists() ? 3 : 0);
+      if (is_rotor || body["position"].exists()) add_motion(run, body);
+      if (summary["numerics"]["les"].number() > 0 && !body["position"].exists()) add_y_plus(body);
     }
     const std::vector<JsonView> ports = ports_of(run);
     const JsonView flow = summary["flow"];
@@ -83,6 +86,8 @@ class ResultList {
       add_y_plus(wall);
     }
     group_.clear();
+    add_mean(flow, "torque_balance", "Share of the rotor's torque on the other bodies", 2,
+             flow["torque_balance"], flow["torque_balance_interval"]);
     add(flow, "permeability", "Permeability", "m²", 4);
     if (flow["porosity"].number() < 1)
       add(flow, flow["sample_porosity"].exists() ? "sample_porosity" : "porosity", "Porosity", "",
@@ -105,6 +110,48 @@ class ResultList {
   std::vector<Result> results;
 
  private:
+  void add_motion(const RunFolder& run, const JsonView& body) {
+    const JsonView statistics = body["statistics"], morison = body["morison"];
+    const int lead = body["position"].exists() && run.summary["bodies"].size() <= 12 ? 4 : 0;
+    const bool is_rotor = body["power_number"].exists();
+    add(body, "power", "Power", run.per_span("W", "W/m"), lead > 0 && (is_rotor || morison.exists()) ? 3 : 0);
+    add(body, "power_number", "Power number", "", lead);
+    add(body, "thrust", "Thrust", "N", lead > 0 ? 2 : 0);
+    add_mean(body, "morison", "Morison's drag coefficient", lead, morison["cd"], morison["cd_interval"]);
+    add_mean(body, "morison", "Morison's inertia coefficient", lead, morison["ci"], morison["ci_interval"]);
+    if (body["peak_speed"].number() > 0) {
+      add(body, "position", "Position", "m");
+      add(body, "velocity", "Velocity", "m/s");
+      bool swings = false;
+      for (std::size_t axis = 0; axis < run.dimensions(); ++axis) {
+        const JsonView frequency = statistics["position"]["frequency"].at(axis);
+        if (!(frequency.number() > 0)) continue;
+        swings = true;
+        const int priority = morison.exists() ? 0 : lead;
+        add_mean(body, "position", fmt::format("Amplitude {} (m)", "xyz"[axis]), priority,
+                 statistics["position"]["amplitude"].at(axis));
+        add_mean(body, "position", fmt::format("Frequency {} (Hz)", "xyz"[axis]), priority, frequency);
+      }
+      add_mean(body, "peak_speed", "Peak speed (m/s)", swings || has_coefficients(body) ? 0 : lead,
+               body["peak_speed"], {}, "whole run");
+    }
+    add(body, "angle", "Angle", "rad");
+    add(body, "spin", "Spin", "rad/s");
+  }
+
+  /// Adds a result that has no last value. `key` names its verdict.
+  void add_mean(const JsonView& owner, const char* key, const std::string& label, int priority,
+                const JsonView& mean, const JsonView& interval = {}, const char* basis = nullptr) {
+    if (!mean.exists()) return;
+    results.push_back({.owner = owner.key,
+                       .label = label,
+                       .mean = mean.number(),
+                       .interval = interval.number(),
+                       .priority = priority,
+                       .verdict = verdict_on(trust_, group_ + owner.key + "." + key),
+                       .basis = basis});
+  }
+
   void add_y_plus(const JsonView& wall) {
     if (!wall["y_plus"].exists()) return;
     results.push_back({.owner = wall.key, .label = "Mean y+", .last = wall["y_plus"]["mean"].number()});
@@ -174,7 +221,10 @@ Html main_results(const RunFolder& run) {
       const std::string value = as_mean && result.interval > 0
                                     ? with_interval(result.mean, result.interval)
                                     : number_text(as_mean ? result.mean : result.last, 5);
-      const char* basis = !as_mean ? "last step" : result.interval > 0 ? "mean, 95\u00A0%" : "mean";
+      const char* basis = result.basis != nullptr ? result.basis
+                          : !as_mean              ? "last step"
+                          : result.interval > 0   ? "mean, 95\u00A0%"
+                                                  : "mean";
       tiles += tile(result.name(), value, joined({result.owner == "flow" ? "" : result.owner, basis}, " · "),
                     trust_badge(result.verdict));
     }

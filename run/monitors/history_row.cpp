@@ -4,16 +4,23 @@
 
 namespace ostro {
 
-HistoryRow history_values(const RunPlan& plan, const HistoryCells& cells,
-                          const std::vector<BodyLoad>& loads) {
-  const Case& flow = plan.job.flow;
+StepRecord last_record_of(const Simulation& simulation) {
+  return {.step = simulation.step(), .loads = simulation.loads(), .states = simulation.body_states()};
+}
+
+StepRecord blank_record_of(const Case& flow) {
+  return {.loads = std::vector<BodyLoad>(flow.bodies.size()),
+          .states = std::vector<BodyState>(flow.bodies.size())};
+}
+
+HistoryRow history_values(const RunPlan& plan, const HistoryCells& cells, const StepRecord& record) {
   HistoryRow row;
   for (const auto* part : {&cells.before_forces, &cells.after_forces})
     for (const NamedValue& cell : *part) row[cell.name] = cell.value;
-  for (std::size_t body = 0; body < loads.size(); ++body)
-    for_each_load_cell(flow, loads[body], plan.force_scales[body], [&](auto column, double value) {
-      row["bodies." + flow.bodies[body].name + "." + column] = value;
-    });
+  for_each_body_cell(plan.job.flow, plan.force_scales, record,
+                     [&](const Body& body, const auto& column, double value) {
+                       row["bodies." + body.name + "." + column] = value;
+                     });
   return row;
 }
 

@@ -31,10 +31,44 @@ void for_each_load_cell(const Case& flow, const BodyLoad& load, const ForceScale
   if (flow.is_tunnel) visit("cm", scale.cm(load.torque));
 }
 
+/// The same for the columns that follow those, if the body moves.
+template <class Visit>
+void for_each_motion_cell(int dimensions, const BodyLoad& load, const BodyState& state, Visit visit) {
+  const auto visit_vector = [&](const std::string& name, Vec3 vector) {
+    for (int axis = 0; axis < dimensions; ++axis) visit(name + "_" + "xyz"[axis], vector[axis]);
+  };
+  const auto visit_axial = [&](const std::string& name, Vec3 vector) {
+    dimensions == 2 ? visit(name, vector.z) : visit_vector(name, vector);
+  };
+  visit_vector("position", state.position);
+  visit_vector("velocity", state.velocity);
+  visit_axial("angle", state.angle);
+  visit_axial("spin", state.spin);
+  visit("power", load.power);
+}
+
+/// Calls visit(body, column, value) for all the bodies' columns in order.
+template <class Visit>
+void for_each_body_cell(const Case& flow, const std::vector<ForceScale>& scales, const StepRecord& record,
+                        Visit visit) {
+  for (std::size_t number = 0; number < flow.bodies.size(); ++number) {
+    const Body& body = flow.bodies[number];
+    const auto visit_own = [&](const auto& column, double value) { visit(body, column, value); };
+    for_each_load_cell(flow, record.loads[number], scales[number], visit_own);
+    if (body.moves())
+      for_each_motion_cell(flow.domain.dimensions, record.loads[number], record.states[number], visit_own);
+  }
+}
+
+/// The loads and states of the last step, without the probes.
+StepRecord last_record_of(const Simulation& simulation);
+/// The same with zeros, which serves to name the columns.
+StepRecord blank_record_of(const Case& flow);
+
 using HistoryRow = std::map<std::string, double>;
 
 /// The cells and the bodies' columns together.
-HistoryRow history_values(const RunPlan& plan, const HistoryCells& cells, const std::vector<BodyLoad>& loads);
+HistoryRow history_values(const RunPlan& plan, const HistoryCells& cells, const StepRecord& record);
 
 /// The row of a history.csv at `step`, linear between its neighbours. Empty if the file does not reach there.
 HistoryRow read_history_values(const std::filesystem::path& file, std::int64_t step);

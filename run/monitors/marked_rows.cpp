@@ -18,7 +18,7 @@ MarkedRows::MarkedRows(const RunPlan& plan, const Monitors& monitors)
     : Monitor(marked_steps(plan)), plan_(plan), monitors_(monitors) {}
 
 void MarkedRows::sample(Simulation& simulation, const FlowRecord& /*record*/) {
-  rows_[simulation.step()] = history_values(plan_, monitors_.history_cells(), simulation.loads());
+  rows_[simulation.step()] = history_values(plan_, monitors_.history_cells(), last_record_of(simulation));
 }
 
 void MarkedRows::report(Simulation& /*simulation*/, const FlowRecord& /*record*/, Summary& summary) const {

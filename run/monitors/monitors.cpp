@@ -10,6 +10,8 @@
 #include "run/monitors/soundness.hpp"
 #include "run/monitors/stop_rules.hpp"
 #include "run/monitors/wall_means.hpp"
+#include "run/motion/departure.hpp"
+#include "run/motion/motion_monitor.hpp"
 #include "run/results/present_state.hpp"
 #include "run/results/trust_checks.hpp"
 
@@ -24,11 +26,13 @@ Kind& Monitors::add(const Arguments&... arguments) {
 // before it.
 Monitors::Monitors(const RunPlan& plan) : plan_(plan) {
   add<TotalsMonitor>();
+  departures_ = &add<DepartureMonitor>();
   settling_ = &add<Settling>();
   add<PortsMonitor>();
   add<DissipationMonitor>();
   add<PermeabilityMonitor>(*settling_);
   statistics_ = &add<RunStatistics>(*settling_);
+  add<MotionMonitor>(*statistics_);
   const FieldAverages& averages = add<FieldAverages>(*settling_, *statistics_);
   wall_means_ = &add<WallMeans>(*settling_);
   add<DriveMonitor>();

@@ -9,6 +9,7 @@
 
 namespace ostro {
 
+class DepartureMonitor;
 class ScalarMonitor;
 class ScalarSettling;
 class WallMeans;
@@ -48,6 +49,7 @@ class Monitors {
   void save(RunLedger& ledger) const;
   void load(const RunLedger& ledger);
 
+  DepartureMonitor& departures() { return *departures_; }
   Settling& settling() { return *settling_; }
   [[nodiscard]] const WallMeans& wall_means() const { return *wall_means_; }
   /// The results that the scalars will have, without their values.
@@ -61,6 +63,7 @@ class Monitors {
 
   const RunPlan& plan_;
   std::vector<std::unique_ptr<Monitor>> list_;
+  DepartureMonitor* departures_;
   Settling* settling_;
   const RunStatistics* statistics_;
   const WallMeans* wall_means_;

@@ -13,22 +13,12 @@ void PitchSeries::add(const BodyLoad& load) {
   if (series_) series_->add(std::array{dot(first_pitch_, load.torque)});
 }
 
-std::optional<SignalStatistics> PitchSeries::statistics(const LoadStatistics& loads,
-                                                        const std::optional<Rhythm>& rhythm) const {
+std::optional<SignalStatistics> PitchSeries::statistics(const LoadStatistics& loads) const {
   // A run that goes on with another area or length only scales the series.
   const double factor =
       pitch_ == first_pitch_ ? 1 : dot(pitch_, first_pitch_) / dot(first_pitch_, first_pitch_);
   if (!series_ || !(norm(pitch_ - factor * first_pitch_) <= 1e-9 * norm(pitch_))) return std::nullopt;
-  if (series_->end() == 0) return SignalStatistics();
-  SignalStatistics found = rhythm && loads.edges.empty()
-                               ? summarize_periods(*series_, 0, loads.from, *rhythm)
-                               : summarize_signal(*series_, 0, loads.from, loads.edges);
-  const double one = factor * found.min, other = factor * found.max;
-  found.mean *= factor;
-  found.interval *= std::abs(factor);
-  found.min = std::min(one, other);
-  found.max = std::max(one, other);
-  return found;
+  return scaled(factor, summarize_like(*series_, 0, loads));
 }
 
 std::vector<double> PitchSeries::save() const {

@@ -17,8 +17,7 @@ class PitchSeries {
   void add(const BodyLoad& load);
   /// The statistics of cm, over the same batches as those of the body's forces. There are none if the run has
   /// gone on from a checkpoint that lacks the series, or with another axis of pitch.
-  [[nodiscard]] std::optional<SignalStatistics> statistics(const LoadStatistics& loads,
-                                                           const std::optional<Rhythm>& rhythm) const;
+  [[nodiscard]] std::optional<SignalStatistics> statistics(const LoadStatistics& loads) const;
 
   [[nodiscard]] std::vector<double> save() const;
   /// Takes what save() gave, or an empty span for a checkpoint without it.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "run/monitors/soundness.hpp"
+#include "run/motion/motion_kinds.hpp"
 #include "run/restart/ledger_entries.hpp"
 #include "setup/picks/periodic_start.hpp"
 
@@ -18,6 +19,10 @@ constexpr int energy_channel = 3, enstrophy_channel = 4, permeability_channel = 
 constexpr int pressure_drop_channel = -1;
 /// Stands for a body's cm, which has a series of its own.
 constexpr int pitch_channel = -1;
+/// These follow from a rotor's power and force.
+constexpr int power_number_channel = -2, thrust_channel = -3;
+/// The channels of a BodySeries follow those of the forces.
+constexpr int first_body_channel = 5;
 constexpr std::size_t extreme_channels = 3, extreme_bins = 64;
 /// Under this Reynolds number no flow oscillates by itself.
 constexpr double lowest_shedding_reynolds = 20;
@@ -30,6 +35,53 @@ std::size_t pitching_bodies(const Case& flow) {
   const std::span listed = std::span(flow.bodies).first(std::min(flow.bodies.size(), most_listed_bodies));
   const auto is_in_stream = [&](const Body& body) { return has_coefficients(body, flow); };
   return std::ranges::any_of(listed, is_in_stream) ? listed.size() : 0;
+}
+
+SignalStatistics signal_of(const BodyStatistics& means, int channel, const Case& flow, std::size_t body) {
+  if (channel == pitch_channel) return means.cm.value_or(SignalStatistics());
+  if (channel < 0) {
+    const Rotor rotor = rotor_of(flow.bodies[body], flow).value_or(Rotor());
+    return channel == thrust_channel ? rotor.thrust(means.force) : rotor.power_number(means.power);
+  }
+  std::vector signals{means.cd, means.cl};
+  const auto append = [&](const auto& vector) {
+    signals.insert(signals.end(), {vector.x, vector.y, vector.z});
+  };
+  append(means.force);
+  append(means.torque.value_or(Triple<SignalStatistics>()));
+  signals.push_back(means.power);
+  const MotionStatistics motion = means.motion.value_or(MotionStatistics());
+  for (const auto* vector : {&motion.position, &motion.velocity, &motion.angle, &motion.spin})
+    append(*vector);
+  return signals.at(channel);
+}
+
+void add_body_sources(std::map<std::string, MeanSource>& sources, const Case& flow, std::size_t number) {
+  const Body& body = flow.bodies[number];
+  const int dimensions = flow.domain.dimensions;
+  const auto add = [&](const std::string& name, int channel) {
+    sources["bodies." + body.name + "." + name] = {number, channel};
+  };
+  const auto add_vector = [&](const char* name, int first) {
+    for (int axis = 0; axis < dimensions; ++axis) add(fmt::format("{}[{}]", name, axis), first + axis);
+  };
+  const auto add_axial = [&](const char* name, int first) {
+    dimensions == 2 ? add(name, first + 2) : add_vector(name, first);
+  };
+  add("cd", 0);
+  add("cl", 1);
+  add_vector("force", 2);
+  add_axial("torque", first_body_channel + BodySeries::torque);
+  add("power", first_body_channel + BodySeries::power);
+  if (rotor_of(body, flow)) {
+    add("power_number", power_number_channel);
+    if (dimensions == 3) add("thrust", thrust_channel);
+  }
+  if (!body.moves()) return;
+  add_vector("position", first_body_channel + BodySeries::position);
+  add_vector("velocity", first_body_channel + BodySeries::velocity);
+  add_axial("angle", first_body_channel + BodySeries::angle);
+  add_axial("spin", first_body_channel + BodySeries::spin);
 }
 
 }  // namespace
@@ -48,13 +100,7 @@ std::map<std::string, MeanSource> mean_quantities(const Case& flow) {
   if (flow.bulk_velocity)
     for (const char* quantity : {"flow.driving_acceleration", "flow.pressure_gradient"})
       sources[quantity] = {{}, channel++};
-  for (std::size_t body = 0; body < flow.bodies.size(); ++body) {
-    const std::string prefix = "bodies." + flow.bodies[body].name;
-    sources[prefix + ".cd"] = {body, 0};
-    sources[prefix + ".cl"] = {body, 1};
-    for (int axis = 0; axis < flow.domain.dimensions; ++axis)
-      sources[fmt::format("{}.force[{}]", prefix, axis)] = {body, 2 + axis};
-  }
+  for (std::size_t body = 0; body < flow.bodies.size(); ++body) add_body_sources(sources, flow, body);
   for (std::size_t body = 0, count = pitching_bodies(flow); body < count; ++body)
     sources["bodies." + flow.bodies[body].name + ".cm"] = {body, pitch_channel};
   return sources;
@@ -71,6 +117,8 @@ RunStatistics::RunStatistics(const RunPlan& plan, const Settling& settling)
       nudge_step_(plan.nudge_step),
       ports_(port_names(job_.flow).size()),
       scales_(plan.force_scales),
+      has_motion_(has_moving_bodies(job_.flow)),
+      has_prescribed_motion_(has_prescribed_motion(job_.flow)),
       totals_(drive_channel(ports_) + (job_.flow.bulk_velocity ? 2 : 0), 0),
       extremes_(extreme_channels, 0, extreme_bins),
       transition_steps_(transition_time(job_.flow, plan.scaling) / time_step_) {
@@ -80,12 +128,16 @@ RunStatistics::RunStatistics(const RunPlan& plan, const Settling& settling)
   loads_.assign(scales_.size(), LoadSeries(reference_steps_, bins, job_.flow.domain.dimensions));
   for (const ForceScale& scale : std::span(scales_).first(pitching_bodies(job_.flow)))
     pitches_.emplace_back(scale);
+  const std::size_t body_bins = std::clamp<std::size_t>((1 << 16) / std::max<std::size_t>(scales_.size(), 1),
+                                                        64, has_motion_ ? 8192 : 2048);
+  for (const Body& body : job_.flow.bodies) bodies_.emplace_back(body, plan.scaling, body_bins);
 }
 
 void RunStatistics::observe(const StepRecord& step) {
   for (std::size_t body = 0; body < loads_.size(); ++body) {
     const Vec3 force = step.loads[body].force;
     loads_[body].add(scales_[body].cd(force), scales_[body].cl(force), force);
+    bodies_[body].add(step.loads[body], has_motion_ ? step.states[body] : BodyState());
   }
   for (std::size_t body = 0; body < pitches_.size(); ++body) pitches_[body].add(step.loads[body]);
 }
@@ -139,8 +191,18 @@ bool RunStatistics::is_growing() const {
       rhythm ? rhythm->periods_between(std::max(rhythm->from, double(nudge_step_.value_or(0))),
                                        totals_.end()) >= 4
              : settling_.has_constant_drive(std::int64_t(totals_.end()));
-  return nudge_step_ && is_comparable &&
+  // The forces of a stirred flow swing by themselves, with or without the nudge.
+  return nudge_step_ && is_comparable && !has_prescribed_motion_ &&
          std::ranges::any_of(std::span(loads_).first(std::min(loads_.size(), most_listed_bodies)), grows);
+}
+
+bool RunStatistics::have_come_to_rest(double limit, std::int64_t step) const {
+  const double window = std::max(double(step) / 10, 2 * reference_steps_);
+  for (std::size_t body = 0; body < bodies_.size(); ++body)
+    if (job_.flow.bodies[body].moves() &&
+        !bodies_[body].has_come_to_rest(limit, window, job_.flow.domain.periodic))
+      return false;
+  return true;
 }
 
 SignalStatistics RunStatistics::of_totals(const SampledSeries& totals, int channel, double from) const {
@@ -156,7 +218,6 @@ SignalStatistics RunStatistics::of_totals(const SampledSeries& totals, int chann
   return found;
 }
 
-// The sum of the ports' intervals holds however they are correlated.
 SignalStatistics RunStatistics::pressure_drop(const SampledSeries& totals, double from) const {
   std::vector<double> rates;
   rates.reserve(ports_);
@@ -165,19 +226,37 @@ SignalStatistics RunStatistics::pressure_drop(const SampledSeries& totals, doubl
   const std::vector<double> weights = drop_weights(rates);
   SignalStatistics drop{.interval = 0};
   for (int port = 0; port < int(ports_); ++port) {
-    const SignalStatistics pressure = of_totals(totals, first_port_channel + 2 * port + 1, from);
-    const double weight = weights[port];
-    if (weight == 0) continue;
-    drop.mean += weight * pressure.mean;
-    drop.min += weight * (weight > 0 ? pressure.min : pressure.max);
-    drop.max += weight * (weight > 0 ? pressure.max : pressure.min);
-    drop.interval += std::abs(weight) * pressure.interval;
+    drop = drop + scaled(weights[port], of_totals(totals, first_port_channel + 2 * port + 1, from));
   }
   return drop;
 }
 
+LoadStatistics RunStatistics::among_moving_bodies(std::size_t body, std::optional<double> from) const {
+  const BodySeries& series = bodies_[body];
+  const Body& own = job_.flow.bodies[body];
+  if (series.end() == 0) return {};
+  const bool finds_rhythm = own.moves() && !settling_.rhythm();
+  std::optional<Rhythm> rhythm =
+      finds_rhythm ? series.own_rhythm(from.value_or(series.end() / 2)) : settling_.rhythm();
+  double start = from ? *from : series.end_of_transient(rhythm);
+  // The net force on a rotor or its vessel is mostly noise, which says nothing of the start-up.
+  if (!from && !rhythm) start = std::max(start, loads_[body].statistics().from);
+  if (finds_rhythm && rhythm && !from) {
+    // The period is that of the settled part alone, unless that is too short to show one.
+    if (const std::optional<Rhythm> settled = series.own_rhythm(start)) {
+      start = std::max(series.end() - rhythm->periods_between(start, series.end()) * settled->period, 0.0);
+      rhythm = settled;
+    }
+  }
+  LoadStatistics found = loads_[body].statistics(start, rhythm);
+  if (own.is_free() && found.rhythm) found.frequency = 1 / found.rhythm->period;
+  if (has_prescribed_motion_) found.is_growing = false;
+  return found;
+}
+
 LoadStatistics RunStatistics::of_body(std::size_t body, std::optional<double> from) const {
-  LoadStatistics found = loads_[body].statistics(from, settling_.rhythm());
+  LoadStatistics found =
+      has_motion_ ? among_moving_bodies(body, from) : loads_[body].statistics(from, settling_.rhythm());
   if (const double earliest = earliest_start(totals_.end()); !from && found.from < earliest)
     found = loads_[body].statistics(earliest, settling_.rhythm());
   const double coefficient = std::hypot(found.drag.mean, found.lift.mean);
@@ -190,8 +269,28 @@ LoadStatistics RunStatistics::of_body(std::size_t body, std::optional<double> fr
 
 std::optional<SignalStatistics> RunStatistics::pitch_of(std::size_t body, const LoadStatistics& loads) const {
   if (body >= pitches_.size()) return std::nullopt;
-  std::optional<SignalStatistics> found = pitches_[body].statistics(loads, settling_.rhythm());
+  std::optional<SignalStatistics> found = pitches_[body].statistics(loads);
   if (found) found->interval += settling_.rounding() * std::hypot(loads.drag.mean, loads.lift.mean);
+  return found;
+}
+
+BodyStatistics RunStatistics::body_statistics(std::size_t body, const LoadStatistics& loads) const {
+  BodyStatistics found{loads.from * time_step_, loads.drag,  loads.lift,           0,
+                       loads.periods,           loads.force, pitch_of(body, loads)};
+  const BodySeries& series = bodies_[body];
+  if (!series.covers(loads)) return found;
+  Triple<SignalStatistics> torque;
+  for (int axis = 0; axis < 3; ++axis) torque[axis] = series.statistics(BodySeries::torque + axis, loads);
+  const double rounding = settling_.rounding(), size = norm({torque.x.mean, torque.y.mean, torque.z.mean});
+  for (int axis = 0; axis < 3; ++axis) torque[axis].interval += rounding * size;
+  found.torque = torque;
+  found.power = series.statistics(BodySeries::power, loads);
+  found.power.interval += rounding * std::abs(found.power.mean);
+  if (!job_.flow.bodies[body].moves()) return found;
+  MotionStatistics& motion = found.motion.emplace(series.motion(loads));
+  motion.cd_amplitude = loads_[body].amplitude(0, loads);
+  motion.cl_amplitude = loads_[body].amplitude(1, loads);
+  for (int axis = 0; axis < 3; ++axis) motion.force_amplitude[axis] = loads_[body].amplitude(2 + axis, loads);
   return found;
 }
 
@@ -234,10 +333,8 @@ MeanEstimate RunStatistics::estimate(const MeanSource& source, const SampledSeri
     return {of_totals(totals, source.channel, start), start};
   }
   const LoadStatistics found = of_body(*source.body, from);
-  if (source.channel == pitch_channel)
-    return {pitch_of(*source.body, found).value_or(SignalStatistics()), found.from, found.is_growing};
-  const std::array signals{found.drag, found.lift, found.force.x, found.force.y, found.force.z};
-  return {signals.at(source.channel), found.from, found.is_growing};
+  return {signal_of(body_statistics(*source.body, found), source.channel, job_.flow, *source.body),
+          found.from, found.is_growing};
 }
 
 void RunStatistics::report(Simulation& /*simulation*/, const FlowRecord& record, Summary& summary) const {
@@ -258,13 +355,11 @@ void RunStatistics::report(Simulation& /*simulation*/, const FlowRecord& record,
                          (settling_.estimate().is_closing_in || reynolds_ < lowest_shedding_reynolds));
   for (std::size_t body = 0; body < loads_.size(); ++body) {
     const LoadStatistics found = of_body(body, from);
-    summary.bodies[body].statistics = {seconds(from.value_or(found.from)),
-                                       found.drag,
-                                       found.lift,
-                                       is_still ? 0 : found.frequency * reference_steps_,
-                                       is_still ? 0 : found.periods,
-                                       found.force,
-                                       pitch_of(body, found)};
+    BodyStatistics& means = summary.bodies[body].statistics.emplace(body_statistics(body, found));
+    means.from = seconds(from.value_or(found.from));
+    const bool has_cycles = !is_still || (has_motion_ && found.rhythm);
+    means.strouhal = has_cycles ? found.frequency * reference_steps_ : 0;
+    means.periods = has_cycles ? found.periods : 0;
   }
   const SampledSeries totals = with_sample(summary.steps, record);
   if (totals.end() <= totals.begin()) return;
@@ -286,6 +381,8 @@ void RunStatistics::save(RunLedger& ledger) const {
   ledger.load_series.clear();
   for (const LoadSeries& series : loads_) ledger.load_series.push_back(series.save());
   for (const PitchSeries& series : pitches_) ledger.load_series.push_back(series.save());
+  if (!bodies_.empty()) save_entry(ledger, "body_series_at", ledger.load_series.size());
+  for (const BodySeries& series : bodies_) ledger.load_series.push_back(series.save());
   if (job_.flow.bulk_velocity) save_entry(ledger, "sampled_impulse", sampled_impulse_);
   ledger.totals_series = totals_.save();
   std::ranges::copy(extremes_.save(), std::back_inserter(ledger.totals_series));
@@ -293,6 +390,11 @@ void RunStatistics::save(RunLedger& ledger) const {
 
 void RunStatistics::load(const RunLedger& ledger) {
   for (std::size_t body = 0; body < loads_.size(); ++body) loads_[body].load(ledger.load_series.at(body));
+  std::size_t first = 0;  // An earlier version's checkpoint has no such series.
+  load_entry(ledger, "body_series_at", first);
+  for (std::size_t body = 0; body < bodies_.size(); ++body)
+    first > 0 ? bodies_[body].load(ledger.load_series.at(first + body))
+              : bodies_[body].restart(double(ledger.step));
   for (std::size_t body = 0; body < pitches_.size(); ++body) {
     const std::size_t place = loads_.size() + body;
     pitches_[body].load(place < ledger.load_series.size() ? ledger.load_series[place]

@@ -9,6 +9,7 @@
 #include "run/monitors/monitor.hpp"
 #include "run/monitors/pitch_series.hpp"
 #include "run/monitors/settling.hpp"
+#include "run/motion/body_series.hpp"
 #include "statistics/sampled_series.hpp"
 
 namespace ostro {
@@ -58,6 +59,12 @@ class RunStatistics : public Monitor {
   [[nodiscard]] Extremes extremes_behind(const Summary& summary, const FlowRecord& record) const;
   /// Whether the nudge grows in a body's force, so that a flow which looks steady is not.
   [[nodiscard]] bool is_growing() const;
+  /// Whether all the bodies that move have stopped. See BodySeries::has_come_to_rest().
+  [[nodiscard]] bool have_come_to_rest(double limit, std::int64_t step) const;
+
+  /// These two cover the steps after `from`, or else the settled part. The second has no Strouhal number.
+  [[nodiscard]] LoadStatistics of_body(std::size_t body, std::optional<double> from) const;
+  [[nodiscard]] BodyStatistics body_statistics(std::size_t body, const LoadStatistics& loads) const;
 
  private:
   /// The values of the totals' channels for a sample at this step.
@@ -69,7 +76,8 @@ class RunStatistics : public Monitor {
   [[nodiscard]] double start_of(const SampledSeries& totals, std::optional<double> from) const;
   [[nodiscard]] SignalStatistics of_totals(const SampledSeries& totals, int channel, double from) const;
   [[nodiscard]] SignalStatistics pressure_drop(const SampledSeries& totals, double from) const;
-  [[nodiscard]] LoadStatistics of_body(std::size_t body, std::optional<double> from) const;
+  /// The means of a moving body cover whole periods of the drive, or else of its own motion.
+  [[nodiscard]] LoadStatistics among_moving_bodies(std::size_t body, std::optional<double> from) const;
   /// Covers the same part of the run as the body's `loads`.
   [[nodiscard]] std::optional<SignalStatistics> pitch_of(std::size_t body, const LoadStatistics& loads) const;
 
@@ -82,6 +90,8 @@ class RunStatistics : public Monitor {
   const std::vector<ForceScale>& scales_;
   std::vector<LoadSeries> loads_;
   std::vector<PitchSeries> pitches_;  ///< Of the first bodies, if any of them stands in a stream.
+  std::vector<BodySeries> bodies_;
+  bool has_motion_, has_prescribed_motion_;
   SampledSeries totals_, extremes_;
   double transition_steps_;     ///< See transition_time().
   double sampled_impulse_ = 0;  ///< The driving impulse at the last sample.

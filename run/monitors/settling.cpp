@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "run/motion/motion_kinds.hpp"
 #include "run/restart/ledger_entries.hpp"
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
@@ -45,7 +46,7 @@ const Settling::Timing& Settling::timing_of_scalar(int scalar) const {
 Settling::Timing Settling::timing_of(const DriveTiming& drive) const {
   const double time_step = scaling_.units.time_step, end = double(last_step_) * time_step;
   const auto in_steps = [&](double time) { return std::max(time / time_step, changed_step_); };
-  Timing found{ostro::is_driven(job_.flow), drive.varies(),
+  Timing found{ostro::is_driven(job_.flow) && !has_released_bodies(job_.flow), drive.varies(),
                in_steps(drive.constant_from(end, job_.run.steady.value_or(1e-4) / 4))};
   // A pulse that ends before the run does leaves a constant drive.
   if (const std::optional<double> period = drive.period();
@@ -68,7 +69,7 @@ double Settling::compare_results(Simulation& simulation) {
     for (const BodyLoad& load : loads) total.force += load.force;
     loads = {total};
   }
-  for (const auto& [force, torque] : loads) {
+  for (const auto& [force, torque, power] : loads) {
     results.insert(results.end(),
                    {force.x, force.y, force.z, torque.x / length, torque.y / length, torque.z / length});
     sizes.resize(results.size(), std::max({norm(force), norm(torque) / length, stress * area / 10}));
@@ -102,6 +103,17 @@ double Settling::compare_results(Simulation& simulation) {
   return change;
 }
 
+void Settling::observe(const StepRecord& step) {
+  for (std::size_t number = 0; number < step.states.size(); ++number) {
+    const Body& body = job_.flow.bodies[number];
+    const BodyState& state = step.states[number];
+    // A free body never quite stops, and what is left of its motion shows in the tests.
+    const double least = body.is_free() ? 1e-3 * scaling_.reference_velocity : 0;
+    if (body.moves() && norm(state.velocity) + norm(state.spin) * scaling_.reference_length / 2 > least)
+      moved_step_ = step.step;
+  }
+}
+
 void Settling::sample(Simulation& simulation, const FlowRecord& /*record*/) {
   const std::int64_t step = simulation.step();
   if (step == 0) return;
@@ -124,7 +136,8 @@ void Settling::add_cells(const FlowRecord& /*record*/, HistoryCells& cells) cons
 void Settling::report(Simulation& simulation, const FlowRecord& /*record*/, Summary& summary) const {
   if (job_.run.steady && tested_step_ > 0) summary.velocity_change = velocity_change_;
   if (const SteadyEstimate found = estimate();
-      summary.status == RunStatus::steady || (found.is_closing_in && is_driven()))
+      (summary.status == RunStatus::steady && std::isfinite(found.distance)) ||
+      (found.is_closing_in && is_driven()))
     summary.distance_to_steady = found.distance + rounding();
   if (const std::optional<std::int64_t> frozen = simulation.frozen_since()) {
     summary.frozen_since = double(*frozen) * scaling_.units.time_step;
@@ -138,8 +151,8 @@ void Settling::report(Simulation& simulation, const FlowRecord& /*record*/, Summ
 }
 
 SteadyEstimate Settling::estimate() const {
-  return steadiness_.estimate(
-      std::max(timing().constant_from, double(tested_step_) > nudge_step_ ? nudge_step_ : 0));
+  return steadiness_.estimate(std::max(
+      {timing().constant_from, double(moved_step_), double(tested_step_) > nudge_step_ ? nudge_step_ : 0}));
 }
 
 bool Settling::is_steady_at(std::int64_t step) const {
@@ -179,6 +192,7 @@ void Settling::save(RunLedger& ledger) const {
   saved.insert(saved.end(), results_.begin(), results_.end());
   steadiness_.save(saved);
   save_entry(ledger, "steadiness", saved);
+  if (moved_step_ > 0) save_entry(ledger, "moved_step", moved_step_);
   save_entry(ledger, "velocity_change", velocity_change_);
   save_entry(ledger, "velocity_change_step", tested_step_);
 }
@@ -191,6 +205,7 @@ void Settling::load(const RunLedger& ledger) {
   const auto results_end = saved.begin() + 2 + std::ptrdiff_t(saved[1]);
   results_.assign(saved.begin() + 2, results_end);
   steadiness_.load({results_end, saved.end()});
+  load_entry(ledger, "moved_step", moved_step_);
   load_entry(ledger, "velocity_change", velocity_change_);
   load_entry(ledger, "velocity_change_step", tested_step_);
 }

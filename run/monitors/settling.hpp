@@ -27,6 +27,7 @@ class Settling : public Monitor {
 
   explicit Settling(const RunPlan& plan);
 
+  void observe(const StepRecord& step) override;
   /// A sample is a test: it compares the flow with that of the last one.
   void sample(Simulation& simulation, const FlowRecord& record) override;
   void add_cells(const FlowRecord& record, HistoryCells& cells) const override;
@@ -34,7 +35,8 @@ class Settling : public Monitor {
   void save(RunLedger& ledger) const override;
   void load(const RunLedger& ledger) override;
 
-  /// The estimate of the last test. The distance is unknown while the drive is still to change.
+  /// The estimate of the last test. The distance is unknown while the drive is still to change, or a body
+  /// moves: tests that fall in step with it would see no change.
   [[nodiscard]] SteadyEstimate estimate() const;
   /// Whether a test at this step has found the flow within run.steady of its steady state.
   [[nodiscard]] bool is_steady_at(std::int64_t step) const;
@@ -44,6 +46,8 @@ class Settling : public Monitor {
   [[nodiscard]] double noise() const;
 
   [[nodiscard]] bool is_driven() const { return timing().is_driven; }
+  /// Whether a body has moved since the last test, or at it.
+  [[nodiscard]] bool has_body_in_motion() const { return moved_step_ > 0 && moved_step_ >= tested_step_; }
   /// Whether anything but a ramp changes the drive.
   [[nodiscard]] bool has_varying_drive() const { return timing().varies; }
   /// Whether the drive has come to rest for good by `step`.
@@ -81,6 +85,7 @@ class Settling : public Monitor {
   std::int64_t tested_step_ = 0;
   double velocity_change_ = 0;  ///< Relative, and per reference time, at the last test.
   double changed_step_ = 0;
+  std::int64_t moved_step_ = 0;  ///< The last step at which a body moved.
   std::vector<double> results_;
 };
 

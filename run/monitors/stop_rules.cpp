@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "run/motion/motion_kinds.hpp"
+
 namespace ostro {
 namespace {
 
@@ -27,6 +29,11 @@ std::optional<RunStatus> SteadyStop::ending(const Simulation& simulation,
   const std::int64_t step = simulation.step();
   if (settling_.is_steady_at(step) && scalars_.is_steady_at(step) && !statistics_.is_growing())
     return RunStatus::steady;
+  // What released bodies leave behind in the fluid only dies away.
+  if (const std::optional<double> limit = plan_.job.run.steady;
+      limit && step > 0 && settling_.cadence().is_due(step) && has_released_bodies(plan_.job.flow) &&
+      statistics_.have_come_to_rest(*limit, step) && scalars_.is_steady_at(step))
+    return RunStatus::steady;
   return std::nullopt;
 }
 
@@ -34,6 +41,14 @@ void SteadyStop::report(Simulation& /*simulation*/, const FlowRecord& /*record*/
   const std::optional<double> limit = plan_.job.run.steady;
   if (!limit || summary.status != RunStatus::finished) return;
   const SteadyEstimate estimate = settling_.estimate();
+  if (settling_.has_body_in_motion()) {
+    summary.warnings.push_back(
+        has_released_bodies(plan_.job.flow)
+            ? fmt::format("run.steady: the run ended before the bodies had come to rest. {}", how_to_go_on)
+            : "run.steady: a flow is not steady while a body moves through it. To stop once a mean is known, "
+              "name it in run.confidence");
+    return;
+  }
   // The scalars say so themselves if the run was waiting for them.
   if (!summary.scalars.empty() && (estimate.distance < *limit || estimate.is_round_off) &&
       scalars_.greatest_distance() >= *limit)

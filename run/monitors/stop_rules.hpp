@@ -8,7 +8,7 @@
 namespace ostro {
 
 /// run.steady: ends the run at the test that finds the flow and its scalars close enough to their steady
-/// state.
+/// state, or released bodies at rest.
 class SteadyStop : public Monitor {
  public:
   SteadyStop(const RunPlan& plan, const Settling& settling, const RunStatistics& statistics,

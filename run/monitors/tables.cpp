@@ -25,10 +25,10 @@ std::vector<std::string> history_columns(const Case& flow, const HistoryCells& c
   std::vector<std::string> columns{"time", "step"};
   for (const NamedValue& cell : cells.before_forces) columns.push_back(cell.name);
   if (!flow.bodies.empty()) columns.emplace_back("totals_step");
-  for (const Body& body : flow.bodies)
-    for_each_load_cell(flow, {}, {}, [&](const char* column, double /*value*/) {
-      columns.push_back("bodies." + body.name + "." + column);
-    });
+  for_each_body_cell(flow, std::vector<ForceScale>(flow.bodies.size()), blank_record_of(flow),
+                     [&](const Body& body, const auto& column, double /*value*/) {
+                       columns.push_back("bodies." + body.name + "." + column);
+                     });
   for (const NamedValue& cell : cells.after_forces) columns.push_back(cell.name);
   return columns;
 }
@@ -202,14 +202,14 @@ std::string RunTables::row_start(std::int64_t step) const {
   return row + ',' + std::to_string(step);
 }
 
-std::string RunTables::history_row(std::int64_t step, const std::vector<BodyLoad>& loads) const {
+std::string RunTables::history_row(const StepRecord& record) const {
   std::size_t forces_at = held_totals_.size();
   for (std::size_t cell = 0; cell < columns_after_forces_; ++cell)
     forces_at = held_totals_.rfind(',', forces_at - 1);
-  std::string row = row_start(step) + ',' + held_totals_.substr(0, forces_at);
-  for (std::size_t body = 0; body < loads.size(); ++body)
-    for_each_load_cell(flow_, loads[body], scales_[body],
-                       [&](const char* /*column*/, double value) { append_cell(row, value); });
+  std::string row = row_start(record.step) + ',' + held_totals_.substr(0, forces_at);
+  for_each_body_cell(flow_, scales_, record, [&](const Body& /*body*/, const auto& /*column*/, double value) {
+    append_cell(row, value);
+  });
   return row + held_totals_.substr(forces_at);
 }
 
@@ -219,7 +219,7 @@ void RunTables::observe(const StepRecord& record) {
     waiting_row_.clear();
   }
   if (record.step == next_force_row_) {
-    if (!held_totals_.empty()) waiting_row_ = history_row(record.step, record.loads);
+    if (!held_totals_.empty()) waiting_row_ = history_row(record);
     next_force_row_ = schedule_.forces.next_after(record.step);
   }
   for (const std::size_t probe : observed_probes_)
@@ -230,14 +230,15 @@ void RunTables::add_row(std::size_t table, std::string_view row) {
   if (!tables_.empty()) tables_[table].add_row(row);
 }
 
-void RunTables::add_history_row(const Simulation& simulation, const HistoryCells& cells) {
+void RunTables::add_history_row(const Simulation& simulation, const HistoryCells& cells,
+                                const StepRecord* departure) {
   held_totals_.clear();
   for (const NamedValue& cell : cells.before_forces) append_cell(held_totals_, cell.value);
   if (!flow_.bodies.empty()) held_totals_ += ',' + std::to_string(simulation.step());
   for (std::size_t cell = 0; cell < columns_after_forces_; ++cell)
     append_cell(held_totals_, cells.after_forces.at(cell).value);
   waiting_row_.clear();
-  add_row(0, history_row(simulation.step(), simulation.loads()));
+  add_row(0, history_row(departure != nullptr ? *departure : last_record_of(simulation)));
 }
 
 void RunTables::add_probe_rows(std::size_t probe, std::int64_t step, const std::vector<FlowSample>& samples,
@@ -275,7 +276,9 @@ void RunTables::add_due_probe_rows(Simulation& simulation) {
   });
 }
 
-void RunTables::add_last_rows(Simulation& simulation, const HistoryCells& cells) {
+void RunTables::add_last_rows(Simulation& simulation, const HistoryCells& cells,
+                              const StepRecord* departure) {
+  if (departure != nullptr) return add_history_row(simulation, cells, departure);
   const std::int64_t step = simulation.step();
   if (!schedule_.history.is_due(step)) add_history_row(simulation, cells);
   read_probes(simulation, [&](std::size_t probe) { return !schedule_.probes[probe].is_due(step); });

@@ -35,11 +35,13 @@ class RunTables {
   [[nodiscard]] std::int64_t next_pause(std::int64_t step) const;
   /// Adds the rows that need no pause.
   void observe(const StepRecord& record);
-  void add_history_row(const Simulation& simulation, const HistoryCells& cells);
+  /// The row is that of the present step, or else that of a departure.
+  void add_history_row(const Simulation& simulation, const HistoryCells& cells,
+                       const StepRecord* departure = nullptr);
   /// Adds the rows of the probes that are due and that observe() does not serve.
   void add_due_probe_rows(Simulation& simulation);
   /// Ends every table with a full row of the last step, unless it has one.
-  void add_last_rows(Simulation& simulation, const HistoryCells& cells);
+  void add_last_rows(Simulation& simulation, const HistoryCells& cells, const StepRecord* departure);
 
   /// These three do for all tables what those of CsvTable do for one.
   void approve();
@@ -60,7 +62,7 @@ class RunTables {
   }
   void start_anew(std::size_t table);
   [[nodiscard]] std::string row_start(std::int64_t step) const;
-  [[nodiscard]] std::string history_row(std::int64_t step, const std::vector<BodyLoad>& loads) const;
+  [[nodiscard]] std::string history_row(const StepRecord& record) const;
   void add_row(std::size_t table, std::string_view row);
   void add_probe_rows(std::size_t probe, std::int64_t step, const std::vector<FlowSample>& samples,
                       const ProbeScalars& scalars = {});

@@ -33,8 +33,8 @@ struct RunLedger {
   /// The monitors' state, as JSON text by its key in the header. See ledger_entries.hpp.
   std::map<std::string, std::string> entries;
   // The statistics are too long for the header, and follow it as binary numbers.
-  /// LoadSeries::save() of each body, and then PitchSeries::save() of those that have one, and then
-  /// SampledSeries::save() of each scalar.
+  /// LoadSeries::save() of each body, and then PitchSeries::save() of those that have one. The
+  /// entries say where BodySeries and MorisonSeries follow. SampledSeries::save() of each scalar comes last.
   std::vector<std::vector<double>> load_series;
   std::vector<double> totals_series;  ///< SampledSeries::save() of the totals and their extremes.
   std::vector<double> wall_sums;      ///< The batches of WallMeans.

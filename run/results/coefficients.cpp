@@ -31,14 +31,19 @@ double reference_area(const Simulation& simulation, std::size_t number) {
   if (flow.domain.dimensions == 2) return length_in_domain(body, flow, simulation.scaling().reference_length);
   const Vec3 stream = flow.reference.drag_direction;
   if (std::abs(stream.x) == 1 || !body.is_obstacle()) return simulation.body_measures()[number].frontal_area;
-  const Domain domain =
-      halved(flow.domain, halvings_for(flow.domain.spacing, spacings_at_body(flow, number).finest));
-  const double cells = frontal_area(body.shape, *make_grid_shape(body, domain, {}), domain, stream);
-  // Rounding leaves a trace of shadow behind a wall that lies along the stream.
-  return cells > 1e-6 ? cells * domain.spacing * domain.spacing : 0;
+  return shadow_of(flow, number, stream);
 }
 
 }  // namespace
+
+double shadow_of(const Case& flow, std::size_t body, Vec3 direction) {
+  const Body& own = flow.bodies[body];
+  const Domain domain =
+      halved(flow.domain, halvings_for(flow.domain.spacing, spacings_at_body(flow, body).finest));
+  const double cells = frontal_area(own.shape, *make_grid_shape(own, domain, {}), domain, direction);
+  // Rounding leaves a trace of shadow behind a wall that lies along the stream.
+  return cells > 1e-6 ? cells * domain.spacing * (domain.dimensions == 3 ? domain.spacing : 1) : 0;
+}
 
 std::vector<ForceScale> force_scales(const Simulation& simulation) {
   const Case& flow = simulation.flow();
@@ -72,6 +77,7 @@ bool shapes_channel(const Body& body, const Case& flow) {
 bool has_coefficients(const Body& body, const Case& flow) {
   if (!body.is_obstacle()) return false;
   if (flow.reference.area && flow.reference.velocity) return true;
+  if (body.motion && body.motion->velocity != Vec3{}) return true;
   if (shapes_channel(body, flow)) return false;
   const auto is_stream = [](const Expression& velocity) {
     return velocity.is_constant() && !velocity.is_zero();
@@ -79,8 +85,12 @@ bool has_coefficients(const Body& body, const Case& flow) {
   // A force or a pressure difference makes a stream too, but its speed is only an estimate.
   const bool is_pushed =
       !std::ranges::all_of(flow.acceleration, &Expression::is_zero) || port_names(flow).size() > 1;
+  // A far field at rest only lets out the waves of a body that moves.
+  const auto blows = [&](const BoundaryView& inlet) {
+    return !has_moving_bodies(flow) || !std::ranges::all_of(inlet.value, &Expression::is_zero);
+  };
   return (flow.reference.velocity && is_pushed) || flow.bulk_velocity ||
-         any_boundary(flow, &BoundaryKind::brings_flow) ||
+         std::ranges::any_of(boundaries_with(flow, &BoundaryKind::brings_flow), blows) ||
          std::ranges::any_of(flow.initial_velocity, is_stream);
 }
 

@@ -21,7 +21,12 @@ struct ForceScale {
 /// Returns one scale for each body.
 std::vector<ForceScale> force_scales(const Simulation& simulation);
 
-/// Whether the body stands in a stream of known speed. A vessel, a rock, the wall of a channel and a rotor in
+/// The area of a body's shadow along a direction of unit length, as the case gives its shape. In 2D it is the
+/// width.
+double shadow_of(const Case& flow, std::size_t body, Vec3 direction);
+
+/// Whether the body stands in a stream of known speed, or is towed.
+/// A vessel, a rock, the wall of a channel and a rotor in
 /// a tank do not, and their cd and cl mean nothing.
 bool has_coefficients(const Body& body, const Case& flow);
 

@@ -8,6 +8,7 @@
 
 #include "core/spelling.hpp"
 #include "run/monitors/monitors.hpp"
+#include "run/motion/motion_kinds.hpp"
 
 namespace ostro {
 namespace {
@@ -87,6 +88,17 @@ std::string replace_paths(const Expectation& expected, const Numbers& numbers,
   return formula;
 }
 
+BodySummary outline_body(const Body& body, const Case& flow) {
+  BodyStatistics statistics{.cm = SignalStatistics(), .torque = Triple<SignalStatistics>()};
+  BodySummary outline{.name = body.name, .rotor = rotor_of(body, flow)};
+  if (body.moves()) {
+    statistics.motion.emplace();
+    outline.motion = {.morison = is_shaken(body, flow) ? std::optional(MorisonCoefficients()) : std::nullopt};
+  }
+  outline.statistics = statistics;
+  return outline;
+}
+
 /// A summary with every key that a run of the job might have.
 Summary outline_summary(const RunPlan& plan, const Monitors& monitors) {
   const Job& job = plan.job;
@@ -97,8 +109,9 @@ Summary outline_summary(const RunPlan& plan, const Monitors& monitors) {
   summary.distance_to_steady = 0;
   if (job.run.steady) summary.velocity_change = 0;
   for (const std::string& name : port_names(job.flow)) summary.ports.push_back({name});
-  for (const Body& body : job.flow.bodies)
-    summary.bodies.push_back({.name = body.name, .statistics = BodyStatistics{.cm = SignalStatistics()}});
+  for (const Body& body : job.flow.bodies) summary.bodies.push_back(outline_body(body, job.flow));
+  if (rotor_in_vessel(job.flow)) summary.torque_balance.emplace();
+  if (has_moving_bodies(job.flow)) summary.departure.emplace();
   for (int face = 0; face < 2 * summary.domain.dimensions; ++face)
     if (has_wall_model(job.flow, job.flow.faces[face])) summary.walls.push_back({face});
   for (const Probe& probe : job.flow.probes)
@@ -152,7 +165,8 @@ void check_confidence(const Confidence& target, const Job& job) {
       fmt::format(
           "{} has no error bar; {}", in_quotes(target.quantity),
           nearest.empty()
-              ? "name a body's cd, cl or force[0], a boundary's flow_rate or pressure, a heat_flow, nusselt "
+              ? "name a body's cd, cl, force[0] or power, a boundary's flow_rate or pressure, a heat_flow, "
+                "nusselt "
                 "or mixing, or "
                 "the flow's mean_velocity[0], kinetic_energy, enstrophy, pressure_drop or permeability"
               : "did you mean '" + nearest + "'?"),
@@ -176,8 +190,7 @@ void check_expectation_paths(const Job& job) {
     const RunPlan plan(job);
     const Monitors monitors(plan);
     numbers = summary_numbers(outline_summary(plan, monitors));
-    row = with_summary_paths(
-        history_values(plan, monitors.history_cells(), std::vector<BodyLoad>(job.flow.bodies.size())));
+    row = with_summary_paths(history_values(plan, monitors.history_cells(), blank_record_of(job.flow)));
   }
   for (const Expectation& expected : job.expectations)
     note_fault([&] {

@@ -13,10 +13,20 @@ std::int64_t peak_resident_bytes() {
 
 }  // namespace
 
+void set_last_values(BodySummary& body, const ForceScale& scale, const BodyLoad& load,
+                     const BodyState& state) {
+  body.load = load;
+  body.cd = scale.cd(load.force);
+  body.cl = scale.cl(load.force);
+  body.cm = scale.cm(load.torque);
+  if (body.motion) body.motion->state = state;
+}
+
 std::vector<BodySummary> body_summaries(const RunPlan& plan, const Simulation& simulation,
                                         const FlowRecord& record) {
   const Case& flow = plan.job.flow;
   const std::vector<BodyLoad> loads = simulation.loads();
+  const std::vector<BodyState> states = simulation.body_states();
   // The grains of a porous sample stand in no free stream, so their cd and cl mean nothing.
   const bool is_sample =
       record.permeability && record.permeability->sample.fills_section && !flow.reference.area;
@@ -24,10 +34,11 @@ std::vector<BodySummary> body_summaries(const RunPlan& plan, const Simulation& s
   bodies.reserve(loads.size());
   for (std::size_t number = 0; number < loads.size(); ++number) {
     const Body& body = flow.bodies[number];
-    const ForceScale& scale = plan.force_scales[number];
-    bodies.push_back({body.name, simulation.body_measures()[number].volume, loads[number],
-                      scale.cd(loads[number].force), scale.cl(loads[number].force), std::nullopt,
-                      has_coefficients(body, flow) && !is_sample, scale.cm(loads[number].torque)});
+    bodies.push_back({.name = body.name,
+                      .volume = simulation.body_measures()[number].volume,
+                      .has_coefficients = has_coefficients(body, flow) && !is_sample});
+    if (body.moves()) bodies.back().motion.emplace();
+    set_last_values(bodies.back(), plan.force_scales[number], loads[number], states[number]);
   }
   return bodies;
 }

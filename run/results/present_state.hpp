@@ -5,6 +5,10 @@
 
 namespace ostro {
 
+/// The state counts only for a body that moves.
+void set_last_values(BodySummary& body, const ForceScale& scale, const BodyLoad& load,
+                     const BodyState& state);
+
 /// The last step's forces and coefficients, without statistics. The device is not asked.
 std::vector<BodySummary> body_summaries(const RunPlan& plan, const Simulation& simulation,
                                         const FlowRecord& record);

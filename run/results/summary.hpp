@@ -11,6 +11,7 @@
 
 #include "io/job.hpp"
 #include "run/monitors/profiles.hpp"
+#include "run/motion/motion_results.hpp"
 #include "run/results/permeability.hpp"
 #include "run/results/trust.hpp"
 #include "run/transport/scalar_results.hpp"
@@ -19,12 +20,13 @@
 
 namespace ostro {
 
-enum class RunStatus { finished, steady, diverged, interrupted, converged, running };
+enum class RunStatus { finished, steady, diverged, interrupted, converged, running, departed };
 
 const char* name_of(RunStatus status);
-/// Whether the run came to an end that its case asks for.
+/// Whether the run came to an end that its case asks for, or that a body's departure sets.
 inline bool has_ended(RunStatus status) {
-  return status == RunStatus::finished || status == RunStatus::steady || status == RunStatus::converged;
+  return status == RunStatus::finished || status == RunStatus::steady || status == RunStatus::converged ||
+         status == RunStatus::departed;
 }
 
 struct BodyStatistics {
@@ -34,6 +36,10 @@ struct BodyStatistics {
   int periods = 0;
   Triple<SignalStatistics> force;
   std::optional<SignalStatistics> cm;
+  /// A run that went on from the checkpoint of an earlier version may lack the torque, and then the power.
+  std::optional<Triple<SignalStatistics>> torque;
+  SignalStatistics power;
+  std::optional<MotionStatistics> motion;
 };
 
 struct PortStatistics {
@@ -92,6 +98,8 @@ struct BodySummary {
   bool has_coefficients = true;  ///< Whether cd and cl mean something: see has_coefficients().
   double cm = 0;
   YPlus y_plus;
+  std::optional<MotionSummary> motion;  ///< Is set if the body moves.
+  std::optional<Rotor> rotor;
 };
 
 /// The active cells of one spacing.
@@ -165,6 +173,10 @@ struct Summary {
   /// They are in the order of scalar_names(). A run that has diverged has none.
   std::vector<ScalarResults> scalars;
   std::optional<double> frozen_since;  ///< The time from which the steady flow was no longer stepped, s.
+  /// The mean torque on the other bodies over that on the rotors, with the sign changed. See
+  /// rotor_in_vessel().
+  std::optional<SignalStatistics> torque_balance;
+  std::optional<DepartureSummary> departure;
 
   /// One of flow_values, or NaN if there is none of that name.
   [[nodiscard]] double flow_value(std::string_view value_name) const;

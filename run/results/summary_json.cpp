@@ -42,13 +42,31 @@ Json signal_json(const SignalStatistics& signal) {
   return json;
 }
 
-Json signal_json(const Triple<SignalStatistics>& vector, int dimensions) {
+Json signal_json(const SwingStatistics& signal) {
+  Json json = signal_json(static_cast<const SignalStatistics&>(signal));
+  json["amplitude"] = signal.amplitude;
+  json["frequency"] = signal.frequency;
+  return json;
+}
+
+template <class Signal>
+Json signal_json(const Triple<Signal>& vector, int dimensions) {
   Json json;
   for (int axis = 0; axis < dimensions; ++axis) {
     const Json part = signal_json(vector[axis]);
     for (auto item = part.begin(); item != part.end(); ++item) json[item.key()].push_back(*item);
   }
   return json;
+}
+
+/// In 2D a torque, an angle or a spin is one number.
+Json axial_json(Vec3 vector, int dimensions) {
+  return dimensions == 2 ? Json(vector.z) : components(vector, dimensions);
+}
+
+template <class Signal>
+Json axial_json(const Triple<Signal>& vector, int dimensions) {
+  return dimensions == 2 ? signal_json(vector.z) : signal_json(vector, dimensions);
 }
 
 Json flow_json(const Summary& summary) {
@@ -77,6 +95,10 @@ Json flow_json(const Summary& summary) {
   if (summary.distance_to_steady) flow["distance_to_steady"] = *summary.distance_to_steady;
   if (summary.frozen_since) flow["frozen_since"] = *summary.frozen_since;
   if (summary.velocity_change) flow["velocity_change"] = *summary.velocity_change;
+  if (summary.torque_balance) {
+    flow["torque_balance"] = summary.torque_balance->mean;
+    flow["torque_balance_interval"] = summary.torque_balance->interval;
+  }
   for (const NamedValue& named : summary.flow_values) flow[named.name] = named.value;
   if (summary.statistics) {
     Json& statistics = flow["statistics"];
@@ -159,26 +181,64 @@ Json wall_json(const WallSummary& wall, int dimensions) {
   return json;
 }
 
+void add_motion_json(Json& json, const MotionSummary& motion, int dimensions) {
+  json["position"] = components(motion.state.position, dimensions);
+  json["velocity"] = components(motion.state.velocity, dimensions);
+  json["angle"] = axial_json(motion.state.angle, dimensions);
+  json["spin"] = axial_json(motion.state.spin, dimensions);
+  json["peak_speed"] = motion.peak_speed;
+  json["peak_speed_time"] = motion.peak_speed_time;
+  if (!motion.morison) return;
+  json["morison"] = {{"cd", motion.morison->drag.mean},
+                     {"cd_interval", motion.morison->drag.interval},
+                     {"ci", motion.morison->inertia.mean},
+                     {"ci_interval", motion.morison->inertia.interval},
+                     {"keulegan_carpenter", motion.morison->keulegan_carpenter}};
+}
+
+Json body_statistics_json(const BodyStatistics& means, const std::optional<Rotor>& rotor, int dimensions) {
+  Json json;
+  json["from"] = means.from;
+  json["cd"] = signal_json(means.cd);
+  json["cl"] = signal_json(means.cl);
+  if (means.cm) json["cm"] = signal_json(*means.cm);
+  json["force"] = signal_json(means.force, dimensions);
+  json["strouhal"] = means.strouhal;
+  json["periods"] = means.periods;
+  if (!means.torque) return json;
+  json["torque"] = axial_json(*means.torque, dimensions);
+  json["power"] = signal_json(means.power);
+  if (rotor) json["power_number"] = signal_json(rotor->power_number(means.power));
+  if (rotor && dimensions == 3) json["thrust"] = signal_json(rotor->thrust(means.force));
+  if (!means.motion) return json;
+  json["cd"]["amplitude"] = means.motion->cd_amplitude;
+  json["cl"]["amplitude"] = means.motion->cl_amplitude;
+  json["force"]["amplitude"] = components(means.motion->force_amplitude, dimensions);
+  json["position"] = signal_json(means.motion->position, dimensions);
+  json["velocity"] = signal_json(means.motion->velocity, dimensions);
+  json["angle"] = axial_json(means.motion->angle, dimensions);
+  json["spin"] = axial_json(means.motion->spin, dimensions);
+  return json;
+}
+
 Json body_json(const BodySummary& body, int dimensions) {
   Json json;
   json["volume"] = body.volume;
   json["force"] = components(body.load.force, dimensions);
-  json["torque"] = dimensions == 2 ? Json(body.load.torque.z) : components(body.load.torque, dimensions);
+  json["torque"] = axial_json(body.load.torque, dimensions);
+  json["power"] = body.load.power;
   json["cd"] = body.cd;
   json["cl"] = body.cl;
   json["cm"] = body.cm;
   json["y_plus"] = y_plus_json(body.y_plus);
   json["has_coefficients"] = body.has_coefficients;
-  if (body.statistics) {
-    Json& statistics = json["statistics"];
-    statistics["from"] = body.statistics->from;
-    statistics["cd"] = signal_json(body.statistics->cd);
-    statistics["cl"] = signal_json(body.statistics->cl);
-    if (body.statistics->cm) statistics["cm"] = signal_json(*body.statistics->cm);
-    statistics["force"] = signal_json(body.statistics->force, dimensions);
-    statistics["strouhal"] = body.statistics->strouhal;
-    statistics["periods"] = body.statistics->periods;
+  if (body.motion) add_motion_json(json, *body.motion, dimensions);
+  if (body.rotor) {
+    json["rotor_diameter"] = body.rotor->diameter;
+    json["power_number"] = body.load.power / body.rotor->power_scale;
+    if (dimensions == 3) json["thrust"] = dot(body.rotor->axis, body.load.force);
   }
+  if (body.statistics) json["statistics"] = body_statistics_json(*body.statistics, body.rotor, dimensions);
   return json;
 }
 
@@ -293,6 +353,12 @@ Json whole_json(const Summary& summary) {
     divergence["replayed"] = summary.divergence->replayed;
     divergence["message"] = summary.divergence->message;
   }
+  if (const std::optional<DepartureSummary>& left = summary.departure)
+    json["departure"] = {{"body", left->body},
+                         {"face", left->face.empty() ? Json() : Json(left->face)},
+                         {"time", left->time},
+                         {"position", components(left->position, dimensions)},
+                         {"message", left->message}};
   json["expect"] = Json::array();
   for (const ExpectationResult& result : summary.expectations)
     json["expect"].push_back(expectation_json(result));
@@ -313,7 +379,8 @@ void collect_numbers(const Json& json, const std::string& path, std::map<std::st
 }  // namespace
 
 const char* name_of(RunStatus status) {
-  constexpr std::array names{"finished", "steady", "diverged", "interrupted", "converged", "running"};
+  constexpr std::array names{"finished",  "steady",  "diverged", "interrupted",
+                             "converged", "running", "departed"};
   return names.at(std::size_t(status));
 }
 

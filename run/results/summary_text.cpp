@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "run/heat/heat_results.hpp"
+#include "run/motion/motion_text.hpp"
 #include "run/results/coefficients.hpp"
 #include "run/results/judged_text.hpp"
 #include "run/results/summary.hpp"
@@ -58,10 +59,17 @@ void add_body_rows(std::vector<TableRow>& rows, const BodySummary& body, const S
                                              : fmt::format("torque {} N m", format_vector(torque, 3));
     rows.push_back({"", with_verdicts(summary.trust, {{text, prefix + ".torque"}})});
   }
-  if (summary.numerics.smagorinsky || summary.numerics.wall_model)
+  if (!body.motion && (summary.numerics.smagorinsky || summary.numerics.wall_model))
     rows.push_back({"", y_plus_text(body.y_plus)});
   if (!body.statistics || is_steady) return;
   const BodyStatistics& settled = *body.statistics;
+  if (summary.torque_balance && settled.torque && !body.rotor &&
+      fluctuates(settled.torque->z + settled.torque->x + settled.torque->y, norm(body.load.torque)))
+    rows.push_back({"", dimensions == 2
+                            ? fmt::format("mean torque {} N m/m", with_interval(settled.torque->z))
+                            : fmt::format("mean torque {} N m", with_intervals(*settled.torque, 3))});
+  // A body that falls or rises has no settled part to take a mean over.
+  if (body.motion && !summary.is_to_settle && settled.periods == 0) return;
   const double scale = std::hypot(settled.cd.mean, settled.cl.mean);
   if (!fluctuates(settled.cd, scale) && !fluctuates(settled.cl, scale)) return;
   const auto spread = [](const SignalStatistics& signal) {
@@ -182,6 +190,8 @@ void add_probe_rows(std::vector<TableRow>& rows, const ProbeSummary& probe, cons
                                             format_vector(sample.velocity, dimensions), sample.pressure);
     std::vector<JudgedText> parts;
     if (!std::isnan(sample.pressure)) parts.push_back({reading, "probes." + probe.name});
+    if (std::isnan(sample.pressure) && !std::isnan(sample.velocity.x))
+      parts.push_back({"inside a moving body", "probes." + probe.name});
     for (std::size_t scalar = 0; scalar < summary.scalars.size(); ++scalar) {
       const ScalarResults& results = summary.scalars[scalar];
       if (const double value = probe.scalars[scalar][point]; !std::isnan(value))
@@ -218,6 +228,7 @@ std::string summary_text(const Summary& summary) {
                                  name_of(summary.status), summary.time, summary.steps,
                                  format_duration(summary.seconds), summary.mlups);
   if (summary.status == RunStatus::diverged) return text;
+  if (summary.departure) text += "  " + summary.departure->message + "\n";
 
   std::vector<TableRow> rows;
   for (const ScalarResults& scalar : summary.scalars)
@@ -225,7 +236,16 @@ std::string summary_text(const Summary& summary) {
   add_flow_rows(rows, summary);
   add_wall_rows(rows, summary);
   if (summary.bodies.size() <= most_listed_bodies)
-    for (const BodySummary& body : summary.bodies) add_body_rows(rows, body, summary);
+    for (const BodySummary& body : summary.bodies) {
+      add_body_rows(rows, body, summary);
+      add_motion_rows(rows, body, summary);
+    }
+  if (summary.torque_balance) {
+    const std::string share = with_interval(scaled(100, *summary.torque_balance));
+    rows.push_back({"torque balance", with_verdicts(summary.trust, {{"the other bodies take up " + share +
+                                                                         " % of the rotor's torque",
+                                                                     "flow.torque_balance"}})});
+  }
 
   for (const ProbeSummary& probe : summary.probes)
     if (summary.probes.size() <= most_printed_items && probe.samples.size() <= 3)

@@ -16,6 +16,7 @@ Trust sound_results(const Summary& summary, const Case& flow) {
   std::vector<std::string> paths{"flow.mean_velocity", "flow.kinetic_energy"};
   if (summary.ports.size() > 1 && !has_free_stream(flow)) paths.emplace_back("flow.pressure_drop");
   if (summary.permeability) paths.emplace_back("flow.permeability");
+  if (summary.torque_balance) paths.emplace_back("flow.torque_balance");
   if (summary.has_bulk_velocity())
     paths.insert(paths.end(), {"flow.driving_acceleration", "flow.pressure_gradient"});
   for (const BoundaryView& port : boundaries_with(flow, &BoundaryKind::is_port)) {
@@ -141,6 +142,14 @@ std::vector<std::string> results_of_body(const BodySummary& body) {
   if (body.has_coefficients && body.statistics && body.statistics->strouhal > 0)
     paths.push_back(prefix + ".strouhal");
   paths.insert(paths.end(), {prefix + ".force", prefix + ".torque"});
+  const auto add = [&](std::initializer_list<const char*> keys) {
+    for (const char* key : keys) paths.push_back(prefix + key);
+  };
+  if (body.motion || body.load.power != 0) add({".power"});
+  if (body.motion) add({".position", ".velocity", ".angle", ".spin", ".peak_speed"});
+  if (body.motion && body.motion->morison) add({".morison"});
+  if (body.rotor) add({".power_number"});
+  if (body.rotor && body.rotor->has_thrust) add({".thrust"});
   return paths;
 }
 
@@ -178,6 +187,7 @@ Trust judge_trust(const Summary& summary, const Evidence& evidence, Simulation& 
     return trust;
   }
   check_resolution(summary, evidence, simulation, trust);
+  check_motion(summary, evidence.job.flow, trust);
   check_balance(summary, evidence.job.flow, trust);
   check_settling(summary, evidence, trust);
   check_scalars(summary, evidence.job, trust);

@@ -21,6 +21,7 @@ Trust judge_trust(const Summary& summary, const Evidence& evidence, Simulation& 
 // These add their doubts to `trust`.
 void check_settling(const Summary& summary, const Evidence& evidence, Trust& trust);
 void check_resolution(const Summary& summary, const Evidence& evidence, Simulation& simulation, Trust& trust);
+void check_motion(const Summary& summary, const Case& flow, Trust& trust);
 void check_scalars(const Summary& summary, const Job& job, Trust& trust);
 
 /// A value above the first limit is doubtful, and one above the second is unsound.
@@ -29,6 +30,8 @@ inline Verdict verdict_for(double value, double doubtful, double unsound) {
 }
 
 std::vector<std::string> results_of_body(const BodySummary& body);
+/// Whether the result tells where a body is, or how fast.
+bool is_result_of_path(const std::string& path);
 std::vector<std::string> results_of_scalars(const Summary& summary);
 inline std::string result_of_wall(const WallSummary& wall) {
   return std::string("boundaries.") + face_names.at(wall.face);

@@ -36,7 +36,8 @@ class ResolutionCheck {
     const std::vector<BoundaryLayer> layers = boundary_layers(flow_, summary_.scaling);
     const std::span of_bodies = std::span(layers).first(flow_.bodies.size());
     if (of_bodies.size() <= most_listed_bodies) {
-      for (const BoundaryLayer& layer : of_bodies) check_body(layer, units.bodies[layer.wall]);
+      for (const BoundaryLayer& layer : of_bodies)
+        if (!flow_.bodies[layer.wall].moves()) check_body(layer, units.bodies[layer.wall]);
     } else {
       check_packing(of_bodies, units);
     }
@@ -47,7 +48,7 @@ class ResolutionCheck {
     for (std::size_t number = 0; number < flow_.bodies.size() && flow_.bodies.size() <= most_listed_bodies;
          ++number) {
       const BodySummary& body = summary_.bodies[number];
-      if (!body.has_coefficients) continue;
+      if (!body.has_coefficients || body.motion) continue;
       const Box bounds = bounds_of(flow_.bodies[number].shape, flow_.domain);
       std::array sides{bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y, bounds.max.z - bounds.min.z};
       std::ranges::sort(sides);
@@ -225,8 +226,8 @@ void check_resolution(const Summary& summary, const Evidence& evidence, Simulati
   // Where a wall drags the fluid, the fastest cell lies beside that wall and not in a gap.
   const bool has_gaps = !flow.bodies.empty() || !flow.openings.empty();
   const bool flows_through = summary.ports.size() > 1 || summary.scaling.push > 0;
-  const bool is_dragged = std::ranges::any_of(
-      flow.bodies, [](const Body& body) { return body.velocity != Vec3{} || body.spin != Vec3{}; });
+  const bool is_dragged =
+      std::ranges::any_of(flow.bodies, [](const Body& body) { return body.slides() || body.moves(); });
   if (!has_gaps || !flows_through || is_dragged || evidence.review.is_sealed) return;
   if (const std::optional<Throat> throat = measure_throat(simulation, summary.totals))
     check.check_throat(*throat);

@@ -4,12 +4,49 @@
 #include <algorithm>
 #include <cmath>
 
+#include "run/motion/motion_kinds.hpp"
 #include "run/results/trust_checks.hpp"
 
 namespace ostro {
 namespace {
 
 constexpr const char* run_longer = "go on with --resume and a longer run.until or run.steps";
+
+/// The force on a rotor or its vessel is small against what each side feels, so the torque sets its scale.
+void add_shares_of_motion(std::map<std::string, double>& shares, const BodySummary& body,
+                          const BodyStatistics& means, const Triple<SignalStatistics>& torque,
+                          const Scaling& scaling) {
+  const auto size_of = [](const auto& vector) {
+    double size = 0;
+    for (int axis = 0; axis < 3; ++axis)
+      size = std::max({size, std::abs(vector[axis].mean), (vector[axis].max - vector[axis].min) / 2});
+    return size;
+  };
+  const auto set = [&](const char* key, double interval, double size) {
+    shares["bodies." + body.name + key] = size > 0 ? interval / size : 0;
+  };
+  const auto widest = [](const auto& vector) {
+    return std::max({vector.x.interval, vector.y.interval, vector.z.interval});
+  };
+  const double arm = scaling.reference_length / 2,
+               force = std::max(size_of(means.force), size_of(torque) / arm);
+  const SignalStatistics& power = means.power;
+  // A free body only trades energy with the flow, so its mean power is near zero.
+  const double work = std::max({std::abs(power.mean), (power.max - power.min) / 2,
+                                body.rotor ? 0 : force * scaling.reference_velocity / 10});
+  set(".torque", widest(torque), force * arm);
+  for (const char* key : {".power", ".power_number"}) set(key, power.interval, work);
+  if (body.rotor) set(".thrust", body.rotor->thrust(means.force).interval, force);
+  if (!body.motion || !means.motion) return;
+  if (const std::optional<MorisonCoefficients>& morison = body.motion->morison)
+    set(".morison", std::max(morison->drag.interval, morison->inertia.interval),
+        std::max(morison->drag.mean, morison->inertia.mean));
+  const double speed = std::max(
+      {size_of(means.motion->velocity), size_of(means.motion->spin) * arm, scaling.reference_velocity / 10});
+  for (const char* key : {".position", ".velocity", ".peak_speed"})
+    set(key, widest(means.motion->velocity), speed);
+  for (const char* key : {".angle", ".spin"}) set(key, widest(means.motion->spin) * arm, speed);
+}
 
 /// The 95 % interval of each mean, as a share of its size.
 std::map<std::string, double> relative_intervals(const Summary& summary, const FlowStatistics& flow) {
@@ -48,12 +85,26 @@ std::map<std::string, double> relative_intervals(const Summary& summary, const F
     if (means.cm) add(prefix + ".cm", *means.cm, std::hypot(means.cd.mean, means.cl.mean));
     shares[prefix + ".strouhal"] = shares[prefix + ".cd"];
     shares[prefix + ".torque"] = shares[prefix + ".force"];
+    if (means.torque && (body.motion || body.rotor || summary.torque_balance))
+      add_shares_of_motion(shares, body, means, *means.torque, summary.scaling);
   }
+  if (summary.torque_balance) shares["flow.torque_balance"] = 0;  // Its torques speak for it.
   return shares;
 }
 
-void check_intervals(const Summary& summary, const FlowStatistics& flow, Trust& trust) {
+/// A body that is towed or shaken stirs up ever more of the fluid, long after its own load has settled. So
+/// its load speaks for the flow.
+void judge_flow_by_bodies(std::map<std::string, double>& shares, const Summary& summary) {
+  double widest = 0;
+  for (const BodySummary& body : summary.bodies)
+    if (body.motion) widest = std::max(widest, shares["bodies." + body.name + ".power"]);
+  for (const char* path : {"flow.kinetic_energy", "flow.mean_velocity"})
+    shares[path] = std::min(shares[path], widest);
+}
+
+void check_intervals(const Summary& summary, const FlowStatistics& flow, bool goes_by_bodies, Trust& trust) {
   std::map<std::string, double> shares = relative_intervals(summary, flow);
+  if (goes_by_bodies) judge_flow_by_bodies(shares, summary);
   // An interval that the case asked for, and got, is tight enough.
   for (const ConfidenceResult& result : summary.confidence)
     if (result.is_met()) shares[result.quantity.substr(0, result.quantity.find('['))] = 0;
@@ -85,6 +136,9 @@ void check_intervals(const Summary& summary, const FlowStatistics& flow, Trust& 
 }  // namespace
 
 void check_settling(const Summary& summary, const Evidence& evidence, Trust& trust) {
+  // The way that a body took until it left is the result.
+  if (summary.status == RunStatus::departed) return;
+  const Case& flow = evidence.job.flow;
   const Settling& settling = evidence.settling;
   const auto doubt_all = [&](Verdict severity, const std::string& why) {
     trust.doubt(severity, trust.all_paths(), why);
@@ -103,6 +157,8 @@ void check_settling(const Summary& summary, const Evidence& evidence, Trust& tru
   const std::optional<Rhythm> rhythm = settling.rhythm();
   const bool is_to_settle = settling.is_driven() && (rhythm || settling.has_constant_drive(summary.steps));
   const bool is_ramping =
+      std::ranges::any_of(
+          flow.bodies, [&](const Body& body) { return body.motion && body.motion->ramp > summary.time; }) ||
       std::ranges::any_of(evidence.job.flow.faces,
                           [&](const Face& face) { return face.waveform.ramp > summary.time; }) ||
       std::ranges::any_of(evidence.job.flow.openings,
@@ -134,11 +190,13 @@ void check_settling(const Summary& summary, const Evidence& evidence, Trust& tru
                   ? fmt::format("the flow has not settled, and is {}; {}", distance, run_longer)
                   : "the flow has not settled to the steady state that run.steady asks for; run for longer, "
                     "or read the means of an unsteady flow");
-  if (!summary.statistics || double(summary.steps) < settling.earliest_end())
+  // A prescribed motion does not wait for a disturbance to grow.
+  if (!summary.statistics ||
+      (double(summary.steps) < settling.earliest_end() && !has_prescribed_motion(flow)))
     return doubt_all(
         Verdict::doubtful,
         fmt::format("the run is too short to tell whether the flow has settled; {}", run_longer));
-  check_intervals(summary, *summary.statistics, trust);
+  check_intervals(summary, *summary.statistics, only_bodies_stir(flow) && !summary.torque_balance, trust);
 }
 
 }  // namespace ostro
