@@ -80,6 +80,11 @@ void check_body(const Body& body, const Domain& domain) {
   Box cells{to_grid(domain, metres.min), to_grid(domain, metres.max)};
   if (std::holds_alternative<Polygon>(body.shape)) cells.min.z = cells.max.z = 0;
   if (!is_finite(cells.min) || !is_finite(cells.max)) refuse_body(body, domain, "has no finite size");
+  if (body.moves() && body.is_image()) {
+    throw Error(ExitCode::bad_input,
+                fmt::format("body '{}' is an image, which cannot move. Give it as a mesh", body.name),
+                body.where);
+  }
   if (body.is_among_levels) return;
   if (!touch(cells, grown(faces_of(domain), on_surface)))
     refuse_body(body, domain, "lies wholly outside the domain");
@@ -89,6 +94,8 @@ void check_body(const Body& body, const Domain& domain) {
   if (longest_side(cells) > largest_coordinate / 4 && !std::holds_alternative<Box>(body.shape)) {
     refuse_body(body, domain, "is vastly larger than the domain");
   }
+  if (body.moves() && relative_size(body, domain) > 20 && !std::holds_alternative<Box>(body.shape))
+    refuse_body(body, domain, "moves, and is over 20 times the size of the domain");
   check_section(body, domain);
 }
 

@@ -62,7 +62,40 @@ class BoxTree {
     }
   }
 
+  /// Calls `visit(index)` for every box whose squared distance from the point is below `squared`, which
+  /// `visit` may lower. Near boxes tend to come first.
+  template <class Visit>
+  void for_each_nearer(Vec3 point, const double& squared, const Visit& visit) const {
+    struct Pending {
+      int node;
+      double squared;
+    };
+    std::array<Pending, 64> pending;
+    pending[0] = {0, 0};
+    for (int count = nodes_.empty() ? 0 : 1; count > 0;) {
+      if (pending[--count].squared >= squared) continue;
+      const Node& node = nodes_[pending[count].node];
+      if (node.children != 0) {
+        for (const int child : {node.children, node.children + 1})
+          pending[count++] = {child, squared_distance(nodes_[child].box, point)};
+        if (pending[count - 1].squared > pending[count - 2].squared)
+          std::swap(pending[count - 1], pending[count - 2]);
+        continue;
+      }
+      for (int item = node.begin; item < node.end; ++item) {
+        if (squared_distance(boxes_[item], point) < squared) visit(indices_[item]);
+      }
+    }
+  }
+
  private:
+  static double squared_distance(const Box& box, Vec3 point) {
+    const Vec3 gap = point - Vec3{std::min(std::max(point.x, box.min.x), box.max.x),
+                                  std::min(std::max(point.y, box.min.y), box.max.y),
+                                  std::min(std::max(point.z, box.min.z), box.max.z)};
+    return dot(gap, gap);
+  }
+
   struct Node {
     int begin = 0, end = 0;
     int children = 0;  ///< The index of the first of two children, or 0 in a leaf.

@@ -17,7 +17,7 @@ Scene::Scene(const Domain& domain, std::span<const Body> bodies, const CellBox& 
                [&](int body) { shapes_[body] = make_grid_shape(bodies[body], domain, rows); });
   for (int body = 0; body < int(bodies.size()); ++body) {
     add_instances(body);
-    if (is_complement(bodies[body])) complements_.push_back(body);
+    if (is_complement(bodies[body]) && !bodies[body].moves()) complements_.push_back(body);
   }
   std::vector<Box> boxes;
   boxes.reserve(instances_.size());
@@ -35,7 +35,7 @@ Scene::Scene(const Domain& domain, std::span<const Body> bodies, const CellBox& 
 void Scene::add_instances(int body) {
   const GridShape::Traits& traits = shape(body).traits();
   const Box faces = grown(faces_of(domain_), on_surface);
-  if (touch(traits.bounds, faces)) {
+  if (!bodies_[body].moves() && touch(traits.bounds, faces)) {
     Box images{};
     for (int axis = 0; axis < 3; ++axis) {
       if (!traits.repeats[axis]) continue;

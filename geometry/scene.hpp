@@ -16,7 +16,8 @@ struct Instance {
   Int3 shift;  ///< The same offset, in cells.
 };
 
-/// A scene is read-only once made, so threads may share it and each rank may hold its own.
+/// A scene is read-only once made, so threads may share it and each rank may hold its own. A body that moves
+/// has a shape, as the case gives it, but no instances, so it fills no cell and cuts no link.
 class Scene {
  public:
   /// Throws Error (bad input) for a body that cannot be meant as it stands. The scene keeps a view of the

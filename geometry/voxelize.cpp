@@ -82,7 +82,7 @@ std::vector<std::string> review_bodies(const Scene& scene, std::span<const BodyT
           "xyz"[axis]));
       break;
     }
-    if (body.is_among_levels) continue;
+    if (body.is_among_levels || body.moves()) continue;
     const double size = relative_size(body, scene.domain());
     if (tallies[index].cells == 0 && !tallies[index].crossed) {
       if (size > 10 || (tallies.size() == 1 && !body.fluid_inside)) {
@@ -104,7 +104,7 @@ std::vector<std::string> review_bodies(const Scene& scene, std::span<const BodyT
 BodyMeasures measure_body(const Scene& scene, int index, const BodyTally& tally, double beyond_cells) {
   const Domain& domain = scene.domain();
   const Body& body = scene.bodies()[index];
-  const bool by_rows = body.fluid_inside || body.is_image();
+  const bool by_rows = (body.fluid_inside && !body.moves()) || body.is_image();
   const double shadow = by_rows ? double(tally.rows) : frontal_area(body.shape, scene.shape(index), domain);
   const double face = std::pow(domain.spacing, domain.dimensions - 1);
   return {std::max(0.0, double(tally.cells) + beyond_cells) * face * domain.spacing, shadow * face};

@@ -28,7 +28,8 @@ struct CutLink {
 };
 
 struct BodyMeasures {
-  double volume = 0;        ///< The volume within the walls that its cut links give, in m^3 (m^2 in 2D).
+  /// The volume within the walls that its cut links give, in m^3 (m^2 in 2D). voxelize() gives 0 if it moves.
+  double volume = 0;
   double frontal_area = 0;  ///< The area of its shadow along x, in m^2 (m in 2D).
 };
 

@@ -10,7 +10,7 @@ namespace ostro {
 
 struct ShapeMoments {
   double volume = 0;  ///< It is 0 for an open sheet, whose other moments are those of its area.
-  double area = 0;
+  double area = 0;    ///< Both sides of a sheet count.
   Vec3 centroid;
   /// The rows of the inertia tensor about the centroid, for a unit mass that is spread evenly.
   std::array<Vec3, 3> inertia;

@@ -1,5 +1,6 @@
 #include "solver/measure/body_measures.hpp"
 
+#include "geometry/moving/shape_moments.hpp"
 #include "geometry/placement.hpp"
 #include "solver/level_places.hpp"
 
@@ -30,6 +31,14 @@ std::vector<BodyMeasures> measure_bodies(const Hierarchy& levels) {
       if (box_holds_body(flow.domain, level.plan(), flow.bodies[body]))
         measures[body] = level.geometry().bodies[body];
     }
+  }
+  const double whole =
+      double(volume(flow.domain.cells)) * std::pow(flow.domain.spacing, flow.domain.dimensions);
+  for (std::size_t number = 0; number < measures.size(); ++number) {
+    const Body& body = flow.bodies[number];
+    if (!body.moves()) continue;
+    const double enclosed = shape_moments(body, flow.domain).volume;
+    measures[number].volume = body.fluid_inside ? std::max(0.0, whole - enclosed) : enclosed;
   }
   return measures;
 }

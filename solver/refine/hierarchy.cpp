@@ -59,10 +59,15 @@ void Hierarchy::review_bodies() {
       links[link.body] += level.plan().active[link.cell] ? 1 : 0;
   }
   coarsest().ranks().sum(links);
+  Domain finest = flow_.domain;
+  const int factor = int(std::ranges::max_element(*plans_, {}, &LevelPlan::halvings)->substeps());
+  for (int axis = 0; axis < finest.dimensions; ++axis) finest.cells[axis] *= factor;
+  finest.spacing /= factor;
   for (std::size_t number = 0; number < links.size(); ++number) {
     const Body& body = flow_.bodies[number];
     if (fluid_cells == 0) refuse_body(body, flow_.domain, "leaves no fluid, alone or with the other bodies");
-    if (links[number] > 0) continue;
+    if (body.moves()) check_bodies(finest, {&body, 1});
+    if (links[number] > 0 || body.moves()) continue;
     if (links.size() == 1 && !body.fluid_inside) refuse_body(body, flow_.domain, "cuts no link on any level");
     coarsest().add_warning(locate(
         body.where,
