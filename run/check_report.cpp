@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "run/startup_table.hpp"
+#include "setup/advice/motion_advice.hpp"
 #include "setup/picks/picks.hpp"
 #include "setup/transport/cadence.hpp"
 
@@ -36,6 +37,21 @@ void add_scalar_estimates(const Case& flow, const Scaling& scaling, nlohmann::or
     json["species"][species.name] = scalar_estimate_json(*scalar++, "schmidt");
   const TransportCadence cadence = transport_cadence(flow, scaling);
   json["units"]["scalar_time_step"] = scaling.units.time_step * cadence.interval / cadence.steps;
+}
+
+void add_motion_estimates(const Case& flow, const Scaling& scaling, nlohmann::ordered_json& json) {
+  for (const MotionFigures& figures : scaling.motion->bodies) {
+    const Body& body = flow.bodies[figures.body];
+    const MotionResolution resolution = resolution_of(flow, scaling, figures);
+    nlohmann::ordered_json& motion = json["bodies"][body.name]["motion"];
+    motion = {{"free", body.is_free()},
+              {"peak_speed", figures.surface_speed},
+              {"length", figures.length},
+              {"cells", resolution.cells},
+              {"lattice_speed", resolution.lattice_speed}};
+    if (figures.period) motion["period"] = *figures.period;
+    if (figures.natural_period) motion["natural_period"] = *figures.natural_period;
+  }
 }
 
 }  // namespace
@@ -99,6 +115,7 @@ std::string check_json(const Job& job, const CheckReport& report) {
   json["bodies"] = nlohmann::ordered_json::object();
   for (std::size_t body = 0; body < flow.bodies.size(); ++body)
     json["bodies"][flow.bodies[body].name]["volume"] = report.body_volumes[body];
+  if (scaling.motion) add_motion_estimates(flow, scaling, json);
   json["memory"]["needed"] = device_memory(report.resources).needed;
   json["memory"]["free"] = device_memory(report.resources).free;
   json["memory"]["host"]["needed"] = host_memory(report.resources).needed;

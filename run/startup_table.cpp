@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "run/monitors/snapshots.hpp"
+#include "run/motion_rows.hpp"
 #include "setup/capabilities.hpp"
 #include "setup/picks/picks.hpp"
 #include "setup/transport/cadence.hpp"
@@ -173,6 +174,8 @@ std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, cons
   rows.insert(std::ranges::find(rows, "run", &TableRow::label), picks.begin(), picks.end());
   const std::vector<TableRow> levels = level_rows(resources, steps);
   rows.insert(std::ranges::find(rows, "scheme", &TableRow::label), levels.begin(), levels.end());
+  const std::vector<TableRow> motions = motion_rows(flow, scaling);
+  rows.insert(std::ranges::find(rows, "start", &TableRow::label), motions.begin(), motions.end());
   const std::vector<TableRow> scalars = scalar_rows(flow, scaling);
   rows.insert(std::ranges::find(rows, "start", &TableRow::label), scalars.begin(), scalars.end());
   std::erase_if(rows, [](const TableRow& row) { return row.value.empty(); });

@@ -9,6 +9,7 @@
 #include "solver/advance.hpp"
 #include "solver/changes.hpp"
 #include "solver/measure/body_measures.hpp"
+#include "solver/measure/covered_probes.hpp"
 #include "solver/measure/point_meter.hpp"
 #include "solver/measure/scalar_meter.hpp"
 #include "solver/refine/hierarchy.hpp"
@@ -74,7 +75,7 @@ struct Simulation::Parts {
 
   std::deque<PointMeter> points = meters_for<PointMeter>(levels);
   std::deque<ChangeMeter> change = meters_for<ChangeMeter>(levels);
-  FlowReaders readers = make_flow_readers(levels);
+  FlowReaders readers = make_flow_readers(levels, motion.get());
   std::deque<TimeAverages> averages;
   std::unique_ptr<ScalarMeter> scalars =
       transport ? std::make_unique<ScalarMeter>(levels, readers, points, *transport) : nullptr;
@@ -128,7 +129,7 @@ struct Simulation::Parts {
 Simulation::Simulation(Case flow, const Progress& progress) {
   const host::ThreadCount threads(flow.execution.threads);
   parts_ = std::make_unique<Parts>(std::move(flow), progress);
-  start_from_case(parts_->levels, parts_->readers, parts_->warnings);
+  start_from_case(parts_->levels, parts_->readers, parts_->motion.get(), parts_->warnings);
   parts_->measure_from_here();
   parts_->info.bytes = parts_->level.ranks().total(parts_->machine.device->allocated_bytes());
 }
@@ -208,6 +209,7 @@ double Simulation::bulk_speed() { return parts_->drive ? parts_->drive->measure_
 std::vector<std::vector<FlowSample>> Simulation::probes() {
   ProbeSamples samples;
   for (const PointMeter& level : parts_->points) level.add_probes(samples);
+  if (parts_->motion) cover_probes(parts_->levels, *parts_->motion, parts_->motion->states(), samples);
   return samples;
 }
 std::vector<FlowSample> Simulation::sample(std::span<const Int3> cells, int level) {
@@ -254,7 +256,10 @@ std::vector<ScalarFigures> Simulation::scalar_figures() {
   return parts_->scalars ? parts_->scalars->figures() : std::vector<ScalarFigures>();
 }
 std::vector<ProbeScalars> Simulation::scalar_probes() {
-  return parts_->scalars ? parts_->scalars->probes() : std::vector<ProbeScalars>();
+  if (!parts_->scalars) return {};
+  std::vector<ProbeScalars> values = parts_->scalars->probes();
+  if (parts_->motion) cover_probes(parts_->levels, *parts_->motion, values);
+  return values;
 }
 std::vector<SurfaceReading> Simulation::scalar_surfaces(int scalar) {
   return parts_->scalars ? parts_->scalars->surfaces(scalar) : std::vector<SurfaceReading>();
@@ -265,7 +270,7 @@ std::vector<SurfaceReading> Simulation::conducting_rims() {
 
 void Simulation::add_to_averages() {
   parts_->change_averages([](TimeAverages& level) { level.add_sample(); },
-                          std::mem_fn(&ScalarMeter::add_to_averages));
+                          [&](ScalarMeter& scalars) { scalars.add_to_averages(parts_->averages); });
 }
 void Simulation::clear_averages() { parts_->clear_averages(); }
 std::int64_t Simulation::averaged_samples() const { return parts_->averages.front().samples(); }

@@ -9,6 +9,7 @@
 
 #include "config_grid.h"
 #include "geometry/box_tree.hpp"
+#include "geometry/moving/shape_moments.hpp"
 #include "geometry/placement.hpp"
 #include "report/picture/geometry_picture.hpp"
 #include "run/check_report.hpp"
@@ -19,6 +20,7 @@
 #include "setup/advice/advice.hpp"
 #include "setup/capabilities.hpp"
 #include "setup/estimate/prescribed.hpp"
+#include "setup/estimate/sample_points.hpp"
 #include "setup/levels/level_plan.hpp"
 #include "setup/levels/spacings.hpp"
 #include "solver/simulation.hpp"
@@ -94,6 +96,12 @@ bool holds_body(const Domain& level, const Domain& whole, const Body& body) {
   return true;
 }
 
+/// No grid holds a moving body, so its volume is that of its shape.
+double volume_of_moving_body(const Body& body, const Domain& domain) {
+  const double enclosed = shape_moments(body, domain).volume;
+  return body.fluid_inside ? std::max(0.0, volume_of_domain(domain) - enclosed) : enclosed;
+}
+
 class Checker {
  public:
   Checker(const Job& job, const CheckOptions& options, Terminal& terminal)
@@ -164,7 +172,9 @@ class Checker {
     for (std::size_t body = 0; body < flow_.bodies.size(); ++body) {
       std::size_t level = plans->size() - 1;
       while (level > 0 && !holds_body((*plans)[level].domain, flow_.domain, flow_.bodies[body])) --level;
-      report_.body_volumes.push_back(levels[level].bodies[body].volume);
+      const Body& own = flow_.bodies[body];
+      report_.body_volumes.push_back(own.moves() ? volume_of_moving_body(own, flow_.domain)
+                                                 : levels[level].bodies[body].volume);
     }
     Simulation stand_in(stand_in_for(flow_, report_.scaling));
     report_.mlups = steps_a_second(stand_in, INT64_MAX) * double(volume(stand_in.flow().domain.cells)) / 1e6;
@@ -206,7 +216,9 @@ class Checker {
   void draw(std::span<const Voxelization* const> geometries) {
     try {
       const std::filesystem::path file = geometry_picture_file(folder_);
-      report_.legend = write_geometry_picture(file, flow_, geometries);
+      const Scaling scaling = derive_scaling(flow_);
+      const double duration = double(planned_steps(job_, scaling)) * scaling.units.time_step;
+      report_.legend = write_geometry_picture(file, flow_, geometries, duration);
       report_.picture = file.string();
     } catch (const Error& error) {
       add_warnings({fmt::format("there is no picture of the geometry: {}", error.what())});

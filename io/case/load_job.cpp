@@ -11,7 +11,9 @@
 #include "io/case/setup_picks.hpp"
 #include "io/case/text_file.hpp"
 #include "io/job.hpp"
+#include "setup/advice/motion_advice.hpp"
 #include "setup/estimate/reference_directions.hpp"
+#include "setup/picks/motion_ramps.hpp"
 #include "setup/picks/picks.hpp"
 #include "setup/units/scaling.hpp"
 
@@ -79,6 +81,14 @@ void mark_frequent_probes(Job& job) {
         period.seconds && time_step ? *period.seconds / *time_step : double(period.steps.value_or(INT64_MAX));
     job.flow.probes[i].every_step = steps < shortest_pause_steps;
   }
+}
+
+void warn_of_paths(const Job& job, Reading& reading) {
+  if (!has_moving_bodies(job.flow)) return;
+  const Scaling scaling = derive_scaling(job.flow);
+  const Span& length = job.run.length;
+  const double until = length.seconds.value_or(double(length.steps.value_or(0)) * scaling.units.time_step);
+  std::ranges::move(advise_on_paths(job.flow, scaling, until), std::back_inserter(reading.warnings));
 }
 
 void name_after_file(CaseNode& root, const std::filesystem::path& file) {
@@ -163,8 +173,11 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
   reading.faults.throw_if_any();
 
   complete_motions(root, finest.value(), reading, job);
-  // A jump would only confuse the picks. Where the length is in steps, it is known after them.
+  const bool has_seconds = job.run.length.seconds.has_value();
+  // A jump would only confuse the picks. Where the length is in steps or picked, it is known after them.
   check_paths(root, job.flow, job.run.length.seconds.value_or(0));
+  pick_motion_ramps(
+      job.flow, [&](std::size_t body) { return !root["bodies"].children[body]["motion"]["ramp"].exists(); });
   Reference& reference = job.flow.reference;
   if (!root["reference"]["drag_direction"].exists())
     reference.drag_direction = usual_drag_direction(job.flow);
@@ -172,8 +185,12 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
     reference.lift_direction = usual_lift_direction(job.flow);
   complete_heat(root, reading, job);
   pick_numerics(job.flow);
-  if (job.run.length.steps && has_moving_bodies(job.flow))
-    check_paths(root, job.flow, double(*job.run.length.steps) * derive_scaling(job.flow).units.time_step);
+  pick_motion_run(root, job);
+  if (const Span& length = job.run.length; !has_seconds && has_moving_bodies(job.flow))
+    check_paths(
+        root, job.flow,
+        length.seconds.value_or(double(length.steps.value_or(0)) * derive_scaling(job.flow).units.time_step));
+  warn_of_paths(job, reading);
   mark_frequent_probes(job);
   job.warnings = std::move(reading.warnings);
   job.given_yaml =

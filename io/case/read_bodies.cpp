@@ -71,6 +71,8 @@ Vec3 usual_pivot(const Shape& shape, const CaseNode& node, const Domain& domain,
   return {pivot[0].x, pivot[0].y, middle.z};
 }
 
+}  // namespace
+
 Body make_body(Shape shape, const CaseNode& node, const Domain& domain, Reading& reading) {
   const Vec3 pivot = usual_pivot(shape, node, domain, reading);
   Body body{.name = node["name"].word(),
@@ -85,8 +87,6 @@ Body make_body(Shape shape, const CaseNode& node, const Domain& domain, Reading&
   read_body_motion(node, domain, reading, body);
   return body;
 }
-
-}  // namespace
 
 std::optional<Shape> read_box(const CaseNode& body, int dimensions) {
   if (!body["min"].valid || !body["max"].valid) return std::nullopt;

@@ -7,6 +7,7 @@
 
 #include "geometry/box_tree.hpp"
 #include "io/case/sections.hpp"
+#include "setup/tunnel/tunnel_motion.hpp"
 
 namespace ostro {
 namespace {
@@ -123,6 +124,20 @@ double highest_exchanged_prandtl(const CaseNode& root, double viscosity) {
   return viscosity / least;
 }
 
+void take_in_motions(const CaseNode& root, Reading& reading, StatedTunnel& stated) {
+  const double density = root["fluid"]["density"].number(1);
+  for (std::size_t number = 0; number < stated.models.size(); ++number) {
+    const CaseNode& node = root["bodies"].children[number];
+    if (!node["motion"].exists() && !node["spin"].exists()) continue;
+    ModelSize& size = stated.models[number];
+    Body body = make_body(stated.shapes[number], node, provisional_domain(size, stated.tunnel), reading);
+    if (!body.motion || !reading.faults.empty()) continue;
+    if (std::optional<FreeMotion>& free = body.motion->free)
+      free->gravity = root["forcing"]["gravity"].vector();
+    size = measure_moving_model(body, size, stated.tunnel, density);
+  }
+}
+
 StatedTunnel read_stated_tunnel(const CaseNode& root, Reading& reading) {
   const CaseNode& domain = root["domain"];
   StatedTunnel stated{read_stream(root, reading.dimensions),
@@ -150,6 +165,7 @@ StatedTunnel read_stated_tunnel(const CaseNode& root, Reading& reading) {
   const Box& first = stated.models.front().bounds;
   tunnel.viscosity = viscosity_at(root["fluid"], 0.5 * (first.min + first.max));
   tunnel.prandtl = highest_exchanged_prandtl(root, tunnel.viscosity);
+  take_in_motions(root, reading, stated);
   return stated;
 }
 

@@ -25,6 +25,8 @@ std::vector<Body> read_bodies(const CaseNode& bodies, const std::optional<Domain
 std::optional<Shape> read_shape(const CaseNode& body, const std::optional<Domain>& domain, Reading& reading);
 /// The same where there is no domain yet. The body is no image, and has no faulty key.
 Shape read_free_shape(const CaseNode& body, Reading& reading);
+/// Gives the shape all else that the body's node says.
+Body make_body(Shape shape, const CaseNode& node, const Domain& domain, Reading& reading);
 std::optional<Shape> read_box(const CaseNode& body, int dimensions);
 /// The union of a body's `parts`, as a mesh.
 std::optional<Shape> read_parts(const CaseNode& body, Reading& reading);

@@ -9,12 +9,14 @@
 #include "geometry/placement.hpp"
 #include "setup/advice/inlet_advice.hpp"
 #include "setup/advice/level_geometry.hpp"
+#include "setup/advice/motion_advice.hpp"
 #include "setup/advice/scalar_advice.hpp"
 #include "setup/advice/turbulence.hpp"
 #include "setup/boundary_view.hpp"
 #include "setup/capabilities.hpp"
 #include "setup/estimate/prescribed.hpp"
 #include "setup/levels/spacings.hpp"
+#include "setup/motion/outline.hpp"
 #include "setup/picks/magic.hpp"
 
 namespace ostro {
@@ -43,6 +45,7 @@ class Adviser {
     std::ranges::move(advise_on_turbulence(flow_, scaling_), std::back_inserter(review_.warnings));
     std::ranges::move(advise_on_inlets(flow_), std::back_inserter(review_.warnings));
     std::ranges::move(advise_on_scalars(flow_, scaling_), std::back_inserter(review_.warnings));
+    std::ranges::move(advise_on_motion(flow_, scaling_), std::back_inserter(review_.warnings));
     check_precision();
     check_ports();
     check_blockage();
@@ -57,11 +60,6 @@ class Adviser {
     review_.warnings.push_back(key + ": " + message);
   }
 
-  [[nodiscard]] std::string time_step_key() const {
-    return flow_.numerics.tau         ? "numerics.tau"
-           : flow_.numerics.time_step ? "numerics.time_step"
-                                      : "numerics.lattice_velocity";
-  }
   [[nodiscard]] std::string scale_time_step(double factor) const {
     return time_step_remedy(flow_, scaling_, factor * scaling_.units.time_step);
   }
@@ -81,14 +79,14 @@ class Adviser {
 
   void check_compressibility() {
     if (scaling_.mach > highest_mach) {
-      warn(time_step_key(),
+      warn(time_step_key(flow_),
            fmt::format("the peak speed of {:.3g} m/s is Mach {:.2f} on the lattice, and errors grow with its "
                        "square; {}",
                        scaling_.peak_velocity, scaling_.mach, scale_time_step(0.15 / scaling_.mach)));
     }
     const double variation = 3 * scaling_.pressure_span / scaling_.units.stress();
     if (variation > highest_density_variation) {
-      warn(time_step_key(),
+      warn(time_step_key(flow_),
            fmt::format(
                "a pressure difference of {:.4g} Pa changes the lattice density by {:.1f} %, which spoils "
                "pressure drops and flow rates; {}",
@@ -127,13 +125,13 @@ class Adviser {
                        scaling_.magic, cell_reynolds, inlet_magic, coarsest_grid_remedy(flow_, 2)));
     } else if (needs_viscosity && scaling_.tau < lowest_tau && scaling_.pressure_span == 0 &&
                scaling_.peak_velocity > 0) {
-      warn(time_step_key(),
+      warn(time_step_key(flow_),
            fmt::format("tau = {:.6g} is too low for {} to damp sound waves; {}", scaling_.tau,
                        numerics.collision, scale_time_step(0.01 / (scaling_.tau - 0.5))));
     } else if (const double tau = 0.5 + std::ldexp(scaling_.tau - 0.5, finest_halvings(flow_));
                tau > highest_tau) {
       warn(
-          time_step_key(),
+          time_step_key(flow_),
           fmt::format("tau = {:.3g}{} is too high for {}: {}; {}", tau,
                       flow_.refine.empty() ? "" : " on the finest level", numerics.collision,
                       has_walls() && traits.has_equal_rates ? "walls will slip" : "gradients will be smeared",
@@ -156,6 +154,8 @@ class Adviser {
     const auto is_turbulent = [](const BoundaryLayer& layer) { return layer.needs_model(); };
     if (std::ranges::all_of(flow_.bodies.empty() ? layers : layers.first(flow_.bodies.size()), is_turbulent))
       return;
+    // A stirrer's power goes into the eddies behind its blades, and hardly any into their layers.
+    if (scaling_.motion && scaling_.motion->stirs_turbulence) return;
     // The layers that buoyancy drives are judged with the thermal ones.
     if (scaling_.buoyancy.drives_flow) return;
     // A driven channel or a laminar duct has no layer: its profile fills the width.
@@ -165,9 +165,13 @@ class Adviser {
                                  std::ranges::none_of(flow_.bodies, &Body::is_obstacle) &&
                                  (has_ports() || scaling_.push > 0);
     if (is_laminar_duct) return;
-    // The reference length is that of the first obstacle, or else of the first wall.
+    // The reference length is that of the body that drives the flow, or the first obstacle, or else of the
+    // first wall.
     const auto obstacle = std::ranges::find_if(flow_.bodies, &Body::is_obstacle);
-    const BoundaryLayer& layer = layers[obstacle == flow_.bodies.end() ? 0 : obstacle - flow_.bodies.begin()];
+    const bool is_of_motion = scaling_.motion && scaling_.motion->sets_reference;
+    const BoundaryLayer& layer = layers[is_of_motion                     ? scaling_.motion->leading().body
+                                        : obstacle == flow_.bodies.end() ? 0
+                                                                         : obstacle - flow_.bodies.begin()];
     const double spacing = flow_.bodies.empty() ? finest_spacing(flow_) : layer.spacing;
     const double cells = scaling_.reference_length / std::sqrt(scaling_.reynolds) / spacing;
     if (cells >= 1) return;
@@ -257,7 +261,8 @@ class Adviser {
       const Box bounds = bounds_of(body.shape, domain_);
       const bool shapes_channel =
           body.fluid_inside || bounds.min[axis] <= box.min[axis] || bounds.max[axis] >= box.max[axis];
-      if (shapes_channel) continue;
+      // A fan is meant to fill its duct.
+      if (shapes_channel || (is_duct && body.moves() && scaling_.motion->of_body(index).is_rotor())) continue;
       double area = 1;
       double section = 1;
       for (int across = 0; across < domain_.dimensions; ++across) {
@@ -265,7 +270,8 @@ class Adviser {
         area *= std::min(bounds.max[across], box.max[across]) - std::max(bounds.min[across], box.min[across]);
         section *= box.max[across] - box.min[across];
       }
-      const double blockage = (axis == 0 ? geometry_.frontal_area(index) : area) / section;
+      if (body.moves()) area = rough_shadow(body, domain_, axis);
+      const double blockage = (axis == 0 && !body.moves() ? geometry_.frontal_area(index) : area) / section;
       if (blockage > allowed * 1.001) review_.blockages[index] = blockage;
       if (blockage > worst) name = body.name;
       worst = std::max(worst, blockage);

@@ -19,6 +19,12 @@ std::string key_of_entry(const Case& flow, std::vector<Refinement>::const_iterat
 
 }  // namespace
 
+std::string time_step_key(const Case& flow) {
+  return flow.numerics.tau         ? "numerics.tau"
+         : flow.numerics.time_step ? "numerics.time_step"
+                                   : "numerics.lattice_velocity";
+}
+
 std::string grid_key(const Case& flow) {
   if (flow.is_tunnel) return "tunnel.spacing";
   if (!flow.refine.empty())

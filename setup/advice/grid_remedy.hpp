@@ -1,4 +1,4 @@
-// How advice names the keys that make a grid finer.
+// How advice names the keys that make a grid or a time step finer.
 #pragma once
 
 #include <optional>
@@ -7,6 +7,9 @@
 #include "setup/case.hpp"
 
 namespace ostro {
+
+/// The key by which the case sets its time step, or would.
+std::string time_step_key(const Case& flow);
 
 /// The key that sets the finest cells.
 std::string grid_key(const Case& flow);

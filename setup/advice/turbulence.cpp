@@ -28,7 +28,7 @@ std::vector<std::string> advise_on_turbulence(const Case& flow, const Scaling& s
   std::vector<std::string> warnings;
   const double cell_reynolds = peak_cell_reynolds(flow, scaling);
   if (const Case at_bodies = with_cells_of_bodies(flow);
-      !flow.bodies.empty() && needs_stepped_walls(at_bodies, scaling)) {
+      !std::ranges::all_of(flow.bodies, &Body::moves) && needs_stepped_walls(at_bodies, scaling)) {
     warnings.push_back(fmt::format(
         "numerics.lattice: at a cell Reynolds number of {:.3g}, {} on D3Q19 is stable only with walls that "
         "follow "

@@ -213,6 +213,8 @@ void DriveTiming::add_motion(const Body& body) {
 }
 
 void DriveTiming::add_scalar(const Case& flow, std::size_t scalar) {
+  if (const std::size_t first = flow.heat ? 1 : 0; scalar >= first)
+    ramp_ = std::max(ramp_, flow.species[scalar - first].release);
   for (const auto& [value, box] : scalar_drives(flow, scalar)) {
     if (!value->uses_time()) continue;
     // A heater may be zero at all the places that are sampled.

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/moving/moved_shape.hpp"
 #include "geometry/placement.hpp"
 #include "geometry/scene.hpp"
+#include "setup/levels/free_levels.hpp"
 #include "setup/levels/level_plan.hpp"
 #include "setup/levels/refinements.hpp"
 #include "setup/levels/spacings.hpp"
+#include "setup/motion/path.hpp"
+#include "setup/motion/sweep.hpp"
 
 namespace ostro {
 namespace {
@@ -51,9 +55,8 @@ void mark_polygon(std::span<const Vec3> polygon, int grain, BlockSet& grains) {
   grains.add(box);
 }
 
-BlockSet band_of(const Scene& scene, double reach) {
+BlockSet grains_of(const Scene& scene, int grain) {
   const Domain& grid = scene.domain();
-  const int grain = int(std::clamp(std::round(reach / grains_in_reach), 1.0, 1e6));
   BlockSet grains(grid, grain);
   const TriangleMesh mesh = scene.shape(0).tessellate(level_block).mesh;
   for (const Instance& instance : scene.instances_of(0)) {
@@ -64,7 +67,12 @@ BlockSet band_of(const Scene& scene, double reach) {
       mark_polygon(corners, grain, grains);
     }
   }
-  BlockSet band(grid, level_block);
+  return grains;
+}
+
+BlockSet band_of(const Scene& scene, double reach) {
+  const BlockSet grains = grains_of(scene, int(std::clamp(std::round(reach / grains_in_reach), 1.0, 1e6)));
+  BlockSet band(scene.domain(), level_block);
   for (const CellBox& run : grains.runs()) band.add(box_of(run), reach);
   return band;
 }
@@ -113,13 +121,85 @@ BlockSet band_and_interior(const Body& outline, const Domain& grid, double reach
   return blocks;
 }
 
+/// The centres of the cubes of side `grain` that the part of a body's surface within `bounds` meets, in the
+/// body's own frame.
+std::vector<Vec3> grains_on_body(Body body, const Box& bounds, double grain, int dimensions) {
+  Domain own{.dimensions = dimensions, .spacing = grain};
+  for (int axis = 0; axis < dimensions; ++axis) {
+    own.cells[axis] = int((bounds.max[axis] - bounds.min[axis]) / grain) + 3;
+    own.origin[axis] = (bounds.min[axis] + bounds.max[axis] - own.cells[axis] * grain) / 2;
+  }
+  body.motion.reset();
+  body.is_among_levels = true;
+  std::vector<Vec3> centers;
+  for (const CellBox& run : grains_of(Scene(own, {&body, 1}), 1).runs())
+    for_each_cell(run, [&](Int3 cell) { centers.push_back(own.center_of(cell) - body.center); });
+  return centers;
+}
+
+/// Moves the grains of the body's surface along its path. They grow with the path, so that the work is
+/// limited.
+BlockSet band_of_path(const Body& body, const Domain& grid, const MotionFigures& figures, double reach) {
+  constexpr double most_moved_grains = 3e6;
+  const Box whole = bounds_of(Voxels{}, grid), near = grown(whole, longest_side(whole));
+  Box bounds = bounds_of(body.shape, grid);
+  Vec3 size{1, 1, 1};
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    bounds.min[axis] = std::max(bounds.min[axis], near.min[axis]);
+    bounds.max[axis] = std::min(bounds.max[axis], near.max[axis]);
+    size[axis] = (bounds.max[axis] - bounds.min[axis]) / grid.spacing;
+  }
+  const double area =
+      2 * (grid.dimensions == 2 ? size.x + size.y : size.x * size.y + size.y * size.z + size.z * size.x);
+  const double stride = figures.length / 4;
+  const double path = double(states_along_path(body, grid, figures, stride).size()) * stride / grid.spacing;
+  const int grain =
+      int(std::clamp(std::ceil(std::pow(area * path / most_moved_grains, 1.0 / grid.dimensions)), 1.0, 1e6));
+
+  const std::vector<Vec3> surface = grains_on_body(body, bounds, grain * grid.spacing, grid.dimensions);
+  BlockSet grains(grid, grain);
+  for (const TimedState& at : states_along_path(body, grid, figures, grain * grid.spacing)) {
+    for (const Vec3 own : surface) {
+      Vec3 point = (at.state.to_domain(own) - grid.origin) / grid.spacing;
+      for (int axis = 0; axis < grid.dimensions; ++axis)
+        if (grid.periodic[axis]) point[axis] -= grid.cells[axis] * std::floor(point[axis] / grid.cells[axis]);
+      grains.add({point, point});
+    }
+  }
+  // The surface lies within half a diagonal of a grain's centre, and between two states within half a grain
+  // more.
+  const double slack = (std::sqrt(grid.dimensions) + 1) / 2 * grain;
+  BlockSet band(grid, level_block);
+  for (const CellBox& run : grains.runs()) band.add(box_of(run), reach + slack);
+  return band;
+}
+
+BlockSet blocks_of_free_body(const Body& body, const Domain& grid, const MotionFigures& figures,
+                             double reach) {
+  Box swept = in_cells(swept_bounds(body, grid, figures), grid);
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    const double length = grid.cells[axis];
+    const bool goes_round = grid.periodic[axis] && swept.max[axis] - swept.min[axis] >= length;
+    swept.min[axis] = goes_round ? 0 : std::max(swept.min[axis], -length);
+    swept.max[axis] = goes_round ? length : std::min(swept.max[axis], 2 * length);
+  }
+  BlockSet blocks(grid, level_block);
+  blocks.add(swept, std::max(reach, free_body_spare_cells + 1.0));
+  return blocks;
+}
+
 }  // namespace
 
-BlockSet blocks_of(const Refinement& entry, const Case& flow) {
+BlockSet blocks_of(const Refinement& entry, const Case& flow, const MotionEstimate* motion) {
   const Domain grid = halved(flow.domain, halvings_for(flow.domain.spacing, entry.spacing));
   const double reach = std::min(entry.within.value_or(0) / grid.spacing, norm(to_real(grid.cells)));
-  const Body body = entry.body ? flow.bodies[*entry.body]
-                               : Body{.name = entry.where.key, .shape = entry.shape, .where = entry.where};
+  Body body = entry.body ? flow.bodies[*entry.body]
+                         : Body{.name = entry.where.key, .shape = entry.shape, .where = entry.where};
+  if (body.is_free()) return blocks_of_free_body(body, grid, motion->of_body(entry.body.value()), reach);
+  const BlockSet swept = body.moves() ? band_of_path(body, grid, motion->of_body(entry.body.value()), reach)
+                                      : BlockSet(grid, level_block);
+  if (body.moves()) body.shape = moved_shape(body, grid, state_on_path(body, 0));
+  body.motion.reset();
   BlockSet blocks(grid, level_block);
   if (const auto* sphere = std::get_if<Sphere>(&body.shape); sphere != nullptr && !body.fluid_inside) {
     blocks.add(in_cells({sphere->center, sphere->center}, grid), sphere->radius / grid.spacing + reach);
@@ -130,6 +210,7 @@ BlockSet blocks_of(const Refinement& entry, const Case& flow) {
   } else {
     blocks = band_and_interior(body, grid, reach);
   }
+  blocks.add(swept);
   if (blocks.empty()) {
     throw Error(ExitCode::bad_input,
                 entry.body ? "no part of this body's surface lies in the domain; remove the entry"

@@ -78,12 +78,17 @@ bool needs_one_level(const Face& face) {
 
 std::vector<BlockSet> grade_regions(const Case& flow, const std::vector<Refinement>& entries) {
   std::vector<WholePort> ports = ports_on_one_level(flow);
+  const auto follows_motion = [&](const Refinement& entry) {
+    return entry.body && flow.bodies[*entry.body].moves();
+  };
+  const auto motion = std::ranges::any_of(entries, follows_motion) ? estimate_flow(flow).motion : nullptr;
   std::vector<BlockSet> regions;
   for (int halvings = finest_halvings(flow); halvings > 0; --halvings) {
     BlockSet region(halved(flow.domain, halvings), level_block);
     if (!regions.empty()) region.add(regions.back(), least_level_width);
     for (const Refinement& entry : entries) {
-      if (halvings_for(flow.domain.spacing, entry.spacing) == halvings) region.add(blocks_of(entry, flow));
+      if (halvings_for(flow.domain.spacing, entry.spacing) == halvings)
+        region.add(blocks_of(entry, flow, motion.get()));
     }
     close_gaps(region);
     while (take_in_ports(region, ports)) close_gaps(region);

@@ -133,6 +133,7 @@ class LevelPlanner {
   [[nodiscard]] bool may_wall_cross_edge(const BlockSet& region, int halvings) const {
     const Box own = box_of(region.bounds());
     for (std::size_t body = 0; body < body_bounds_.size(); ++body) {
+      if (flow_.bodies[body].moves()) continue;
       const Box near = grown(in_cells(body_bounds_[body], region.grid()), wall_clearance);
       if (!region.meets(near) || is_wrapped_by_its_band(body, halvings, region.grid().spacing)) continue;
       // This first test is quick for a body of any size.
@@ -146,12 +147,15 @@ class LevelPlanner {
     return false;
   }
 
-  /// Only a periodic box sees the images of such a body.
+  /// Only a periodic box sees the images of such a body, unless it moves.
   [[nodiscard]] bool does_a_body_stick_out(const Domain& grid, int axis) const {
-    return std::ranges::any_of(body_bounds_, [&](const Box& metres) {
-      const Box bounds = in_cells(metres, grid);
-      return bounds.min[axis] < -1e-3 || bounds.max[axis] > grid.cells[axis] + 1e-3;
-    });
+    for (std::size_t body = 0; body < body_bounds_.size(); ++body) {
+      const Box bounds = in_cells(body_bounds_[body], grid);
+      if (!flow_.bodies[body].moves() &&
+          (bounds.min[axis] < -1e-3 || bounds.max[axis] > grid.cells[axis] + 1e-3))
+        return true;
+    }
+    return false;
   }
 
   [[nodiscard]] CellBox box_with_margins(const BlockSet& region, int halvings) const {

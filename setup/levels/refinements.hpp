@@ -32,7 +32,7 @@ struct UsualReach {
 UsualReach usual_reach(const Refinement& entry, const Case& flow, const FlowEstimate& estimate);
 
 /// The blocks of the entry's spacing that come within its reach of the shape, or of the body's surface. Those
-/// in the body's solid are among them.
-BlockSet blocks_of(const Refinement& entry, const Case& flow);
+/// in the body's solid are among them, and those that it sweeps. `motion` is needed only if it moves.
+BlockSet blocks_of(const Refinement& entry, const Case& flow, const MotionEstimate* motion);
 
 }  // namespace ostro

@@ -11,8 +11,6 @@
 namespace ostro {
 namespace {
 
-constexpr int surface_samples = 512;
-
 int halvings_at(const Case& flow, const std::vector<LevelPlan>& plans, Vec3 point) {
   const auto found =
       std::ranges::find_if(plans, [&](const LevelPlan& plan) { return is_active_at(flow, plan, point); });
@@ -20,7 +18,7 @@ int halvings_at(const Case& flow, const std::vector<LevelPlan>& plans, Vec3 poin
 }
 
 /// Gives a point of a shape's surface for two numbers between 0 and 1.
-struct SurfacePoint {
+struct ShapeSampler {
   const Domain& domain;
   double along, round;
 
@@ -98,6 +96,16 @@ Case on_finest_grid(const Case& flow) {
   return uniform;
 }
 
+std::vector<Vec3> sample_surface(const Shape& shape, const Domain& domain, int count) {
+  std::vector<Vec3> points;
+  for (int sample = 0; sample < count; ++sample) {
+    const ShapeSampler place{domain, (sample + 0.5) / count, std::fmod(sample * std::numbers::phi, 1)};
+    Vec3& point = points.emplace_back(std::visit(place, shape));
+    if (domain.dimensions == 2) point.z = 0;
+  }
+  return points;
+}
+
 double spacing_at(const Case& flow, Vec3 point) {
   if (flow.refine.empty()) return flow.domain.spacing;
   return std::ldexp(flow.domain.spacing, -halvings_at(flow, *plan_levels(flow), point));
@@ -110,11 +118,7 @@ SpacingRange spacings_at_body(const Case& flow, std::size_t body) {
   const Shape& shape = flow.bodies[body].shape;
   const Box whole = bounds_of(Voxels{}, domain), bounds = bounds_of(shape, domain);
   std::vector<int> found;
-  for (int sample = 0; sample < surface_samples; ++sample) {
-    const SurfacePoint place{domain, (sample + 0.5) / surface_samples,
-                             std::fmod(sample * std::numbers::phi, 1)};
-    Vec3 point = std::visit(place, shape);
-    if (domain.dimensions == 2) point.z = 0;
+  for (const Vec3 point : sample_surface(shape, domain)) {
     if (touch(whole, {point, point})) found.push_back(halvings_at(flow, *plans, point));
   }
   if (found.empty()) found.push_back(halvings_at(flow, *plans, 0.5 * (bounds.min + bounds.max)));

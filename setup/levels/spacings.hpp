@@ -17,6 +17,9 @@ double finest_spacing(const Case& flow);
 /// The case on one uniform grid of its finest cell. That grid may be far too large to hold.
 Case on_finest_grid(const Case& flow);
 
+/// Points that are spread over a shape's surface. A box gives only its part in the domain.
+std::vector<Vec3> sample_surface(const Shape& shape, const Domain& domain, int count = 512);
+
 // These plan the levels, unless Case::levels has them.
 
 struct SpacingRange {
@@ -25,7 +28,7 @@ struct SpacingRange {
 
 /// A point outside the domain counts as the nearest one within it.
 double spacing_at(const Case& flow, Vec3 point);
-/// The cells along a body's surface, from a sample of it.
+/// The cells along a body's surface where the case gives it, from a sample.
 SpacingRange spacings_at_body(const Case& flow, std::size_t body);
 /// No part of the body's surface lies in larger cells than this.
 inline double spacing_at_body(const Case& flow, std::size_t body) {

@@ -9,6 +9,7 @@
 #include "setup/capabilities.hpp"
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
+#include "setup/levels/free_levels.hpp"
 #include "setup/levels/grading.hpp"
 #include "setup/levels/level_plan.hpp"
 #include "setup/levels/refinements.hpp"
@@ -139,6 +140,7 @@ class Picker {
   void pick_levels() {
     flow_.levels = plan_levels(flow_);
     check_small_parts(flow_);
+    check_free_bodies_on_levels(flow_);
     for (std::size_t number = 0; number < flow_.refine.size(); ++number) {
       const Refinement& entry = flow_.refine[number];
       if (!entry.body || entry.within) continue;

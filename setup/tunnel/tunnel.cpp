@@ -97,12 +97,14 @@ double ModelSize::frontal_width(const Tunnel& tunnel) const {
   return std::max(width, length * std::abs(std::sin(tunnel.angle_of_attack)));
 }
 double ModelSize::reynolds(const Tunnel& tunnel) const {
-  return tunnel.speed * layer_length() / tunnel.viscosity;
+  return (own_speed > 0 ? std::hypot(tunnel.speed, own_speed) : tunnel.speed) * layer_length() /
+         tunnel.viscosity;
 }
 
 WakeRegime ModelSize::regime(const Tunnel& tunnel) const {
   // The picks of the numerics judge by two digits too.
-  if (round_to_digits(reynolds(tunnel), 2) > transition_reynolds) return WakeRegime::turbulent_layer;
+  if (!moves && round_to_digits(reynolds(tunnel), 2) > transition_reynolds)
+    return WakeRegime::turbulent_layer;
   return reynolds(tunnel) > laminar_reynolds ? WakeRegime::turbulent_wake : WakeRegime::laminar;
 }
 

@@ -45,6 +45,8 @@ struct ModelSize {
   double surface = 0;  ///< The wetted area in 3D.
   /// The usual length for coefficients: a diameter, an aerofoil's chord, a box's width or else the length.
   double reference_length = 0;
+  bool moves = false;    ///< Whether it moves through the grid, and so has no wall model.
+  double own_speed = 0;  ///< The peak speed of its surface on a prescribed path.
 
   /// The length over which its boundary layer grows.
   [[nodiscard]] double layer_length() const;

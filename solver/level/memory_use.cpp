@@ -10,6 +10,8 @@
 #include "backend/grid/average_tasks.hpp"
 #include "backend/grid/poisson.hpp"
 #include "backend/moments/shell.hpp"
+#include "geometry/box_tree.hpp"
+#include "geometry/placement.hpp"
 #include "geometry/wall_fit.hpp"
 #include "geometry/wall_gauges.hpp"
 #include "setup/capabilities.hpp"
@@ -58,7 +60,7 @@ class MemoryModel {
   [[nodiscard]] MemoryUse peak(const RunDemands& demands) const {
     const MemoryUse linked = grid() + links() + on_host(demands.earlier_flow_bytes);
     const auto [tuning, shell] = shells(linked);
-    const MemoryUse ready = linked + shell + halos() + field_reader(demands) + scalars(demands);
+    const MemoryUse ready = linked + shell + halos() + field_reader(demands) + scalars(demands) + motion();
     // The last snapshot may still be on its way to the disk while pictures and surfaces are made.
     const MemoryUse running = held(demands);
     const MemoryUse with_stream_function = running + stream_function(demands) + on_host(demands.writer_bytes);
@@ -74,7 +76,7 @@ class MemoryModel {
   [[nodiscard]] MemoryUse held(const RunDemands& demands) const {
     const MemoryUse shell = shells(grid() + links() + on_host(demands.earlier_flow_bytes)).second;
     return grid() + links() + shell + halos() + field_reader(demands) + averages(demands) +
-           surface_means(demands) + scalars(demands);
+           surface_means(demands) + scalars(demands) + motion();
   }
 
  private:
@@ -257,7 +259,7 @@ class MemoryModel {
   }
 
   [[nodiscard]] MemoryUse averages(const RunDemands& demands) const {
-    const int values = AveragePlane::count_for(flow_.domain.dimensions);
+    const int values = AveragePlane::count_for(flow_.domain.dimensions) + (has_moving_bodies(flow_) ? 1 : 0);
     return on_device(demands.averages ? places_ * values * sizeof(double) : 0);
   }
 
@@ -269,9 +271,40 @@ class MemoryModel {
     const double nodes =
         std::min(bounding_cells_ + layers_at_body * cut_links_ / links_of_face_cell_, 2 * own_cells_);
     const double buoyancy = flow_.heat && flow_.heat->is_buoyant() ? stored_cells_ * machine_.real_bytes : 0;
-    return on_device(patch(1, 2) / sizeof(double) *
-                         (place_bytes + count * (scalar_bytes + (demands.averages ? sizeof(double) : 0))) +
-                     nodes * node_bytes + buoyancy);
+    const double moving_bytes = has_moving_bodies(flow_) ? 28.5 + (buoyancy > 0 ? 8 : 0) : 0;
+    return on_device(
+        patch(1, 2) / sizeof(double) *
+            (place_bytes + moving_bytes + count * (scalar_bytes + (demands.averages ? sizeof(double) : 0))) +
+        nodes * node_bytes + buoyancy);
+  }
+
+  /// LevelMotion: a value of the skin for each place, and the tables, points and rows of each body. The wider
+  /// halo is in the plan.
+  [[nodiscard]] MemoryUse motion() const {
+    // A table holds about twelve cells along each normal, and curved or sharp parts have the most samples.
+    constexpr double table_bytes_of_area = 60, marker_bytes = 30, point_bytes = 20, row_bytes = 240 * 224;
+    const Domain& whole = flow_.whole != nullptr ? flow_.whole->domain : flow_.domain;
+    MemoryUse use;
+    for (const Body& body : flow_.bodies) {
+      const Box bounds = bounds_of(body.shape, whole);
+      if (!body.moves() || (body.is_free() && !touch(bounds, bounds_of(Voxels{}, flow_.domain)))) continue;
+      Vec3 size{1, 1, 1};
+      for (int axis = 0; axis < whole.dimensions; ++axis)
+        size[axis] = std::min(bounds.max[axis] - bounds.min[axis], 2 * whole.cells[axis] * whole.spacing) /
+                     flow_.domain.spacing;
+      // A round body has about half of the area and of the volume of the box around it.
+      const double area =
+          whole.dimensions == 2 ? 2 * (size.x + size.y) : size.x * size.y + size.y * size.z + size.z * size.x;
+      const double core_points =
+          body.fluid_inside ? 0 : std::ldexp(size.x * size.y * size.z, -whole.dimensions - 1);
+      const bool has_table =
+          std::holds_alternative<Mesh>(body.shape) || std::holds_alternative<Polygon>(body.shape);
+      use =
+          use +
+          on_both(row_bytes + (has_table ? table_bytes_of_area * area + size.x * size.y * size.z / 16 : 0)) +
+          on_host(marker_bytes * area) + on_device(point_bytes * (area + core_points));
+    }
+    return use.device > 0 ? use + on_device((4 * sizeof(float) + 0.25) * stored_cells_) : use;
   }
 
   [[nodiscard]] MemoryUse stream_function(const RunDemands& demands) const {

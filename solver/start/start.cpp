@@ -4,7 +4,8 @@
 
 #include "setup/estimate/hydrostatics.hpp"
 #include "solver/level_places.hpp"
-#include "solver/start/initial_flow.hpp"
+#include "solver/motion/moving_bodies.hpp"
+#include "solver/start/initial_bodies.hpp"
 
 namespace ostro {
 namespace {
@@ -89,8 +90,10 @@ void solve_initial_flow(const Case& flow, InitialFlows levels, std::vector<std::
     set_consistent_pressure(levels, !flow.potential_start && !flow.developed_start);
 }
 
-void start_from_solved_flow(Hierarchy& levels, FlowReaders& readers, std::vector<std::string>& warnings) {
-  const std::vector<std::vector<PortLink>> links = find_port_links(levels);
+/// `obstacles` are the moving bodies that the flow must go round. It may be null.
+void start_from_solved_flow(Hierarchy& levels, FlowReaders& readers, const MovingBodies* obstacles,
+                            std::vector<std::string>& warnings) {
+  std::vector<std::vector<PortLink>> links = find_port_links(levels);
   std::deque<HostGrid> grids;
   std::vector<PatchArray> patches;
   std::vector<InitialFlow> initial;
@@ -98,14 +101,18 @@ void start_from_solved_flow(Hierarchy& levels, FlowReaders& readers, std::vector
   for (int number = 0; number < levels.size(); ++number) {
     const Level& level = levels[number];
     HostGrid& grid = grids.emplace_back(readers[number].split(), readers[number].grid(), host_threads(level));
-    initial.push_back({level, number > 0 ? &initial[level.plan().parent] : nullptr, grid,
-                       patches.emplace_back(given_flow(grid, level)), links[number]});
+    const Patch patch = patches.emplace_back(given_flow(grid, level));
+    if (obstacles != nullptr)
+      cover_moving_bodies(level, obstacles->host_frame(number), grid, patch, links[number]);
+    initial.push_back(
+        {level, number > 0 ? &initial[level.plan().parent] : nullptr, grid, patch, links[number]});
   }
   solve_initial_flow(levels.flow(), initial, warnings);
 
   for (int number = 0; number < levels.size(); ++number) {
     Level& level = levels[number];
     const Patch& patch = patches[number];
+    if (obstacles != nullptr) uncover_moving_bodies(initial[number], obstacles->host_frame(number));
     grids[number].refresh_margin(patch, FlowPlane::count);
     set_flow(level, [&] {
       return [&](Vec3 position) { return sample_patch(patch, level.domain(), level.units(), position); };
@@ -120,10 +127,11 @@ void join_started_levels(Hierarchy& levels) {
 
 }  // namespace
 
-void start_from_case(Hierarchy& levels, FlowReaders& readers, std::vector<std::string>& warnings) {
+void start_from_case(Hierarchy& levels, FlowReaders& readers, const MovingBodies* motion,
+                     std::vector<std::string>& warnings) {
   const Case& flow = levels.flow();
   if (flow.potential_start || flow.developed_start || flow.consistent_pressure || flow.perturbation) {
-    start_from_solved_flow(levels, readers, warnings);
+    start_from_solved_flow(levels, readers, flow.potential_start ? motion : nullptr, warnings);
   } else {
     for (Level& level : levels) start_from_formulas(level);
   }

@@ -6,8 +6,11 @@
 
 namespace ostro {
 
-/// Starts as the case's `initial` says, and adds to the warnings.
-void start_from_case(Hierarchy& levels, FlowReaders& readers, std::vector<std::string>& warnings);
+class MovingBodies;
+
+/// Starts as the case's `initial` says, and adds to the warnings. `motion` is null unless a body moves.
+void start_from_case(Hierarchy& levels, FlowReaders& readers, const MovingBodies* motion,
+                     std::vector<std::string>& warnings);
 /// The function is called from several threads.
 void start_from_function(Hierarchy& levels, const FlowAt& flow_at);
 /// Starts one level from the initial velocity and pressure that the case writes out.
