@@ -37,7 +37,7 @@ struct PlacedCollider {
     const Vec3 arm = arm_to(point);
     if (collider.kind == Collider::Kind::plane) return dot(arm, collider.normal);
     if (collider.kind == Collider::Kind::table)
-      return table(narrowed(state.rotation.inverse()(arm)));
+      return table(narrowed(state.rotation.inverse()(arm))) - collider.margin;
     const double outside = length_of(arm - to_center) - collider.radius;
     return collider.is_hollow ? -outside : outside;
   }
@@ -102,7 +102,7 @@ OSTRO_INLINE NearestPoint refined(NearestPoint nearest, const PlacedCollider& ow
   }
   if (other.collider.kind == Collider::Kind::plane || nearest.gap <= 0) return nearest;
   const Vec3 tip = nearest.point - nearest.gap * nearest.normal;
-  const double gap = own.distance_to(tip);
+  const double gap = own.distance_to(tip) + own.collider.margin;
   return gap < nearest.gap - 0.05 ? NearestPoint{gap, tip, -own.normal_at(tip)} : nearest;
 }
 

@@ -50,6 +50,7 @@ struct Collider {
   Vec3 center;        ///< Of the ball that it is or that holds it, in its own frame.
   double radius = 0;  ///< Of that ball.
   bool is_hollow = false;
+  double margin = 0;  ///< Others stay so far off the surface of its table.
   Vec3 normal;        ///< Of a plane through the pivot.
   int shape = -1;     ///< Its index in the frame, if it moves.
   int rigid = -1;     ///< Its index among the free bodies, if it is one.

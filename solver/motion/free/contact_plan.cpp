@@ -5,7 +5,6 @@
 #include "backend/dynamics/contact_search.hpp"
 #include "geometry/moving/shape_moments.hpp"
 #include "setup/motion/path.hpp"
-#include "solver/motion/free/contact_probes.hpp"
 
 namespace ostro {
 namespace {
@@ -14,6 +13,33 @@ using dynamics::Collider;
 
 /// The contacts that a sector can hold. A ball can touch twelve of its own size.
 constexpr int slots_of_ball = 16, slots_of_sector = 6;
+
+/// Sorts points by their direction from the centre, into at most 8 sectors in 2D and 24 in 3D. None is empty.
+std::vector<std::vector<Triple<float>>> sorted_into_sectors(const std::vector<Triple<float>>& points,
+                                                            Vec3 center) {
+  std::vector<std::vector<Triple<float>>> sectors(24);
+  for (const Triple<float>& point : points) {
+    const Vec3 arm = widened(point) - center;
+    int longest = 0, octant = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::abs(arm[axis]) > std::abs(arm[longest])) longest = axis;
+      if (arm[axis] < 0) octant += 1 << axis;
+    }
+    sectors[8 * longest + octant].push_back(point);
+  }
+  std::erase_if(sectors, [](const auto& sector) { return sector.empty(); });
+  return sectors;
+}
+
+/// A tabulated distance does not fall to zero in a thin blade or a sheet, so those get a margin.
+double margin_for(const DistanceTable& table, std::span<const SurfacePoint> points) {
+  double area = 0, thin_area = 0;
+  for (const SurfacePoint& point : points) {
+    area += point.area;
+    if (table(point.position) > 0.02F && table(point.position - 0.3F * point.normal) > 0) thin_area += point.area;
+  }
+  return thin_area > 0.02 * area ? 0.3 : 0;
+}
 
 /// Until the plan is finished, each collider rests where it starts, and its table is in the host's memory.
 class ContactPlanner {
@@ -89,6 +115,10 @@ class ContactPlanner {
     return {collider, collider.resting, collider.table, frame_};
   }
 
+  [[nodiscard]] std::vector<SurfacePoint> true_surface(const Body& body, const DistanceField& field) const {
+    return surface_points(body, whole_.domain, spacing(), field, [](double /*thickness*/) { return 0.0; });
+  }
+
   Collider& add_body(const Body& body, const DistanceField& field, const BodyState& state) {
     Collider collider{.table = field.table(),
                       .center = widened(field.layout.ball_center),
@@ -100,6 +130,8 @@ class ContactPlanner {
       collider.center = (sphere->center - body.center) / spacing();
       collider.radius = sphere->radius / spacing();
     }
+    if (collider.table.form == DistanceTable::Form::bricks)
+      collider.margin = margin_for(collider.table, true_surface(body, field));
     return plan_.colliders.emplace_back(collider);
   }
 
@@ -143,7 +175,8 @@ class ContactPlanner {
   void add_sectors_of(int owner, const LevelShape& shape, const dynamics::RigidBody& rigid) {
     const Body& body = whole_.bodies[shape.body];
     const Collider& own = plan_.colliders[owner];
-    std::vector<Triple<float>> probes = contact_probes(body, whole_.domain, spacing(), shape.distance);
+    std::vector<Triple<float>> probes;
+    for (const SurfacePoint& point : true_surface(body, shape.distance)) probes.push_back(point.position);
     // A body on a guide or an axle passes through what it starts in, as a shaft does through a lid.
     const bool is_guided = std::ranges::count(std::span(rigid.is_free).first(3), true) < whole_.domain.dimensions;
     std::vector<int> exact, probed;
