@@ -159,11 +159,26 @@ def cut_to(fields: Proxy, bounds: Any) -> Proxy:
     return part
 
 
-def show_bodies(bodies: list[Proxy], plane: Proxy, view: Proxy, is_flat: bool, porosity: float) -> None:
+def open_bodies(folder: Path) -> tuple[list[Proxy], Proxy | None]:
+    """The surfaces of the resting bodies, and the series of the moving ones if there is any."""
+    index = folder / "moving_bodies.pvd"
+    moving = simple.PVDReader(registrationName="moving bodies", FileName=str(index)) if index.is_file() else None
+    resting = []
+    for file in sorted((folder / "bodies").glob("*.vtp")):
+        body = simple.XMLPolyDataReader(registrationName=file.stem, FileName=[str(file)])
+        # Only the file of a moving body has a velocity, and it shows the last step alone.
+        if moving is not None and "velocity" in body.PointArrayStatus:
+            simple.Delete(body)
+        else:
+            resting.append(body)
+    return resting, moving
+
+
+def show_bodies(bodies: list[Proxy], plane: Proxy, view: Proxy, is_flat: bool, is_enclosed: bool) -> None:
     for body in bodies:
         display = show_plain(body, view, INK if is_flat else BODY_GREY)
         display.LineWidth = 2
-        if not is_flat and porosity < 0.7:  # A vessel or a rock would hide its flow.
+        if not is_flat and is_enclosed:  # A vessel or a rock would hide its flow.
             display.Opacity = 0.12
     cut = None
     if "solid" in plane.CellData.keys():  # noqa: SIM118 (it is no dictionary)
@@ -171,7 +186,7 @@ def show_bodies(bodies: list[Proxy], plane: Proxy, view: Proxy, is_flat: bool, p
     elif "solid" in plane.PointData.keys():  # noqa: SIM118 (it is no dictionary)
         cut = simple.Clip(Input=plane, ClipType="Scalar", Scalars=["POINTS", "solid"], Value=0.5, Invert=0)
         simple.RenameSource("solid in the slice", cut)
-    if cut is not None and (is_flat or porosity >= 0.7):
+    if cut is not None and (is_flat or not is_enclosed):
         display = show_plain(cut, view, BODY_GREY)
         display.Ambient, display.Diffuse = 1.0, 0.0
 
@@ -218,21 +233,23 @@ def open_view(options: argparse.Namespace, pixels: list[int] | None) -> Proxy:
         view.ViewSize = pixels
     view.UseColorPaletteForBackground, view.Background, view.OrientationAxesLabelColor = 0, [1, 1, 1], INK
     scene = simple.GetAnimationScene()
-    scene.UpdateAnimationUsingDataTimeSteps()
-    scene.AnimationTime = view.ViewTime = time
 
     bounds = np.reshape(fields.GetDataInformation().GetBounds(), (3, 2))
     size = bounds[:, 1] - bounds[:, 0]
     is_flat = bool(size.min() == 0)
-    files = sorted((folder / "bodies").glob("*.vtp"))
-    bodies = [simple.XMLPolyDataReader(registrationName=file.stem, FileName=[str(file)]) for file in files]
-    normal = 2
+    bodies, moving = open_bodies(folder)
+    scene.UpdateAnimationUsingDataTimeSteps()
+    scene.AnimationTime = view.ViewTime = time
+    is_stirred = moving is not None and not summary.get("boundaries")  # There is then no wake to close in on.
+    normal = 1 if is_stirred else 2
     # The whole box of a refined case would show its bodies as specks.
-    is_cut = bool(bodies) and len(summary.get("levels", [])) > 1 and index.parent == folder and not options.whole
+    shown = bodies + ([] if moving is None else [moving])
+    is_refined = len(summary.get("levels", [])) > 1
+    is_cut = bool(shown) and is_refined and index.parent == folder and not options.whole and not is_stirred
     if is_cut:
-        for body in bodies:
-            body.UpdatePipeline()
-        bounds, normal = near_bodies(bounds, bodies)
+        for body in shown:
+            body.UpdatePipeline(time)
+        bounds, normal = near_bodies(bounds, shown)
         fields = cut_to(fields, bounds)
         fields.UpdatePipeline(time)
     if is_flat or options.normal:
@@ -261,7 +278,10 @@ def open_view(options: argparse.Namespace, pixels: list[int] | None) -> Proxy:
     is_creeping = (summary.get("units", {}).get("reynolds") or 1) < 1  # Such a flow has no vortices to show.
     if not is_flat and (options.q or (options.q is None and not is_creeping)):
         show_vortices(fields, view, field, options.q, time)
-    show_bodies(bodies, plane, view, is_flat, summary.get("flow", {}).get("porosity") or 1.0)
+    porosity = summary.get("flow", {}).get("porosity") or 1.0
+    show_bodies(bodies, plane, view, is_flat, is_enclosed=porosity < 0.7 or (is_stirred and bool(bodies)))
+    if moving is not None:
+        show_plain(moving, view, INK if is_flat else BODY_GREY).LineWidth = 2
     clock = simple.AnnotateTimeFilter(registrationName="time", Input=fields, Format="t = {time:g} s")
     simple.Show(clock, view).Color = INK
     aim_camera(view, bounds, normal, is_flat)

@@ -10,13 +10,17 @@ namespace ostro {
 struct AveragePlane {
   enum : int { u, v, density, uu, vv, uv, w, ww, vw, uw, count };
   static constexpr int count_for(int dimensions) { return dimensions == 2 ? w : count; }
+  /// With moving bodies, each cell also keeps the number of its samples, after its other planes. This stands
+  /// for that plane among those that are read.
+  static constexpr int samples = -1;
 };
 
 /// Cells are the domain's.
 struct BlockAverages {
   FieldView block;
   double* values = nullptr;
-  int planes = 0;  ///< Those that are kept.
+  int planes = 0;  ///< Those that are kept, but for the number of samples.
+  bool counts_samples = false;
 
   [[nodiscard]] OSTRO_INLINE bool is_fluid(Int3 cell) const {
     return block.solid == nullptr || !has_cell(block.solid, block.layout, cell - block.origin);
@@ -33,12 +37,13 @@ struct BlockAverages {
 struct AddSample {
   Patch flow;
   BlockAverages averages;
-  double weight = 1;  ///< One over the number of samples, this one included.
+  double common_weight = 1;  ///< One over the number of samples, this one included.
 
   OSTRO_INLINE void operator()(Int3 cell) const {
     const std::int64_t index = flow.index_of(cell);
     if (flow(FlowPlane::walls, index) == solid_mark) return;
     const Place place = averages.place_of(cell);
+    const double weight = averages.counts_samples ? 1 / ++averages(averages.planes, place) : common_weight;
     const auto departure = [&](int mean, int sample) OSTRO_LAMBDA {
       const double difference = flow(sample, index) - averages(mean, place);
       averages(mean, place) += weight * difference;
@@ -60,19 +65,31 @@ struct AddSample {
   }
 };
 
-/// Fills a patch with the walls and the chosen planes. Those that are not kept read as zero.
+/// Fills a patch with the walls and the chosen planes. Those that are not kept read as zero. A cell that
+/// has had no sample counts as solid, and one that has missed some has its sums of products scaled up to all.
 struct ReadAverages {
   BlockAverages averages;
   Patch to;
+  double samples = 0;  ///< Of a cell that has missed none.
   int count = 0, chosen[AveragePlane::count] = {};
 
   OSTRO_INLINE void operator()(Int3 cell) const {
+    using Plane = AveragePlane;
     const std::int64_t index = to.index_of(cell);
-    const bool fluid = averages.is_fluid(cell);
+    bool fluid = averages.is_fluid(cell);
     const Place place = averages.place_of(cell);
+    const double own_samples = fluid && averages.counts_samples ? averages(averages.planes, place) : samples;
+    if (averages.counts_samples && own_samples == 0) fluid = false;
     to(FlowPlane::walls, index) = fluid ? 0 : solid_mark;
-    for (int k = 0; k < count; ++k)
-      to(1 + k, index) = fluid && chosen[k] < averages.planes ? averages(chosen[k], place) : 0;
+    for (int k = 0; k < count; ++k) {
+      const int plane = chosen[k];
+      double value = 0;
+      if (fluid && plane < averages.planes)
+        value = plane == Plane::samples ? own_samples : averages(plane, place);
+      if (fluid && own_samples != samples && plane >= Plane::uu && plane != Plane::w)
+        value *= samples / own_samples;
+      to(1 + k, index) = value;
+    }
   }
 };
 

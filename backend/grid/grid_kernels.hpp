@@ -6,6 +6,7 @@
 #include "backend/device.hpp"
 #include "backend/grid/average_tasks.hpp"
 #include "backend/grid/eddy_tasks.hpp"
+#include "backend/grid/motion_tasks.hpp"
 #include "backend/grid/patch_tasks.hpp"
 #include "backend/grid/poisson_tasks.hpp"
 #include "backend/grid/scalar_tasks.hpp"
@@ -39,8 +40,8 @@ class OneTaskOf {
 using CellTask =
     OneTaskOf<CopyPlanes, FillPlane, MarkPlates, MarkGhosts, ThinOut, AddSample, ReadAverages, SumLines,
               Relax, GroupChildren, JoinLinks, Restrict, Prolong, AddMultiple, SumModes, SpreadSignals,
-              BlendSlices, ReadScalar, FillRuns, AddScalarSample, PlaceSpeeds, SumVolumeLines>;
-using SumTask = OneTaskOf<InnerProduct, ApplyOperator, Descend, SumStream>;
+              BlendSlices, ReadScalar, FillRuns, AddScalarSample, PlaceSpeeds, SumVolumeLines, MarkCovered>;
+using SumTask = OneTaskOf<InnerProduct, ApplyOperator, Descend, SumStream, CountCovered>;
 using StencilTask = OneTaskOf<Derive, Smooth>;
 
 class GridKernels {

@@ -53,11 +53,16 @@ struct AddScalarSample {
   PaddedBox box;
   double* means = nullptr;
   double weight = 1;  ///< One over the number of samples, this one included.
+  /// With moving bodies there are two more planes: the flow's walls, and the number of samples that found
+  /// fluid in the cell. Once there are such samples, only they count.
+  bool has_counts = false;
 
   OSTRO_INLINE void operator()(Int3 cell) const {
     if (sample(FlowPlane::walls, cell) == solid_mark) return;
+    const double fluid_samples = has_counts ? sample(3, cell) : 0;
+    if (fluid_samples > 0 && sample(2, cell) == solid_mark) return;
     double& mean = means[box.place_of(cell)];
-    mean += weight * (sample(1, cell) - mean);
+    mean += (fluid_samples > 0 ? 1 / fluid_samples : weight) * (sample(1, cell) - mean);
   }
 };
 
@@ -85,6 +90,7 @@ struct VolumeRun {
 /// The sums are weighted by volume, and count the values from `base`.
 struct VolumeLineSums {
   double base = 0, values = 0, squares = 0;
+  double displaced = 0;          ///< The volume that moving bodies take.
   double flow = 0, carried = 0;  ///< Of the speeds, and of the speeds times the values.
   double least = 0, most = 0;
   Place place_of_most = 0;
@@ -97,23 +103,30 @@ struct SumVolumeLines {
   const double* values = nullptr;
   const double* speeds = nullptr;  ///< It may be null.
   VolumeLineSums* lines = nullptr;
+  const float* excess = nullptr;  ///< As Transport::fluid_excess() gives it.
 
   OSTRO_INLINE void operator()(Int3 entry) const {
     const std::uint32_t begin = first_runs[entry.x], end = first_runs[entry.x + 1];
     VolumeLineSums sums;
     sums.place_of_most = runs[begin].first;
     sums.base = sums.least = sums.most = values[sums.place_of_most];
+    if (excess != nullptr) sums.least = HUGE_VAL, sums.most = -HUGE_VAL;
     for (std::uint32_t number = begin; number < end; ++number) {
       const VolumeRun run = runs[number];
       for (Place place = run.first; place < run.first + run.length; ++place) {
-        const double value = values[place], amount = run.volume * (value - sums.base);
+        const double filled = excess != nullptr ? 1.0 + excess[place] : 1, volume = filled * run.volume;
+        const double value = values[place], amount = volume * (value - sums.base);
+        sums.displaced += run.volume - volume;
         sums.values += amount;
         sums.squares += amount * (value - sums.base);
-        if (value > sums.most) sums.place_of_most = place;
-        sums.least = smaller(sums.least, value);
-        sums.most = larger(sums.most, value);
+        // The last film of fluid in a cell that is being covered does not set the range.
+        if (filled > 0.1) {
+          if (value > sums.most) sums.place_of_most = place;
+          sums.least = smaller(sums.least, value);
+          sums.most = larger(sums.most, value);
+        }
         if (speeds == nullptr) continue;
-        sums.flow += run.volume * speeds[place];
+        sums.flow += volume * speeds[place];
         sums.carried += amount * speeds[place];
       }
     }

@@ -9,6 +9,9 @@
 
 namespace ostro {
 
+/// Where a sum is taken, this marks an active cell that a moving body covers. Stencils stop at it.
+inline constexpr int covered_mark = solid_mark + 1;
+
 struct Neighbourhood {
   const double* centre;
   Triple<std::int64_t> step;

@@ -113,10 +113,16 @@ struct SumFlow {
   Int3 reach;
 
   OSTRO_INLINE void operator()(const Neighbourhood& at, Int3 cell, FieldSums& sums) const {
-    if (at(FlowPlane::walls) >= solid_mark) return;
+    const bool is_in_body = at(FlowPlane::walls) == covered_mark;
+    if (at(FlowPlane::walls) >= solid_mark && !is_in_body) return;
     const Vec3 u{at(FlowPlane::velocity), at(FlowPlane::velocity + 1), at(FlowPlane::velocity + 2)};
     const double speed_squared = dot(u, u), density = flow(FlowPlane::density, cell);
     const bool finite = speed_squared + density * density < HUGE_VAL;
+    // The fluid within a moving body is fictitious, but its mass is part of what the lattice conserves.
+    if (is_in_body && finite) {
+      sums.density += density;
+      return;
+    }
     sums.add({density, speed_squared / 2, VelocityGradient(at, reach).enstrophy(), u, density, density,
               finite ? speed_squared : HUGE_VAL, cell});
   }

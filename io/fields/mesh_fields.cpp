@@ -171,11 +171,30 @@ void take_corner_means(const LevelMesh& mesh, std::size_t level,
   }
 }
 
+/// Gives each corner that has no fluid around it the mean of its solid cells.
+template <class Real>
+void fill_solid_corners(const LevelMesh& mesh, const std::vector<std::vector<Real>>& fluid_weights,
+                        MeshField<Real>& field) {
+  for (std::size_t level = 0; level < mesh.parts.size(); ++level) {
+    const MeshPart& part = mesh.parts[level];
+    const std::vector<std::uint8_t> none(part.cell_count);
+    const std::vector<Real> counts =
+        sum_at_corners(mesh, part, none, 1, std::vector<Real>(part.cell_count, 1));
+    const std::vector<Real> sums = sum_at_corners(mesh, part, none, field.components, field.cells[level]);
+    for (std::size_t k = 0; k < sums.size(); ++k) {
+      const std::size_t corner = k / field.components;
+      if (fluid_weights[level][corner] == 0 && counts[corner] > 0)
+        field.corners[level][k] = sums[k] / counts[corner];
+    }
+  }
+}
+
 }  // namespace
 
 template <class Real>
 MeshFields<Real>::MeshFields(Simulation& simulation, const LevelMesh& mesh,
-                             const std::vector<std::string>& names, Filter filter) {
+                             const std::vector<std::string>& names, Filter filter)
+    : has_motion(has_moving_bodies(simulation.flow())) {
   const bool is_first = simulation.flow().execution.ranks->is_first();
   const int dimensions = simulation.flow().domain.dimensions;
   const auto read = [&]<class Value>(const FieldKind& kind, std::vector<std::vector<Value>>& parts) {
@@ -217,6 +236,7 @@ void MeshFields<Real>::fill_corners(const LevelMesh& mesh) {
       field.corners = sum_at_corners(mesh, blank, field.components, field.cells);
       for (std::size_t level = 0; level < mesh.parts.size(); ++level)
         take_corner_means(mesh, level, weights, of_temperatures ? blank_value(field, blank) : 0, field);
+      if (has_motion) fill_solid_corners(mesh, weights, field);
     }
   }
 }

@@ -29,6 +29,7 @@ struct MeshFields {
   /// follow the coarse ones, so that the field between the corners is continuous.
   void fill_corners(const LevelMesh& mesh);
 
+  bool has_motion = false;  ///< Some fields then have values in solid cells.
   std::vector<MeshField<Real>> fields;
   std::vector<std::vector<std::uint8_t>> solid;
   std::vector<std::vector<std::uint8_t>>

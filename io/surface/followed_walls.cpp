@@ -2,6 +2,7 @@
 
 #include "io/surface/flow_at_walls.hpp"
 #include "io/surface/level_walls.hpp"
+#include "io/surface/moving_walls.hpp"
 #include "io/surface/port_shear.hpp"
 #include "solver/simulation.hpp"
 
@@ -26,12 +27,17 @@ void FollowedWalls::add_body(const Simulation& simulation, std::span<const Fluid
   const Case& flow = simulation.flow();
   const BodySurface surface = make_body_surface(grid, flow.bodies[number]);
   const SurfaceOfBody placed{surface, number, sample_height_of(flow, number)};
-  FollowedBody& body = bodies_.emplace_back(FollowedBody{wetted_.size(), grid});
+  const bool moves = flow.bodies[number].moves();
+  FollowedBody& body = bodies_.emplace_back(FollowedBody{moves ? moving_.size() : wetted_.size(), grid});
   const auto follow = [&](const std::vector<std::uint32_t>& points) {
     std::vector<WallSite> sites;
     sites.reserve(points.size());
     for (const std::uint32_t point : points) sites.push_back(placed.site(point));
-    add_sites(simulation, finders, sites);
+    if (moves) {
+      moving_.insert(moving_.end(), sites.begin(), sites.end());
+    } else {
+      add_sites(simulation, finders, sites);
+    }
     body.points.insert(body.points.end(), points.begin(), points.end());
   };
   const ThinnedSurface thinned(surface, grid);
@@ -39,7 +45,7 @@ void FollowedWalls::add_body(const Simulation& simulation, std::span<const Fluid
   // Which points cannot be interpolated depends only on which anchors are wetted.
   std::vector<WallStress> stresses(surface.points.size());
   for (std::size_t k = 0; k < body.points.size(); ++k)
-    stresses[body.points[k]].wetted = wetted_[body.first_site + k] != 0;
+    stresses[body.points[k]].wetted = moves || wetted_[body.first_site + k] != 0;
   follow(thinned.interpolate(stresses));
 }
 
@@ -67,7 +73,7 @@ void FollowedWalls::add_sites(const Simulation& simulation, std::span<const Flui
 }
 
 std::vector<double> FollowedWalls::measure(Simulation& simulation) const {
-  std::vector<double> numbers(values());
+  std::vector<double> numbers(site_values * wetted_.size());
   for (int level = 0; level < simulation.level_count(); ++level) {
     const OwnSites& own = levels_[level];
     const std::vector<WallReading> readings = own.gauges.read(sampler_of(simulation, level));
@@ -80,6 +86,8 @@ std::vector<double> FollowedWalls::measure(Simulation& simulation) const {
     }
   }
   simulation.flow().execution.ranks->merge(std::span(numbers));
+  for (const auto& [wetted, pressure, shear, y_plus] : measure_moving_walls(simulation, moving_))
+    numbers.insert(numbers.end(), {pressure, shear.x, shear.y, shear.z, y_plus, wetted ? 1.0 : 0.0});
   return numbers;
 }
 
@@ -88,11 +96,26 @@ WallStress FollowedWalls::stress_at(std::size_t site, std::span<const double> nu
   return {wetted_[site] != 0, own[0], {own[1], own[2], own[3]}, own[4]};
 }
 
-std::vector<WallStress> FollowedWalls::on_surface(const Case& flow, std::size_t body,
-                                                  const BodySurface& surface,
+WallStress FollowedWalls::moving_stress_at(std::size_t site, std::span<const double> numbers) const {
+  const std::span<const double> own = numbers.subspan(site_values * wetted_.size() + moving_values * site);
+  const double wetted_share = own[site_values];
+  if (wetted_share == 0) return {};
+  return {true, own[0] / wetted_share, Vec3{own[1], own[2], own[3]} / wetted_share, own[4] / wetted_share};
+}
+
+std::vector<WallStress> FollowedWalls::on_surface(const Case& flow, std::size_t body, const SurfaceData& last,
                                                   std::span<const double> numbers) const {
   const auto& [first_site, grid, points] = bodies_.at(body);
+  const BodySurface& surface = last.surface;
   std::vector<WallStress> stresses(surface.points.size());
+  if (flow.bodies[body].moves()) {
+    for (std::size_t k = 0; k < points.size(); ++k)
+      stresses[points[k]] = moving_stress_at(first_site + k, numbers);
+    const BodySurface given = make_body_surface(grid, flow.bodies[body]);
+    ThinnedSurface(given, grid).interpolate(stresses);
+    for (WallStress& stress : stresses) stress.shear = last.rotation(stress.shear);
+    return stresses;
+  }
   for (std::size_t k = 0; k < points.size(); ++k) stresses[points[k]] = stress_at(first_site + k, numbers);
   ThinnedSurface(surface, grid).interpolate(stresses);
   mend_shear_at_ports(flow, surface, stresses);

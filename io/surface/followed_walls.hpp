@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "io/surface/surface_file.hpp"
 #include "io/surface/wall_survey.hpp"
 #include "setup/case.hpp"
 
@@ -15,11 +16,16 @@ class FollowedWalls {
  public:
   /// The numbers that each site has: its pressure, the three of its shear, and y+.
   static constexpr std::size_t site_values = 5;
+  /// The sites of moving bodies come last, and go along with them. Each has a further number, which is 1
+  /// while it is wetted.
+  static constexpr std::size_t moving_values = site_values + 1;
 
   /// It keeps no reference to the simulation, so it serves any of the same case.
   FollowedWalls(const Simulation& simulation, bool with_bodies);
 
-  [[nodiscard]] std::size_t values() const { return site_values * wetted_.size(); }
+  [[nodiscard]] std::size_t values() const {
+    return site_values * wetted_.size() + moving_values * moving_.size();
+  }
   /// Returns the numbers of the present step.
   [[nodiscard]] std::vector<double> measure(Simulation& simulation) const;
 
@@ -27,7 +33,7 @@ class FollowedWalls {
 
   /// Returns a stress for each point of the body's surface.
   [[nodiscard]] std::vector<WallStress> on_surface(const Case& flow, std::size_t body,
-                                                   const BodySurface& surface,
+                                                   const SurfaceData& last,
                                                    std::span<const double> numbers) const;
   /// Returns the figures of each wall, of which only the faces' are set.
   [[nodiscard]] std::vector<WallFigures> on_faces(const Case& flow, std::span<const double> numbers) const;
@@ -52,7 +58,9 @@ class FollowedWalls {
   void add_sites(const Simulation& simulation, std::span<const FluidFinder> finders,
                  std::span<const WallSite> sites);
   [[nodiscard]] WallStress stress_at(std::size_t site, std::span<const double> numbers) const;
+  [[nodiscard]] WallStress moving_stress_at(std::size_t site, std::span<const double> numbers) const;
 
+  std::vector<WallSite> moving_;
   std::vector<FollowedBody> bodies_;
   WallSpread faces_;
   std::vector<std::uint8_t> wetted_;  ///< For each site.

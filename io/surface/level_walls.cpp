@@ -4,6 +4,7 @@
 
 #include "io/support/level_grids.hpp"
 #include "io/surface/flow_at_walls.hpp"
+#include "io/surface/moving_walls.hpp"
 #include "solver/simulation.hpp"
 
 namespace ostro {
@@ -40,6 +41,8 @@ std::vector<Domain> body_grids(const Simulation& simulation) {
     for (std::size_t body = 0; body < grids.size(); ++body)
       if (links[body] > 0) grids[body] = halved(flow.domain, plan.halvings);
   }
+  for (std::size_t body = 0; body < grids.size(); ++body)
+    if (flow.bodies[body].moves()) grids[body] = moving_body_grid(flow, flow.bodies[body]);
   return grids;
 }
 
@@ -57,6 +60,22 @@ LevelStressMeter::LevelStressMeter(Simulation& simulation, const std::function<v
 }
 
 std::vector<WallStress> LevelStressMeter::measure(std::span<const WallSite> sites) const {
+  const Case& flow = simulation_.flow();
+  if (!has_moving_bodies(flow)) return measure_resting(sites);
+  std::vector<WallSite> moving, resting;
+  for (const WallSite& site : sites) (is_on_moving_body(flow, site) ? moving : resting).push_back(site);
+  const std::vector<WallStress> on_moving = measure_moving_walls(simulation_, moving),
+                                on_resting = measure_resting(resting);
+  if (!flow.execution.ranks->is_first()) return {};
+  std::vector<WallStress> stresses;
+  stresses.reserve(sites.size());
+  auto next_moving = on_moving.begin(), next_resting = on_resting.begin();
+  for (const WallSite& site : sites)
+    stresses.push_back(is_on_moving_body(flow, site) ? *next_moving++ : *next_resting++);
+  return stresses;
+}
+
+std::vector<WallStress> LevelStressMeter::measure_resting(std::span<const WallSite> sites) const {
   if (meters_.size() == 1) return meters_.front().measure(sites);
   std::vector<WallStress> stresses(simulation_.flow().execution.ranks->is_first() ? sites.size() : 0);
   auto meter = meters_.begin();

@@ -29,11 +29,14 @@ class LevelStressMeter {
   explicit LevelStressMeter(
       Simulation& simulation, const std::function<void()>& before_sampling = [] {});
 
-  /// All ranks name the same sites. The first gets a stress for each, and the others get none.
+  /// All ranks name the same sites. The first gets a stress for each, and the others get none. Those on
+  /// moving bodies are as measure_moving_walls() has them.
   [[nodiscard]] std::vector<WallStress> measure(std::span<const WallSite> sites) const;
 
  private:
-  const Simulation& simulation_;
+  [[nodiscard]] std::vector<WallStress> measure_resting(std::span<const WallSite> sites) const;
+
+  Simulation& simulation_;
   std::deque<WallStressMeter> meters_;
 };
 

@@ -110,9 +110,16 @@ std::string text_of_polydata(vtkPolyData* data) {
 }  // namespace
 
 std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses,
-                          const std::optional<SurfaceMeans>& means, std::span<const SurfaceArray> arrays) {
+                          const std::optional<SurfaceMeans>& means, std::span<const SurfaceArray> arrays,
+                          std::span<const Vec3> velocities) {
   const vtkNew<vtkPolyData> data;
   fill_polydata(*data, surface, stresses);
+  if (!velocities.empty()) {
+    const auto array = point_array("velocity", VTK_FLOAT, 3, velocities.size());
+    for (vtkIdType point = 0; point < std::ssize(velocities); ++point)
+      array->SetTuple3(point, velocities[point].x, velocities[point].y, velocities[point].z);
+    data->GetPointData()->AddArray(array);
+  }
   if (means) add_means(*data, *means);
   add_arrays(*data->GetPointData(), arrays);
   return text_of_polydata(data);

@@ -35,7 +35,7 @@ struct WallTiles {
 /// reports.
 std::string polydata_text(const BodySurface& surface, std::span<const WallStress> stresses,
                           const std::optional<SurfaceMeans>& means = {},
-                          std::span<const SurfaceArray> arrays = {});
+                          std::span<const SurfaceArray> arrays = {}, std::span<const Vec3> velocities = {});
 std::string tiles_text(const WallTiles& tiles, std::span<const SurfaceArray> arrays);
 
 }  // namespace ostro

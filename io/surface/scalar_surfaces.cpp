@@ -150,6 +150,7 @@ std::vector<SurfaceArray> ScalarSurfaces::empty_arrays(std::size_t size) const {
 }
 
 std::vector<SurfaceArray> ScalarSurfaces::on_body(std::size_t body, const SurfaceData& data) const {
+  if (flow_.bodies[body].moves()) return {};
   const std::size_t count = data.surface.points.size();
   std::vector<SurfaceArray> arrays = empty_arrays(count);
   for (std::size_t scalar = 0; scalar < faces_.size(); ++scalar) {

@@ -17,7 +17,8 @@ class ScalarSurfaces {
   /// Collective. Only the first rank may make the other calls.
   explicit ScalarSurfaces(Simulation& simulation);
 
-  /// Returns each scalar and its flux into the fluid, at the points of a body's surface.
+  /// Returns each scalar and its flux into the fluid, at the points of a body's surface. A moving body has
+  /// no faces to take them from, and gets none.
   [[nodiscard]] std::vector<SurfaceArray> on_body(std::size_t body, const SurfaceData& data) const;
   /// Returns the bytes of the file of one face of the domain, which has a tile for each cell beside it.
   [[nodiscard]] std::string face_text(int face) const;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "core/pose.hpp"
 #include "io/surface/polydata_file.hpp"
 
 namespace ostro {
@@ -14,6 +15,9 @@ class Simulation;
 struct SurfaceData {
   BodySurface surface;
   std::vector<WallStress> stresses;  ///< For each point on the first rank; none on the others.
+  // These two are of a moving body, whose surface is where it is now.
+  std::vector<Vec3> velocities;
+  Rotation rotation;
 };
 
 /// Collective: each rank measures the points that lie in its share.

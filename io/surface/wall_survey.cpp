@@ -9,6 +9,7 @@
 #include "geometry/least_squares.hpp"
 #include "io/surface/flow_at_walls.hpp"
 #include "io/surface/level_walls.hpp"
+#include "solver/motion/moving_bodies.hpp"
 #include "solver/simulation.hpp"
 
 namespace ostro {
@@ -125,6 +126,30 @@ void add_face_sites(const Simulation& simulation, int level, std::vector<LinkSit
   }
 }
 
+/// Each moving body gives some of its markers on the finest level that has it, put back on its surface.
+void add_moving_sites(const Simulation& simulation, WallSpread& spread) {
+  const Case& flow = simulation.flow();
+  if (simulation.moving_bodies() == nullptr) return;
+  const std::size_t wanted =
+      std::clamp(sites_of_all_bodies / flow.bodies.size(), least_sites_of_wall, sites_of_wall);
+  std::vector<bool> is_done(flow.bodies.size());
+  for (int level = simulation.level_count() - 1; level >= 0; --level) {
+    for (const LevelShape& shape : simulation.moving_bodies()->shapes(level)) {
+      if (is_done[shape.body]) continue;
+      is_done[shape.body] = true;
+      const DistanceTable distance = shape.distance.table();
+      for (std::int64_t k = 0; k < std::ssize(shape.markers); ++k) {
+        if (!is_among_chosen(k, shape.markers.size(), wanted)) continue;
+        const auto& [position, normal, area] = shape.markers[k];
+        const Vec3 own = widened(position - distance(position) * normal);
+        spread.sites.push_back({flow.bodies[shape.body].center + simulation.plan(level).domain.spacing * own,
+                                widened(normal), std::uint32_t(shape.body)});
+        spread.areas.push_back(area);
+      }
+    }
+  }
+}
+
 WallSpread join_sites(const Simulation& simulation, std::vector<LinkSite> own) {
   const Case& flow = simulation.flow();
   std::erase_if(own, [&](const LinkSite& found) {
@@ -173,7 +198,8 @@ std::vector<WallFigures> survey_walls(Simulation& simulation) {
     add_body_sites(simulation, level, own);
     add_face_sites(simulation, level, own);
   }
-  const WallSpread spread = join_sites(simulation, std::move(own));
+  WallSpread spread = join_sites(simulation, std::move(own));
+  add_moving_sites(simulation, spread);
   const LevelStressMeter meter(simulation);
   std::vector<WallFigures> figures = spread.figures(meter.measure(spread.sites), walls);
   flow.execution.ranks->broadcast(figures);

@@ -164,6 +164,9 @@ BodyLayer::BodyLayer(const Case& flow, const SliceLayout& layout, const std::vec
     if (pixel >= width) visit(pixel - width);
     if (pixel / width < height - 1) visit(pixel + width);
   };
+  // The cells that stand for a thin moving blade lie beside it. So where bodies move, solid cells on an
+  // outline start no fill, and whatever no fill reaches is solid.
+  const bool has_motion = has_moving_bodies(flow);
   std::vector<int> queue;
   for_each_pixel([&](int pixel, int /*sample*/) {
     if (is_open[pixel] == 0) return;
@@ -173,6 +176,7 @@ BodyLayer::BodyLayer(const Case& flow, const SliceLayout& layout, const std::vec
   });
   for (int sample = 0; sample < std::ssize(is_cut); ++sample) {
     if (is_cut[sample] == 0 || (!widths.empty() && widths[sample] > 1)) continue;
+    if (has_motion && solid_samples[sample] > 0) continue;
     const int row = sample / columns;
     const Vec3 center = sample_in_pixels(layout, sample % columns, row);
     const int pixel = std::min(int(center.y), height - 1) * width + std::min(int(center.x), width - 1);
@@ -189,6 +193,7 @@ BodyLayer::BodyLayer(const Case& flow, const SliceLayout& layout, const std::vec
       queue.push_back(next);
     });
   }
+  if (has_motion) for_each_pixel([&](int pixel, int /*sample*/) { solid[pixel] |= is_open[pixel]; });
 
   // A surface inside another body is no wall. A slit that no cell centre lies in is closed to the solver too.
   const int reach = 3 + int(layout.em / 10);

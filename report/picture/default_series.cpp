@@ -26,10 +26,13 @@ int telling_normal(const Case& flow) {
     const int others = std::min(cells[(axis + 1) % 3], cells[(axis + 2) % 3]);
     if (flow.domain.periodic[axis] && cells[axis] <= 8 && 2 * cells[axis] <= others) return axis;
   }
+  if (const auto mover = std::ranges::find_if(flow.bodies, &Body::moves); mover != flow.bodies.end())
+    return normal_to_motion(flow, *mover);
   return !flow.domain.periodic.z && cells.z > std::max(cells.x, cells.y) ? 1 : 2;
 }
 
-/// Returns the place, in cells, of the first opening, a body with a power or a lone body, or else the middle.
+/// Returns the place, in cells, of the first opening, a moving body, one with a power or a lone one, or else
+/// the middle.
 double telling_layer(const Case& flow, int normal) {
   const Domain& domain = flow.domain;
   std::optional<Vec3> point;
@@ -38,25 +41,32 @@ double telling_layer(const Case& flow, int normal) {
   const auto heats = [](const Body& body) { return body.is_obstacle() && body.power; };
   if (const auto heater = std::ranges::find_if(flow.bodies, heats); heater != flow.bodies.end())
     point = heater->center;
+  if (const auto mover = std::ranges::find_if(flow.bodies, &Body::moves); mover != flow.bodies.end())
+    point = telling_point_of(*mover, domain);
   if (!flow.openings.empty()) point = flow.openings[0].center;
   const double layer = point ? ((*point)[normal] - domain.origin[normal]) / domain.spacing : -1;
   return layer >= 0 && layer < domain.cells[normal] ? layer : domain.cells[normal] / 2.0;
 }
 
-ImageSeries telling_slice(const Case& flow) {
+ImageSeries whole_slice(const Case& flow, int normal) {
   const Domain& domain = flow.domain;
-  if (const std::optional<SideView> view = flow.openings.empty() ? side_view(flow) : std::nullopt)
-    return {
-        .region = {cells_of_cutout(domain, view->cutout)}, .normal = view->normal, .cutout = view->cutout};
   ImageSeries slice{.region = {{{}, domain.cells}}};
   Box& cutout = slice.cutout.emplace(bounds_of(Voxels{}, domain));
   if (domain.dimensions == 2) return slice;
-  const int normal = slice.normal = telling_normal(flow);
+  slice.normal = normal;
   const double layer = telling_layer(flow, normal);
   slice.region.box.begin[normal] = int(layer);
   slice.region.box.end[normal] = int(layer) + 1;
   cutout.min[normal] = cutout.max[normal] = domain.origin[normal] + layer * domain.spacing;
   return slice;
+}
+
+ImageSeries telling_slice(const Case& flow) {
+  if (const std::optional<SideView> view = flow.openings.empty() ? side_view(flow) : std::nullopt)
+    return {.region = {cells_of_cutout(flow.domain, view->cutout)},
+            .normal = view->normal,
+            .cutout = view->cutout};
+  return whole_slice(flow, telling_normal(flow));
 }
 
 }  // namespace
@@ -69,6 +79,13 @@ std::vector<ImageSeries> default_series(const Case& flow) {
     all.push_back(slice);
   }
   if (flow.domain.dimensions == 3) all.back().component = slice.normal;
+  const auto mover = std::ranges::find_if(flow.bodies, &Body::moves);
+  const std::optional<int> axis = mover != flow.bodies.end() ? rotor_axis(*mover) : std::nullopt;
+  if (axis && *axis != slice.normal) {
+    all.push_back(whole_slice(flow, *axis));
+    all.back().name = "velocity-at-rotor";
+    all.back().field = "velocity";
+  }
   constexpr std::size_t most_pictures = 12;
   for (const std::string& name : scalar_names(flow)) {
     slice.name = slice.field = name;

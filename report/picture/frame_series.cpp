@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cmath>
 
+#include "geometry/moving/moved_shape.hpp"
 #include "io/support/file_patterns.hpp"
 #include "report/picture/ticks.hpp"
 
@@ -12,6 +13,7 @@ namespace ostro::picture {
 namespace {
 
 constexpr const char* subject_keyword = "Ostro subject";
+constexpr const char* places_keyword = "Ostro bodies";
 
 std::string quantity_label(const ImageSeries& series, const FieldKind& kind, int components) {
   if (kind.scalar >= 0 && !kind.is_temperature())  // A species keeps the name that the user gave it.
@@ -83,7 +85,13 @@ std::optional<SliceValues> FrameSeries::read_values(std::int64_t step, PngConten
   if (!png || png->note(subject_keyword) != subject_ || png->width != layout_.across.samples ||
       png->height != layout_.up.samples)
     return {};
-  return slice_values_from(*png);
+  std::optional<SliceValues> values = slice_values_from(*png);
+  if (!values || !moving_case_ || content == PngContent::none) return values;
+  std::optional<BodyPlaces> places =
+      BodyPlaces::from_text(png->note(places_keyword), moving_case_->bodies.size(), values->codes.size());
+  if (!places) return {};
+  values->places = std::move(*places);
+  return values;
 }
 
 bool FrameSeries::reopen(std::int64_t step) {
@@ -108,7 +116,20 @@ bool FrameSeries::reopen(std::int64_t step) {
 void FrameSeries::set_bodies(const Case& flow, std::vector<float> solid) {
   solid_ = layout_.in_rows(std::move(solid));
   cell_widths_ = cell_widths(*plans_, layout_);
-  bodies_.emplace(flow, layout_, solid_, cell_widths_);
+  if (has_moving_bodies(flow)) {
+    moving_case_ = flow;
+  } else {
+    bodies_.emplace(flow, layout_, solid_, cell_widths_);
+  }
+}
+
+BodyLayer FrameSeries::moved_bodies(const Case& flow, const BodyPlaces& places) const {
+  Case moved = flow;
+  for (std::size_t number = 0; number < moved.bodies.size(); ++number) {
+    if (Body& body = moved.bodies[number]; body.moves())
+      body.shape = moved_shape(body, flow.domain, places.states.at(number));
+  }
+  return {moved, layout_, places.solid, cell_widths_};
 }
 
 ColorScale FrameSeries::scale() const {
@@ -130,29 +151,38 @@ std::string FrameSeries::look_of(const ColorScale& colors) const {
 }
 
 void FrameSeries::draw(const std::string& name, const SliceValues& values, const ColorScale& colors) const {
-  if (!bodies_) return;
-  Png png = draw_frame(layout_, *bodies_, values, colors, labels_);
+  Png png;
+  if (moving_case_) {
+    png = draw_frame(layout_, moved_bodies(*moving_case_, values.places), values, colors, labels_);
+  } else if (bodies_) {
+    png = draw_frame(layout_, *bodies_, values, colors, labels_);
+  } else {
+    return;
+  }
   png.notes[look_keyword] = look_of(colors);
   files_.stage_text(name, png.bytes());
 }
 
-void FrameSeries::add(std::int64_t step, double time, const NamedField<double>& field) {
+void FrameSeries::add(std::int64_t step, double time, const NamedField<double>& field, BodyPlaces places) {
+  if (moving_case_) solid_ = places.solid = layout_.in_rows(std::move(places.solid));
   // Gradients peak in thin layers at walls and corners, which would leave the rest of the picture blank.
   const bool is_gradient = kind_.unit.starts_with("1/");
   std::optional<ValueRange> shown;
   if (series_.range) shown = {(*series_.range)[0], (*series_.range)[1]};
   std::vector<double> samples = layout_.in_rows(shown_values(field, series_.component));
   blend_coarse_cells(samples, cell_widths_, solid_, layout_.across.samples);
-  const SliceValues values = make_slice_values(std::move(samples), solid_, layout_.across.samples, time,
-                                               is_gradient        ? 0.015
-                                               : kind_.scalar < 0 ? 0.001
-                                                                  : 0,
-                                               shown);
+  SliceValues values = make_slice_values(std::move(samples), solid_, layout_.across.samples, time,
+                                         is_gradient        ? 0.015
+                                         : kind_.scalar < 0 ? 0.001
+                                                            : 0,
+                                         shown);
+  values.places = std::move(places);
   typical_ranges_[step] = values.typical;
   if (!cadence_.is_set()) return draw(names_.whole(), values, scale());
   if (!series_.range) {
     Png png = to_png(values);
     png.notes[subject_keyword] = subject_;
+    if (moving_case_) png.notes[places_keyword] = values.places.text();
     files_.stage_text(values_name(step), png.bytes());
   }
   // Finding the range takes a pass over all frames, so a long series does it ever less often.

@@ -49,11 +49,12 @@ class FrameSeries {
   /// Takes up the frames on the disk that are due up to `step`, and removes the others. Returns whether there
   /// is one of `step` itself.
   bool reopen(std::int64_t step);
-  /// Takes the cells of the layout's region that have no value, which `add` and `finish` need.
+  /// Takes the cells of the layout's region that have no value, which `add` and `finish` need. If bodies
+  /// move, each frame has its own instead.
   void set_bodies(const Case& flow, std::vector<float> solid);
   /// Draws a frame in about the colour range of the frames so far. The files are staged, and not yet
   /// committed.
-  void add(std::int64_t step, double time, const NamedField<double>& field);
+  void add(std::int64_t step, double time, const NamedField<double>& field, BodyPlaces places = {});
   /// Redraws the frames whose colour range is not the final one, and writes the animation. Once `cancelled`
   /// is set, it soon returns false.
   bool finish(const std::atomic<bool>& cancelled = false);
@@ -64,6 +65,7 @@ class FrameSeries {
   [[nodiscard]] std::optional<SliceValues> read_values(std::int64_t step, PngContent content) const;
   [[nodiscard]] ColorScale scale() const;
   [[nodiscard]] std::string look_of(const ColorScale& colors) const;
+  [[nodiscard]] BodyLayer moved_bodies(const Case& flow, const BodyPlaces& places) const;
   void draw(const std::string& name, const SliceValues& values, const ColorScale& colors) const;
 
   ImageSeries series_;
@@ -80,6 +82,7 @@ class FrameSeries {
   std::vector<float> solid_;
   std::vector<int> cell_widths_;
   std::optional<BodyLayer> bodies_;
+  std::optional<Case> moving_case_;  ///< It is set instead of `bodies_` if any move.
   std::set<std::int64_t> steps_;
   std::map<std::int64_t, ValueRange> typical_ranges_;
   ColorScale running_scale_;

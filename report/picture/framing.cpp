@@ -2,8 +2,11 @@
 
 #include <cmath>
 
+#include "geometry/moving/moved_shape.hpp"
 #include "geometry/placement.hpp"
 #include "io/support/level_grids.hpp"
+#include "setup/estimate/hydrostatics.hpp"
+#include "setup/motion/path.hpp"
 
 namespace ostro::picture {
 namespace {
@@ -27,9 +30,70 @@ Box obstacle_bounds(const Case& flow) {
   return all;
 }
 
+/// Without a stream there is no wake to frame, and a body may go anywhere.
+bool moves_in_still_fluid(const Case& flow) {
+  const auto is_inlet = [](const Face& face) { return face.kind().is_inlet(); };
+  return has_moving_bodies(flow) && !flow.is_tunnel && std::ranges::none_of(flow.faces, is_inlet);
+}
+
+std::optional<int> gravity_axis(const Case& flow, const Body& body) {
+  Vec3 gravity = balance_gravity(flow).gravity;
+  if (body.motion && body.motion->free) gravity += body.motion->free->gravity;
+  return gravity == Vec3{} ? std::nullopt : std::optional(main_axis_of(gravity));
+}
+
 }  // namespace
 
+std::optional<int> rotor_axis(const Body& body) {
+  if (!body.motion || body.motion->spin == Vec3{}) return std::nullopt;
+  return main_axis_of(body.motion->spin);
+}
+
+Vec3 telling_point_of(const Body& body, const Domain& domain) {
+  const BodyState start = state_on_path(body, 0);
+  const Shape shape = moved_shape(body, domain, start);
+  const Mesh* mesh = std::get_if<Mesh>(&shape);
+  if (!body.motion || !rotor_axis(body) || mesh == nullptr) {
+    const Box bounds = bounds_of(shape, domain);
+    return 0.5 * (bounds.min + bounds.max);
+  }
+  const Vec3 axis = body.motion->spin / norm(body.motion->spin);
+  const auto radius_of = [&](Vec3 point) { return norm(cross(axis, point - start.position)); };
+  const std::vector<Vec3>& vertices = mesh->surface->vertices;
+  const double tip = radius_of(std::ranges::max(vertices, {}, radius_of));
+  std::vector<double> heights;
+  for (const Vec3 vertex : vertices)
+    if (radius_of(vertex) >= 0.98 * tip) heights.push_back(dot(axis, vertex - start.position));
+  // Of several impellers on one shaft, the first counts.
+  const double lowest = std::ranges::min(heights);
+  std::erase_if(heights, [limit = lowest + tip](double height) { return height > limit; });
+  return start.position + (lowest + std::ranges::max(heights)) / 2 * axis;
+}
+
+int normal_to_motion(const Case& flow, const Body& body) {
+  const Motion motion = body.motion.value_or(Motion());
+  const std::optional<int> rotor = rotor_axis(body);
+  const auto interest = [&](int axis) {
+    const bool travels = motion.velocity[axis] != 0 || !motion.displacement.at(axis).is_constant() ||
+                         (motion.free && motion.free->initial_velocity[axis] != 0);
+    const bool streams =
+        flow.faces.at(2 * axis).kind().is_inlet() || flow.faces.at(2 * axis + 1).kind().is_inlet();
+    const bool is_free = motion.free && motion.free->translates[axis];
+    const bool swings_about = !motion.angle.at(axis).is_constant();
+    const bool spins_about = rotor == axis;
+    return 4 * int(travels) + 4 * int(streams) + 2 * int(gravity_axis(flow, body) == axis) + int(is_free) -
+           int(swings_about) + (flow.domain.periodic[axis] ? -2 : 2) * int(spins_about);
+  };
+  return std::min({2, 1, 0}, [&](int a, int b) { return interest(a) < interest(b); });
+}
+
 std::optional<int> up_axis(const Case& flow) {
+  if (moves_in_still_fluid(flow)) {
+    if (flow.domain.dimensions == 2) return std::nullopt;
+    const Body& body = *std::ranges::find_if(flow.bodies, &Body::moves);
+    const std::optional<int> gravity = gravity_axis(flow, body);
+    return gravity ? gravity : rotor_axis(body);
+  }
   if (!(flow.is_tunnel || is_refined(flow)) || std::ranges::none_of(flow.bodies, &Body::is_obstacle))
     return std::nullopt;
   if (flow.domain.dimensions == 2) return 1;
@@ -44,7 +108,7 @@ std::optional<int> up_axis(const Case& flow) {
 
 std::optional<SideView> side_view(const Case& flow) {
   const std::optional<int> up = up_axis(flow);
-  if (!up) return std::nullopt;
+  if (!up || moves_in_still_fluid(flow)) return std::nullopt;
   const bool is_2d = flow.domain.dimensions == 2;
   const int along = main_axis_of(flow.reference.drag_direction), across = is_2d ? 1 - along : *up;
   const Box bodies = obstacle_bounds(flow), domain = bounds_of(Voxels{}, flow.domain);

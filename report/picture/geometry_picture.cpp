@@ -6,14 +6,19 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "geometry/box_tree.hpp"
+#include "geometry/moving/moved_shape.hpp"
 #include "geometry/placement.hpp"
 #include "io/support/files.hpp"
+#include "report/picture/body_section.hpp"
+#include "report/picture/framing.hpp"
 #include "report/picture/png_file.hpp"
 #include "setup/levels/level_plan.hpp"
 #include "setup/levels/spacings.hpp"
+#include "setup/motion/path.hpp"
 
 namespace ostro {
 namespace {
@@ -33,6 +38,8 @@ constexpr std::array<Color, 2> shadow{{{170, 178, 188}, {162, 170, 180}}};
 constexpr Color wall{0, 0, 0};
 constexpr Color slip{190, 190, 190};
 constexpr Color moving{230, 159, 0};
+constexpr Color mover{213, 94, 0};
+constexpr Color sweep{238, 196, 150};
 constexpr Color inlet{0, 158, 115};
 constexpr Color outlet{0, 114, 178};
 constexpr Color probe{204, 60, 150};
@@ -115,6 +122,23 @@ struct CutWindow {
   }
 };
 
+/// Returns some times at which a prescribed motion shows what it sweeps: one turn of a rotor, or else the
+/// run.
+std::vector<double> sweep_times(const Body& body, double duration) {
+  constexpr int count = 23;  // A prime, so that blades do not fall on each other.
+  if (!body.motion || body.motion->free) return {};
+  const Motion& motion = *body.motion;
+  const bool only_spins = motion.spin != Vec3{} && motion.velocity == Vec3{} &&
+                          std::ranges::all_of(motion.displacement, &Course::is_constant);
+  std::vector<double> times(count);
+  for (int k = 0; k < count; ++k) {
+    // Steps of the golden ratio meet all phases of a swing, whatever its period.
+    times[k] = only_spins ? motion.ramp + 2 * std::numbers::pi / norm(motion.spin) * k / count
+                          : duration * std::fmod((k + 1) * std::numbers::phi, 1.0);
+  }
+  return times;
+}
+
 /// One cut through the grid, drawn at its place on the canvas.
 struct Panel {
   Canvas& canvas;
@@ -123,6 +147,7 @@ struct Panel {
   Vec3 through;  ///< A point of the cut.
   int right, up;
   int left, bottom;
+  double duration;
   const Case& flow = levels.flow;
   Int3 pixels = window.pixels;
 
@@ -202,6 +227,29 @@ struct Panel {
     }
   }
 
+  void draw_outline(const Body& body, double time, int size, Color color) const {
+    const auto line = [&](Vec3 from, Vec3 to) {
+      // A polygon's walls have no ends along z.
+      for (Vec3* end : {&from, &to})
+        if (from.x == to.x && from.y == to.y) end->z = std::clamp(end->z, window.box.min.z, window.box.max.z);
+      const double length = std::max(std::abs(to[right] - from[right]) / pixel_size(right),
+                                     std::abs(to[up] - from[up]) / pixel_size(up));
+      const int steps = 1 + int(length < 1e5 ? length : 1e5);
+      for (int step = 0; step <= steps; ++step)
+        dot_at(from + double(step) / steps * (to - from), size, color, 0);
+    };
+    picture::cut_shape(moved_shape(body, flow.domain, state_on_path(body, time)), flow.domain.dimensions,
+                       normal(), through[normal()], 0, line);
+  }
+
+  /// No grid holds the moving bodies, so their true outlines are drawn.
+  void draw_moving_bodies() const {
+    for (const Body& body : flow.bodies)
+      for (const double time : sweep_times(body, duration)) draw_outline(body, time, 1, paint::sweep);
+    for (const Body& body : flow.bodies)
+      if (body.moves()) draw_outline(body, 0, 3, paint::mover);
+  }
+
   /// An edge of the window that is no face of the domain stays bare.
   void draw_face(int axis, int side) const {
     const Box whole = bounds_of(Voxels{}, flow.domain);
@@ -242,17 +290,21 @@ struct Panel {
   void draw() const {
     draw_cells();
     for (std::size_t level = 0; level < levels.plans.size(); ++level) draw_surfaces(level);
+    draw_moving_bodies();
     for (const int axis : {right, up})
       for (const int side : {0, 1}) draw_face(axis, side);
     draw_marks();
   }
 };
 
-/// Returns the centre of a finest cell in the middle of the first body, or else of the finest level.
+/// Returns the centre of a finest cell in the first moving body, or else in the middle of the first body or
+/// of the finest level.
 Vec3 point_to_cut_through(const Case& flow, const LevelPlan& finest) {
   const Domain domain = halved(flow.domain, finest.halvings);
-  const Box bounds =
+  Box bounds =
       flow.bodies.empty() ? bounds_of(Voxels{}, finest.domain) : bounds_of(flow.bodies.front().shape, domain);
+  if (const auto mover = std::ranges::find_if(flow.bodies, &Body::moves); mover != flow.bodies.end())
+    bounds.min = bounds.max = picture::telling_point_of(*mover, domain);
   Int3 cell;
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     const auto index = [&](Vec3 corner) {
@@ -316,7 +368,7 @@ std::filesystem::path geometry_picture_file(const std::filesystem::path& folder)
 }
 
 std::string write_geometry_picture(const std::filesystem::path& file, const Case& flow,
-                                   std::span<const Voxelization* const> geometries) {
+                                   std::span<const Voxelization* const> geometries, double duration) {
   const int dimensions = flow.domain.dimensions;
   const LevelPlans plans = plan_levels(flow);
   const DrawnLevels levels{flow, *plans, geometries};
@@ -333,11 +385,12 @@ std::string write_geometry_picture(const std::filesystem::path& file, const Case
   for (const CutWindow& window : windows) {
     const int lowest = height - window.height(dimensions) + picture_margin,
               beside = window.beside(dimensions);
-    Panel{canvas, levels, window, at, 0, 1, start, lowest + beside}.draw();
+    Panel{canvas, levels, window, at, 0, 1, start, lowest + beside, duration}.draw();
     if (dimensions == 3) {
-      Panel{canvas, levels, window, at, 2, 1, start + window.pixels.x + 2 * picture_margin, lowest + beside}
+      Panel{canvas,          levels,  window, at, 2, 1, start + window.pixels.x + 2 * picture_margin,
+            lowest + beside, duration}
           .draw();
-      Panel{canvas, levels, window, at, 0, 2, start, lowest}.draw();
+      Panel{canvas, levels, window, at, 0, 2, start, lowest, duration}.draw();
     }
     start += window.width(dimensions);
   }
@@ -353,6 +406,10 @@ std::string write_geometry_picture(const std::filesystem::path& file, const Case
   if (plans->size() > 1) legend += "Finer levels are a deeper blue.";
   if (plans->size() > 1)
     legend += windows.size() > 1 ? " The whole domain is on the left, and closer views follow.\n" : "\n";
+  if (has_moving_bodies(flow))
+    legend +=
+        "Moving bodies are outlined in red at the start. Pale outlines show where a prescribed motion takes "
+        "them.\n";
   return legend +
          "Solid cells are grey, walls black, moving walls orange, slip faces light grey,\ninlets green, "
          "outlets blue and probes pink.\n";

@@ -15,9 +15,9 @@ namespace ostro {
 std::filesystem::path geometry_picture_file(const std::filesystem::path& folder);
 
 /// It takes the geometry of each level. A 3D case shows three cuts through its first body, and a refined case
-/// closer views of its finer levels too. Returns the picture's legend, as lines of text. Throws
-/// Error (machine failure) if the file cannot be written.
+/// closer views of its finer levels too. Moving bodies are followed for `duration` seconds. Returns the
+/// picture's legend, as lines of text. Throws Error (machine failure) if the file cannot be written.
 std::string write_geometry_picture(const std::filesystem::path& file, const Case& flow,
-                                   std::span<const Voxelization* const> geometries);
+                                   std::span<const Voxelization* const> geometries, double duration = 0);
 
 }  // namespace ostro

@@ -44,8 +44,8 @@ struct Pictures::State {
     writer->submit(bytes, std::move(task));
   }
 
-  void gather_bodies(Series& one, Simulation& simulation) {
-    if (std::exchange(one.has_bodies, true)) return;
+  /// Returns the cells of the picture that have no value.
+  static std::vector<float> gather_solid(const Series& one, Simulation& simulation) {
     const picture::SliceLayout& layout = one.files.layout();
     const bool is_temperature = one.files.kind().is_temperature();
     std::vector<float> solid = simulation
@@ -54,6 +54,12 @@ struct Pictures::State {
                                    .values;
     if (is_temperature)
       std::ranges::transform(solid, solid.begin(), [](float has_value) { return 1 - has_value; });
+    return solid;
+  }
+
+  void gather_bodies(Series& one, Simulation& simulation) {
+    if (std::exchange(one.has_bodies, true)) return;
+    std::vector<float> solid = gather_solid(one, simulation);
     Case shapes;  // The simulation's own case may change or go while the other thread draws.
     shapes.domain = simulation.flow().domain;
     shapes.bodies = simulation.flow().bodies;
@@ -69,10 +75,12 @@ struct Pictures::State {
     const picture::SliceLayout& layout = one.files.layout();
     NamedField<double> field = simulation.gather_field<double>(one.files.settings().field, layout.region,
                                                                Filter::none, layout.halvings);
+    picture::BodyPlaces places;
+    if (has_moving_bodies(simulation.flow()))
+      places = {simulation.body_states(), gather_solid(one, simulation)};
     const auto bytes = std::int64_t(field.values.size() * sizeof(double));
-    submit(bytes, [&one, step, time = simulation.time(), field = std::move(field)] {
-      one.files.add(step, time, field);
-    });
+    submit(bytes, [&one, step, time = simulation.time(), field = std::move(field),
+                   places = std::move(places)] { one.files.add(step, time, field, places); });
   }
 
   bool is_first = true;

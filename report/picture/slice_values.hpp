@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "report/picture/body_places.hpp"
 #include "report/picture/color_map.hpp"
 #include "report/picture/png_file.hpp"
 
@@ -21,6 +22,7 @@ struct SliceValues {
   /// Each value is a 16-bit code, and the rows run from the bottom up. Solid cells near the fluid continue
   /// its values, for interpolation up to a wall.
   std::vector<std::uint16_t> codes;
+  BodyPlaces places;
 
   [[nodiscard]] double code_size() const { return (span.high - span.low) / (not_finite - 1); }
 };

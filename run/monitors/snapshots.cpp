@@ -14,6 +14,7 @@
 #include "io/support/file_patterns.hpp"
 #include "io/support/level_grids.hpp"
 #include "io/support/text.hpp"
+#include "io/surface/moving_walls.hpp"
 #include "solver/measure/field_kinds.hpp"
 #include "solver/simulation.hpp"
 
@@ -34,6 +35,21 @@ std::vector<const char*> listed_endings(const Case& flow) {
   return endings;
 }
 
+std::vector<const char*> snapshot_endings(const Case& flow, const SnapshotSeries& series) {
+  return series.is_of_bodies() ? std::vector{".vtp"} : snapshot_endings(flow);
+}
+
+std::vector<const char*> listed_endings(const Case& flow, const SnapshotSeries& series) {
+  return series.is_of_bodies() ? std::vector{".vtp"} : listed_endings(flow);
+}
+
+std::vector<SnapshotSeries> series_with_bodies(const Job& job, const Scaling& scaling) {
+  std::vector<SnapshotSeries> series = snapshot_series(job, scaling);
+  if (!series.empty() && job.output.surfaces && has_moving_bodies(job.flow))
+    series.push_back({moving_series_name});
+  return series;
+}
+
 /// The bytes of one cell's fields, and of its `solid`.
 template <class Real>
 std::int64_t bytes_of_fields(const Case& flow, const std::vector<std::string>& fields) {
@@ -51,7 +67,7 @@ bool is_plain_field(const std::string& name) {
 std::vector<std::int64_t> steps_before(std::int64_t end, const SnapshotSeries& series, const Case& flow,
                                        const std::filesystem::path& folder) {
   std::set<std::int64_t> steps;
-  for (const char* ending : listed_endings(flow))
+  for (const char* ending : listed_endings(flow, series))
     steps.merge(steps_on_disk(folder, series.stem("*") + ending));
   return {steps.begin(), steps.lower_bound(end)};
 }
@@ -121,9 +137,9 @@ std::vector<std::string> snapshot_names(const Job& job, const Scaling& scaling) 
     for (int rank = 0; rank < job.flow.execution.ranks->count(); ++rank)
       names.push_back(fmt::format("{}_{}.vti", diverged_stem, rank));
   }
-  for (const SnapshotSeries& series : snapshot_series(job, scaling)) {
+  for (const SnapshotSeries& series : series_with_bodies(job, scaling)) {
     names.push_back(series.index_name());
-    for (const char* ending : snapshot_endings(job.flow)) names.push_back(series.stem("*") + ending);
+    for (const char* ending : snapshot_endings(job.flow, series)) names.push_back(series.stem("*") + ending);
   }
   return names;
 }
@@ -133,7 +149,7 @@ Snapshots::Snapshots(OwnFiles& files, const Job& job, const Scaling& scaling)
       job_(job),
       ranks_(*job.flow.execution.ranks),
       time_step_(scaling.units.time_step),
-      series_(snapshot_series(job, scaling)) {}
+      series_(series_with_bodies(job, scaling)) {}
 
 const char* Snapshots::listed_ending() const {
   return is_refined(job_.flow) ? ".vtm" : ranks_.count() > 1 ? ".pvti" : ".vti";
@@ -170,7 +186,7 @@ void Snapshots::reopen_series(SnapshotSeries& series, const std::vector<std::int
   for (const std::int64_t step : steps) {
     const std::string stem = (files_.root() / series.stem(padded_step(step))).string();
     const char* found = nullptr;
-    for (const char* ending : listed_endings(job_.flow))
+    for (const char* ending : listed_endings(job_.flow, series))
       if (path_exists(stem + ending)) found = ending;
     if (found == nullptr) continue;
     series.steps.push_back(step);
@@ -180,7 +196,7 @@ void Snapshots::reopen_series(SnapshotSeries& series, const std::vector<std::int
   series.index_is_stale = series.index_is_stale || path_exists(files_.root() / series.index_name());
   write_indexes();
   const std::size_t step_at = series.stem("").size();
-  for (const char* ending : snapshot_endings(job_.flow))
+  for (const char* ending : snapshot_endings(job_.flow, series))
     for (const std::string& name : files_matching(files_.root(), series.stem("*") + ending))
       if (!kept.contains(name.substr(step_at, name.find_first_of("._", step_at) - step_at)))
         files_.remove(name);
@@ -303,7 +319,29 @@ void Snapshots::finish() {
   write_indexes();
 }
 
+void Snapshots::write_moving_bodies(Simulation& simulation) {
+  SnapshotSeries& series = series_.back();
+  const std::int64_t step = simulation.step();
+  if (!series.is_of_bodies() || (!series.steps.empty() && series.steps.back() >= step)) return;
+  series.steps.push_back(step);
+  if (!ranks_.is_first()) return;
+  if (!surfaces_) {
+    std::vector<Domain> grids;
+    for (const Body& body : job_.flow.bodies)
+      grids.push_back(body.moves() ? moving_body_grid(job_.flow, body) : job_.flow.domain);
+    surfaces_.emplace(job_.flow, grids);
+  }
+  writer_.submit(0, [this, &series, &surfaces = *surfaces_, step, states = simulation.body_states(),
+                     time = simulation.time()] {
+    files_.stage(series.stem(padded_step(step)) + ".vtp",
+                 [&](NewFile& file) { surfaces.write(file, states, time); });
+    list(series, step, ".vtp");
+  });
+}
+
 void Snapshots::write(SnapshotSeries& series, Simulation& simulation) {
+  write_moving_bodies(simulation);
+  if (series.is_of_bodies()) return;
   if (!series.steps.empty() && series.steps.back() == simulation.step()) return;
   series.steps.push_back(simulation.step());
   const std::string stem = series.stem(padded_step(simulation.step()));

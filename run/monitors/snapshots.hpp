@@ -1,6 +1,7 @@
 // The series of snapshots and their .pvd indexes: the fields, and each view. A snapshot is a .vti, or from
 // several ranks a .pvti that joins a piece from each. That of a refined case is a .vtm that joins a .vtu for
-// each spacing, and the first rank writes all of them.
+// each spacing, and the first rank writes all of them. Moving bodies have a series of their own, with a .vtp
+// at each step at which any other series has a snapshot.
 #pragma once
 
 #include <atomic>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "io/fields/level_mesh.hpp"
+#include "io/fields/moving_surfaces.hpp"
 #include "io/support/background.hpp"
 #include "io/support/folder.hpp"
 #include "io/support/schedule.hpp"
@@ -18,6 +20,8 @@
 #include "run/stopwatch.hpp"
 
 namespace ostro {
+
+inline constexpr const char *main_series_name = "fields", *moving_series_name = "moving_bodies";
 
 struct SnapshotSeries {
   std::string name;  ///< The index is <name>.pvd, and the snapshots lie in the folder <name>.
@@ -32,6 +36,7 @@ struct SnapshotSeries {
   bool index_is_stale = false;
 
   [[nodiscard]] std::string index_name() const { return name + ".pvd"; }
+  [[nodiscard]] bool is_of_bodies() const { return name == moving_series_name; }
   /// A snapshot's name without its ending. With "*" for the step, that of them all.
   [[nodiscard]] std::string stem(const std::string& step) const;
   /// About how many cells a snapshot holds.
@@ -40,9 +45,7 @@ struct SnapshotSeries {
   [[nodiscard]] double file_bytes(const Case& flow, double cell_bytes) const;
 };
 
-inline constexpr const char* main_series_name = "fields";
-
-/// Returns no series if the job writes no fields.
+/// Returns the series of fields, and none if the job writes no fields.
 std::vector<SnapshotSeries> snapshot_series(const Job& job, const Scaling& scaling);
 /// Every file that Snapshots may write, as OutputFolder::refuse_foreign_files takes them.
 std::vector<std::string> snapshot_names(const Job& job, const Scaling& scaling);
@@ -88,6 +91,7 @@ class Snapshots {
   void write_indexes_if_due();
   void drain();
   void write(SnapshotSeries& series, Simulation& simulation);
+  void write_moving_bodies(Simulation& simulation);
   /// `add_to_index` runs on the first rank once the snapshot is whole.
   template <class Real>
   void submit(Simulation& simulation, const std::string& stem, SnapshotSeries& series,
@@ -100,7 +104,8 @@ class Snapshots {
   const Job& job_;
   Ranks& ranks_;
   double time_step_;
-  std::vector<SnapshotSeries> series_;
+  std::vector<SnapshotSeries> series_;      ///< That of the moving bodies comes last, if there is one.
+  std::optional<MovingSurfaces> surfaces_;  ///< The first rank makes them for the first snapshot.
   std::deque<Unpublished> unpublished_;
   std::int64_t published_ = 0;
   std::atomic<std::int64_t> written_ = 0;  ///< The snapshots of which this rank has done its part.

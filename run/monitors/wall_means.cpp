@@ -112,7 +112,7 @@ std::optional<SurfaceMeans> WallMeans::on_surface(const Summary& summary, std::s
   const std::optional<BodyStatistics>& statistics = summary.bodies.at(body).statistics;
   const std::optional<Batch> mean = mean_from(statistics ? statistics->from : 0, summary);
   if (!mean || !walls_) return SurfaceMeans{last.stresses, summary.time, 1};
-  return SurfaceMeans{walls_->on_surface(plan_.job.flow, body, last.surface, mean->sums),
+  return SurfaceMeans{walls_->on_surface(plan_.job.flow, body, last, mean->sums),
                       double(mean->first_step) * plan_.scaling.units.time_step, mean->samples};
 }
 

@@ -88,6 +88,14 @@ struct LentMemory {
 
 }  // namespace
 
+FieldMeter::FieldMeter(FlowReaders& readers, const std::deque<TimeAverages>& averages, ScalarMeter* scalars)
+    : readers_(readers), averages_(averages), scalars_(scalars), stream_function_(readers) {
+  if (!readers.front().has_motion()) return;
+  std::vector<std::uint8_t> shows;
+  for (const Body& body : coarsest().flow().bodies) shows.push_back(has_own_temperature(body) ? 1 : 0);
+  shows_temperature_ = {coarsest().device(), shows};
+}
+
 FieldKind FieldMeter::kind_named(const std::string& name) const {
   return field_kind_named(name, whole_case(coarsest().flow()));
 }
@@ -97,22 +105,31 @@ FieldRecipe FieldMeter::recipe_for(int level, const FieldKind& kind, Filter filt
   const TimeAverages& averages = averages_[level];
   const Domain& domain = reader.level().domain();
   const Units& units = reader.level().units();
+  // A time average has a value wherever there has been fluid, though a body may be there now.
+  const auto with_bodies = [&](FieldSource source) {
+    if (kind.is_time_average) return source;
+    const bool is_of_heat = kind.is_temperature() || kind.origin == FieldOrigin::temperature_mask;
+    return reader.with_moving_bodies(
+        std::move(source), kind.origin == FieldOrigin::velocity ? Covering::body_velocity : Covering::solid,
+        is_of_heat ? shows_temperature_.data() : nullptr);
+  };
   const auto recipe = [&](const FieldSource& source, const Readout& readout,
                           Derived formula = Derived::none) {
-    return FieldRecipe{.source = reader.with_plates(source),
+    return FieldRecipe{.source = with_bodies(reader.with_plates(source)),
                        .derived = formula,
                        .filter = kind.origin == FieldOrigin::walls ? Filter::none : filter,
                        .readouts = {readout}};
   };
-  const auto filtered = [filter](FieldRecipe plain) {
-    plain.filter = filter;
+  const auto of_scalar = [&](FieldRecipe plain) {
+    plain.source = with_bodies(std::move(plain.source));
+    if (kind.scalar >= 0) plain.filter = filter;
     return plain;
   };
   const Numerics& numerics = reader.level().flow().numerics;
   using Plane = AveragePlane;
   switch (kind.origin) {
     case FieldOrigin::walls:
-      return recipe(averages.source({}), {FlowPlane::walls});  // This source reads no populations.
+      return recipe(averages.walls(), {FlowPlane::walls});  // This source reads no populations.
     case FieldOrigin::velocity:
       return recipe(reader.flow(), velocity_readout(units));
     case FieldOrigin::pressure:
@@ -130,16 +147,16 @@ FieldRecipe FieldMeter::recipe_for(int level, const FieldKind& kind, Filter filt
           {1, 6,
            units.velocity() * units.velocity() / double(std::max<std::int64_t>(1, averages.samples()))});
     case FieldOrigin::viscosity:
-      return recipe(viscosity_source(reader, averages.source({})), {});
+      return recipe(viscosity_source(reader, averages.walls()), {});
     case FieldOrigin::eddy_viscosity:
       return recipe(reader.flow(), {1, 1, std::pow(numerics.smagorinsky.value_or(0), 2) * units.viscosity()},
                     numerics.is_vreman ? Derived::vreman_rate : Derived::strain_rate);
     case FieldOrigin::scalar:
-      return filtered(scalars_->present_field(level, kind.scalar));
+      return of_scalar(scalars_->present_field(level, kind.scalar));
     case FieldOrigin::mean_scalar:
-      return filtered(scalars_->mean_field(level, kind.scalar));
+      return of_scalar(scalars_->mean_field(level, kind.scalar));
     case FieldOrigin::temperature_mask:
-      return scalars_->temperature_mask(level);
+      return of_scalar(scalars_->temperature_mask(level));
     case FieldOrigin::velocity_gradient:
       break;
   }
@@ -168,12 +185,20 @@ FlowField<Real> FieldMeter::read_flow(const Region& region) {
   FlowField<Real> field{region, std::vector<Real>(3 * count), std::vector<Real>(count),
                         std::vector<std::uint8_t>(count)};
   const Units& units = level.units();
+  FlowReader& reader = readers_.front();
+  const Readout velocity = into(velocity_readout(units), field.velocity.data());
   FieldRecipe recipe{
-      .source = readers_.front().flow(),
-      .readouts = {into(velocity_readout(units), field.velocity.data()),
-                   into(pressure_readout(units, level.domain(), FlowPlane::density), field.pressure.data())}};
+      .source = reader.with_moving_bodies(reader.flow()),
+      .readouts = {into(pressure_readout(units, level.domain(), FlowPlane::density), field.pressure.data())}};
   if (!level.flow().bodies.empty()) recipe.readouts.push_back(into({FlowPlane::walls}, field.solid.data()));
-  readers_.front().pieces().read(recipe, region);
+  if (reader.has_motion()) {
+    reader.pieces().read(
+        {.source = reader.with_moving_bodies(reader.flow(), Covering::body_velocity), .readouts = {velocity}},
+        region);
+  } else {
+    recipe.readouts.push_back(velocity);
+  }
+  reader.pieces().read(recipe, region);
   return field;
 }
 
@@ -195,7 +220,7 @@ NamedField<Real> FieldMeter::read_level(int level, const std::string& name, cons
   auto value = field.values.begin();
   for_each_cell({{}, region.extents()}, [&](Int3 point) {
     const Int3 cell = region.box.begin + times(point, region.stride);
-    if (solid.holds(cell)) *value = solid[cell] ? 1 : 0;
+    if (*value != 0 && solid.holds(cell)) *value = solid[cell] || readers_[level].covers(cell) ? 1 : 0;
     ++value;
   });
   return field;

@@ -16,8 +16,7 @@ class ScalarMeter;
 class FieldMeter {
  public:
   /// `scalars` is null for a case that has none.
-  FieldMeter(FlowReaders& readers, const std::deque<TimeAverages>& averages, ScalarMeter* scalars)
-      : readers_(readers), averages_(averages), scalars_(scalars), stream_function_(readers) {}
+  FieldMeter(FlowReaders& readers, const std::deque<TimeAverages>& averages, ScalarMeter* scalars);
 
   /// Reads the velocity, the pressure and the solid cells together.
   template <class Real>
@@ -44,6 +43,7 @@ class FieldMeter {
   const std::deque<TimeAverages>& averages_;
   ScalarMeter* scalars_;
   StreamFunction stream_function_;
+  DeviceArray<std::uint8_t> shows_temperature_;  ///< For each body. It is empty unless some move.
 };
 
 }  // namespace ostro

@@ -137,14 +137,18 @@ void FieldReader::read(const FieldRecipe& recipe, const Region& region) {
   });
 }
 
-FieldSums FieldReader::sums(const FieldSource& flow) {
+FlowSums FieldReader::sums(const FieldSource& flow, bool counts_covered) {
   const Int3 reach = split_.margin(derivative_radius_);
-  FieldSums own, total;
+  FlowSums own, total;
   for_each_piece(flow, {split_.share()}, derivative_radius_, [&](const Patch& patch, const CellBox&) {
-    own.add(on_.kernels->sum({patch, FlowPlane::density, reach, with_margin(patch.box, -reach)},
-                             SumFlow{patch, reach}));
+    const CellBox cells = with_margin(patch.box, -reach);
+    own.add(on_.kernels->sum({patch, FlowPlane::density, reach, cells}, SumFlow{patch, reach}));
+    if (counts_covered) own.covered_cells += on_.kernels->sum(cells, CountCovered{patch}).value();
   });
-  for (const FieldSums& sums : split_.ranks->each(own)) total.add(sums);
+  for (const FlowSums& sums : split_.ranks->each(own)) {
+    total.add(sums);
+    total.covered_cells += sums.covered_cells;
+  }
   return total;
 }
 

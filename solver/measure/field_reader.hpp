@@ -25,6 +25,10 @@ struct FieldRecipe {
   bool stays_on_device = false;   ///< Whether those values are in the device's memory.
 };
 
+struct FlowSums : FieldSums {
+  double covered_cells = 0;
+};
+
 class FieldReader {
  public:
   /// Gets a patch that holds a piece and its margin, and the piece's points, counted within the region.
@@ -38,7 +42,7 @@ class FieldReader {
   void for_each_piece(const FieldSource& source, const Region& region, int margin, const PieceVisitor& visit);
   void read(const FieldRecipe& recipe, const Region& region);
   /// The sums are over all ranks.
-  FieldSums sums(const FieldSource& flow);
+  FlowSums sums(const FieldSource& flow, bool counts_covered);
 
   /// Memory that a visitor may use.
   Workspace& spare() { return memory_->spare; }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solver/motion/moving_bodies.hpp"
+
 namespace ostro {
 namespace {
 
@@ -28,17 +30,20 @@ std::vector<PlateCell> cells_beside_plates(const Level& level) {
   return plates;
 }
 
-FlowReader::FlowReader(const Level& level, const FlowReader* other)
-    : level_(level),
-      split_{level.domain().dimensions, level.domain().cells, level.domain().periodic, level.shares(),
-             &level.ranks()},
-      grid_(level.device()),
-      pieces_(grid_, split_, level.flow().numerics.derivative_order,
+FlowReader::FlowReader(const Hierarchy& levels, int number, const MovingBodies* motion,
+                       const FlowReader* other)
+    : level_(levels[number]),
+      number_(number),
+      motion_(motion),
+      split_{level_.domain().dimensions, level_.domain().cells, level_.domain().periodic, level_.shares(),
+             &level_.ranks()},
+      grid_(level_.device()),
+      pieces_(grid_, split_, level_.flow().numerics.derivative_order,
               other != nullptr ? &other->pieces_ : nullptr),
-      host_plates_(held_cells_beside_plates(level)),
-      plates_(level.device(), host_plates_),
-      active_(level.device(), level.plan().active.words()) {
-  const Numerics& numerics = level.flow().numerics;
+      host_plates_(held_cells_beside_plates(level_)),
+      plates_(level_.device(), host_plates_),
+      active_(level_.device(), level_.plan().active.words()) {
+  const Numerics& numerics = level_.flow().numerics;
   if (const int order = numerics.derivative_order; order != 2 && order != 4 && order != 6)
     throw Error(ExitCode::bad_input, "must be 2, 4 or 6",
                 {numerics.where.file, 0, "numerics.derivative_order"});
@@ -75,14 +80,32 @@ FieldSource FlowReader::with_ghost_marks(FieldSource source) const {
   return source;
 }
 
-FieldSums FlowReader::sums() {
-  return pieces_.sums(
-      with_ghost_marks(level_.flow().numerics.derivative_order > 2 ? with_plates(flow()) : flow()));
+FieldSource FlowReader::with_moving_bodies(FieldSource source, Covering covering,
+                                           const std::uint8_t* spared) const {
+  if (!has_motion()) return source;
+  source.read = [this, covering, spared, read = std::move(source.read)](const Patch& to,
+                                                                        const CellBox& cells) {
+    read(to, cells);
+    grid_.kernels->for_each(cells, MarkCovered{motion_->frame(number_), to, covering, spared});
+  };
+  return source;
 }
 
-FlowReaders make_flow_readers(const Hierarchy& levels) {
+bool FlowReader::covers(Int3 cell) const {
+  if (!has_motion()) return false;
+  const BodyFrame frame = motion_->host_frame(number_);
+  return covers_cell(frame, frame.nearest(to_real(cell), 1), to_real(cell));
+}
+
+FlowSums FlowReader::sums() {
+  const FieldSource walled = level_.flow().numerics.derivative_order > 2 ? with_plates(flow()) : flow();
+  return pieces_.sums(with_moving_bodies(with_ghost_marks(walled), Covering::for_sums), has_motion());
+}
+
+FlowReaders make_flow_readers(const Hierarchy& levels, const MovingBodies* motion) {
   FlowReaders readers;
-  for (const Level& level : levels) readers.emplace_back(level, readers.empty() ? nullptr : &readers.front());
+  for (int number = 0; number < levels.size(); ++number)
+    readers.emplace_back(levels, number, motion, readers.empty() ? nullptr : &readers.front());
   return readers;
 }
 

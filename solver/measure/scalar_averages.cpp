@@ -3,6 +3,20 @@
 #include <algorithm>
 
 namespace ostro {
+namespace {
+
+/// Adds the planes that AddScalarSample needs among moving bodies.
+FieldSource with_sample_counts(FieldSource scalar, const FlowReader& reader, const TimeAverages& of_flow) {
+  if (!reader.has_motion()) return scalar;
+  const FieldSource counts = reader.with_moving_bodies(of_flow.source({AveragePlane::samples}));
+  return {[read = std::move(scalar.read), counts](const Patch& to, const CellBox& cells) {
+            read(to, cells);
+            counts.read(to.from_plane(2), cells);
+          },
+          4};
+}
+
+}  // namespace
 
 void ScalarAverages::allocate() {
   const std::size_t count = scalar_names(levels_.flow()).size();
@@ -20,7 +34,7 @@ FieldSource ScalarAverages::source(int level, int scalar) const {
 }
 
 void ScalarAverages::add_sample(const std::function<const double*(int scalar)>& center_values,
-                                double blank_temperature) {
+                                double blank_temperature, const std::deque<TimeAverages>& of_flow) {
   allocate();
   const double weight = 1 / ++samples_;
   blank_temperature_ += weight * (blank_temperature - blank_temperature_);
@@ -30,10 +44,12 @@ void ScalarAverages::add_sample(const std::function<const double*(int scalar)>& 
       FlowReader& reader = readers_[level];
       const auto add_piece = [&](const Patch& piece, const CellBox&) {
         reader.grid().kernels->for_each(
-            piece.box, AddScalarSample{piece, mesh_.boxes[level], means_[scalar].data(), weight});
+            piece.box,
+            AddScalarSample{piece, mesh_.boxes[level], means_[scalar].data(), weight, reader.has_motion()});
       };
-      reader.pieces().for_each_piece(cells_.present(level, scalar, values), {levels_[level].share()}, 0,
-                                     add_piece);
+      reader.pieces().for_each_piece(
+          with_sample_counts(cells_.present(level, scalar, values), reader, of_flow[level]),
+          {levels_[level].share()}, 0, add_piece);
     }
   }
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "solver/measure/scalar_cells.hpp"
+#include "solver/measure/time_averages.hpp"
 
 namespace ostro {
 
@@ -22,8 +23,9 @@ class ScalarAverages {
 
   // These are collective.
 
-  /// `center_values` gives those of one scalar.
-  void add_sample(const std::function<const double*(int scalar)>& center_values, double blank_temperature);
+  /// `center_values` gives those of one scalar. The flow's averages must have this sample already.
+  void add_sample(const std::function<const double*(int scalar)>& center_values, double blank_temperature,
+                  const std::deque<TimeAverages>& of_flow);
   /// The mean over the fluid in each plane of coarsest cells across an axis. It is NaN without fluid.
   [[nodiscard]] std::vector<double> over_planes(int scalar, int axis) const;
   void save(const ByteWriter& write) const;

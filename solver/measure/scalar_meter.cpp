@@ -26,7 +26,7 @@ ScalarMeter::ScalarMeter(const Hierarchy& levels, FlowReaders& readers, const st
     : levels_(levels),
       transport_(transport),
       cells_(levels, readers, transport.mesh()),
-      sums_(levels, readers, transport.mesh()),
+      sums_(levels, readers, transport.mesh(), transport.fluid_excess()),
       probes_(levels, transport.mesh(), points),
       averages_(levels, readers, transport.mesh(), cells_) {}
 
@@ -82,8 +82,9 @@ FieldRecipe ScalarMeter::temperature_mask(int level) const {
   return {.source = cells_.source(level, 0, nullptr, 1), .readouts = {Readout{}}};
 }
 
-void ScalarMeter::add_to_averages() {
-  averages_.add_sample([&](int scalar) { return transport_.center_values(scalar); }, blank_temperature());
+void ScalarMeter::add_to_averages(const std::deque<TimeAverages>& of_flow) {
+  averages_.add_sample([&](int scalar) { return transport_.center_values(scalar); }, blank_temperature(),
+                       of_flow);
 }
 
 void ScalarMeter::note_change() {

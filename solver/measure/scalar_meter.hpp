@@ -23,7 +23,7 @@ class ScalarMeter {
   [[nodiscard]] FieldRecipe mean_field(int level, int scalar) const;
   [[nodiscard]] FieldRecipe temperature_mask(int level) const;
 
-  void add_to_averages();
+  void add_to_averages(const std::deque<TimeAverages>& of_flow);
   ScalarAverages& averages() { return averages_; }
   /// The scalars or their boundaries have changed without a step.
   void note_change();

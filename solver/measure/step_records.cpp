@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "setup/boundary_view.hpp"
-#include "solver/measure/point_meter.hpp"
+#include "solver/measure/covered_probes.hpp"
 
 namespace ostro {
 namespace {
@@ -74,7 +74,10 @@ void report_steps(Hierarchy& levels, const MovingBodies* bodies, int steps, cons
                   std::span(probed[number]).subspan(row * cell_count, cell_count),
                   record.step * level.plan().substeps(), record.probes);
     }
-    if (bodies != nullptr) bodies->add_to(record, row);
+    if (bodies != nullptr) {
+      bodies->add_to(record, row);
+      cover_probes(levels, *bodies, record.states, record.probes);
+    }
     observer(record);
   }
 }

@@ -23,7 +23,7 @@ CellBox owned_among(const FieldView& block, const CellBox& cells) {
 void TimeAverages::allocate() {
   if (field_ != nullptr) return;
   const Device& device = level_.device();
-  const int planes = AveragePlane::count_for(level_.domain().dimensions);
+  const int planes = AveragePlane::count_for(level_.domain().dimensions) + (reader_.has_motion() ? 1 : 0);
   double bytes = 0;
   for (const Block& block : level_.blocks()) bytes += double(sizeof(double) * planes * block.stride());
   if (bytes > 0.97 * double(device.free_bytes())) {
@@ -48,15 +48,24 @@ std::vector<BlockAverages> TimeAverages::blocks() const {
     blocks[block].block = level_.view(block);
     if (field_ == nullptr) continue;
     blocks[block].values = field_->doubles(block, 0);
-    blocks[block].planes = field_->spec().components;
+    blocks[block].planes = AveragePlane::count_for(level_.domain().dimensions);
+    blocks[block].counts_samples = reader_.has_motion();
   }
   return blocks;
 }
 
-FieldSource TimeAverages::source(const std::vector<int>& planes) const {
-  return {[this, planes, all = blocks()](const Patch& to, const CellBox& cells) {
+FieldSource TimeAverages::source(const std::vector<int>& planes) const { return source_of(blocks(), planes); }
+
+FieldSource TimeAverages::walls() const {
+  std::vector<BlockAverages> all = blocks();
+  for (BlockAverages& own : all) own.counts_samples = false;
+  return source_of(std::move(all), {});
+}
+
+FieldSource TimeAverages::source_of(std::vector<BlockAverages> all, const std::vector<int>& planes) const {
+  return {[this, planes, all = std::move(all)](const Patch& to, const CellBox& cells) {
             for (const BlockAverages& own : all) {
-              ReadAverages task{own, to, int(planes.size())};
+              ReadAverages task{own, to, double(samples_), int(planes.size())};
               std::ranges::copy(planes, task.chosen);
               reader_.grid().kernels->for_each(owned_among(own.block, cells), task);
             }
@@ -69,7 +78,8 @@ void TimeAverages::add_sample() {
   const double weight = 1 / double(++samples_);
   const std::vector<BlockAverages> all = blocks();
   reader_.pieces().for_each_piece(
-      reader_.flow(), {level_.share()}, 0, [&](const Patch& piece, const CellBox&) {
+      reader_.with_moving_bodies(reader_.flow()), {level_.share()}, 0,
+      [&](const Patch& piece, const CellBox&) {
         for (const BlockAverages& own : all)
           reader_.grid().kernels->for_each(owned_among(own.block, piece.box), AddSample{piece, own, weight});
       });

@@ -3,6 +3,9 @@
 // Saved averages hold, little-endian and without gaps: the version and the number of samples (int64); and
 // unless that is zero, each fluid cell's doubles together (by z, y and x), as AveragePlane lists them. The
 // levels of a refined case follow one another, and their ghost cells count as fluid.
+//
+// A cell takes no sample while a moving body covers it. So in a case with such bodies, each cell's doubles
+// end with the number of its own samples.
 #pragma once
 
 #include "solver/measure/flow_reader.hpp"
@@ -17,6 +20,8 @@ class TimeAverages {
   [[nodiscard]] const LevelPlan& plan() const { return level_.plan(); }
   /// Gives the walls and then these planes of AveragePlane, which are zero before the first sample.
   [[nodiscard]] FieldSource source(const std::vector<int>& planes) const;
+  /// Gives the walls alone, of all bodies but the moving ones.
+  [[nodiscard]] FieldSource walls() const;
   void clear();
 
   // These are collective.
@@ -29,6 +34,7 @@ class TimeAverages {
  private:
   void allocate();
   [[nodiscard]] std::vector<BlockAverages> blocks() const;
+  [[nodiscard]] FieldSource source_of(std::vector<BlockAverages> all, const std::vector<int>& planes) const;
   std::vector<double> sum_planes(int axis, double mean_weight);
 
   Level& level_;

@@ -25,11 +25,11 @@ double debt_of_walls(const Level& level) {
 
 }  // namespace
 
-FieldSums TotalsMeter::sum_levels(int& fastest_level) {
-  FieldSums total;
+FlowSums TotalsMeter::sum_levels(int& fastest_level) {
+  FlowSums total;
   for (int number = 0; number < levels_.size(); ++number) {
     const LevelPlan& plan = levels_[number].plan();
-    FieldSums sums = readers_[number].sums();
+    FlowSums sums = readers_[number].sums();
     sums.density *= plan.cell_share();
     sums.energy *= plan.cell_share();
     sums.velocity = plan.cell_share() * sums.velocity;
@@ -40,6 +40,7 @@ FieldSums TotalsMeter::sum_levels(int& fastest_level) {
       total.fastest_cell = sums.fastest_cell;
     }
     total.add(sums);
+    total.covered_cells += plan.cell_share() * sums.covered_cells;
   }
   return total;
 }
@@ -51,7 +52,7 @@ void TotalsMeter::note_initial_mass() {
 
 FlowTotals TotalsMeter::measure() {
   int fastest_level = 0;
-  const FieldSums sums = sum_levels(fastest_level);
+  const FlowSums sums = sum_levels(fastest_level);
   double fluid_cells = 0, debt = levels_.mass_owed();
   for (const Level& level : levels_) {
     fluid_cells += level.plan().cell_share() * double(level.fluid_cells());
@@ -68,7 +69,7 @@ FlowTotals TotalsMeter::measure() {
           .fastest_cell = sums.fastest_cell,
           .mass_drift = (sums.density + debt - initial) / (fluid_cells + initial),
           .density_variation = sums.most_density - sums.least_density,
-          .porosity = fluid_cells / cells,
+          .porosity = (fluid_cells - sums.covered_cells) / cells,
           .viscous_dissipation = viscous_dissipation(enstrophy),
           .fastest_level = fastest_level};
 }

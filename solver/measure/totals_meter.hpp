@@ -21,7 +21,7 @@ class TotalsMeter {
 
  private:
   /// The sums are in the coarsest level's lattice units.
-  FieldSums sum_levels(int& fastest_level);
+  FlowSums sum_levels(int& fastest_level);
   double viscous_dissipation(double enstrophy);
 
   const Hierarchy& levels_;

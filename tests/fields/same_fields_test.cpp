@@ -127,6 +127,28 @@ TEST(GpuSameFields, AsOnTheCpu) {
   }
 }
 
+TEST(GpuSameFields, AroundAMovingBlade) {
+  if (const std::string why = why_no_gpu(); !why.empty()) GTEST_SKIP() << why;
+  const auto fields_on = [](Backend backend) {
+    Case flow = exact_box(3, {24, 20, 16});
+    flow.execution.backend = backend;
+    flow.bodies = {{.name = "blade",
+                    .shape = Box{{6, 9.9, 4}, {18, 10.2, 12}},
+                    .center = {12, 10, 8},
+                    .motion = Motion{.spin = {0.001, 0, 0.008}}}};
+    Simulation simulation(flow);
+    for (int sample = 0; sample < 2; ++sample) {
+      simulation.advance(30);
+      simulation.add_to_averages();
+    }
+    std::vector<std::vector<double>> fields{{simulation.totals().porosity}};
+    for (const char* name : {"solid", "velocity", "q_criterion", "reynolds_stress"})
+      fields.push_back(whole_field(simulation, name).values);
+    return fields;
+  };
+  EXPECT_TRUE(fields_on(Backend::cuda) == fields_on(Backend::cpu));
+}
+
 TEST(GpuSameFields, InManyPiecesAndInTheDevicesMemory) {
   if (const std::string why = why_no_gpu(); !why.empty()) GTEST_SKIP() << why;
   Case flow = closed_box(3, {150, 131, 123});
