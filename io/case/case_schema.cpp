@@ -70,10 +70,19 @@ bool is_picked_from_outside(const Key& key, const Key& section) {
   return !key.picked_by.empty() && section.find(key.picked_by) == nullptr;
 }
 
+/// Holds for a case that picks the key.
+Schema picker_schema(const Key& key) {
+  Schema picker = schema_requiring(std::string(key.picked_by));
+  if (!key.is_picked_for_motion) return picker;
+  Schema moving = schema_requiring("bodies");
+  moving["properties"]["bodies"] = {{"type", "array"}, {"contains", schema_requiring("motion")}};
+  return either_schema(picker, moving);
+}
+
 /// When the key must be there, and what it does not go with.
 void add_presence_rules(const Key& key, const Key& section, Schema& schema) {
   Schema group = Schema::array({schema_requiring(key.name)});
-  if (section.find(key.picked_by) != nullptr) group.push_back(schema_requiring(std::string(key.picked_by)));
+  if (section.find(key.picked_by) != nullptr) group.push_back(picker_schema(key));
   bool leads_group = true;
   for (const Key& other : section.keys) {
     if (key.group.empty() || other.group != key.group || &other == &key) continue;
@@ -112,8 +121,8 @@ Schema schema_of_section(const Key& section) {
       add_presence_rules(inner, key, rules);
       if (rules.contains("dependencies"))
         schema["properties"][key.name]["dependencies"].update(rules["dependencies"]);
-      schema["allOf"].push_back(either_schema(schema_requiring(std::string(inner.picked_by)),
-                                              schema_with("properties", schema_with(key.name, rules))));
+      schema["allOf"].push_back(
+          either_schema(picker_schema(inner), schema_with("properties", schema_with(key.name, rules))));
     }
   }
   if (section.shorthand.empty()) return schema;

@@ -103,8 +103,9 @@ void check_presence(CaseNode& node, const Key& section, Reading& reading,
       continue;
     }
     const bool is_picked =
-        !key.picked_by.empty() && (node[key.picked_by].exists() || reading.sections.contains(key.picked_by) ||
-                                   misspelt.contains(std::string(key.picked_by)));
+        !key.picked_by.empty() &&
+        (node[key.picked_by].exists() || reading.sections.contains(key.picked_by) ||
+         misspelt.contains(std::string(key.picked_by)) || (key.is_picked_for_motion && reading.has_motion));
     std::string rivals;
     bool is_first = true;
     bool is_covered = given.exists() || is_picked || misspelt.contains(key.name);
@@ -140,6 +141,9 @@ void read_preliminaries(CaseNode& root, Reading& reading) {
       reading.scope = resolve_parameters(section, reading.faults);
     }
     if (section.kind != CaseNode::Kind::empty) reading.sections.insert(section.where.key);
+    if (section.where.key == "bodies")
+      reading.has_motion =
+          std::ranges::any_of(section.children, [](const CaseNode& body) { return body["motion"].exists(); });
     if (section.where.key == "species") note_species(section, reading);
     // A tunnel's stream tells, unless the domain's size does.
     const bool is_stream = section.where.key == "tunnel" && reading.dimensions == 0;

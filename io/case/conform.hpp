@@ -21,6 +21,7 @@ struct Reading {
   std::vector<std::string> warnings;
   bool several_ranks = false;
   std::set<std::string, std::less<>> sections;  ///< The top-level keys that the case gives.
+  bool has_motion = false;                      ///< Whether a body has that key.
   std::vector<std::string> species;             ///< Their names, in the case's order.
 };
 

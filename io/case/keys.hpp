@@ -91,7 +91,8 @@ struct Key {
   bool is_required = false;        ///< Where it applies. Within a group, one of the group is.
   /// A key beside it, or a top-level section, that picks it if it is left out. It is then not required.
   std::string_view picked_by;
-  std::string_view group;  ///< Keys of one section and group exclude each other.
+  bool is_picked_for_motion = false;  ///< Whether a body's `motion` does the same.
+  std::string_view group;             ///< Keys of one section and group exclude each other.
   /// The section's variants to which it applies; empty for all. A section's variant is its type or shape, or
   /// else the key that it has of the group "variant".
   std::vector<std::string> variants;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/case/conform.hpp"
+#include "io/job.hpp"
 
 namespace ostro {
 
@@ -21,5 +22,8 @@ struct TunnelPicks {
 
 /// The fluid's picks have been written into the document.
 TunnelPicks pick_tunnel(const CaseNode& root, Reading& reading);
+
+/// Gives a job with moving bodies and no length of its own one, and a goal. Its numerics have been picked.
+void pick_motion_run(const CaseNode& root, Job& job);
 
 }  // namespace ostro

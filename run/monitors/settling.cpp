@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "run/motion/motion_kinds.hpp"
 #include "run/restart/ledger_entries.hpp"
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
+#include "setup/motion/stirring.hpp"
 
 namespace ostro {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "run/motion/motion_kinds.hpp"
+#include "setup/motion/stirring.hpp"
 
 namespace ostro {
 namespace {

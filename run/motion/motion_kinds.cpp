@@ -30,19 +30,6 @@ std::optional<Rotor> rotor_of(const Body& body, const Case& flow) {
                flow.domain.dimensions == 3};
 }
 
-bool only_bodies_stir(const Case& flow) {
-  if (!has_moving_bodies(flow)) return false;
-  Case rest = flow;
-  std::erase_if(rest.bodies, std::mem_fn(&Body::moves));
-  return !is_driven(rest);
-}
-
-bool has_prescribed_motion(const Case& flow) {
-  return std::ranges::any_of(flow.bodies, [](const Body& body) { return body.moves() && !body.is_free(); });
-}
-
-bool has_released_bodies(const Case& flow) { return !has_prescribed_motion(flow) && only_bodies_stir(flow); }
-
 bool is_shaken(const Body& body, const Case& flow) {
   if (!body.motion || !body.is_obstacle()) return false;
   const Motion& motion = *body.motion;

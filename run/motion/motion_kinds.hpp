@@ -1,21 +1,15 @@
-// The kinds of motion that have results of their own, and what a case's bodies mean for its drive.
+// The kinds of motion that have results of their own.
 #pragma once
 
 #include <optional>
 
 #include "run/motion/motion_results.hpp"
-#include "setup/case.hpp"
+#include "setup/motion/stirring.hpp"
 
 namespace ostro {
 
 /// Is set if the body turns, or its surface slides round, at a prescribed steady rate.
 std::optional<Rotor> rotor_of(const Body& body, const Case& flow);
-
-/// Whether the fluid would come to rest if the bodies that move were taken out. It needs such a body.
-bool only_bodies_stir(const Case& flow);
-/// Whether free bodies are let go in such a fluid. Their course in time is then the result.
-bool has_released_bodies(const Case& flow);
-bool has_prescribed_motion(const Case& flow);
 
 /// Whether a body goes to and fro without turning, in a fluid that only bodies stir.
 bool is_shaken(const Body& body, const Case& flow);

@@ -6,9 +6,9 @@
 #include <numbers>
 
 #include "geometry/placement.hpp"
-#include "run/motion/motion_kinds.hpp"
 #include "run/results/trust_checks.hpp"
 #include "setup/levels/spacings.hpp"
+#include "setup/motion/stirring.hpp"
 
 namespace ostro {
 namespace {

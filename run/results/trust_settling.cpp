@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "run/motion/motion_kinds.hpp"
 #include "run/results/trust_checks.hpp"
+#include "setup/motion/stirring.hpp"
 
 namespace ostro {
 namespace {

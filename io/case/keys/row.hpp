@@ -23,6 +23,7 @@ struct Row {
   Row& words(const std::vector<std::string>& words);
   Row& required() { return set(key.is_required, true); }
   Row& required_without(std::string_view picker) { return required().set(key.picked_by, picker); }
+  Row& or_motion() { return set(key.is_picked_for_motion, true); }
   Row& group(std::string_view group) { return set(key.group, group); }
   Row& only_for(std::string_view variants);
   Row& elsewhere(std::string_view remedy) { return set(key.remedy, remedy); }

@@ -48,9 +48,9 @@ Row image_rows() {
 }  // namespace
 
 Row run_rows() {
-  return Row("run", section, "when to stop").no_physics().required_without("tunnel")
-      .with(Row("until", number, "seconds of flow time", seconds).within(0, 1e30).group("length").required_without("tunnel"))
-      .with(Row("steps", count, "the number of steps").within(0, most_steps).group("length").required_without("tunnel"))
+  return Row("run", section, "when to stop").no_physics().required_without("tunnel").or_motion()
+      .with(Row("until", number, "seconds of flow time", seconds).within(0, 1e30).group("length").required_without("tunnel").or_motion())
+      .with(Row("steps", count, "the number of steps").within(0, most_steps).group("length").required_without("tunnel").or_motion())
       .with(Row("steady", number, "the distance from the steady state, as a share of the flow, at which to stop early").positive())
       .with(Row("mixed", flag, "whether to stop early once every species has its mixing time").by_default("false"))
       .with(Row("confidence", tolerances, "the half-widths of 95 % intervals at which to stop early", any_unit).positive());
