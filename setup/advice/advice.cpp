@@ -79,14 +79,14 @@ class Adviser {
 
   void check_compressibility() {
     if (scaling_.mach > highest_mach) {
-      warn(time_step_key(flow_),
+      warn(key_of_time_step(flow_),
            fmt::format("the peak speed of {:.3g} m/s is Mach {:.2f} on the lattice, and errors grow with its "
                        "square; {}",
                        scaling_.peak_velocity, scaling_.mach, scale_time_step(0.15 / scaling_.mach)));
     }
     const double variation = 3 * scaling_.pressure_span / scaling_.units.stress();
     if (variation > highest_density_variation) {
-      warn(time_step_key(flow_),
+      warn(key_of_time_step(flow_),
            fmt::format(
                "a pressure difference of {:.4g} Pa changes the lattice density by {:.1f} %, which spoils "
                "pressure drops and flow rates; {}",
@@ -125,13 +125,13 @@ class Adviser {
                        scaling_.magic, cell_reynolds, inlet_magic, coarsest_grid_remedy(flow_, 2)));
     } else if (needs_viscosity && scaling_.tau < lowest_tau && scaling_.pressure_span == 0 &&
                scaling_.peak_velocity > 0) {
-      warn(time_step_key(flow_),
+      warn(key_of_time_step(flow_),
            fmt::format("tau = {:.6g} is too low for {} to damp sound waves; {}", scaling_.tau,
                        numerics.collision, scale_time_step(0.01 / (scaling_.tau - 0.5))));
     } else if (const double tau = 0.5 + std::ldexp(scaling_.tau - 0.5, finest_halvings(flow_));
                tau > highest_tau) {
       warn(
-          time_step_key(flow_),
+          key_of_time_step(flow_),
           fmt::format("tau = {:.3g}{} is too high for {}: {}; {}", tau,
                       flow_.refine.empty() ? "" : " on the finest level", numerics.collision,
                       has_walls() && traits.has_equal_rates ? "walls will slip" : "gradients will be smeared",

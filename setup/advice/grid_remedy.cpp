@@ -19,7 +19,7 @@ std::string key_of_entry(const Case& flow, std::vector<Refinement>::const_iterat
 
 }  // namespace
 
-std::string time_step_key(const Case& flow) {
+std::string key_of_time_step(const Case& flow) {
   return flow.numerics.tau         ? "numerics.tau"
          : flow.numerics.time_step ? "numerics.time_step"
                                    : "numerics.lattice_velocity";

@@ -9,7 +9,7 @@
 namespace ostro {
 
 /// The key by which the case sets its time step, or would.
-std::string time_step_key(const Case& flow);
+std::string key_of_time_step(const Case& flow);
 
 /// The key that sets the finest cells.
 std::string grid_key(const Case& flow);

@@ -58,7 +58,7 @@ class MotionAdviser {
     const double speed = resolution_.lattice_speed;
     if (speed <= 1.001 * (is_turbulent ? highest_turbulent_crossing : highest_laminar_crossing)) return {};
     return fmt::format("{}: '{}' crosses {:.2g} cells a step, which raises its drag by about {:.2g} %; {}",
-                       time_step_key(flow_), body_.name, speed, 100 * crossing_drag_error * speed * speed,
+                       key_of_time_step(flow_), body_.name, speed, 100 * crossing_drag_error * speed * speed,
                        time_step_remedy(flow_, scaling_, step_for_motion(flow_, scaling_).time_step));
   }
 
@@ -67,7 +67,7 @@ class MotionAdviser {
         0.5 + (scaling_.tau - 0.5) * flow_.domain.spacing / spacings_at_body(flow_, figures_.body).finest;
     if (tau <= highest_tau_at_moving_body) return {};
     return fmt::format("{}: tau is {:.3g} at '{}', and above {:g} the fluid slips along a moving body; {}",
-                       time_step_key(flow_), tau, body_.name, highest_tau_at_moving_body,
+                       key_of_time_step(flow_), tau, body_.name, highest_tau_at_moving_body,
                        time_step_remedy(flow_, scaling_, scaling_.units.time_step * 0.5 / (tau - 0.5)));
   }
 
