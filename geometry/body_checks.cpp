@@ -94,8 +94,10 @@ void check_body(const Body& body, const Domain& domain) {
   if (longest_side(cells) > largest_coordinate / 4 && !std::holds_alternative<Box>(body.shape)) {
     refuse_body(body, domain, "is vastly larger than the domain");
   }
-  if (body.moves() && relative_size(body, domain) > 20 && !std::holds_alternative<Box>(body.shape))
-    refuse_body(body, domain, "moves, and is over 20 times the size of the domain");
+  if (body.moves() && relative_size(body, domain) > largest_moving_body &&
+      !std::holds_alternative<Box>(body.shape))
+    refuse_body(body, domain,
+                fmt::format("moves, and is over {} times the size of the domain", largest_moving_body));
   check_section(body, domain);
 }
 

@@ -11,6 +11,8 @@
 namespace ostro {
 
 inline constexpr std::size_t most_bodies = 65'535;
+/// A body that moves may be this many times as long as the domain.
+inline constexpr double largest_moving_body = 20;
 
 /// Throws Error (bad input) for a body that is degenerate, outside the domain or far smaller than a cell. It
 /// looks at bounds alone, so it is quick.

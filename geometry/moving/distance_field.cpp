@@ -183,12 +183,6 @@ DistanceField distance_field(const Body& body, const Domain& domain, double spac
     layout.half_size = to_floats({cylinder->radius / spacing, length_in(whole) / 2, 0});
     radius = std::hypot(cylinder->radius / spacing, length_in(frame.bounds) / 2);
   } else if (std::holds_alternative<Box>(body.shape)) {
-    for (int axis = 0; axis < domain.dimensions; ++axis) {  // Floats cannot place the face of a vast box.
-      const double low = (domain.origin[axis] - body.center[axis]) / spacing;
-      const double length = domain.cells[axis] * domain.spacing / spacing, room = 4 * length + out_of_reach;
-      whole.min[axis] = std::max(whole.min[axis], low - room);
-      whole.max[axis] = std::min(whole.max[axis], low + length + room);
-    }
     layout.form = DistanceTable::Form::box;
     layout.origin = to_floats(0.5 * (whole.min + whole.max));
     layout.half_size = to_floats(0.5 * (whole.max - whole.min));

@@ -1,5 +1,6 @@
 #include "geometry/moving/own_frame.hpp"
 
+#include "geometry/body_checks.hpp"
 #include "geometry/placement.hpp"
 
 namespace ostro {
@@ -38,6 +39,11 @@ OwnFrame frame_with_limits(const Body& body, const Domain& domain, double spacin
   const Box faces = own_box(Voxels{});
   frame.bounds = own_box(body.shape);
   for (int axis = 0; axis < domain.dimensions; ++axis) {
+    if (std::holds_alternative<Box>(body.shape)) {  // A half-space may be written as a vast box.
+      const Box vast = grown(faces, largest_moving_body * longest_side(faces)), kept = grown(faces, longest_side(faces));
+      if (frame.bounds.min[axis] < vast.min[axis]) frame.bounds.min[axis] = kept.min[axis];
+      if (frame.bounds.max[axis] > vast.max[axis]) frame.bounds.max[axis] = kept.max[axis];
+    }
     if (!can_be_endless(body.shape, axis)) continue;
     bool low = frame.bounds.min[axis] <= faces.min[axis] + frame.slack / 2;
     bool high = frame.bounds.max[axis] >= faces.max[axis] - frame.slack / 2;

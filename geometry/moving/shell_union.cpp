@@ -16,8 +16,19 @@ constexpr double coincidence = 4e-3;
 
 using Seam = std::array<Vec3, 2>;
 
+Box bounds_in_metres(const OwnFrame& frame) {
+  return {frame.pivot + frame.spacing * frame.bounds.min, frame.pivot + frame.spacing * frame.bounds.max};
+}
+
 /// A mesh gets no finer a grid than it needs, since make_facets() closes cracks of up to a tenth of a cell.
 Domain grid_for_facets(const Shape& shape, Domain grid, const OwnFrame& frame) {
+  if (std::holds_alternative<Box>(shape)) {  // make_facets() shortens a box that reaches far out of the grid.
+    const Box box = bounds_in_metres(frame);
+    for (int axis = 0; axis < grid.dimensions; ++axis) {
+      grid.origin[axis] = box.min[axis];
+      grid.cells[axis] = 1 + int((box.max[axis] - box.min[axis]) / grid.spacing);
+    }
+  }
   const double size = longest_side(frame.bounds) * frame.spacing / grid.spacing;
   const double wanted = std::holds_alternative<Mesh>(shape) ? 100 : 4000;
   const double most = 0x1p26 / std::max({grid.cells.x, grid.cells.y, grid.cells.z});
@@ -117,7 +128,7 @@ bool lies_in_limit(const ConvexPolygon& piece, const OwnFrame& frame) {
 ShellUnion::ShellUnion(const Shape& shape, bool fluid_inside, const Domain& domain, const OwnFrame& frame)
     : frame_(frame),
       grid_(grid_for_facets(shape, domain, frame)),
-      facets_(make_facets(shape, grid_)),
+      facets_(make_facets(std::holds_alternative<Box>(shape) ? Shape(bounds_in_metres(frame)) : shape, grid_)),
       has_lid_(facets_.shell_signs.size()),
       fluid_inside_(fluid_inside) {
   for (const Facet& facet : facets_.facets) {

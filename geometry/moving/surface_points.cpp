@@ -20,53 +20,74 @@ class MarkerRetreat {
     // The centroid of a curved patch lies off the surface.
     const Vec3 start = centroid + dot(foot.point - centroid, normal) * normal;
     const double thickness = solid_.is_on_sheet(foot) ? 0 : thickness_at(start, normal);
-    const Vec3 inside = start - std::min(depth_at_(thickness), thickness / 2) * normal;
-    std::vector<HalfSpace> bounds = bounds_beside(inside, normal, foot);
-    if (bounds.empty()) return inside;
-    bounds.push_back({normal, dot(normal, inside)});
-    return settled(inside, bounds);
+    const double depth = depth_in(thickness), height = dot(normal, start);
+    std::vector<HalfSpace> bounds{{normal, height - depth}, {-normal, thickness - depth - height}};
+    Vec3 point = start - depth * normal;
+    Vec3 first = cross(std::abs(normal.z) < 0.9 ? Vec3{0, 0, 1} : Vec3{1, 0, 0}, normal);
+    first = first / norm(first);
+    // At a corner one face may hide another, so the search is repeated from the new place in other directions.
+    for (int search = 0; search < 2; ++search) {
+      const Vec3 second = cross(normal, first);
+      const std::array ways{first, -first, second, -second};
+      for (const Vec3& way : std::span(ways).first(2 * std::size_t(dimensions_ - 1)))
+        add_bound_toward(way, point, foot, bounds);
+      if (bounds.size() == 2) break;
+      point = settled(point, bounds);
+      if (dimensions_ == 3) first = std::sqrt(0.5) * (first + second);
+    }
+    return point;
   }
 
  private:
+  [[nodiscard]] double depth_in(double thickness) const { return std::min(depth_at_(thickness), thickness / 2); }
+
   [[nodiscard]] double thickness_at(Vec3 point, Vec3 normal) const {
     return solid_.way_out(point, -normal, thick_solid);
   }
 
-  /// Looks along the surface for places where the solid ends, as at an edge or a rim. Returns the half-spaces
-  /// that lie deep enough behind them.
-  [[nodiscard]] std::vector<HalfSpace> bounds_beside(Vec3 inside, Vec3 normal, SurfaceFoot foot) const {
-    Vec3 first = cross(std::abs(normal.z) < 0.9 ? Vec3{0, 0, 1} : Vec3{1, 0, 0}, normal);
-    first = first / norm(first);
-    const Vec3 second = cross(normal, first);
-    const std::array ways{first, -first, second, -second};
-    std::vector<HalfSpace> bounds;
-    for (const Vec3& way : std::span(ways).first(2 * std::size_t(dimensions_ - 1))) {
-      const Vec3 probe = inside + 2 * deepest_ * way;
-      foot = solid_.nearest(probe, foot);
-      if (foot.distance < 0.01) continue;
-      const Vec3 out = (probe - foot.point) / foot.distance;
-      const auto is_known = [&](const HalfSpace& bound) { return dot(bound.normal, out) > 0.95; };
-      if (dot(out, way) < 0.5 || std::ranges::any_of(bounds, is_known)) continue;
-      // The ray starts abreast of the marker, since along a thin plate it would find the plate's faces.
-      const double gap = dot(foot.point - inside, out);
-      const double width = gap + (solid_.is_on_sheet(foot) ? thick_solid : thickness_at(inside, out));
-      const double depth = depth_at_(std::min(width, thick_solid));
-      bounds.push_back({out, dot(out, foot.point) - (width < 2 * depth && is_abreast(foot, out) ? width / 2 : depth)});
+  /// If the solid ends near by in this direction, as at an edge or a rim, adds the half-space that lies deep
+  /// enough behind its end.
+  void add_bound_toward(Vec3 way, Vec3 point, const SurfaceFoot& close_by, std::vector<HalfSpace>& bounds) const {
+    const Vec3 probe = point + 2 * deepest_ * way;
+    const SurfaceFoot foot = solid_.nearest(probe, close_by);
+    if (foot.distance < 0.01) return;
+    const Vec3 out = (probe - foot.point) / foot.distance;
+    if (dot(out, way) < 0.5) return;
+    const bool is_sheet = solid_.is_on_sheet(foot);
+    const auto add = [&](Vec3 normal) {
+      const auto is_same = [&](const HalfSpace& bound) { return dot(bound.normal, normal) > 0.9999; };
+      if (std::ranges::any_of(bounds, is_same)) return;
+      // The ray starts at the marker, since from a rim it would run along the faces of a thin plate.
+      const double width = dot(foot.point - point, normal) + (is_sheet ? thick_solid : thickness_at(point, normal));
+      bounds.push_back({normal, dot(normal, foot.point) - depth_in(std::clamp(width, 0.0, thick_solid))});
+    };
+    // At an edge or a corner, each face that meets there takes its part of the direction.
+    const Vec3 within = foot.point + 0.05 * (point - foot.point);
+    Vec3 rest = out;
+    for (int face = 0; face < dimensions_ && norm(rest) > 0.05; ++face) {
+      rest = rest / norm(rest);
+      const Vec3 ahead = solid_.normal_at(solid_.nearest(within + 0.1 * rest, foot));
+      if (is_sheet || dot(ahead, rest) < 0.3) {
+        if (face == 0) add(out);  // The rim of a sheet and the tip of a wedge have no face of their own.
+        return;
+      }
+      add(ahead);
+      rest = rest - dot(rest, ahead) * ahead;
     }
-    return bounds;
-  }
-
-  /// Tells whether the direction is the face's own, and not that of an edge.
-  [[nodiscard]] bool is_abreast(const SurfaceFoot& foot, Vec3 out) const {
-    return dot(solid_.normal_at(foot), out) > 0.95;
   }
 
   /// Moves the point until it lies in all the half-spaces, or midway between those that exclude each other.
   static Vec3 settled(Vec3 point, std::span<const HalfSpace> bounds) {
-    for (int round = 0; round < 24; ++round) {
+    for (int round = 0; round < 40; ++round) {
       Vec3 push;
-      for (const HalfSpace& bound : bounds) push += std::max(0.0, bound.height(point)) * bound.normal;
-      point = point - 0.5 * push;
+      int pushing = 0;
+      for (const HalfSpace& bound : bounds) {
+        const double excess = bound.height(point);
+        if (excess <= 0) continue;
+        push += excess * bound.normal;
+        ++pushing;
+      }
+      point = point - push / double(std::max(pushing, 2));
     }
     return point;
   }

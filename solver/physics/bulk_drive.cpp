@@ -35,8 +35,11 @@ double speed_of_walls(const Case& flow, const Level& level) {
     const Vec3 velocity = evaluate(face.velocity, center_of_face(flow.domain, number), level.time());
     speed = std::max(speed, std::abs(face.waveform(level.time())) * norm(velocity));
   }
-  for (const Body& body : flow.bodies)
-    speed = std::max(speed, norm(body.velocity) + norm(body.spin) * level.scaling().reference_length);
+  for (const Body& body : flow.bodies) {
+    const Vec3 velocity = body.motion ? body.motion->velocity : body.velocity,
+               spin = body.motion ? body.motion->spin : body.spin;
+    speed = std::max(speed, norm(velocity) + norm(spin) * level.scaling().reference_length);
+  }
   return speed;
 }
 
