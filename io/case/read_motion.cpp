@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "geometry/grid_shape.hpp"
+#include "geometry/moving/shape_moments.hpp"
 #include "geometry/placement.hpp"
 #include "geometry/roundness.hpp"
 #include "io/case/motion_table.hpp"
@@ -180,6 +181,14 @@ void check_moving_body(const CaseNode& node, const Body& body, Reading& reading)
     refuse_given(node["motion"], {"density"}, "a thin wall has no volume; give its 'mass' instead", reading);
 }
 
+/// The middle of a rotor's bounds lies off its axis if it has an odd number of blades, but its centroid does
+/// not.
+Vec3 pivot_of_rotor(const Body& body, const Domain& domain) {
+  const Vec3 spin = body.motion.value().spin, shift = shape_moments(body, domain).centroid - body.center;
+  const Vec3 across = shift - dot(shift, spin) / dot(spin, spin) * spin;
+  return norm(across) < 0.1 * domain.spacing ? body.center : body.center + across;
+}
+
 /// A surface can slide only along a direction in which the body has no end in the domain.
 void warn_of_sliding_through(const CaseNode& node, const Body& body, const Domain& domain, Reading& reading) {
   if (body.velocity == Vec3{} || body.is_image()) return;
@@ -313,8 +322,10 @@ void read_body_motion(const CaseNode& node, const Domain& domain, Reading& readi
                          "turns; remove it, or put both keys under 'motion'");
     }
   }
-  if (body.motion) return check_moving_body(node, body, reading);
-  warn_of_sliding_through(node, body, domain, reading);
+  if (!body.motion) return warn_of_sliding_through(node, body, domain, reading);
+  check_moving_body(node, body, reading);
+  if (norm(body.motion->spin) > 0 && !body.is_image() && !node["center"].exists() && !node["naca"].exists())
+    body.center = pivot_of_rotor(body, domain);
 }
 
 void complete_motions(const CaseNode& root, const Domain& finest, Reading& reading, Job& job) {

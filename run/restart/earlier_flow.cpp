@@ -64,6 +64,15 @@ PlacedField flow_of_level(Simulation& simulation, int level, std::span<const std
           domain.cells,         std::move(scalars)};
 }
 
+/// A stored run may have slid the surface of a body that is not round. Its state fits only a body in place.
+void slide_as_stored(const RunLedger& ledger, Case& flow) {
+  for (Body& body : flow.bodies) {
+    if (!body.motion || ledger.physics.contains("bodies." + body.name + ".motion")) continue;
+    body.spin = body.motion->spin;
+    body.motion.reset();
+  }
+}
+
 /// Fills `earlier` from the folder's checkpoint. Returns the reason if it could not.
 std::string read_checkpoint_flow(const std::filesystem::path& folder, const Case& flow,
                                  EarlierFlow& earlier) {
@@ -77,6 +86,7 @@ std::string read_checkpoint_flow(const std::filesystem::path& folder, const Case
       throw Error(ExitCode::bad_input, search.faults.empty() ? "there is none" : search.faults[0]);
     job = load_job(folder / resolved_case_name, {"initial.from=null"}, ranks);
     adopt_numerics(*search.found, job);
+    slide_as_stored(search.found->ledger, job.flow);
   });
   if (!fault.empty() || !search.found) return fault;
   job.flow.execution = {

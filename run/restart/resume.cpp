@@ -122,6 +122,10 @@ void check_recomputing(const Job& job, const OutputFolder& folder) {
     refuse_to_recompute(root, "without their case.yaml nothing shows that they are of this flow");
 
   const Job earlier = load_job(root / resolved_case_name);
+  // The case.yaml of a run in which a body turned says so itself, and needs no pick.
+  const auto turns_a_body = [](const Pick& pick) { return pick.key.ends_with(".motion.spin"); };
+  if (std::ranges::any_of(earlier.flow.numerics.setup_picks, turns_a_body))
+    refuse_to_recompute(root, "a `spin` that slid a surface in place in that run now turns the body itself");
   const Physics before = physics_of(earlier, derive_scaling(earlier.flow));
   Job alike = job;
   adopt_numerics(before, alike);

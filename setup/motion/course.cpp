@@ -16,7 +16,8 @@ double rate_of_formula(const Expression& formula, double time, double value) {
     const double next = rise(1), second = rise(2), back = is_central ? rise(-1) : 0;
     const double narrow = is_central ? (next - back) / 2 : (4 * next - second) / 2;
     const double wide = is_central ? (second - rise(-2)) / 4 : (4 * second - rise(4)) / 4;
-    const double allowed = 1e-4 * (std::abs(next) + std::abs(back)) + 1e-13 * std::abs(value);
+    const double allowed =
+        (is_central ? 1e-4 : 1e-5) * (std::abs(next) + std::abs(back)) + 1e-13 * std::abs(value);
     if (std::abs(narrow - wide) <= allowed || tries == 4) return (4 * narrow - wide) / (3 * width);
   }
 }

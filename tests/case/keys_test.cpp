@@ -48,7 +48,8 @@ std::string in_form_of(const Key& key, const std::string& value) {
 /// One of two different values that fit the key.
 std::string sample_value(const Key& key, bool is_second, ScratchFolder& folder) {
   using enum Key::Type;
-  if (key.type == word) return in_form_of(key, key.words.at(key.words.size() - (is_second ? 2 : 1)));
+  if (key.type == word || key.type == axes)
+    return in_form_of(key, key.words.at(key.words.size() - (is_second ? 2 : 1)));
   if (key.type == flag) return is_second ? "true" : "false";
   if (key.type == path) return folder.write("same name", is_second ? "other bytes" : "bytes");
   if (key.type == text || key.type == name || key.type == unit) return is_second ? "mm" : "cm";
@@ -144,6 +145,7 @@ TEST(KeyTable, EachDerivedKeyReachesTheResumeCheck) {
   const std::string nozzle =
       "openings.a={type: velocity, velocity: [0, 0.1], center: [0.5, 0], normal: [0, 1], radius: 0.2, "
       "turbulence: {intensity: 0.05, length: 0.5}}";
+  const std::string parts = "bodies.a={parts: [{shape: box, min: [0.3, 0.3], max: [0.6, 0.6], rotate: 5}]}";
   const std::string eddies = "initial.perturbation=0.01";
   const auto refined = [](const std::string& body) {
     return "refine=[{spacing: 0.07, " + body.substr(body.find('{') + 1) + "]";
@@ -173,6 +175,11 @@ TEST(KeyTable, EachDerivedKeyReachesTheResumeCheck) {
       {"bodies[].name", {circle, "bodies.a.name=b"}},
       {"bodies[].shape", {circle, "bodies.a={shape: box, min: [0.3, 0.3], max: [0.7, 0.7]}"}},
       {"bodies[].center", {circle, "bodies.a.center=[0.4, 0.5]"}},
+      {"bodies[].motion.displacement",
+       {circle, "bodies.a.motion={}", "bodies.a.motion.displacement=[0.01 * t, 0]"}},
+      {"bodies[].motion.angle",
+       {circle, "bodies.a.motion.angle=[[0, 0], [9, 1]]", "bodies.a.motion.angle.1.1=2"}},
+      {"bodies[].motion.free", {circle, "bodies.a.motion={free: true, mass: 1}", "bodies.a.motion.free=[x]"}},
       {"bodies[].points", {polygon, "bodies.a.points.0=[0.1, 0.2]"}},
       {"bodies[].file", {foil, "bodies.a.file=" + folder.write("b.dat", "0.6 0.2\n0.2 0.5\n0.2 0.2\n")}},
       {"bodies[].naca", {"bodies.a={shape: polygon, naca: 0030, translate: [0, 0.5]}", "bodies.a.naca=2430"}},
@@ -182,6 +189,10 @@ TEST(KeyTable, EachDerivedKeyReachesTheResumeCheck) {
       {"bodies[].rotate.degrees", {polygon, "bodies.a.rotate.degrees=6"}},
       {"bodies[].rotate.center", {polygon, "bodies.a.rotate.center=[0.5, 0.5]"}},
       {"bodies[].rotate.axis", {mesh, "bodies.a.rotate.axis=[1, 0, 0]"}},
+      {"bodies[].parts[].translate", {parts, "bodies.a.parts.0.translate=[0.1, 0]"}},
+      {"bodies[].parts[].rotate.degrees", {parts, "bodies.a.parts.0.rotate.degrees=6"}},
+      {"bodies[].parts[].rotate.center", {parts, "bodies.a.parts.0.rotate.center=[0.5, 0.5]"}},
+      {"bodies[].parts[].rotate.axis", {parts, "bodies.a.parts.0.rotate.axis=[0, 0, -1]"}},
       {"bodies[].mesh", {mesh, "bodies.a.mesh=" + tetrahedron("0.6")}},
       {"bodies[].voxels",
        {raw + "solid: 2}", "bodies.a.voxels=" + folder.write("b.raw", "\2\1\1\1\1\1\1\1")}},

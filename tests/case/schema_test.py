@@ -60,6 +60,8 @@ class Schema(unittest.TestCase):
             ("run.confidence", {"bodies.model.cd": "1%"}),
             ("output.fields", "velocity"),
             ("checkpoint", False),
+            ("bodies.0.motion", {"displacement": ["sin(t)", "y.csv", [[0, 0], [1, 2]]], "angle": [[0, 0], [1, 2]]}),
+            ("bodies.0.motion", {"free": ["y", "rz"], "mass": 2.5, "stiffness": 2.37, "damping": [0, 1, 0]}),
         ]:
             with self.subTest(path):
                 self.assertTrue(VALIDATOR.is_valid(changed(case, path, value)))
@@ -89,6 +91,7 @@ class Schema(unittest.TestCase):
             ("boundaries.x_max.velocity", [1, 0, 0]),
             ("bodies.0.radius", None),
             ("bodies.0.radius", -1),
+            ("bodies.0.motion", {"free": ["w"], "mass": 1}),
             ("bodies.0.mesh", "model.stl"),
             ("domain.cells", [8, 8]),
             ("domain.size", [1]),

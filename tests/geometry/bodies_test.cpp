@@ -74,6 +74,13 @@ class BodyCase : public ::testing::Test {
 
   static Voxelization cut(const Job& job) { return checked_voxelize(job.flow.domain, job.flow.bodies); }
 
+  bool slides(const std::string& body, const std::vector<std::string>& overrides = {}) {
+    return load(body, overrides).flow.bodies[0].slides();
+  }
+  bool turns(const std::string& keys) {
+    const Body body = load(keys).flow.bodies[0];
+    return !body.slides() && body.motion.value().spin != Vec3{};
+  }
   ::testing::AssertionResult refuses_spin(const std::string& body) {
     return refuses([&] { load(body); }, {"case.yaml:6", "bodies.part.spin", "not round"});
   }
@@ -155,40 +162,39 @@ TEST_F(BodyCase, ImageKeysReachTheMask) {
 
 TEST_F(BodyCase, RoundBodiesSpin) {
   const std::string about_z = ", spin: [0, 0, 0.001]";
-  EXPECT_NO_THROW(load("shape: sphere, center: [20, 10, 10], radius: 5, spin: [0.001, 0.002, 0.003]"));
-  EXPECT_NO_THROW(
-      load("shape: cylinder, from: [5, 5, 5], to: [25, 15, 15], radius: 3, spin: [0.002, 0.001, 0.001]"));
-  EXPECT_NO_THROW(load("shape: box, min: [-1, -1, -1], max: [41, 21, 3]" + about_z));  // A turning floor
-  EXPECT_NO_THROW(load(saved(sphere_mesh({20, 10, 10}, 9, 6)) + ", spin: [0.001, 0.002, 0.003]"));
+  EXPECT_TRUE(slides("shape: sphere, center: [20, 10, 10], radius: 5, spin: [0.001, 0.002, 0.003]"));
+  EXPECT_TRUE(
+      slides("shape: cylinder, from: [5, 5, 5], to: [25, 15, 15], radius: 3, spin: [0.002, 0.001, 0.001]"));
+  EXPECT_TRUE(slides("shape: box, min: [-1, -1, -1], max: [41, 21, 3]" + about_z));  // A turning floor
+  EXPECT_TRUE(slides(saved(sphere_mesh({20, 10, 10}, 9, 6)) + ", spin: [0.001, 0.002, 0.003]"));
   for (const int sides : {12, 17, 64}) {
     const std::string wheel = saved(wheel_mesh(sides, 9));
-    EXPECT_NO_THROW(load(wheel + about_z)) << sides;
-    EXPECT_NO_THROW(load(wheel + about_z + ", inside: fluid", {"domain.spacing=0.1"})) << sides;
-    EXPECT_NO_THROW(load(wheel + about_z + ", translate: [0, -10, 0]")) << sides;  // Half of it
+    EXPECT_TRUE(slides(wheel + about_z)) << sides;
+    EXPECT_TRUE(slides(wheel + about_z + ", inside: fluid", {"domain.spacing=0.1"})) << sides;
+    EXPECT_TRUE(slides(wheel + about_z + ", translate: [0, -10, 0]")) << sides;  // Half of it
   }
   // A square hub that is buried in the wheel, but flush with its sides.
-  EXPECT_NO_THROW(load(saved(merged(wheel_mesh(32, 9), box_mesh({16, 6, 4.9}, {24, 14, 11.1}))) + about_z));
-  EXPECT_NO_THROW(load(saved([](Vec3 p) { return int(std::hypot(p.x - 20, p.y - 10) < 8.3); }) + about_z));
+  EXPECT_TRUE(slides(saved(merged(wheel_mesh(32, 9), box_mesh({16, 6, 4.9}, {24, 14, 11.1}))) + about_z));
+  EXPECT_TRUE(slides(saved([](Vec3 p) { return int(std::hypot(p.x - 20, p.y - 10) < 8.3); }) + about_z));
 }
 
-TEST_F(BodyCase, OtherBodiesDoNot) {
+TEST_F(BodyCase, OtherBodiesTurnUnlessTheyAreImages) {
   const std::string about_z = ", spin: [0, 0, 0.001]";
-  EXPECT_TRUE(refuses_spin("shape: box, min: [18, 8, 5], max: [22, 12, 9]" + about_z));
-  EXPECT_TRUE(refuses_spin("shape: cylinder, from: [10, 10, 10], to: [30, 10, 10], radius: 3" + about_z));
-  EXPECT_TRUE(refuses_spin(
-      "shape: cylinder, from: [20, 10, 2], to: [20, 10, 9], radius: 5, center: [21, 10, 0]" + about_z));
-  EXPECT_TRUE(refuses_spin("shape: polygon, points: [[12, 10], [20, 8], [28, 10], [20, 12]]" + about_z));
-  EXPECT_TRUE(refuses_spin(saved(wheel_mesh(6, 9)) + about_z));
-  EXPECT_TRUE(refuses_spin(saved(wheel_mesh(64, 9)) + ", spin: [0.001, 0, 0]"));
+  EXPECT_TRUE(turns("shape: box, min: [18, 8, 5], max: [22, 12, 9]" + about_z));
+  EXPECT_TRUE(turns("shape: cylinder, from: [10, 10, 10], to: [30, 10, 10], radius: 3" + about_z));
   EXPECT_TRUE(
-      refuses_spin(saved(merged(wheel_mesh(64, 7), box_mesh({11.5, 9.9, 6}, {28.5, 10.1, 9}))) + about_z));
+      turns("shape: cylinder, from: [20, 10, 2], to: [20, 10, 9], radius: 5, center: [21, 10, 0]" + about_z));
+  EXPECT_TRUE(turns("shape: polygon, points: [[12, 10], [20, 8], [28, 10], [20, 12]]" + about_z));
+  EXPECT_TRUE(turns(saved(wheel_mesh(6, 9)) + about_z));
+  EXPECT_TRUE(turns(saved(wheel_mesh(64, 9)) + ", spin: [0.001, 0, 0]"));
+  EXPECT_TRUE(turns(saved(merged(wheel_mesh(64, 7), box_mesh({11.5, 9.9, 6}, {28.5, 10.1, 9}))) + about_z));
   EXPECT_TRUE(refuses_spin(
       saved([](Vec3 p) { return int(std::abs(p.x - 20) < 8 && std::abs(p.y - 10) < 2); }) + about_z));
 }
 
 TEST_F(BodyCase, SpinThatIsSetLaterIsCheckedToo) {
   const std::string wheel = saved(wheel_mesh(32, 9));
-  EXPECT_TRUE(refuses([&] { load(wheel, {"bodies.part.spin=[0.001, 0, 0]"}); }, {"not round"}));
+  EXPECT_FALSE(slides(wheel, {"bodies.part.spin=[0.001, 0, 0]"}));
   LiveJob live(load(wheel));
   const auto set = [&](Vec3 spin) {
     live.keep(live.read("bodies.part.spin", std::array{spin.x, spin.y, spin.z}));

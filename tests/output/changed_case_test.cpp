@@ -69,5 +69,44 @@ TEST_F(Changing, ARefusalKeepsThePresentValues) {
   EXPECT_EQ(hash_after_steps(runner), hash_after_steps(written));
 }
 
+class Steering : public testing::Test {
+ protected:
+  static Job steered_job() {
+    return parse_job(
+        "domain: {size: [48, 48], spacing: 1}\nfluid: {viscosity: 0.05}\nnumerics: {time_step: 1}\n"
+        "reference: {velocity: 0.03}\nboundaries: {x_min: wall, x_max: wall, y_min: wall, y_max: wall}\n"
+        "bodies: [{name: rod, shape: box, min: [20, 22], max: [28, 26], motion: {}}]\nrun: {steps: 100}",
+        "steered.yaml");
+  }
+  BodyState rod() { return runner.simulation().body_states()[0]; }
+
+  Runner runner{steered_job()};
+  ChangedCase changes{runner};
+};
+
+TEST_F(Steering, ABodyGoesToANewPlaceAtASaneSpeedAndRefusesAWildOne) {
+  changes.set("bodies.rod.motion.displacement", std::array{12.0, 0.0});
+  runner.step(180);
+  EXPECT_NEAR(rod().velocity.x, 0.075, 1e-12);
+  EXPECT_THROW(changes.set("bodies.rod.spin", std::array{0.1}), Error);
+  EXPECT_THROW(changes.set("bodies.rod.motion.angle", "sin(t / 5)"), Error);
+  runner.step(180);
+  EXPECT_NEAR(norm(rod().position - Vec3{36, 24, 0}) + norm(rod().velocity) + norm(rod().angle), 0, 1e-12);
+}
+
+TEST_F(Steering, ASnapshotHoldsAChangeThatIsUnderWay) {
+  for (int turn = 0; turn < 20; ++turn) {
+    changes.set("bodies.rod.motion.angle", std::array{0.01 * turn});
+    changes.set("bodies.rod.motion.velocity", std::array{0.001 * turn, 0.0});
+    runner.step(3);
+  }
+  EXPECT_NEAR(rod().position.x, 24 + 0.003 * 190, 1e-12);
+  changes.tell_runner();
+  Runner other(steered_job());
+  ChangedCase(other).load_with(changes.settings(), [&] { other.restore(runner.snapshot()); });
+  for (Runner* stepped : {&runner, &other}) stepped->step(10);
+  EXPECT_EQ(runner.simulation().state_hash(), other.simulation().state_hash());
+}
+
 }  // namespace
 }  // namespace ostro::test
