@@ -24,6 +24,17 @@ class CpuTransport final : public TransportKernels {
     std::visit([&](const auto& own) { cpu::for_each(device_, std::int64_t(count), own); }, task);
   }
 
+  // The nodes and the tiles are shared out apart, since few of the nodes have any work.
+  void for_each_near(const NearTask& task) override {
+    const auto visit_all = [&](const auto& own) {
+      const std::uint32_t nodes = own.job.mesh.fluid_nodes;
+      for (const auto& part : {std::pair<std::uint32_t, std::int64_t>{0, nodes}, {nodes, own.job.items()}})
+        cpu::for_each(device_, part.second - part.first,
+                      [&](std::uint32_t item) { own.job.visit(part.first + item, own); });
+    };
+    std::visit(visit_all, task);
+  }
+
   void add_up(std::size_t count, const TransportSum& task, FixedSum* totals) override {
     std::visit([&](const auto& own) { cpu::add_up(device_, std::int64_t(count), own, totals); }, task);
   }

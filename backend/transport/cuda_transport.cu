@@ -41,12 +41,29 @@ __global__ void __launch_bounds__(tile_threads) plain_eddy_kernel(const __grid_c
   });
 }
 
+constexpr unsigned near_blocks = 2048;
+
+template <class Task>
+__global__ void __launch_bounds__(loop_threads) near_volume_kernel(const __grid_constant__ Task task) {
+  const std::int64_t items = task.job.items();
+  for (std::int64_t item = blockIdx.x * loop_threads + threadIdx.x; item < items;
+       item += near_blocks * loop_threads)
+    task.job.visit(std::uint32_t(item), task);
+}
+
 class GpuTransport final : public TransportKernels {
  public:
   explicit GpuTransport(Device& device) : gpu_(static_cast<Gpu&>(device)) {}
 
   void for_each(std::size_t count, const TransportTask& task) override {
     std::visit([&](const auto& own) { cuda::for_each(gpu_, std::int64_t(count), own); }, task);
+  }
+
+  void for_each_near(const NearTask& task) override {
+    const auto launch_near = [&]<class Task>(const Task& own) {
+      gpu_.launch(reinterpret_cast<const void*>(near_volume_kernel<Task>), {near_blocks, loop_threads}, &own);
+    };
+    std::visit(launch_near, task);
   }
 
   void add_up(std::size_t count, const TransportSum& task, FixedSum* totals) override {

@@ -5,7 +5,7 @@
 // at any angle and for any two conductivities.
 #pragma once
 
-#include "backend/transport/tables.hpp"
+#include "backend/transport/moving/face_gate.hpp"
 #include "boundary/limited_flux.hpp"
 #include "boundary/thermal_wall_law.hpp"
 #include "boundary/wall_law.hpp"
@@ -39,6 +39,7 @@ class FaceFlux {
     const double flow = face_.flow == FaceFlow::none ? 0 : job.carrier.flows[number];
     const double given = condition.amplitude * job.scalar.signals[condition.signal];
     value = own_.value + shift(0);
+    if (job.carrier.clearances != nullptr) open_ = gate().conducting();
     if (condition.rule == FaceRule::within_fluid) {
       pass_within_fluid(flow);
     } else if (condition.rule == FaceRule::within_solids || condition.rule == FaceRule::conjugate) {
@@ -61,6 +62,9 @@ class FaceFlux {
   [[nodiscard]] OSTRO_INLINE const NodeState& state(int side) const {
     return job_.scalar.states[face_.sides[side].node];
   }
+  [[nodiscard]] OSTRO_INLINE FaceGate gate() const {
+    return {job_, node(0).place, node(face_.flow == FaceFlow::between_cells ? 1 : 0).place};
+  }
   [[nodiscard]] OSTRO_INLINE bool is_modelled() const { return face_.wall_law != FaceRecord::no_law; }
   [[nodiscard]] OSTRO_INLINE bool is_wet() const { return face_.sides[0].node < job_.mesh.fluid_nodes; }
   /// What a side's value gains on its way to the point on the normal.
@@ -72,12 +76,14 @@ class FaceFlux {
     const double conductivity = is_fluid ? 1 : job_.scalar.solids[node(side).body].conductivity;
     return face_.sides[side].depth / (conductivity * job_.scalar.diffusivity + 1e-100);
   }
-  [[nodiscard]] OSTRO_INLINE double exposure() const { return double{job_.carrier.duration} * face_.area; }
+  [[nodiscard]] OSTRO_INLINE double exposure() const {
+    return double{job_.carrier.duration} * face_.area * open_;
+  }
 
   /// Limits what the shifts add to a volume of fluid, so that they cannot take it out of its range.
   [[nodiscard]] OSTRO_INLINE double within_room(int side, double gain) const {
     const NodeState& at = state(side);
-    const double share = node(side).capacity * (1.0 / 3);
+    const double share = node(side).capacity * (1.0 / 3) * open_;
     return smaller(larger(gain, share * (at.lowest - at.value)), share * (at.highest - at.value));
   }
 
@@ -95,9 +101,10 @@ class FaceFlux {
     const NodeState& upwind = state(side);
     const double slope =
         sign * ((2.0 / 3) * dot(upwind.gradient, face_.normal) + (rise + shifted) / (3 * distance));
-    const double carried =
-        limited_correction(sign * flow, conductance, shift(side) + depth * slope + 0.5 * upwind.change,
-                           upwind.value - (ahead > 0 ? upwind.lowest : upwind.highest), ahead);
+    double behind = upwind.value - (ahead > 0 ? upwind.lowest : upwind.highest);
+    if (job_.carrier.clearances != nullptr) behind = gate().usable(side == 0, behind);
+    const double carried = limited_correction(
+        sign * flow, conductance, shift(side) + depth * slope + 0.5 * upwind.change, behind, ahead);
     gains[0] = diffused - sign * carried - smaller(flow, 0.0) * rise;
     gains[1] = sign * carried - diffused - larger(flow, 0.0) * rise;
   }
@@ -123,7 +130,7 @@ class FaceFlux {
   }
 
   OSTRO_INLINE void take_flux(double flux) {
-    gains[0] = job_.carrier.duration * flux;
+    gains[0] = job_.carrier.duration * flux * open_;
     const double conducted = flux * resistance(0, is_wet()) / (face_.area + 1e-30F);
     if (!is_modelled() || flux == 0) {
       value += conducted;
@@ -165,6 +172,7 @@ class FaceFlux {
   const TransportJob& job_;
   const FaceRecord& face_;
   const NodeState& own_;
+  float open_ = 1;  ///< The share of the face that moving bodies leave to diffusion.
 };
 
 }  // namespace ostro

@@ -29,12 +29,32 @@ struct FixedSum {
     high += other.high + carry;
     low -= carry << 36;
   }
-  [[nodiscard]] double value() const {
+  [[nodiscard]] OSTRO_INLINE double value() const {
     FixedSum carried;
     carried.add(*this);
     return double(static_cast<long long>(carried.high)) * 0x1p-12 + double(carried.low) * 0x1p-48;
   }
 };
+
+/// Adds to a word that other threads may be adding to, and gives what it was.
+template <class Word>
+OSTRO_INLINE Word fetch_and_add(Word* word, Word added) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(word, added);
+#else
+  return __atomic_fetch_add(word, added, __ATOMIC_RELAXED);
+#endif
+}
+
+OSTRO_INLINE std::uint32_t take_number(std::uint32_t* count) { return fetch_and_add(count, 1U); }
+
+OSTRO_INLINE void add_atomically(FixedSum* total, double term) {
+  if (term == 0) return;
+  FixedSum own;
+  own.add(term);
+  fetch_and_add(&total->high, own.high);
+  fetch_and_add(&total->low, own.low);
+}
 
 /// Raises a number that is never negative, which other threads may be raising too.
 OSTRO_INLINE void raise_to(float* greatest, float value) {

@@ -168,7 +168,7 @@ struct StepFluidNode {
   }
 };
 
-/// Items are places. It follows the step of the fluid.
+/// Items are places. It follows the step of the fluid, and comes before that near moving bodies.
 struct AddSource {
   TransportJob job;
   const float* rates;  ///< They are zero outside the fluid.

@@ -37,6 +37,29 @@ struct OneCell {
   static OSTRO_INLINE void store_sum(double* to, const double* from, float change) { *to = *from + change; }
 };
 
+/// What crosses the face above the cell at `below`.
+template <class Cells = OneCell>
+OSTRO_INLINE auto flow_above(const Carrier& carrier, const PlainGrid& grid, int axis, std::int64_t below) {
+  const std::int64_t above = below + grid.steps[axis];
+  const float* velocity = carrier.velocity + axis * carrier.stride;
+  return grid.per_velocity * (Cells::load(velocity + below) + Cells::load(velocity + above)) +
+         grid.per_potential *
+             (Cells::load(carrier.potential + below) - Cells::load(carrier.potential + above));
+}
+
+/// It stands for a FaceGate where no moving body is near.
+struct OpenGate {
+  template <class Value>
+  static OSTRO_INLINE Value flow(Value flow) {
+    return flow;
+  }
+  static OSTRO_INLINE float conducting() { return 1; }
+  template <class Choice, class Value>
+  static OSTRO_INLINE Value usable(Choice /*is_from_first*/, Value behind) {
+    return behind;
+  }
+};
+
 /// The face above the cell at `below`. Both its cells get the same bits.
 template <bool has_eddies, class Cells = OneCell>
 struct PlainFace {
@@ -45,19 +68,19 @@ struct PlainFace {
   Value flow, conductance, rise;
   Value upward;  ///< What passes, beyond the upwind value in the fluid that crosses.
 
+  template <class Gate = OpenGate>
   OSTRO_INLINE PlainFace(const TransportJob& job, const PlainGrid& grid, int axis, std::int64_t below,
-                         bool looks_ahead = true) {
+                         bool looks_ahead = true, const Gate& gate = {}) {
     const Carrier& carrier = job.carrier;
     const ScalarStep& scalar = job.scalar;
     const std::int64_t step = grid.steps[axis], above = below + step;
-    const auto sum_of = [&](const float* field)
-                            OSTRO_LAMBDA { return Cells::load(field + below) + Cells::load(field + above); };
-    flow = grid.per_velocity * sum_of(carrier.velocity + axis * carrier.stride) +
-           grid.per_potential *
-               (Cells::load(carrier.potential + below) - Cells::load(carrier.potential + above));
+    flow = gate.flow(flow_above<Cells>(carrier, grid, axis, below));
     Value diffusivity = float(scalar.diffusivity) - Value{};
-    if constexpr (has_eddies) diffusivity += 0.5F * scalar.eddy_share * sum_of(carrier.eddy_viscosity);
-    conductance = grid.per_diffusivity * diffusivity;
+    if constexpr (has_eddies)
+      diffusivity +=
+          0.5F * scalar.eddy_share *
+          (Cells::load(carrier.eddy_viscosity + below) + Cells::load(carrier.eddy_viscosity + above));
+    conductance = gate.conducting() * grid.per_diffusivity * diffusivity;
 
     // The correction is odd in the differences, so a downward flow needs no change of their signs.
     const double* at = scalar.values + below;
@@ -67,7 +90,8 @@ struct PlainFace {
                 change_above = Cells::load(scalar.changes + above);
     const auto is_up = flow > 0;
     const Value change = is_up ? change_below : -change_above;
-    upward = limited_correction_in_line<Value>(larger(flow, -flow), conductance, is_up ? under : over, rise,
+    upward = limited_correction_in_line<Value>(larger(flow, -flow), conductance,
+                                               gate.usable(is_up, is_up ? under : over), rise,
                                                looks_ahead ? change : Value{}) -
              conductance * rise;
   }
@@ -76,19 +100,26 @@ struct PlainFace {
   [[nodiscard]] OSTRO_INLINE Value gain_above() const { return upward - larger(flow, Value{}) * rise; }
 };
 
-/// Gives the volume of fluid after the step, over the volume's own. The potential is the excess and its
-/// damped integral, so the excess leaves as a wave at a third of a cell a step, and next to none stays in a
-/// steady flow.
+/// The potential is the excess and its damped integral, so the excess leaves as a wave at a third of a cell a
+/// step, and next to none stays in a steady flow. The two excesses are those before and after the step.
+template <class Value>
+OSTRO_INLINE Value potential_after(const Carrier& carrier, Value potential, Value before, Value after,
+                                   float size, float gain) {
+  const float direct = gain * size / 16, integral = gain / 8;
+  return (1 - carrier.damping) * (potential - direct * before) + (integral + direct) * after;
+}
+
+/// Gives the volume of fluid after the step, over the volume's own.
 template <bool is_first, class Cells = OneCell>
 OSTRO_INLINE auto move_excess(const Carrier& carrier, std::int64_t place, typename Cells::Value inflow,
                               float size, float gain) {
   auto excess = Cells::load(carrier.excess + place);
   if constexpr (is_first) {
-    const float direct = gain * size / 16, integral = gain / 8;
-    const auto kept = (1 - carrier.damping) * (Cells::load(carrier.potential + place) - direct * excess);
+    const auto potential =
+        potential_after(carrier, Cells::load(carrier.potential + place), excess, excess + inflow, size, gain);
     excess += inflow;
     Cells::store(carrier.excess + place, excess);
-    Cells::store(carrier.next_potential + place, kept + (integral + direct) * excess);
+    Cells::store(carrier.next_potential + place, potential);
   }
   return larger(1 + excess, 0.125F - decltype(excess){});
 }

@@ -47,7 +47,7 @@ struct ReadFace {
 
 /// The sums of ScalarContent, over one kind of volume.
 struct SumContent {
-  static constexpr int amount = 0, magnitude = 1, real = 2, numerical = 3, sums = 4;
+  static constexpr int amount = 0, magnitude = 1, real = 2, numerical = 3, displaced = 4, sums = 5;
   enum class Over { places_of_box, fluid_nodes, solid_volumes };
 
   TransportJob job;
@@ -61,13 +61,15 @@ struct SumContent {
     double capacity = double(box.size) * box.size * (job.mesh.dimensions == 3 ? box.size : 1);
     if (over == Over::places_of_box) {
       if (job.mesh.roles[place] != PlaceRole::plain_fluid) return;
-      add_smoothing(place, capacity, sum);
+      if (job.carrier.clearances == nullptr || job.carrier.excess[place] > -0.25F)
+        add_smoothing(place, capacity, sum);
     } else if (over == Over::fluid_nodes) {
       place = job.mesh.nodes[item].place, capacity = job.mesh.nodes[item].capacity;
     } else {
       const SolidVolumes::Volume solid = solids.at(job, item);
       place = solid.place, capacity = solid.capacity;
     }
+    if (job.carrier.clearances != nullptr) sum[displaced].add(-capacity * job.carrier.excess[place]);
     capacity *= 1.0 + job.carrier.excess[place];
     const double held = capacity * job.scalar.values[place];
     sum[amount].add(held), sum[magnitude].add(::fabs(held));

@@ -44,6 +44,11 @@ struct alignas(16) FaceRecord {
   float area = 0;
   std::uint32_t wall_law = no_law;
   FaceFlow flow = FaceFlow::none;
+
+  /// From the first side's point to the second's, or to a boundary.
+  [[nodiscard]] OSTRO_INLINE float span() const {
+    return sides[0].depth + (flow == FaceFlow::between_cells ? sides[1].depth : 0);
+  }
 };
 
 /// What a face on a modelled wall needs besides.
@@ -83,6 +88,34 @@ struct NodeState {
   float change = 0;
 };
 
+/// How a volume lies to the nearest moving body, in the volume's own cells.
+struct Clearance {
+  /// A volume that stays farther off than the first has `open` for both distances.
+  static constexpr float nearest_open = 2.5F, open = 4, deepest = -3;
+  static constexpr float widening_counts = 1024;
+
+  float start = open, end = open;  ///< From the widened surface, at the step's start and its end.
+  std::uint16_t body = 0;
+  std::uint16_t widening = 0;  ///< What has been added to each side of a thin blade.
+
+  [[nodiscard]] OSTRO_INLINE bool is_near() const { return start < open; }
+};
+
+/// The fluid of a volume that is near a moving body, in one step.
+struct alignas(16) WetVolume {
+  float outflow_share = 1;      ///< Of what its faces would take out.
+  float room = 1;               ///< The share of the corrections and the diffusion that it can stand.
+  float before = 1, after = 1;  ///< Over the whole volume.
+};
+
+/// What a moving body does to one scalar.
+struct MovingWall {
+  double amplitude = 0;                ///< Times the signal, it gives the value with its offset, or a flux.
+  std::uint32_t signal = 0, slot = 0;  ///< The second is in the tallies.
+  FaceRule rule = FaceRule::closed;
+  bool is_total = false;  ///< Whether the flux is that of the whole surface, and not of a unit of area.
+};
+
 struct MeshTables {
   int dimensions = 2;
   const PaddedBox* boxes = nullptr;
@@ -111,6 +144,8 @@ struct Carrier {
   float duration = 1;
   float damping = 0;  ///< The share of the potential that a step forgets.
   float viscosity = 0;
+  Clearance* clearances = nullptr;  ///< These two are by place, and null if no body moves.
+  WetVolume* wet_volumes = nullptr;
 };
 
 /// One scalar in one step.
@@ -123,7 +158,8 @@ struct ScalarStep {
   double* gains =
       nullptr;  ///< What each side of each face gains, beyond its own value in the fluid that crosses.
   const FaceCondition* conditions = nullptr;
-  const SolidRecord* solids = nullptr;  ///< By body.
+  const SolidRecord* solids = nullptr;  ///< By body, and so is the next.
+  const MovingWall* moving_walls = nullptr;
   const double* signals = nullptr;
   double offset = 0, diffusivity = 0;
   double solid_capacity = 1;  ///< It multiplies those of all solid volumes.

@@ -115,6 +115,16 @@ void check_species_values(const CaseNode& root, Reading& reading) {
   }
 }
 
+void refuse_moving_formulas(const CaseNode& body, Reading& reading) {
+  std::vector<const CaseNode*> values{&body["temperature"], &body["heat_flux"]};
+  for (const CaseNode& entry : body["species"].children) values.push_back(&entry);
+  for (const CaseNode* node : values) {
+    if (node->valid && node->value.uses_position())
+      reading.faults.add(node->where,
+                         "is the same all over a body that moves, so it may use t, but not x, y or z");
+  }
+}
+
 void check_body_heat(const CaseNode& body, Reading& reading) {
   for (const char* rival : {"temperature", "heat_flux"}) {
     if (body["power"].exists() && body[rival].exists())
@@ -216,6 +226,13 @@ void read_scalars(const CaseNode& root, Reading& reading, Case& flow) {
                             item["release"].number()});
   }
   check_species_values(root, reading);
+  for (const CaseNode& body : root["bodies"].children) {
+    if (body["motion"].exists()) refuse_moving_formulas(body, reading);
+  }
+  const CaseNode& mixed = root["run"]["mixed"];
+  if (mixed.number() != 0 && flow.species.empty())
+    reading.faults.add(
+        mixed.where, "needs a species, as in species: [{name: dye, diffusivity: 1.0e-9, initial: x < 0.1}]");
   if (!root["heat"].exists()) return refuse_keys_without_heat(root, reading);
   flow.heat = read_heat(root, flow.density, reading);
   for (const CaseNode& body : root["bodies"].children) check_body_heat(body, reading);

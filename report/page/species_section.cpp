@@ -38,9 +38,19 @@ Html species_report(const RunFolder& run, const JsonView& species) {
       picture::number_text(species["unmixed"]["high"].number(), 4),
       species["numerical_diffusion"].exists() ? percent_text(species["numerical_diffusion"].number())
                                               : "all");
-  return element("h3", species.key) + table.html() + remark(meaning) + remark_on_means(run, species) +
-         balance_table(species, volume, rate) +
-         history_charts(run, {means, mixing, balance_chart(run, species, {"species", species.key}, rate)});
+  std::vector<HistoryChart> charts{means, mixing,
+                                   balance_chart(run, species, {"species", species.key}, rate)};
+  Html mixing_time;
+  if (const std::string stated = species["mixing_time_is"].text(); !stated.empty()) {
+    const ScalarResult time = of_fluid("mixing_time");
+    mixing_time = remark(time.exists() ? fmt::format("The mixing time is {} s, {}.", time.text(4), stated)
+                                       : "There is no mixing time, since " + stated + ".");
+    HistoryChart& variation =
+        *charts.insert(charts.begin(), {{.title = "Coefficient of variation", .log_y = true}});
+    add_line(variation, "all the fluid", of_fluid("variation"));
+  }
+  return element("h3", species.key) + table.html() + mixing_time + remark(meaning) +
+         remark_on_means(run, species) + balance_table(species, volume, rate) + history_charts(run, charts);
 }
 
 }  // namespace
@@ -66,6 +76,8 @@ std::vector<Html> species_tiles(const RunFolder& run) {
     keys = {"boundaries", owner, "species", species.key, ""};
   }
   std::vector<Html> tiles;
+  if (const ScalarResult time(run, species, {"species", species.key, "mixing_time"}); time.exists())
+    tiles.push_back(time.tile("Mixing time of " + species.key + " (s)", ""));
   for (const auto& [key, label] : {std::pair{"mixing", "Mixing of "}, {"mean", "Mean of "}}) {
     keys.back() = key;
     tiles.push_back(ScalarResult(run, species, keys).tile(label + species.key, owner));

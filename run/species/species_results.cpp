@@ -76,6 +76,11 @@ ScalarResults species_results(const Species& species, const Scaling& scaling, Sc
   results.details.push_back({below(results.root, {"bulk"}), now.bulk});
   results.details.push_back({below(results.root, {"unmixed", "low"}), unmixed.low});
   results.details.push_back({below(results.root, {"unmixed", "high"}), unmixed.high});
+  // The mixing monitor fills these in.
+  if (std::ranges::none_of(now.boundaries, &BoundaryState::is_port)) {
+    for (const char* key : {"mixing_time", "variation"})
+      results.set_detail(below(results.root, {key}), std::nan(""));
+  }
   results.add_balance();
   return results;
 }
@@ -89,6 +94,12 @@ void add_species_rows(std::vector<TableRow>& rows, const ScalarResults& species,
       {"mean", of_fluid("mean")}, {"lowest", of_fluid("min")}, {"highest", of_fluid("max")}};
   if (summary.ports.empty()) parts.push_back({"mixing", of_fluid("mixing")});
   own.add(name, parts);
+  if (const std::string meaning = species.text(of_fluid("mixing_time_is"));
+      std::isfinite(species.number(of_fluid("mixing_time")))) {
+    own.add("", {{"mixing time", of_fluid("mixing_time"), " s, " + meaning}});
+  } else if (!meaning.empty()) {
+    own.add_remark("no mixing time, since " + meaning);
+  }
   own.add_balance(volume, volume + "/s");
   for (const BoundaryState& boundary : species.state.boundaries) {
     const auto at = [&](const char* key) { return path_at(boundary, species, key); };

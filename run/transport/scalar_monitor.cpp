@@ -7,6 +7,7 @@
 #include "run/restart/ledger_entries.hpp"
 #include "run/species/species_results.hpp"
 #include "setup/boundary_view.hpp"
+#include "setup/transport/cadence.hpp"
 
 namespace ostro {
 namespace {
@@ -43,10 +44,24 @@ void keep_to(const std::vector<ScalarQuantity>& followed, ScalarResults& results
   results.quantities = std::move(kept);
 }
 
+/// For each scalar, the step at which it takes its initial values.
+std::vector<std::int64_t> initial_steps(const RunPlan& plan) {
+  std::vector<std::int64_t> steps(plan.job.flow.heat ? 1 : 0);
+  for (const Species& species : plan.job.flow.species)
+    steps.push_back(release_step(species.release, plan.scaling.units.time_step));
+  return steps;
+}
+
+Cadence initial_samples(const RunPlan& plan) {
+  if (!has_scalars(plan.job.flow)) return {};
+  std::set<std::int64_t> steps{0};
+  for (const std::int64_t step : initial_steps(plan)) steps.insert(step);
+  return Cadence::at({steps.begin(), steps.end()});
+}
+
 }  // namespace
 
-ScalarMonitor::ScalarMonitor(const RunPlan& plan)
-    : Monitor(has_scalars(plan.job.flow) ? Cadence::at({0}) : Cadence()), plan_(plan) {
+ScalarMonitor::ScalarMonitor(const RunPlan& plan) : Monitor(initial_samples(plan)), plan_(plan) {
   const Case& flow = plan.job.flow;
   for (int scalar = 0; scalar < std::ssize(scalar_names(flow)); ++scalar) {
     ScalarResults& blank = outline_.emplace_back(results_of(flow, scalar, describe_scalar(flow, scalar)));
@@ -78,9 +93,12 @@ void ScalarMonitor::measure(Simulation& simulation, FlowRecord& record) {
 }
 
 void ScalarMonitor::sample(Simulation& /*simulation*/, const FlowRecord& record) {
-  initial_ranges_.clear();
-  for (const ScalarResults& results : record.scalars)
-    initial_ranges_.push_back({results.state.fluid.min, results.state.fluid.max});
+  const std::vector<std::int64_t> steps = initial_steps(plan_);
+  initial_ranges_.resize(steps.size());
+  for (std::size_t scalar = 0; scalar < steps.size(); ++scalar) {
+    const MeasuredRange& fluid = record.scalars[scalar].state.fluid;
+    if (record.step == 0 || record.step == steps[scalar]) initial_ranges_[scalar] = {fluid.min, fluid.max};
+  }
 }
 
 void ScalarMonitor::add_cells(const FlowRecord& record, HistoryCells& cells) const {

@@ -12,7 +12,7 @@ class ScalarMonitor : public Monitor {
   explicit ScalarMonitor(const RunPlan& plan);
 
   void measure(Simulation& simulation, FlowRecord& record) override;
-  /// It is called at step 0 alone, and notes the initial ranges.
+  /// It is called at step 0 and at each release alone, and notes the initial ranges.
   void sample(Simulation& simulation, const FlowRecord& record) override;
   void add_cells(const FlowRecord& record, HistoryCells& cells) const override;
   void report(Simulation& simulation, const FlowRecord& record, Summary& summary) const override;

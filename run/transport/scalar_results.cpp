@@ -47,6 +47,11 @@ std::string ScalarResults::text(const ResultPath& path) const {
   return found != nullptr ? *found : "";
 }
 
+void ScalarResults::set_detail(const ResultPath& path, decltype(ScalarDetail::value) value) {
+  std::erase_if(details, [&](const ScalarDetail& detail) { return detail.path == path; });
+  details.push_back({path, std::move(value)});
+}
+
 void ScalarResults::add_range() {
   const double span = state.span();
   quantities.push_back({below(root, {"mean"}), state.fluid.mean, span});

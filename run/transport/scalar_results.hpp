@@ -64,6 +64,8 @@ struct ScalarResults {
   [[nodiscard]] std::string text(const ResultPath& path) const;
   [[nodiscard]] const ScalarQuantity* quantity(const ResultPath& path) const;
 
+  /// Replaces any detail with that path.
+  void set_detail(const ResultPath& path, decltype(ScalarDetail::value) value);
   /// Adds the mean and the extremes of the fluid.
   void add_range();
   /// Adds the flow of a boundary into the fluid, under `path`. `length` is the reference length.

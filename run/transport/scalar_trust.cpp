@@ -184,6 +184,8 @@ class ScalarCheck {
     std::vector<std::string> paths;
     for (const ScalarQuantity& quantity : results_.quantities)
       if (std::invoke(test, quantity)) paths.push_back(dotted(quantity.path));
+    if (const ResultPath time = below(results_.root, {"mixing_time"}); std::isfinite(results_.number(time)))
+      paths.push_back(dotted(time));
     for (const ProbeSummary& probe : summary_.probes) paths.push_back(dotted(path_of_probe(probe, results_)));
     return paths;
   }
@@ -203,6 +205,8 @@ std::vector<std::string> results_of_scalars(const Summary& summary) {
   std::vector<std::string> paths;
   for (const ScalarResults& results : summary.scalars) {
     for (const ScalarQuantity& quantity : results.quantities) paths.push_back(dotted(quantity.path));
+    if (const ResultPath time = below(results.root, {"mixing_time"}); std::isfinite(results.number(time)))
+      paths.push_back(dotted(time));
     for (const ProbeSummary& probe : summary.probes) paths.push_back(dotted(path_of_probe(probe, results)));
   }
   return paths;

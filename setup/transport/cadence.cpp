@@ -13,7 +13,8 @@ int longest_allowed(const Case& flow, const Scaling& scaling) {
   const bool has_solids =
       std::ranges::any_of(flow.bodies, [](const Body& body) { return body.material.has_value(); });
   const bool is_shaken = std::ranges::any_of(flow.acceleration, &Expression::uses_time);
-  return has_solids || is_shaken || has_wall_model(flow) ? longest_interval : cadence_review;
+  return has_solids || is_shaken || has_wall_model(flow) || has_moving_bodies(flow) ? longest_interval
+                                                                                    : cadence_review;
 }
 
 /// The lattice speed that the flow may reach between two reviews. Buoyancy builds up too slowly for that.
@@ -32,6 +33,10 @@ double rate_for_accuracy(const Case& flow, const Scaling& scaling) {
 }
 
 }  // namespace
+
+std::int64_t release_step(double release, double time_step) {
+  return release > 0 ? std::llround(std::clamp(release / time_step, 1.0, 1e18)) : 0;
+}
 
 // What passes between the fluid and a solid is held for a whole step, so the solid must stand that too.
 double greatest_diffusivity(const Case& flow) {

@@ -16,8 +16,11 @@ struct TransportCadence {
 /// The cadence is chosen again after so many steps of the coarsest level. Every interval divides it.
 inline constexpr int cadence_review = 240;
 
-/// Steady solids and modelled walls allow no longer interval than this.
+/// Steady solids, modelled walls and moving bodies allow no longer interval than this.
 inline constexpr int longest_interval = 24;
+
+/// The step of the coarsest level after which a species with this Species::release is in the fluid.
+std::int64_t release_step(double release, double time_step);
 
 /// The diffusivity that limits the scalars' step, m^2/s.
 double greatest_diffusivity(const Case& flow);

@@ -33,7 +33,8 @@ FloatingReference::FloatingReference(const DeviceMesh& mesh, const ScalarField& 
 }
 
 double FloatingReference::fluid_mean(const TransportJob& job) const {
-  return heat_.content(job, ScalarField::Within::fluid).amount / (heat_.amount_unit() * volume_);
+  const ScalarContent content = heat_.content(job, ScalarField::Within::fluid);
+  return content.amount / (heat_.amount_unit() * (volume_ - content.displaced));
 }
 
 void FloatingReference::start(const TransportJob& job) {

@@ -112,8 +112,9 @@ ScalarSpread spread_of(const FillingExtremes& range, const FillingSums& sums, do
 
 }  // namespace
 
-ScalarSums::ScalarSums(const Hierarchy& levels, FlowReaders& readers, const TransportMesh& mesh)
-    : levels_(levels), readers_(readers), mesh_(mesh) {
+ScalarSums::ScalarSums(const Hierarchy& levels, FlowReaders& readers, const TransportMesh& mesh,
+                       const float* excess)
+    : levels_(levels), readers_(readers), mesh_(mesh), excess_(excess) {
   const std::vector<PlacedVolumes> all = volumes_in_lines(mesh);
   std::vector<VolumeRun> runs;
   std::vector<std::uint32_t> first_runs;
@@ -151,7 +152,7 @@ ScalarFigures ScalarSums::measure(const double* values, bool with_bodies) {
       std::ranges::lower_bound(lines_, Filling(fillings) - 1, {}, &Line::filling) - lines_.begin());
   readers_.front().grid().kernels->for_each(
       {{}, {int(lines.size()), 1, 1}},
-      SumVolumeLines{runs_.data(), first_runs_.data(), values, speeds_.data(), sums_.data()});
+      SumVolumeLines{runs_.data(), first_runs_.data(), values, speeds_.data(), sums_.data(), excess_});
   sums_.download(lines);
 
   Ranks& ranks = levels_.coarsest().ranks();
@@ -167,7 +168,8 @@ ScalarFigures ScalarSums::measure(const double* values, bool with_bodies) {
 
   std::vector<FillingSums> sums(fillings);
   for (std::size_t k = 0; k < lines.size(); ++k)
-    sums[1 + lines_[k].filling].add_line(lines_[k].volume, lines[k], ranges[1 + lines_[k].filling]);
+    sums[1 + lines_[k].filling].add_line(lines_[k].volume - lines[k].displaced, lines[k],
+                                         ranges[1 + lines_[k].filling]);
   add_over_ranks(ranks, sums);
 
   const double cell_volume = std::pow(finest_spacing(levels_, mesh_), mesh_.dimensions);

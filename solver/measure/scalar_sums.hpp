@@ -12,7 +12,8 @@ namespace ostro {
 
 class ScalarSums {
  public:
-  ScalarSums(const Hierarchy& levels, FlowReaders& readers, const TransportMesh& mesh);
+  /// `excess` is as Transport::fluid_excess() gives it.
+  ScalarSums(const Hierarchy& levels, FlowReaders& readers, const TransportMesh& mesh, const float* excess);
 
   /// Collective. Reads the flow that weights the bulk values of later calls, if the case is a periodic one.
   void read_speeds();
@@ -29,6 +30,7 @@ class ScalarSums {
   const Hierarchy& levels_;
   FlowReaders& readers_;
   const TransportMesh& mesh_;
+  const float* excess_;
   std::vector<Line> lines_;  ///< Those of the fluid come first.
   DeviceArray<VolumeRun> runs_;
   DeviceArray<std::uint32_t> first_runs_;

@@ -1,13 +1,12 @@
 #include "solver/transport/mesh_records.hpp"
 
+#include "backend/motion/frame.hpp"
 #include "backend/transport/face_flux.hpp"
 #include "setup/transport/cadence.hpp"
 #include "solver/transport/gradient_weights.hpp"
 
 namespace ostro {
 namespace {
-
-Floats narrowed(Vec3 vector) { return {float(vector.x), float(vector.y), float(vector.z)}; }
 
 Vec3 unit_normal(const MeshFace& face) { return face.area / std::max(norm(face.area), 1e-100); }
 
@@ -120,7 +119,7 @@ class RecordMaker {
     for (const std::uint32_t number : mesh_.faces_of(node)) {
       const FaceRecord& face = made_.faces[number];
       const bool is_inner = face.flow == FaceFlow::between_cells;
-      const double conductance = face.area / (face.sides[0].depth + (is_inner ? face.sides[1].depth : 0));
+      const double conductance = face.area / face.span();
       if (is_inner || is_held_[mesh_.faces[number].boundary]) diffusing += conductance;
       if (is_inner || face.flow == FaceFlow::open_port) flowing += conductance;
       if (face.wall_law != FaceRecord::no_law) record.wall_area += float(mesh_.faces[number].wetted);

@@ -53,6 +53,7 @@ struct ScalarContent {
   /// The rates at which the real diffusion, with any eddies', and the scheme's own smooth the fluid's field:
   /// the sums of diffusivity times the gradient's square, in one arbitrary unit.
   double real_smoothing = 0, numerical_smoothing = 0;
+  double displaced = 0;  ///< The volume of the moving bodies, in cells of the finest level.
 };
 
 }  // namespace ostro

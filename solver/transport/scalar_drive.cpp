@@ -74,6 +74,7 @@ ScalarDrive::ScalarDrive(const DeviceMesh& mesh, const ScalarModel& model, doubl
   }
   drive_faces(model, scale);
   drive_solids(model, scale);
+  if (has_moving_bodies(mesh.levels().flow())) drive_moving_walls(model, scale);
 }
 
 void ScalarDrive::drive_faces(const ScalarModel& model, double scale) {
@@ -91,9 +92,9 @@ void ScalarDrive::drive_faces(const ScalarModel& model, double scale) {
   for (const ScalarModel::Boundary& boundary : model.boundaries) {
     const std::size_t number = values.size();
     values.emplace_back(signals_, VectorExpression{boundary.value}, Waveform{});
-    per_flux.push_back(per_flow(mesh_, model, scale) * (boundary.is_total
-                                                            ? 1 / room_for_power(mesh_, areas[number], number)
-                                                            : mesh_.units().area()));
+    const bool is_spread = boundary.is_total && !mesh_.levels().flow().bodies[number].moves();
+    per_flux.push_back(per_flow(mesh_, model, scale) *
+                       (is_spread ? 1 / room_for_power(mesh_, areas[number], number) : mesh_.units().area()));
     slots.push_back(2 * tallied_.size());
     if (boundary.rule != FaceRule::closed) tallied_.push_back(int(number));
   }
@@ -116,6 +117,28 @@ void ScalarDrive::drive_faces(const ScalarModel& model, double scale) {
   conditions_ = {mesh_.device(), conditions};
   wet_faces_ = {mesh_.device(), wet};
   dry_faces_ = {mesh_.device(), dry};
+}
+
+void ScalarDrive::drive_moving_walls(const ScalarModel& model, double scale) {
+  const std::vector<Body>& bodies = mesh_.levels().flow().bodies;
+  std::vector<MovingWall> walls(bodies.size());
+  for (std::uint32_t entry = 0; entry < tallied_.size(); ++entry) {
+    const std::size_t number = tallied_[entry];
+    if (number >= bodies.size() || !bodies[number].moves()) continue;
+    const ScalarModel::Boundary& boundary = model.boundaries[number];
+    if (boundary.value.uses_position())
+      throw Error(
+          ExitCode::bad_input,
+          fmt::format("body '{}' moves, so its values may use t, but not x, y or z", bodies[number].name),
+          bodies[number].where);
+    const double unit = boundary.rule == FaceRule::fixed
+                            ? 1 / scale
+                            : per_flow(mesh_, model, scale) * (boundary.is_total ? 1 : mesh_.units().area());
+    const SignalTerm term =
+        BoundaryValue(signals_, VectorExpression{boundary.value}, Waveform{}).term({}, {1, 0, 0}, 0, unit);
+    walls[number] = {term.amplitude, term.signal, 2 * entry, boundary.rule, boundary.is_total};
+  }
+  moving_walls_ = {mesh_.device(), walls};
 }
 
 void ScalarDrive::drive_solids(const ScalarModel& model, double scale) {
@@ -171,6 +194,7 @@ void ScalarDrive::upload(double first_time, double interval, int steps) {
 void ScalarDrive::describe(int row, ScalarStep& step) const {
   step.conditions = conditions_.data();
   step.solids = solids_.data();
+  step.moving_walls = moving_walls_.data();
   step.signals = rows_.data() + first_of(row);
 }
 

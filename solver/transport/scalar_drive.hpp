@@ -41,6 +41,7 @@ class ScalarDrive {
 
  private:
   void drive_faces(const ScalarModel& model, double scale);
+  void drive_moving_walls(const ScalarModel& model, double scale);
   void drive_solids(const ScalarModel& model, double scale);
   [[nodiscard]] std::size_t first_of(int row) const {
     return signals_.size() > 1 ? std::size_t(row) * signals_.size() : 0;
@@ -53,6 +54,7 @@ class ScalarDrive {
   std::vector<int> tallied_;
   DeviceArray<FaceCondition> conditions_;
   DeviceArray<SolidRecord> solids_;
+  DeviceArray<MovingWall> moving_walls_;
   DeviceArray<TallyFaces::Face> wet_faces_, dry_faces_;
   std::vector<double> host_rows_;
   DeviceArray<double> rows_;

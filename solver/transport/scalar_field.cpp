@@ -51,19 +51,23 @@ class PeakMagnitude {
 
 }  // namespace
 
-ScalarField::ScalarField(const DeviceMesh& mesh, ScalarModel model, bool is_first)
+ScalarField::ScalarField(const DeviceMesh& mesh, const MovingWalls* walls, ScalarModel model, bool is_first)
     : mesh_(mesh),
+      walls_(walls),
       model_(std::move(model)),
       is_first_(is_first),
       values_{{mesh.device(), mesh.host().places}, {mesh.device(), mesh.host().places}},
       gains_(mesh.device(), 2 * mesh.host().faces.size()),
       changes_{{mesh.device(), mesh.host().places}, {mesh.device(), mesh.host().places}},
       states_(mesh.device(), mesh.host().nodes.size()) {
-  set_values(
-      0, mesh.evaluate([initial = model_.initial, solids = model_.solids](Vec3 position, Filling filling) {
-        if (filling == filled_with_fluid) return initial(position);
-        return solids.empty() ? 0 : solids[filling].value_or(ScalarModel::Solid{}).initial(position);
-      }));
+  set_values(0, model_.release > 0 ? std::vector<double>(mesh.host().places) : initial_values());
+}
+
+std::vector<double> ScalarField::initial_values() const {
+  return mesh_.evaluate([initial = model_.initial, solids = model_.solids](Vec3 position, Filling filling) {
+    if (filling == filled_with_fluid) return initial(position);
+    return solids.empty() ? 0 : solids[filling].value_or(ScalarModel::Solid{}).initial(position);
+  });
 }
 
 double ScalarField::amount_unit() const {
@@ -79,6 +83,11 @@ double ScalarField::fitting_scale(std::span<const double> values) const {
   for (const ScalarModel::Boundary& boundary : model_.boundaries)
     given.emplace_back(boundary.value, long_time);
   double most = greatest_magnitude(values);
+  if (model_.release > 0) most = std::max(most, greatest_magnitude(initial_values()));
+  const std::vector<Body>& bodies = mesh_.levels().flow().bodies;
+  for (std::size_t body = 0; body < bodies.size(); ++body) {
+    if (bodies[body].moves()) most = std::max(most, given[body].at({}));
+  }
   for (const MeshFace& face : std::span(mesh_.host().faces).first(mesh_.host().fluid_faces)) {
     if (face.boundary >= 0) most = std::max(most, given[face.boundary].at(face.position));
   }
@@ -121,6 +130,17 @@ void ScalarField::set_values(int buffer, std::vector<double> values) {
 void ScalarField::open_books(const Carrier& carrier, int buffer) {
   ledger_ = {.boundaries = std::vector<ScalarLedger::Boundary>(model_.boundaries.size())};
   ledger_.initial_amount = content(job(carrier, buffer, 0)).amount;
+}
+
+void ScalarField::release(const Carrier& carrier, int buffer) {
+  const double before = content(job(carrier, buffer, 0)).amount;
+  const std::vector<double> added = initial_values();
+  std::vector<double> values = values_[buffer].to_host();
+  for (std::size_t place = 0; place < values.size(); ++place)
+    values[place] += std::rint(added[place] / scale_ * 0x1p64) * 0x1p-64;
+  values_[buffer].upload(values);
+  mesh_.fill_halos(state(buffer));
+  ledger_.generated += content(job(carrier, buffer, 0)).amount - before;
 }
 
 void ScalarField::prepare(double time, double duration, int steps) {
@@ -172,6 +192,13 @@ void ScalarField::step(const TransportJob& job, int row) const {
   kernels.for_each(mesh.fluid_nodes, StepFluidNode{job});
   if (source_.rates.size() > 0)
     kernels.for_each(mesh.places, AddSource{job, source_.rates.data(), drive_->source_signal()});
+  if (walls_ != nullptr)
+    walls_->step(job, {{},
+                       nullptr,
+                       tallies_.data() + row * slots(),
+                       source_.rates.data(),
+                       drive_->source_signal(),
+                       std::uint32_t(slots() - 1)});
   if (!model_.solids.empty()) step_solids(job, row);
 }
 
@@ -215,7 +242,8 @@ void ScalarField::keep_books(double duration, int steps) {
       const double outer = dry + (model_.boundaries[number].rule == FaceRule::conjugate ? 0 : wet);
       (outer > 0 ? ledger_.entered : ledger_.left) += std::abs(outer);
     }
-    const double generated = unit * duration * drive_->generation(row);
+    double generated = unit * duration * drive_->generation(row);
+    if (walls_ != nullptr) generated += unit * (next++)->value();
     const double decayed = decaying * ledger_.expected_amount() + lost * generated;
     ledger_.decayed += decayed;
     ledger_.generated += generated;
@@ -241,7 +269,7 @@ ScalarContent ScalarField::content(const TransportJob& job, Within within) const
   mesh_.add_over_ranks(sums);
   return {amount_unit() * sums[SumContent::amount].value(),
           amount_unit() * sums[SumContent::magnitude].value(), sums[SumContent::real].value(),
-          std::max(sums[SumContent::numerical].value(), 0.0)};
+          std::max(sums[SumContent::numerical].value(), 0.0), sums[SumContent::displaced].value()};
 }
 
 }  // namespace ostro

@@ -1,7 +1,7 @@
 // One scalar: its values on the device, its step, and its books.
 #pragma once
 
-#include "solver/transport/readings.hpp"
+#include "solver/transport/moving_walls.hpp"
 #include "solver/transport/scalar_drive.hpp"
 
 namespace ostro {
@@ -11,8 +11,8 @@ class ScalarField {
   enum class Within { fluid, fluid_and_solids };
 
   /// Collective. It takes the model's initial values, in buffer 0. The first scalar also moves the flow's
-  /// excess.
-  ScalarField(const DeviceMesh& mesh, ScalarModel model, bool is_first);
+  /// excess. `walls` is null if no body moves.
+  ScalarField(const DeviceMesh& mesh, const MovingWalls* walls, ScalarModel model, bool is_first);
 
   [[nodiscard]] const ScalarModel& model() const { return model_; }
   [[nodiscard]] double scale() const { return scale_; }
@@ -20,7 +20,7 @@ class ScalarField {
   /// What a unit of the stored amount is worth in SI.
   [[nodiscard]] double amount_unit() const;
 
-  // These three are collective.
+  // These are collective.
 
   /// Only the boundaries' values and the powers may differ.
   void replace_model(ScalarModel model);
@@ -29,6 +29,8 @@ class ScalarField {
   /// Takes values in SI by place. The books must then be opened.
   void set_values(int buffer, std::vector<double> values);
   void open_books(const Carrier& carrier, int buffer);
+  /// Adds the initial values of a scalar with a release, and books them as generated.
+  void release(const Carrier& carrier, int buffer);
 
   /// Gives the device the signals for so many steps, of which the first starts at `time`.
   void prepare(double time, double duration, int steps);
@@ -50,11 +52,16 @@ class ScalarField {
 
  private:
   [[nodiscard]] double fitting_scale(std::span<const double> values) const;
-  [[nodiscard]] std::size_t slots() const { return 2 * drive_->tallied_boundaries().size(); }
+  [[nodiscard]] std::vector<double> initial_values() const;
+  /// With moving bodies, a last slot of the tallies takes what they keep a source from adding.
+  [[nodiscard]] std::size_t slots() const {
+    return 2 * drive_->tallied_boundaries().size() + (walls_ != nullptr ? 1 : 0);
+  }
   void tally(const TransportJob& job, bool are_wet, int row, double weight) const;
   void step_solids(TransportJob job, int row) const;
 
   const DeviceMesh& mesh_;
+  const MovingWalls* walls_;
   ScalarModel model_;
   bool is_first_;
   double scale_ = 0;

@@ -29,7 +29,8 @@ struct ScalarModel {
   double eddy_share = 1;
   Vec3 buoyancy;  ///< The acceleration for a unit of the value.
   Expression initial;
-  Expression source;  ///< An amount for each unit of volume and time.
+  double release = 0;  ///< If it is positive, the scalar starts from 0, and `initial` is added at this time.
+  Expression source;   ///< An amount for each unit of volume and time.
   std::vector<Boundary> boundaries;
   std::vector<std::optional<Solid>> solids;  ///< By body. It is empty if the scalar stays in the fluid.
   bool has_steady_solids = false;

@@ -37,6 +37,7 @@ struct Transport::Parts {
   const Level& clock = levels.coarsest();
   DeviceMesh mesh{levels, scalar_models(levels.flow())};
   CarryingFlow flow{levels, mesh};
+  std::unique_ptr<MovingWalls> walls;  ///< Null if no body moves.
   std::deque<ScalarField> scalars;
   std::optional<SteadySolids> steady_solids;
   std::optional<FloatingReference> floating;
@@ -47,9 +48,14 @@ struct Transport::Parts {
   enum class Shown { nothing, volumes, centers };
   std::vector<Shown> shown;
 
-  explicit Parts(Hierarchy& given) : levels(given) {
+  Parts(Hierarchy& given, const MovingBodies* moving) : levels(given) {
+    if (moving != nullptr) {
+      walls = std::make_unique<MovingWalls>(mesh, *moving);
+      walls->displace_fluid({mesh.tables(), carrier()});
+    }
     for (ScalarModel& model : scalar_models(levels.flow()))
-      scalars.emplace_back(mesh, std::move(model), scalars.empty()).open_books(carrier(), buffer);
+      scalars.emplace_back(mesh, walls.get(), std::move(model), scalars.empty())
+          .open_books(carrier(), buffer);
     const ScalarModel& first = scalars.front().model();
     if (first.has_steady_solids && !first.solids.empty()) steady_solids.emplace(mesh, first);
     if (FloatingReference::suits(levels.flow())) floating.emplace(mesh, scalars.front()).start(job(0));
@@ -60,7 +66,17 @@ struct Transport::Parts {
   [[nodiscard]] double duration() const {
     return double(cadence.interval) * mesh.host().boxes.front().size / cadence.steps;
   }
-  [[nodiscard]] Carrier carrier() const { return flow.carrier(buffer, duration()); }
+  [[nodiscard]] Carrier carrier(int steps_on = 0) const {
+    const Carrier open = flow.carrier((buffer + steps_on) % 2, duration());
+    return walls ? walls->completed(open) : open;
+  }
+  /// The steps of the coarsest level by which the scalars are ahead of it, between batches.
+  [[nodiscard]] int steps_ahead() const {
+    return modulo(-int(clock.step() % cadence.interval), cadence.interval);
+  }
+  [[nodiscard]] std::int64_t steps_to_release(const ScalarField& scalar) const {
+    return release_step(scalar.model().release, clock.units().time_step) - clock.step();
+  }
   [[nodiscard]] TransportJob job(int scalar) const { return scalars[scalar].job(carrier(), buffer, 0); }
   [[nodiscard]] double time() const {
     return double(round_up<std::int64_t>(clock.step(), cadence.interval)) * clock.units().time_step;
@@ -71,7 +87,8 @@ struct Transport::Parts {
   }
 
   void set_buoyancy(const double* temperature, int row) const {
-    flow.set_buoyancy(temperature, floating ? floating->on_device(row) : nullptr);
+    const double* rise = floating ? floating->on_device(row) : nullptr;
+    flow.set_buoyancy(walls ? walls->buoyant(carrier(), temperature, rise) : temperature, rise);
   }
   /// Sets it as the last step would have.
   void renew_buoyancy() const {
@@ -107,6 +124,7 @@ struct Transport::Parts {
       flow.follow_links();
       flow.read({clock.current_buffer()}, next);
       flow.find_flows({clock.current_buffer()}, next);
+      if (walls) walls->find_volumes(next, {0, double(steps_ahead()) * mesh.host().boxes.front().size});
     }
     return next;
   }
@@ -115,8 +133,7 @@ struct Transport::Parts {
     const TransportJob next = job_for_reading(scalar, false);
     if (std::exchange(shown[scalar], wanted) == wanted) return next.scalar.next_values;
     const ScalarField& field = scalars[scalar];
-    const double back =
-        double(modulo(-int(clock.step() % cadence.interval), cadence.interval)) / cadence.interval;
+    const double back = walls && wanted == Shown::volumes ? 0 : double(steps_ahead()) / cadence.interval;
     const CopyEntries values{{entries_of(next.scalar.next_values)}};
     mesh.kernels().for_each(mesh.host().places, ShowValue{next, back, field.scale()});
     mesh.fill_halos(values);
@@ -131,7 +148,8 @@ struct Transport::Parts {
   }
 };
 
-Transport::Transport(Hierarchy& levels) : parts_(std::make_unique<Parts>(levels)) {
+Transport::Transport(Hierarchy& levels, const MovingBodies* moving)
+    : parts_(std::make_unique<Parts>(levels, moving)) {
   parts_->renew_buoyancy();
 }
 Transport::~Transport() = default;
@@ -140,8 +158,13 @@ std::int64_t Transport::steps_left() const {
   const int period = parts_->steady_solids ? SteadySolids::period : cadence_review;
   const std::int64_t rows =
       std::clamp<std::int64_t>((1 << 20) / boundary_count(parts_->levels.flow()), 1, 960);
-  return std::min(period - parts_->clock.step() % period,
-                  std::max<std::int64_t>(rows * parts_->cadence.interval / parts_->cadence.steps, 1));
+  std::int64_t steps =
+      std::min(period - parts_->clock.step() % period,
+               std::max<std::int64_t>(rows * parts_->cadence.interval / parts_->cadence.steps, 1));
+  for (const ScalarField& scalar : parts_->scalars) {
+    if (const std::int64_t left = parts_->steps_to_release(scalar); left > 0) steps = std::min(steps, left);
+  }
+  return steps;
 }
 
 int Transport::prepare_batch(int steps) {
@@ -165,10 +188,11 @@ void Transport::step_if_due(const PassInBatch& next, bool flow_is_stepped) const
   const int first = parts.steps_before(next.row), end = parts.steps_before(next.row + 1);
   for (int row = first; row < end; ++row) {
     const int buffer = (parts.buffer + row) % 2;
-    const Carrier carrier = parts.flow.carrier(buffer, parts.duration());
+    const Carrier carrier = parts.carrier(row);
     const TransportJob first_job = parts.scalars.front().job(carrier, buffer, row);
     if (row == 0 || (row == first && flow_is_stepped)) parts.flow.read(next, first_job);
     parts.flow.find_flows(next, first_job);
+    if (parts.walls) parts.walls->find_volumes(first_job, {next.row, (row - first) * parts.duration()});
     for (const ScalarField& scalar : parts.scalars) {
       scalar.step(scalar.job(carrier, buffer, row), row);
       CopyEntries stepped = scalar.state(1 - buffer);
@@ -184,7 +208,10 @@ void Transport::finish_batch(int steps) {
   Parts& parts = *parts_;
   const int taken = parts.steps_before(steps);
   parts.buffer = (parts.buffer + taken) % 2;
-  for (ScalarField& scalar : parts.scalars) scalar.keep_books(parts.duration(), taken);
+  for (ScalarField& scalar : parts.scalars) {
+    scalar.keep_books(parts.duration(), taken);
+    if (steps > 0 && parts.steps_to_release(scalar) == 0) scalar.release(parts.carrier(), parts.buffer);
+  }
   if (parts.steady_solids && parts.clock.step() % SteadySolids::period == 0) {
     ScalarField& heat = parts.scalars.front();
     heat.ledger().skipped += heat.amount_unit() * parts.steady_solids->correct(parts.job(0));
@@ -224,11 +251,14 @@ ScalarContent Transport::content(int scalar) {
 }
 const double* Transport::center_values(int scalar) { return parts_->show(scalar, Parts::Shown::centers); }
 const double* Transport::volume_values(int scalar) { return parts_->show(scalar, Parts::Shown::volumes); }
+const float* Transport::fluid_excess() const { return parts_->walls ? parts_->carrier().excess : nullptr; }
 
 std::vector<SurfaceReading> Transport::surfaces(int scalar) {
   const TransportJob job = parts_->job_for_reading(scalar, true);
   parts_->scalars[scalar].find_states(job);
-  return read_surfaces(parts_->mesh, parts_->scalars[scalar], job);
+  std::vector<SurfaceReading> readings = read_surfaces(parts_->mesh, parts_->scalars[scalar], job);
+  if (parts_->walls) parts_->walls->read_surfaces(parts_->scalars[scalar], job, readings);
+  return readings;
 }
 
 void Transport::save(const ByteWriter& write) const {

@@ -14,10 +14,13 @@
 
 namespace ostro {
 
+class MovingBodies;
+
 class Transport {
  public:
   /// The scalars take their initial values. The levels must outlive it.
-  explicit Transport(Hierarchy& levels);
+  /// `moving` is null in a case without motion.
+  explicit Transport(Hierarchy& levels, const MovingBodies* moving = nullptr);
   ~Transport();
 
   // These are the parts of a batch, which solver/step.cpp puts together.
@@ -51,6 +54,9 @@ class Transport {
   /// halos are filled. The array lasts until the next step, or the next of these calls for that scalar.
   const double* center_values(int scalar);
   const double* volume_values(int scalar);
+  /// Each volume holds 1 plus this times its own size of fluid. It is by place in the device's memory, and
+  /// null unless bodies move. The volumes' values are then those at the ledger's time, which go with it.
+  [[nodiscard]] const float* fluid_excess() const;
   /// This rank's faces, in the state at the ledger's time.
   std::vector<SurfaceReading> surfaces(int scalar);
 

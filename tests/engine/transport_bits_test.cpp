@@ -43,9 +43,26 @@ Case random_case_with_scalars(unsigned seed) {
   return flow;
 }
 
+/// Adds a ball that crosses whatever lies in its way, and releases the dye while it moves.
+Case with_moving_ball(Case flow, unsigned seed) {
+  const Int3 cells = flow.domain.cells;
+  const Vec3 center{0.45 * cells.x, 0.5 * cells.y, flow.domain.dimensions == 3 ? 0.5 * cells.z : 0};
+  Body& ball = flow.bodies.emplace_back(
+      Body{.name = "ball", .shape = Sphere{center, seed % 4 == 0 ? 0.6 : 3.3}, .center = center});
+  ball.motion = {.velocity = {0.04, -0.03, 0}};
+  if (seed % 2 == 0) ball.power = {"0.01 + 1e-4 * t", {}};
+  if (seed % 2 == 1) ball.scalars = {.temperature = 301, .species = {std::nullopt, 0.5}};
+  flow.heat->source = 1e-4;
+  flow.species[1].release = 7;
+  return flow;
+}
+
 void compare_scalar_executions(Backend backend, unsigned seeds) {
   for (unsigned seed = 0; seed < seed_count(seeds); ++seed)
     expect_same_on_ranks_and_after_restart(random_case_with_scalars(seed), seed, backend);
+  for (unsigned seed = 0; seed < seed_count(seeds) / 2 + 1; ++seed)
+    expect_same_on_ranks_and_after_restart(with_moving_ball(random_case_with_scalars(seed), seed), seed,
+                                           backend);
 }
 
 TEST(TransportBits, AreTheSameForEveryExecutionAndAfterARestart) {
@@ -86,10 +103,11 @@ TEST(GpuTransportBits, AreThoseOfTheCpuInAClosedBoxThatWarms) {
 }
 
 TEST(TransportBits, StayInRangeAndBalanceInRandomCases) {
-  for (unsigned seed = 0; seed < seed_count(8); ++seed) {
-    Case flow = random_case_with_scalars(seed + 100);
+  for (unsigned seed = 0; seed < seed_count(16); ++seed) {
+    Case flow = random_case_with_scalars(seed / 2 + 100);
+    if (seed % 2 == 1) flow = with_moving_ball(flow, seed / 2);
     flow.execution = plainest();
-    SCOPED_TRACE(fmt::format("seed {}: {}", seed + 100, describe(flow, flow.execution)));
+    SCOPED_TRACE(fmt::format("seed {}: {}", seed, describe(flow, flow.execution)));
     Simulation simulation(flow);
     simulation.advance(60);
     const std::vector<ScalarFigures> figures = simulation.scalar_figures();

@@ -142,5 +142,26 @@ TEST(ScalarResults, ExpectationsAreCheckedBeforeTheRun) {
   EXPECT_THROW(check("boundaries.y_min.nusselt"), Error);
 }
 
+// The cosine decays as exp(-pi^2 D t / L^2), from its value at the first cell's centre.
+TEST(ScalarResults, TheMixingTimeCountsFromTheReleaseAndEndsTheRun) {
+  const char* box = R"yaml(
+domain: {size: [1, 0.125], spacing: 1 / 32}
+fluid: {viscosity: 0.01}
+species: [{name: dye, diffusivity: 0.01, initial: 1 + cos(pi * x), release: 7}]
+boundaries: {x_min: wall, x_max: wall, y_min: wall, y_max: wall}
+run: {until: 100, mixed: true}
+output: {fields: []}
+execution: {backend: cpu, threads: 1}
+)yaml";
+  constexpr double pi = std::numbers::pi;
+  const Scratch scratch;
+  const ScalarResults early = run_scalars(box, scratch / "out", {"run.until=20"}).scalars.at(0);
+  EXPECT_TRUE(std::isnan(early.number({"species", "dye", "mixing_time"})));
+  const Summary summary = run_scalars(box, scratch / "out", {}, EarlierRun::resume);
+  EXPECT_EQ(summary.status, RunStatus::converged);
+  EXPECT_NEAR(summary.scalars.at(0).number({"species", "dye", "mixing_time"}),
+              std::log(std::cos(pi / 64) / 0.05) / (0.01 * pi * pi), 0.1);
+}
+
 }  // namespace
 }  // namespace ostro::test
