@@ -29,25 +29,42 @@ std::optional<int> axis_of_title(const std::string& title) {
   return std::nullopt;
 }
 
+/// The first, unless the header says that the time is in another.
+std::size_t column_of_time(const NumberTable& table, Dimension dimension) {
+  for (std::size_t column = 1; column < table.rows[0].values.size(); ++column) {
+    try {
+      if (read_table_header(table, TableKind::waveform, dimension, {0, column}).is_swapped) return column;
+    } catch (
+        const Error&) {  // NOLINT(bugprone-empty-catch): a real fault comes again with the right columns.
+    }
+  }
+  return 0;
+}
+
 /// The component that each column of values gives.
-std::vector<int> axes_of_columns(const NumberTable& table, const std::vector<TableHeader>& headers,
-                                 int components) {
+std::vector<int> axes_of_columns(const NumberTable& table, const std::vector<std::string>& titles,
+                                 const std::vector<std::size_t>& columns, int components) {
+  const auto names_axis = [](const std::string& title) { return axis_of_title(title).has_value(); };
+  if (std::size_t(std::ranges::count_if(titles, names_axis)) > columns.size())
+    throw table.fault(table.rows[0].line,
+                      "an axis has a title but no numbers; fill its column, or remove it");
   std::vector<int> named, in_order;
-  for (const TableHeader& header : headers) {
-    if (const std::optional<int> axis = axis_of_title(header.value_title)) named.push_back(*axis);
+  for (const std::size_t column : columns) {
+    if (const std::optional<int> axis = axis_of_title(column < titles.size() ? titles[column] : ""))
+      named.push_back(*axis);
     in_order.push_back(int(in_order.size()));
   }
   const auto is_component = [&](int axis) { return axis < components; };
-  if (components > 1 && std::set(named.begin(), named.end()).size() == headers.size()) {
+  if (components > 1 && std::set(named.begin(), named.end()).size() == columns.size()) {
     if (std::ranges::all_of(named, is_component)) return named;
     throw table.fault(table.rows[0].line, "a column is for z, but the case is 2D; remove it");
   }
-  if (int(headers.size()) == components) return in_order;
+  if (int(columns.size()) == components) return in_order;
   throw table.fault(
       table.rows[0].line,
       fmt::format("this row has {} numbers, but the table takes {}; remove other columns, and use semicolons "
                   "between numbers with decimal commas",
-                  headers.size() + 1,
+                  columns.size() + 1,
                   components == 1   ? "t and one value"
                   : components == 2 ? "t, x and y, or columns whose titles name their axes"
                                     : "t, x, y and z, or columns whose titles name their axes"));
@@ -83,13 +100,15 @@ Courses parse_motion_table(std::string_view bytes, const std::string& file, Dime
     throw table.fault(table.rows[0].line,
                       "a table of motion has t and at most three values; remove other columns, and use "
                       "semicolons between numbers with decimal commas");
+  const std::size_t time_column = column_of_time(table, dimension);
+  std::vector<std::size_t> columns;
   std::vector<TableHeader> headers;
-  for (std::size_t column = 1; column < width; ++column)
-    headers.push_back(read_table_header(table, TableKind::waveform, dimension, column));
-  if (width > 2 && std::ranges::any_of(headers, &TableHeader::is_swapped))
-    throw table.fault(table.rows[0].line, "the time must be the first column; move it there");
-  const std::vector<int> axes = axes_of_columns(table, headers, components);
-  const std::size_t time_column = headers[0].is_swapped ? 1 : 0;
+  for (std::size_t column = 0; column < width; ++column) {
+    if (column == time_column) continue;
+    columns.push_back(column);
+    headers.push_back(read_table_header(table, TableKind::waveform, dimension, {time_column, column}));
+  }
+  const std::vector<int> axes = axes_of_columns(table, headers[0].titles, columns, components);
   const Unit time_unit = headers[0].units[0].value_or(ColumnUnit{}).unit;
 
   Courses courses;
@@ -102,7 +121,7 @@ Courses parse_motion_table(std::string_view bytes, const std::string& file, Dime
             row.line, fmt::format("this row has {} numbers, but the first has {}", row.values.size(), width));
       }
       const double time = time_unit.to_si(row.values[time_column]),
-                   value = unit.to_si(row.values[column + 1 - time_column]);
+                   value = unit.to_si(row.values[columns[column]]);
       if (!(std::abs(time) <= 1e30 && std::abs(value) <= 1e30))
         throw table.fault(row.line, "this number is too large");
       if (!samples.empty() && time <= samples.back().first)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <tuple>
 
 #include "core/spelling.hpp"
 #include "io/case/text_file.hpp"
@@ -19,13 +20,15 @@ using Titles = std::vector<std::string>;
 class HeaderReader {
  public:
   HeaderReader(const NumberTable& table, TableKind kind, std::optional<Dimension> value,
-               std::size_t value_column)
+               std::array<std::size_t, 2> columns)
       : table_(table),
         is_waveform_(kind == TableKind::waveform),
         expected_{is_waveform_ ? time_dimension : length_dimension, is_waveform_ ? value : length_dimension} {
     for (const TextLine& line : table.above) titles_.push_back(split_titles(line.text));
-    for (Titles& titles : titles_)
-      if (value_column < titles.size()) std::swap(titles[1], titles[value_column]);
+    for (Titles& titles : titles_) {
+      if (std::max(columns[0], columns[1]) < titles.size())
+        std::tie(titles[0], titles[1]) = std::pair{titles[columns[0]], titles[columns[1]]};
+    }
   }
 
   TableHeader read() {
@@ -38,7 +41,7 @@ class HeaderReader {
       if (row == title_row || is_unit_row(row))
         header_.is_swapped = header_.is_swapped || (leads(titles_[row][1]) && !leads(titles_[row][0]));
     }
-    if (title_row) header_.value_title = titles_[*title_row][header_.is_swapped ? 0 : 1];
+    if (title_row) header_.titles = split_titles(table_.above[*title_row].text);
     std::vector<TextLine> remarks = table_.remarks;
     for (std::size_t row = 0; row < titles_.size(); ++row) {
       if (row == title_row || is_unit_row(row)) {
@@ -252,8 +255,8 @@ class HeaderReader {
 }  // namespace
 
 TableHeader read_table_header(const NumberTable& table, TableKind kind, std::optional<Dimension> value,
-                              std::size_t value_column) {
-  return HeaderReader(table, kind, value, value_column).read();
+                              std::array<std::size_t, 2> columns) {
+  return HeaderReader(table, kind, value, columns).read();
 }
 
 }  // namespace ostro

@@ -16,13 +16,13 @@ struct ColumnUnit : WrittenUnit {
 struct TableHeader {
   bool is_swapped = false;                         ///< Whether t or x is the second column.
   std::array<std::optional<ColumnUnit>, 2> units;  ///< Of t and the value, or of x and y.
-  std::string value_title;                         ///< Empty if the table has no titles.
+  std::vector<std::string> titles;  ///< Of all columns, in the file's order. There may be none.
 };
 
 /// `value` is the dimension that a waveform's second column should have, if any. Throws Error (bad input) for
 /// a unit that is unknown, that does not fit its column, or that another line contradicts. In a wider table
-/// `value_column` stands in for the second.
+/// `columns` stand in for the first two.
 TableHeader read_table_header(const NumberTable& table, TableKind kind, std::optional<Dimension> value = {},
-                              std::size_t value_column = 1);
+                              std::array<std::size_t, 2> columns = {0, 1});
 
 }  // namespace ostro

@@ -79,9 +79,11 @@ TEST(MotionKeys, AllFormsOfATableAgree) {
   };
   const auto rows = physics("[[0, 0, 0], [500 ms, 0, 2 cm], [1, 0, 0.05]]");
   EXPECT_EQ(rows, physics("[0, [[0, 0], [0.5, 0.02], [1, 0.05]]]"));
-  EXPECT_EQ(rows, physics(folder.write("a.csv", "t [ms];y [mm];x [mm]\n0;0;0\n500;20;0\n1000;50;0\n")));
+  EXPECT_EQ(rows, physics(folder.write("a.csv", "y [mm];x [mm];t [ms]\n0;0;0\n20;0;500\n50;0;1000\n")));
   EXPECT_EQ(rows, physics(folder.write("b.csv", "time,dy\n0,0\n0.5,0.02\n1,0.05\n")));
   EXPECT_EQ(rows, physics("[0, " + folder.write("c.csv", "0 0\n0.5 0.02\n1 0.05\n") + "]"));
+  EXPECT_TRUE(
+      mentions(refusal_of([&] { physics(folder.write("d.csv", "t,x,y\n0,,0\n1,,0.1\n")); }), "no numbers"));
   EXPECT_NE(rows, physics("[" + folder.write("c.csv", "0 0\n0.5 0.02\n1 0.05\n") + ", 0]"));
 }
 
