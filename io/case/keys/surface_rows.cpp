@@ -69,9 +69,8 @@ Row turn_rows() {
 
 Row shift_row() { return Row("translate", number, "a shift, after turning", metres).as(Key::Form::vector_or_triple).derived(); }
 
-// The resume check compares the mesh that the parts come to.
 Row part_rows() {
-  return add_extent_rows(Row("parts", section, "shapes that together make the body").list(1000).no_physics().group("variant").required()
+  return add_extent_rows(Row("parts", section, "shapes that together make the body").list(1000).group("variant").required()
       .with(Row("shape", word, "circle, sphere, box or cylinder").words("circle sphere box cylinder").group("variant").required())
       .with(Row("center", number, "of a circle or sphere", metres).vector().only_for("circle sphere")))
       .with(turn_rows()).with(shift_row())
