@@ -46,7 +46,7 @@ std::string describe_resolution(const MotionResolution& resolution, const Motion
 
 }  // namespace
 
-std::vector<TableRow> motion_rows(const Case& flow, const Scaling& scaling) {
+std::vector<TableRow> moving_body_rows(const Case& flow, const Scaling& scaling) {
   constexpr std::size_t most_listed = 6;
   if (!scaling.motion) return {};
   const std::vector<MotionFigures>& all = scaling.motion->bodies;

@@ -6,6 +6,6 @@
 namespace ostro {
 
 /// Says how each body moves, how fast, and how the grid resolves it. There are no rows without motion.
-std::vector<TableRow> motion_rows(const Case& flow, const Scaling& scaling);
+std::vector<TableRow> moving_body_rows(const Case& flow, const Scaling& scaling);
 
 }  // namespace ostro

@@ -174,7 +174,7 @@ std::vector<TableRow> startup_table(const Job& job, const Scaling& scaling, cons
   rows.insert(std::ranges::find(rows, "run", &TableRow::label), picks.begin(), picks.end());
   const std::vector<TableRow> levels = level_rows(resources, steps);
   rows.insert(std::ranges::find(rows, "scheme", &TableRow::label), levels.begin(), levels.end());
-  const std::vector<TableRow> motions = motion_rows(flow, scaling);
+  const std::vector<TableRow> motions = moving_body_rows(flow, scaling);
   rows.insert(std::ranges::find(rows, "start", &TableRow::label), motions.begin(), motions.end());
   const std::vector<TableRow> scalars = scalar_rows(flow, scaling);
   rows.insert(std::ranges::find(rows, "start", &TableRow::label), scalars.begin(), scalars.end());

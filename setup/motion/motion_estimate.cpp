@@ -87,6 +87,9 @@ void complete_figures(const Case& flow, double flow_speed, MotionFigures& figure
   figures.length = size_of_body(body, flow);
   if (figures.is_rotor())
     figures.length = round_to_digits(swept_diameter(body, flow.domain, figures.spin), 4);
+  // A flap or a pendulum in still fluid meets it with its whole length.
+  if (!figures.is_rotor() && flow_speed == 0 && figures.crossing_speed > 2 * figures.travel_speed)
+    figures.length = std::max(figures.length, round_to_digits(BodyOutline(body, flow.domain).reach(), 2));
   if (!(figures.length > 0)) figures.length = longest_side(bounds_of(body.shape, flow.domain));
   take_displaced_fluid(flow, figures);
   for (double* value : {&figures.travel_speed, &figures.surface_speed, &figures.crossing_speed})

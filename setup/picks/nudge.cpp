@@ -38,6 +38,10 @@ bool may_be_unstable(const Case& flow, const Scaling& scaling) {
   if (scaling.buoyancy.can_overturn && (scaling.buoyancy.rayleigh > safe_rayleigh || flow.reference.length))
     return true;
   const double reynolds = std::max(scaling.reynolds, scaling.passage_reynolds);
+  // A rotor's own passage through the cells leaves no symmetry to break.
+  if (scaling.motion && scaling.motion->sets_reference && scaling.motion->leading().is_rotor() &&
+      scaling.motion->leading().crossing_speed > scaling.motion->leading().travel_speed)
+    return false;
   const auto has_spring = [](const MotionFigures& body) { return body.natural_period.has_value(); };
   if (scaling.motion && std::ranges::any_of(scaling.motion->bodies, has_spring))
     return reynolds > safe_reynolds_on_spring;
@@ -79,6 +83,11 @@ class EddyPlacer {
       model_.is_flat[along] = along >= domain_.dimensions || is_thin;
       if (model_.is_flat[along]) axis = to_real({along == 0, along == 1, along == 2});
     }
+    for (std::size_t body = 0; body < flow.bodies.size(); ++body) {
+      if (!flow.bodies[body].moves() || flow.bodies[body].fluid_inside) continue;
+      const Box bounds = bounds_at_nudge(flow, scaling, body);
+      moving_.push_back({to_grid(domain_, bounds.min), to_grid(domain_, bounds.max)});
+    }
     constexpr double peak_of_profile = 0.238;  // The maximum of s (1 - s^2)^3.
     // No stream carries an eddy away from a body that swings in still fluid.
     const bool lingers =
@@ -102,6 +111,16 @@ class EddyPlacer {
       if (!(eddy.radius >= smallest_eddy_radius)) return;
       eddy.center[axis] = int(std::floor(point[axis] + 0.5));
     }
+    // A moving body would cut an eddy, and the cut would make sound.
+    for (const Box& body : moving_) {
+      Vec3 gap;
+      for (int axis = 0; axis < 3; ++axis) {
+        if (!eddy.is_flat[axis])
+          gap[axis] = std::max({body.min[axis] - eddy.center[axis], eddy.center[axis] - body.max[axis], 0.0});
+      }
+      eddy.radius = std::min(eddy.radius, norm(gap));
+    }
+    if (eddy.radius < smallest_eddy_radius) return;
     const Share& share = geometry_.share;
     if (share.ranks->any(share.owned.contains(eddy.center) && geometry_.solid[eddy.center])) return;
     double nearest = 1;
@@ -118,6 +137,7 @@ class EddyPlacer {
   const Domain& domain_;
   const Voxelization& geometry_;
   Eddy model_;
+  std::vector<Box> moving_;  ///< The bounds of the moving bodies, in cells.
 };
 
 }  // namespace
