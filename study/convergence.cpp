@@ -56,9 +56,10 @@ bool is_flow_result(const std::string& path) {
   const auto lies_under = [&](const char* key) { return plain.find(key) != std::string::npos; };
   if (std::ranges::any_of(std::array{".balance.", ".nusselt_basis.", ".unmixed."}, lies_under)) return false;
   return std::ranges::none_of(
-      std::array{".from", ".periods", ".interval", ".mass_drift", "density_variation", ".velocity_change",
-                 ".distance_to_steady", ".drive_period", ".y_plus.mean", ".y_plus.max", ".frozen_since",
-                 ".numerical_diffusion", ".heating_power", "heat.rayleigh", "heat.prandtl", "heat.reference"},
+      std::array{".from", ".periods", ".interval", "_interval", ".mass_drift", "density_variation",
+                 ".velocity_change", ".distance_to_steady", ".drive_period", ".y_plus.mean", ".y_plus.max",
+                 ".frozen_since", ".numerical_diffusion", ".heating_power", "heat.rayleigh", "heat.prandtl",
+                 "heat.reference"},
       [&](const char* ending) { return plain.ends_with(ending); });
 }
 

@@ -99,9 +99,11 @@ void choose_headline(const StudyJson& summary, RunResult& result) {
   const auto is_port = [](const StudyJson& boundary) { return boundary.contains("flow_rate"); };
   const StudyJson& ports = summary.at("boundaries");
   const StudyJson& bodies = summary.at("bodies");
+  bool has_motion = false;
   for (auto body = bodies.begin(); body != bodies.end(); ++body) {
     const std::string owner = "bodies." + body.key();
     const bool moves = body->contains("peak_speed") && bodies.size() <= most_listed_bodies;
+    has_motion |= moves;
     if (moves)
       for (const std::string& path : main_motion_results(*body, result.status == "steady"))
         if (result.find(owner + "." + path)) result.headline.push_back(owner + "." + path);
@@ -116,7 +118,8 @@ void choose_headline(const StudyJson& summary, RunResult& result) {
   }
   add("flow", "permeability");
   if (result.headline.empty()) add("flow", "pressure_drop");
-  for (auto port = ports.begin(); port != ports.end() && result.headline.size() < 2; ++port) {
+  for (auto port = ports.begin(); port != ports.end() && result.headline.size() < (has_motion ? 1 : 2);
+       ++port) {
     add("boundaries." + port.key(), "pressure");
     add("boundaries." + port.key(), "flow_rate");
   }
@@ -195,7 +198,7 @@ std::optional<double> RunResult::find(std::string_view path) const {
 
 std::optional<double> RunResult::interval_of(std::string_view path) const {
   constexpr std::string_view mean = ".mean";
-  if (!without_indices(path).ends_with(mean)) return std::nullopt;
+  if (!without_indices(path).ends_with(mean)) return find(std::string(path) + "_interval");
   return find(std::string(path).replace(path.rfind(mean), mean.size(), ".interval"));
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "report/page/sections.hpp"
 #include "report/picture/ticks.hpp"
@@ -135,7 +136,12 @@ class ResultList {
       add_mean(body, "peak_speed", "Peak speed (m/s)", swings || has_coefficients(body) ? 0 : lead,
                body["peak_speed"], {}, "whole run");
     }
+    if (!body["angle"].exists() || body["angle"].number() == 0) return;
+    const std::size_t first = results.size();
     add(body, "angle", "Angle", "rad");
+    // An angle that keeps growing has no mean.
+    for (Result& angle : std::span(results).subspan(first))
+      if (angle.interval > (angle.most - angle.least) / 2) angle.mean = angle.interval = NAN;
     add(body, "spin", "Spin", "rad/s");
   }
 

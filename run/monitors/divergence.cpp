@@ -15,6 +15,7 @@
 #include "setup/estimate/ports.hpp"
 #include "setup/estimate/prescribed.hpp"
 #include "setup/levels/spacings.hpp"
+#include "solver/motion/moving_bodies.hpp"
 
 namespace ostro {
 namespace {
@@ -116,6 +117,15 @@ Landmark nearest_landmark(const Simulation& simulation, Vec3 position) {
     for (const CutLink& link : simulation.geometry(level).links)
       if (plan.is_active(link.cell))
         wall = std::min(wall, Wall{norm(plan.domain.center_of(link.cell) - position), link.body});
+    if (const MovingBodies* moving = simulation.moving_bodies(); moving != nullptr) {
+      const BodyFrame frame = moving->host_frame(level);
+      const double cell = plan.domain.spacing;
+      const NearBody near = frame.nearest((position - plan.domain.center_of({})) / cell);
+      // Farther off, the table has only a lower bound.
+      if (near.distance < DistanceTable::outer_band)
+        wall = std::min(
+            wall, Wall{std::max(near.distance * cell, 0.0), std::size_t(frame.shapes[near.index].body)});
+    }
   }
   for (const Wall& other : flow.execution.ranks->each(wall)) wall = std::min(wall, other);
   if (!flow.bodies.empty()) consider(wall.distance, "body", flow.bodies[wall.body].name);

@@ -250,6 +250,8 @@ LoadStatistics RunStatistics::among_moving_bodies(std::size_t body, std::optiona
   }
   LoadStatistics found = loads_[body].statistics(start, rhythm);
   if (own.is_free() && found.rhythm) found.frequency = 1 / found.rhythm->period;
+  // Before a whole turn, the cycles of the force are those of the blades.
+  if (!found.rhythm && (settling_.rhythm() || rotor_of(own, job_.flow))) found.periods = 0;
   if (has_prescribed_motion_) found.is_growing = false;
   return found;
 }

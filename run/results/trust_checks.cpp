@@ -14,7 +14,9 @@ namespace {
 /// What passes a far field tells of the box and not of the flow, so it gets no verdict.
 Trust sound_results(const Summary& summary, const Case& flow) {
   std::vector<std::string> paths{"flow.mean_velocity", "flow.kinetic_energy"};
-  if (summary.ports.size() > 1 && !has_free_stream(flow)) paths.emplace_back("flow.pressure_drop");
+  const bool is_unbounded =
+      has_free_stream(flow) || (summary.scaling.motion && any_boundary(flow, &BoundaryKind::is_far_field));
+  if (summary.ports.size() > 1 && !is_unbounded) paths.emplace_back("flow.pressure_drop");
   if (summary.permeability) paths.emplace_back("flow.permeability");
   if (summary.torque_balance) paths.emplace_back("flow.torque_balance");
   if (summary.has_bulk_velocity())

@@ -12,7 +12,8 @@ namespace {
 
 constexpr const char* run_longer = "go on with --resume and a longer run.until or run.steps";
 
-/// The force on a rotor or its vessel is small against what each side feels, so the torque sets its scale.
+/// The net force on a rotor or its vessel is small, and so is the mean force on a body that swings. So the
+/// torque and the largest swing set the scale too.
 void add_shares_of_motion(std::map<std::string, double>& shares, const BodySummary& body,
                           const BodyStatistics& means, const Triple<SignalStatistics>& torque,
                           const Scaling& scaling) {
@@ -34,6 +35,7 @@ void add_shares_of_motion(std::map<std::string, double>& shares, const BodySumma
   // A free body only trades energy with the flow, so its mean power is near zero.
   const double work = std::max({std::abs(power.mean), (power.max - power.min) / 2,
                                 body.rotor ? 0 : force * scaling.reference_velocity / 10});
+  set(".force", widest(means.force), force);
   set(".torque", widest(torque), force * arm);
   for (const char* key : {".power", ".power_number"}) set(key, power.interval, work);
   if (body.rotor) set(".thrust", body.rotor->thrust(means.force).interval, force);
@@ -85,7 +87,7 @@ std::map<std::string, double> relative_intervals(const Summary& summary, const F
     if (means.cm) add(prefix + ".cm", *means.cm, std::hypot(means.cd.mean, means.cl.mean));
     shares[prefix + ".strouhal"] = shares[prefix + ".cd"];
     shares[prefix + ".torque"] = shares[prefix + ".force"];
-    if (means.torque && (body.motion || body.rotor || summary.torque_balance))
+    if (means.torque && (summary.scaling.motion || body.rotor))
       add_shares_of_motion(shares, body, means, *means.torque, summary.scaling);
   }
   if (summary.torque_balance) shares["flow.torque_balance"] = 0;  // Its torques speak for it.
