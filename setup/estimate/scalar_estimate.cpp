@@ -6,6 +6,7 @@
 #include "setup/estimate/prescribed.hpp"
 #include "setup/estimate/sample_points.hpp"
 #include "setup/estimate/scalar_layers.hpp"
+#include "setup/motion/motion_estimate.hpp"
 
 namespace ostro {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 constexpr double time_constants_to_settle = 5;
 
 /// The rate at which the flow flushes the fluid and the walls that hold a value renew it, 1/s. With neither,
-/// diffusion evens it out.
+/// a stirrer or diffusion evens it out.
 double renewal_rate(const Case& flow, const FlowEstimate& estimate, std::size_t scalar, double diffusivity,
                     double difference) {
   double renewed = estimate.flow_rate;
@@ -25,6 +26,12 @@ double renewal_rate(const Case& flow, const FlowEstimate& estimate, std::size_t 
     if (renews && diffusivity > 0)
       renewed += surface.area * diffusivity /
                  scalar_layer_thickness(flow, estimate, surface, diffusivity, difference);
+  }
+  if (renewed == 0 && estimate.motion && estimate.motion->stirs_turbulence) {
+    // A turbine of a third of its tank's size blends it to 5 % in about 30 turns, which are three time
+    // constants.
+    const MotionFigures& rotor = estimate.motion->leading();
+    return norm(rotor.spin) / (2 * std::numbers::pi) * std::pow(rotor.length / longest_side(flow.domain), 2);
   }
   return renewed > 0 ? renewed / volume_of_domain(flow.domain)
                      : diffusivity * std::pow(std::numbers::pi / longest_side(flow.domain), 2);
