@@ -38,10 +38,12 @@ OSTRO_INLINE Real marker_strength(Real summed_weight, Real open) {
 
 /// The share of its slip that the fluid within a body loses in a step. It rises gently with the depth in
 /// cells, and with the viscosity, so that the flow at the surface depends on neither the speed nor the step.
+/// A light free body needs its inner fluid to follow at once, so its core is firm from a cell deep on.
 template <class Real>
-OSTRO_INLINE Real core_share(Real depth, Real viscosity) {
+OSTRO_INLINE Real core_share(Real depth, Real viscosity, bool is_firm) {
   const Real within = smaller(larger(depth, Real(0)), Real(6));
-  const Real resistance = Real(0.6) * viscosity * within * within;
+  const Real firm = is_firm ? larger(within - 1, Real(0)) : 0;
+  const Real resistance = Real(0.6) * viscosity * within * within + 2 * firm * firm;
   return resistance / (1 + resistance);
 }
 

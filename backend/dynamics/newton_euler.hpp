@@ -1,12 +1,10 @@
 // The Newton-Euler equations of a free body about its pivot, by the leapfrog scheme:
 //
-//   x' = x + V,   (M + K) (V' - V) = predicted + external + contacts + owed,
-//   owed' = K (V' - V) + actual - predicted.
+//   x' = x + V,   (M + K) dV = predicted + external + contacts + owed,
+//   owed' = K dV + actual - predicted + S (dV - the last step's dV).
 //
-// M is the body's mass matrix, and K that of its sheet of fluid. K keeps a light body stable, and the momentum
-// that it holds back is handed over in the next step. The actual load credits the body at once with the
-// inertia of the fluid within it, though that fluid takes some steps to follow. A body lighter than the fluid
-// would run away on that credit, so it gets the excess only at the fluid's own pace.
+// M is the body's mass matrix, and K tells how the flow's load depends on dV. Whatever K misses is handed over
+// in the next step. The smoothing S keeps a light body from ringing from step to step.
 #pragma once
 
 #include "backend/dynamics/scene.hpp"
@@ -16,10 +14,9 @@ namespace ostro::dynamics {
 OSTRO_INLINE Spatial load_of(const LoadSum& sum) { return {sum.force(), sum.torque()}; }
 OSTRO_INLINE Spatial velocity_of(const BodyState& state) { return {state.velocity, state.spin}; }
 
-/// Inverts the mass of the body and its sheet, with the implicit parts of the springs and dampers.
+/// Inverts M + K, with the implicit parts of the springs and dampers.
 OSTRO_INLINE SpatialMatrix mobility_of(const RigidBody& body, const Rotation& rotation) {
-  MassMoments both{body.solid.mass + body.sheet.mass, body.solid.first + body.sheet.first};
-  for (int row = 0; row < 3; ++row) both.inertia[row] = body.solid.inertia[row] + body.sheet.inertia[row];
+  const MassMoments both = body.solid.plus(1, body.coupled);
   SpatialMatrix matrix;
   unroll<freedoms>([&]<int k>() OSTRO_LAMBDA {
     if (!body.is_free[k]) return;
@@ -36,7 +33,7 @@ OSTRO_INLINE Spatial weight_of(const RigidBody& body, const Rotation& rotation, 
   const Vec3 lattice_gravity = body.has_driving_force ? body.lattice_gravity : lattice_force;
   const Vec3 on_mass = body.gravity + lattice_gravity;
   const Vec3 on_volume = lattice_force - on_mass;
-  return Spatial{body.solid.mass * on_mass, cross(rotation(body.solid.first), on_mass)} +
+  return Spatial::of_force(rotation(body.center_of_mass), body.mass * on_mass) +
          Spatial::of_force(rotation(body.centroid), body.volume * on_volume);
 }
 
@@ -78,11 +75,10 @@ OSTRO_INLINE void respond_to_loads(const FreeStep& step, int index) {
 OSTRO_INLINE void take_velocity(const FreeStep& step, int index, const Spatial& velocity) {
   const RigidBody& body = step.bodies[index];
   BodyState& state = step.after[body.shape];
-  const Spatial change = velocity - velocity_of(state), credit = body.excess.momentum(state.rotation, change);
-  const Spatial pending = step.owed[index].later + credit, paid = body.excess_rate * pending;
-  step.owed[index] = {
-      body.sheet.momentum(state.rotation, change) - load_of(step.predicted[body.shape]) - credit + paid,
-      pending - paid};
+  const Spatial change = velocity - velocity_of(state), lent = body.smoothing.momentum(state.rotation, change);
+  Owed& owed = step.owed[index];
+  owed = {body.coupled.momentum(state.rotation, change) - load_of(step.predicted[body.shape]) + lent - owed.advanced,
+          lent};
   state.velocity = velocity.linear;
   state.spin = velocity.angular;
 }

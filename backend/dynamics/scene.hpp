@@ -11,12 +11,12 @@ namespace ostro::dynamics {
 struct RigidBody {
   int shape = 0;  ///< Its index in the frame.
   bool is_free[freedoms] = {};
-  MassMoments solid;
-  MassMoments sheet;  ///< The fluid that its markers may take along within a step.
-  /// The part of the fluid within a light body that outweighs it, and the share of that fluid's momentum which
-  /// follows the body in a step.
-  MassMoments excess;
-  double excess_rate = 1;
+  double mass = 0;
+  Vec3 center_of_mass;
+  MassMoments solid;  ///< Those of the body, but for any ballast that a very light one needs.
+  /// How much the flow's load falls within a step in which the body speeds up. It may be negative.
+  MassMoments coupled;
+  MassMoments smoothing;  ///< It resists the second difference of the acceleration.
   double volume = 0;
   Vec3 centroid;
   Vec3 gravity;          ///< It acts on the body's mass less the displaced one.
@@ -27,9 +27,9 @@ struct RigidBody {
   Spatial spring_lead;  ///< A spring pulls as it would after so many more steps.
 };
 
-/// The momentum that a body has taken from the flow, and does not show yet.
 struct Owed {
-  Spatial next_step, later;
+  Spatial next_step;  ///< The momentum that a body has taken from the flow, and does not show yet.
+  Spatial advanced;   ///< The part of that which the smoothing has lent it, for one step.
 };
 
 /// What a step works out for a free body.

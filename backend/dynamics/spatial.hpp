@@ -39,6 +39,12 @@ struct MassMoments {
       inertia[row] += added * (dot(arm, arm) * unit_vector(row) - arm[row] * arm);
   }
 
+  [[nodiscard]] OSTRO_INLINE MassMoments plus(double share, const MassMoments& other) const {
+    MassMoments sum{mass + share * other.mass, first + share * other.first};
+    for (int row = 0; row < 3; ++row) sum.inertia[row] = inertia[row] + share * other.inertia[row];
+    return sum;
+  }
+
   /// The momentum of the mass, which has been turned by `rotation`, at a velocity.
   [[nodiscard]] OSTRO_INLINE Spatial momentum(const Rotation& rotation, const Spatial& velocity) const {
     const Vec3 moment = rotation(first), spin = rotation.inverse()(velocity.angular);

@@ -34,14 +34,51 @@ struct StoredFlow {
 
   const Buffer& buffer;
 
+  /// Gives a population, or the number that stands for a moment.
+  static OSTRO_INLINE Real number(Stored stored) {
+    if constexpr (MomentCodec<Precision>) {
+      return Real(stored);
+    } else {
+      return Precision::decode(stored);
+    }
+  }
+
   [[nodiscard]] OSTRO_INLINE Moments<Real> velocity(Place place) const {
-    return stored_velocity<L, Precision, Real>([&](int k) OSTRO_LAMBDA {
-      if constexpr (MomentCodec<Precision>) {
-        return Real(buffer.direction<Stored>(k)[place]);
-      } else {
-        return Precision::decode(buffer.direction<Stored>(k)[place]);
-      }
-    });
+    return stored_velocity<L, Precision, Real>(
+        [&](int k) OSTRO_LAMBDA { return number(buffer.direction<Stored>(k)[place]); });
+  }
+
+  [[nodiscard]] OSTRO_INLINE Moments<RowValues<Real>> velocity(const MarkerRow<Real>& row) const {
+    const auto read = [&](const auto& place_at) OSTRO_LAMBDA {
+      return stored_velocity<L, Precision, RowValues<Real>>([&](int k) OSTRO_LAMBDA {
+        const Stored* values = buffer.direction<Stored>(k);
+        return RowValues<Real>::from([&](int x) OSTRO_LAMBDA { return number(values[place_at(x)]); });
+      });
+    };
+#ifndef __CUDA_ARCH__
+    if (row.is_whole) return read([&](int x) OSTRO_LAMBDA { return std::size_t{row.places[0]} + x; });
+#endif
+    return read([&](int x) OSTRO_LAMBDA { return row.places[x]; });
+  }
+
+  /// Takes a share out of all that is no equilibrium, and returns the density.
+  OSTRO_INLINE Real calm(Place place, Real share) const {
+    if constexpr (MomentCodec<Precision>) {
+      using Cell = CellMoments<L, float>;
+      Cell m = MomentAccess<L, Precision>{buffer}.read(place);
+      for_each_axis_pair<L>([&]<int a, int b>() OSTRO_LAMBDA { m.stress(a, b) *= 1 - share; });
+      MomentAccess<L, Precision>{buffer}.template write<Cell::first_stress>(place, m, 0);
+      return m.density();
+    } else {
+      Populations<L, Real> f;
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = number(buffer.direction<Stored>(i)[place]); });
+      const Moments<Real> m = moments_of<L>(f);
+      for_each_direction<L>([&]<int i>() OSTRO_LAMBDA {
+        const Real balanced = equilibrium(Real(weight<L, i>), ostro::velocity<L, i>(), m);
+        buffer.direction<Stored>(i)[place] = Precision::encode(f[i] + share * (balanced - f[i]));
+      });
+      return m.density;
+    }
   }
 
   /// Only the equilibrium changes (Kupershtokh et al. 2009, Comput. Math. Appl. 58, 965).
@@ -82,18 +119,23 @@ struct PullMarker {
     const PlacedPoint<L::dimensions, Real> placed(job, marker);
     const Vec3 wall = job.bodies.states[marker.shape].velocity_at(placed.arm);
     placed.for_each_image(job, [&](const PointCells<L::dimensions>& cells) OSTRO_LAMBDA {
-      Real open = 0, summed_weight = 0;
-      Triple<Real> force;
-      cells.for_each_open(job, placed.phi, [&](Place place, Real phi) OSTRO_LAMBDA {
-        const Moments<Real> m = StoredFlow<L, Precision>{job.sweep.target}.velocity(place);
-        unroll<L::dimensions>(
-            [&]<int axis>() OSTRO_LAMBDA { force[axis] += phi * (Real(wall[axis]) - m.velocity[axis]); });
-        open += phi;
-        summed_weight += phi * Real(job.skin[place].weight);
+      using Row = RowValues<Real>;
+      Row phi(0), weight(0), slip[3] = {phi, phi, phi};
+      cells.for_each_row(job, placed.phi, [&](const MarkerRow<Real>& row) OSTRO_LAMBDA {
+        const Moments<Row> m = StoredFlow<L, Precision>{job.sweep.target}.velocity(row);
+        unroll<L::dimensions>([&]<int axis>() OSTRO_LAMBDA {
+          slip[axis] = slip[axis] + row.phi * (Row(Real(wall[axis])) - m.velocity[axis]);
+        });
+        phi = phi + row.phi;
+        weight = weight + row.phi * Row::from([&](int x) OSTRO_LAMBDA {
+                            return Real(job.skin[row.places[x]].weight);
+                          });
       });
+      const Real open = phi.sum();
       if (open == 0) return;
-      force = Real(marker.area) * marker_strength(Real(1 / SkinCell::weight_counts) * summed_weight, open) *
-              force;
+      const Triple<Real> force = Real(marker.area) *
+                                 marker_strength(Real(1 / SkinCell::weight_counts) * weight.sum(), open) *
+                                 Triple<Real>{slip[0].sum(), slip[1].sum(), slip[2].sum()};
       const Vec3 given = only_predicts ? double{open} * Vec3{force.x, force.y, force.z}
                                        : spread_over(cells, placed.phi, Real(SkinCell::force_counts) * force);
       if (cells.is_owned) tally.add(marker.shape, placed.arm, -given);
@@ -105,14 +147,19 @@ struct PullMarker {
   [[nodiscard]] OSTRO_INLINE Vec3 spread_over(const PointCells<L::dimensions>& cells,
                                               const Real (&kernel)[3][marker_width],
                                               Triple<Real> counts) const {
-    Triple<std::int64_t> sum;
-    cells.for_each_open(job, kernel, [&](Place place, Real phi) OSTRO_LAMBDA {
-      const Triple<std::int64_t> own{counted(phi * counts.x), counted(phi * counts.y),
-                                     L::dimensions == 3 ? counted(phi * counts.z) : 0};
-      sum += own;
-      add_shared(&job.skin[place].across,
-                 static_cast<unsigned long long>(own.x + own.y * (std::int64_t{1} << 32)));
-      if constexpr (L::dimensions == 3) add_shared(&job.skin[place].along, int(own.z));
+    Triple<int> sum;
+    // A force that is too large or not finite must give the same bits on every back end.
+    if (!(dot(counts, counts) < Real(0x1p60))) return {};
+    cells.for_each_row(job, kernel, [&](const MarkerRow<Real>& row) OSTRO_LAMBDA {
+      unroll<marker_width>([&]<int x>() OSTRO_LAMBDA {
+        const Real phi = row.phi.of[x];
+        const Triple<int> own{nearest_whole(phi * counts.x), nearest_whole(phi * counts.y),
+                              L::dimensions == 3 ? nearest_whole(phi * counts.z) : 0};
+        sum += own;
+        SkinCell& cell = job.skin[row.places[x]];
+        add_shared(&cell.across, static_cast<unsigned long long>(own.x + own.y * (std::int64_t{1} << 32)));
+        if constexpr (L::dimensions == 3) add_shared(&cell.along, own.z);
+      });
     });
     return Vec3{double(sum.x), double(sum.y), double(sum.z)} / SkinCell::force_counts;
   }
@@ -170,7 +217,8 @@ struct ApplyToCell {
     const Vec3 rigid = now.velocity_at(near.arm);
     if (!job.bodies.shapes[near.index].is_free) pass_through_faces(cell, near, rigid, change);
 
-    const Real share = core_share(Real(-near.distance), Real(job.core_viscosity));
+    const Real share =
+        core_share(Real(-near.distance), Real(job.core_viscosity), job.bodies.shapes[near.index].is_light);
     const Site<Real> site = Sites::own_site(job.sweep, cell);
     const Vec3 acceleration = now.velocity - before.velocity + cross(now.spin - before.spin, near.arm) +
                               cross(now.spin, cross(now.spin, near.arm));
@@ -198,21 +246,17 @@ struct ApplyToCell {
       const Real covered = job.bodies.measure(near.index, to_real(in_level) - 0.5 * inward, 1).solid_share();
       const Vec3 wall = rigid - 0.5 * cross(job.bodies.states[near.index].spin, inward);
       const Real entering = covered * Real(dot(wall, inward));
+      if (covered == 0 || (entering == 0 && job.faces[face] == FaceHold::normal_flow)) continue;
+      // The face has bounced the populations back as if it were at rest, which leaves a false stress.
+      const Buffer& target = job.sweep.target;
+      const Real density =
+          StoredFlow<L, Precision>{target}.calm(target.place_of(job.sweep.layout, cell), covered);
       change.density += entering;
-      if (near.distance < -3) change.density -= (entering < 0 ? -entering : entering) * density_at(cell);
+      if (near.distance < -3) change.density -= (entering < 0 ? -entering : entering) * density;
       unroll<L::dimensions>([&]<int part>() OSTRO_LAMBDA {
         const Real held = part == axis ? 1 : job.faces[face] == FaceHold::all_flow ? Real(1.0 / 3) : 0;
         change.velocity[part] += covered * held * Real(wall[part]);
       });
-    }
-  }
-
-  [[nodiscard]] OSTRO_INLINE Real density_at(Int3 cell) const {
-    const Sweep& sweep = job.sweep;
-    if constexpr (MomentCodec<Precision>) {
-      return MomentAccess<L, Precision>{sweep.target}.value(0, sweep.layout.place_of(cell));
-    } else {
-      return PopulationReader<L, Precision>{sweep.layout, sweep.target}.moments(cell).density;
     }
   }
 };

@@ -12,6 +12,7 @@ struct MovingShape {
   DistanceTable distance;
   int body = 0;  ///< Its number in Case::bodies.
   bool is_free = false;
+  bool is_light = false;  ///< See core_share in boundary/immersed_wall.hpp.
 };
 
 /// How a point lies to one body.

@@ -59,9 +59,9 @@ void LevelMotion::upload_shapes() {
   for (int number = 0; number < count(); ++number) {
     const LevelShape& shape = shapes_[number];
     const bool is_free = whole_.bodies[shape.body].is_free();
-    shapes_on_host_.push_back({shape.distance.table(), shape.body, is_free});
+    shapes_on_host_.push_back({shape.distance.table(), shape.body, is_free, shape.is_light});
     on_device.push_back({shape.distance.table(tables_.emplace_back(device, shape.distance.data).data()),
-                         shape.body, is_free});
+                         shape.body, is_free, shape.is_light});
     // A marker's weight must outlast its rounding.
     for (const SurfacePoint& marker : shape.markers)
       points.push_back({marker.position, std::max(marker.area, 0.01F), number});

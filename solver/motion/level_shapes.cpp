@@ -3,6 +3,7 @@
 #include "geometry/grid_shape.hpp"
 #include "geometry/moving/shape_moments.hpp"
 #include "setup/capabilities.hpp"
+#include "solver/motion/free/rigid_body.hpp"
 #include "solver/motion/marker_depth.hpp"
 
 namespace ostro {
@@ -19,11 +20,8 @@ double magic_on(const Level& level) {
 std::vector<LevelShape> shapes_on_level(const Case& whole, const Level& level) {
   const double viscosity = (level.scaling().tau - 0.5) / 3, spacing = level.domain().spacing;
   const double thin = marker_depth(viscosity, magic_on(level), false),
-               thick = marker_depth(viscosity, magic_on(level), true);
-  // The core hardly acts in a plate under two cells thick, and fully in one of six.
-  const auto depth_at = [&](double thickness) {
-    return std::lerp(thin, thick, std::clamp((thickness - 2) / 4, 0.0, 1.0));
-  };
+               thick = marker_depth(viscosity, magic_on(level), true),
+               firm = marker_depth(viscosity, magic_on(level), true, true);
   std::vector<LevelShape> shapes;
   for (int number = 0; number < std::ssize(whole.bodies); ++number) {
     const Body& body = whole.bodies[number];
@@ -31,6 +29,11 @@ std::vector<LevelShape> shapes_on_level(const Case& whole, const Level& level) {
     if (body.is_free() && !is_active_at(whole, level.plan(), shape_moments(body, whole.domain).centroid))
       continue;
     LevelShape& shape = shapes.emplace_back(LevelShape{number, distance_field(body, whole.domain, spacing)});
+    shape.is_light = is_light_body(whole, level, body);
+    // The core hardly acts in a plate under two cells thick, and fully in one of six.
+    const auto depth_at = [&](double thickness) {
+      return std::lerp(thin, shape.is_light ? firm : thick, std::clamp((thickness - 2) / 4, 0.0, 1.0));
+    };
     shape.markers = surface_points(body, whole.domain, spacing, shape.distance, depth_at);
   }
   return shapes;

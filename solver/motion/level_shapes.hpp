@@ -14,11 +14,8 @@ struct LevelShape {
   DistanceField distance;
   /// The markers that hold the fluid, which lie a little under the surface. See docs/internals/motion.md.
   std::vector<SurfacePoint> markers;
+  bool is_light = false;  ///< A light free body has a firm core.
 };
-
-/// The fluid that a change of a body's velocity takes along within the same step is a sheet of this thickness
-/// on its markers, in cells.
-inline constexpr double dragged_thickness = 4;
 
 /// A level feels every body whose motion is prescribed, and the free ones that start in its active cells.
 std::vector<LevelShape> shapes_on_level(const Case& whole, const Level& level);

@@ -36,8 +36,8 @@ void eliminate(WallEquations& rows) {
 }
 
 /// Gives the distance from markers at cell `deepest_cell + offset` to where the outer flow comes to rest.
-double rest_ahead_of_markers(double viscosity, double magic, double core_viscosity, double depth,
-                             double offset) {
+double rest_ahead_of_markers(double viscosity, double magic, double core_viscosity, bool is_firm,
+                             double depth, double offset) {
   WallEquations read{}, rows{};
   for (int i = 0; i < wall_cells_solved; ++i) {
     for (int j = 0; j < i; ++j) read[i][j] = -(i - j) / viscosity;
@@ -52,7 +52,7 @@ double rest_ahead_of_markers(double viscosity, double magic, double core_viscosi
     weight += phi[k] * phi[k];
   }
   for (int i = 0; i < wall_cells_solved; ++i) {
-    const double core = core_share(deepest_cell + offset + depth - i, core_viscosity);
+    const double core = core_share(deepest_cell + offset + depth - i, core_viscosity, is_firm);
     rows[i][i] = 1;
     add_multiple(rows[i], core, read[i]);
     if (const int k = i + 1 - deepest_cell; k >= 0 && k < marker_width)
@@ -71,15 +71,15 @@ double rest_ahead_of_markers(double viscosity, double magic, double core_viscosi
 }  // namespace
 
 // The core starts at the true surface, so the depth is found by iteration.
-double marker_depth(double viscosity, double magic, bool has_core) {
+double marker_depth(double viscosity, double magic, bool has_core, bool is_firm) {
   constexpr int offsets = 8;
   const double core_viscosity = has_core ? std::max(viscosity, least_core_viscosity) : 0;
   double depth = 0.5;
   for (int round = 0; round < 10; ++round) {
     double sum = 0;
     for (int k = 0; k < offsets; ++k) {
-      sum += rest_ahead_of_markers(std::max(viscosity, least_core_viscosity), magic, core_viscosity, depth,
-                                   (k + 0.5) / offsets);
+      sum += rest_ahead_of_markers(std::max(viscosity, least_core_viscosity), magic, core_viscosity, is_firm,
+                                   depth, (k + 0.5) / offsets);
     }
     depth = std::clamp(sum / offsets, 0.0, 1.0);
   }

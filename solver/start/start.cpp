@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/grid_shape.hpp"
 #include "setup/estimate/hydrostatics.hpp"
 #include "solver/level_places.hpp"
 #include "solver/motion/moving_bodies.hpp"
@@ -90,9 +91,31 @@ void solve_initial_flow(const Case& flow, InitialFlows levels, std::vector<std::
     set_consistent_pressure(levels, !flow.potential_start && !flow.developed_start);
 }
 
-/// `obstacles` are the moving bodies that the flow must go round. It may be null.
-void start_from_solved_flow(Hierarchy& levels, FlowReaders& readers, const MovingBodies* obstacles,
+/// The fluid within a free body counts toward that body's momentum, so it must start at the body's velocity.
+void set_flow_with_bodies(Level& level, const BodyFrame& bodies, const MakeFlow& make_flow, bool is_uniform) {
+  const bool has_free = std::ranges::any_of(std::span(bodies.shapes, bodies.count), &MovingShape::is_free);
+  const MakeFlow with_bodies = [&] {
+    return [&, flow_at = make_flow()](Vec3 position) {
+      FlowSample sample = flow_at(position);
+      const NearBody near = bodies.nearest(to_grid(level.domain(), position), 1);
+      if (near.solid_share() > 0 && bodies.shapes[near.index].is_free) {
+        sample.velocity +=
+            near.solid_share() * (level.units().velocity() * bodies.velocity(near) - sample.velocity);
+      }
+      return sample;
+    };
+  };
+  set_flow(level, has_free ? with_bodies : make_flow, is_uniform && !has_free);
+}
+
+BodyFrame bodies_on_level(const MovingBodies* motion, int level) {
+  return motion != nullptr ? motion->host_frame(level) : BodyFrame{};
+}
+
+/// `motion` may be null. A potential flow goes round its bodies.
+void start_from_solved_flow(Hierarchy& levels, FlowReaders& readers, const MovingBodies* motion,
                             std::vector<std::string>& warnings) {
+  const MovingBodies* obstacles = levels.flow().potential_start ? motion : nullptr;
   std::vector<std::vector<PortLink>> links = find_port_links(levels);
   std::deque<HostGrid> grids;
   std::vector<PatchArray> patches;
@@ -114,9 +137,10 @@ void start_from_solved_flow(Hierarchy& levels, FlowReaders& readers, const Movin
     const Patch& patch = patches[number];
     if (obstacles != nullptr) uncover_moving_bodies(initial[number], obstacles->host_frame(number));
     grids[number].refresh_margin(patch, FlowPlane::count);
-    set_flow(level, [&] {
+    const auto make_flow = [&] {
       return [&](Vec3 position) { return sample_patch(patch, level.domain(), level.units(), position); };
-    });
+    };
+    set_flow_with_bodies(level, bodies_on_level(motion, number), make_flow, false);
   }
 }
 
@@ -131,9 +155,10 @@ void start_from_case(Hierarchy& levels, FlowReaders& readers, const MovingBodies
                      std::vector<std::string>& warnings) {
   const Case& flow = levels.flow();
   if (flow.potential_start || flow.developed_start || flow.consistent_pressure || flow.perturbation) {
-    start_from_solved_flow(levels, readers, flow.potential_start ? motion : nullptr, warnings);
+    start_from_solved_flow(levels, readers, motion, warnings);
   } else {
-    for (Level& level : levels) start_from_formulas(level);
+    for (int number = 0; number < levels.size(); ++number)
+      start_from_formulas(levels[number], bodies_on_level(motion, number));
   }
   join_started_levels(levels);
 }
@@ -148,7 +173,7 @@ void start_from_function(Hierarchy& levels, const FlowAt& flow_at) {
   join_started_levels(levels);
 }
 
-void start_from_formulas(Level& level) {
+void start_from_formulas(Level& level, const BodyFrame& bodies) {
   const Case& flow = whole_case(level.flow());
   const VectorExpression& velocity = flow.initial_velocity;
   const Expression pressure = initial_lattice_pressure(flow, level.units());
@@ -157,8 +182,9 @@ void start_from_formulas(Level& level) {
       return FlowSample{evaluate(velocity, position), pressure(position)};
     };
   };
-  set_flow(level, make_flow,
-           !pressure.uses_position() && std::ranges::none_of(velocity, &Expression::uses_position));
+  set_flow_with_bodies(
+      level, bodies, make_flow,
+      !pressure.uses_position() && std::ranges::none_of(velocity, &Expression::uses_position));
 }
 
 }  // namespace ostro

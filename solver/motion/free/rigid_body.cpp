@@ -1,8 +1,7 @@
 #include "solver/motion/free/rigid_body.hpp"
 
-#include "backend/dynamics/newton_euler.hpp"
-#include "boundary/immersed_wall.hpp"
 #include "geometry/moving/shape_moments.hpp"
+#include "solver/motion/free/flow_response.hpp"
 
 namespace ostro {
 namespace {
@@ -34,45 +33,8 @@ dynamics::MassMoments solid_moments(const Body& body, const ShapeMoments& shape,
                              inertia, units.spacing);
 }
 
-/// The share of the displaced fluid without which the rest would outweigh the body in none of its free motions.
-/// Power iteration finds the greatest ratio of the two masses.
-double excess_share(const dynamics::RigidBody& body, const dynamics::MassMoments& displaced) {
-  dynamics::RigidBody bare{.solid = body.solid};
-  std::ranges::copy(body.is_free, bare.is_free);
-  const dynamics::SpatialMatrix mobility = dynamics::mobility_of(bare, {});
-  dynamics::Spatial motion{{0.9, 0.8, 0.7}, {0.3, 0.2, 0.1}};
-  double ratio = 1;
-  for (int round = 0; round < 100 && ratio > 0; ++round) {
-    motion = mobility * displaced.momentum({}, 1 / ratio * motion);
-    ratio = std::hypot(norm(motion.linear), norm(motion.angular));
-  }
-  return ratio > 1 ? 1 - 1 / ratio : 0;
-}
-
-/// The sheet and the excess delay the body's answer to a force, which would feed an oscillation. A spring looks ahead by a
-/// bound of that delay, and by up to a step more if it is too stiff for the time step.
-dynamics::Spatial spring_leads(const dynamics::RigidBody& body) {
-  dynamics::RigidBody loose = body;
-  loose.stiffness = loose.damping = {};
-  const dynamics::SpatialMatrix mobility = dynamics::mobility_of(loose, {});
-  dynamics::Spatial leads;
-  for (int k = 0; k < dynamics::freedoms; ++k) {
-    if (!body.is_free[k]) continue;
-    dynamics::Spatial unit;
-    unit[k] = 1;
-    const double sheet = body.sheet.momentum({}, unit)[k], solid = body.solid.momentum({}, unit)[k];
-    double square_frequency = 0;
-    for (int j = k / 3 * 3; j < k / 3 * 3 + 3; ++j) square_frequency += body.stiffness[k] * mobility.rows[j][j];
-    const double excess = body.excess.momentum({}, unit)[k];
-    leads[k] = 2 * sheet / (solid + sheet / 2) + excess / (solid + excess + sheet) / body.excess_rate + square_frequency / (1 + square_frequency);
-  }
-  return leads;
-}
-
-}  // namespace
-
-dynamics::RigidBody rigid_body_of(const Case& whole, const Level& level, const LevelShape& shape, int index) {
-  const Body& body = whole.bodies[shape.body];
+/// Gives all that the markers have no part in, and the moments of the displaced fluid.
+std::pair<dynamics::RigidBody, dynamics::MassMoments> uncoupled_body(const Case& whole, const Level& level, const Body& body) {
   const FreeMotion& free = *body.motion->free;
   const Units& units = level.units();
   const ShapeMoments moments = shape_moments(body, whole.domain);
@@ -80,7 +42,6 @@ dynamics::RigidBody rigid_body_of(const Case& whole, const Level& level, const L
   const double time = units.time_step;
 
   dynamics::RigidBody rigid{
-      .shape = index,
       .solid = solid_moments(body, moments, units),
       .volume = moments.volume * units.density / mass,
       .centroid = (moments.centroid - body.center) / units.spacing,
@@ -95,15 +56,23 @@ dynamics::RigidBody rigid_body_of(const Case& whole, const Level& level, const L
     if (const Expression& given = whole.acceleration[axis]; given.is_constant())
       rigid.lattice_gravity[axis] = (given() - units.gravity[axis]) / units.acceleration();
   }
-  for (const SurfacePoint& marker : shape.markers)
-    rigid.sheet.add_point(dragged_thickness * marker.area, widened(marker.position));
-  const auto displaced = [&](double share) {
-    return moments_about_pivot(share * rigid.volume, moments.centroid - body.center, moments.inertia, units.spacing);
-  };
-  rigid.excess = displaced(excess_share(rigid, displaced(1)));
-  const double viscosity = std::max(whole.viscosity / units.viscosity(), least_core_viscosity);
-  rigid.excess_rate = core_share(double{DistanceTable::inner_band}, viscosity);
-  rigid.spring_lead = spring_leads(rigid);
+  rigid.mass = rigid.solid.mass;
+  rigid.center_of_mass = rigid.solid.first / rigid.mass;
+  return {rigid, moments_about_pivot(rigid.volume, moments.centroid - body.center, moments.inertia, units.spacing)};
+}
+
+}  // namespace
+
+bool is_light_body(const Case& whole, const Level& level, const Body& body) {
+  if (!body.is_free()) return false;
+  const auto [rigid, displaced] = uncoupled_body(whole, level, body);
+  return greatest_mass_ratio(rigid, displaced, rigid.solid) > 0.95;
+}
+
+dynamics::RigidBody rigid_body_of(const Case& whole, const Level& level, const LevelShape& shape, int index) {
+  auto [rigid, displaced] = uncoupled_body(whole, level, whole.bodies[shape.body]);
+  rigid.shape = index;
+  couple_to_flow(rigid, shape, displaced, level);
   return rigid;
 }
 

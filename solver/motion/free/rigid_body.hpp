@@ -6,6 +6,9 @@
 
 namespace ostro {
 
+/// Whether the body is free, and in some motion hardly has more inertia than the fluid that it displaces.
+bool is_light_body(const Case& whole, const Level& level, const Body& body);
+
 /// `index` is that of the body's shape among the level's.
 dynamics::RigidBody rigid_body_of(const Case& whole, const Level& level, const LevelShape& shape, int index);
 
