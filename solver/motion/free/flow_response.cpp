@@ -104,7 +104,12 @@ void couple_to_flow(dynamics::RigidBody& body, const LevelShape& shape, const Ma
     return 1 - 1 / std::max(1.0, greatest_mass_ratio(body, displaced, held));
   };
   const bool damps_short_waves = is_robust(level.flow().numerics.collision) || viscosity >= 0.003;
-  body.solid = body.solid.plus(share_lacking(damps_short_waves ? tolerated_lack : 0), displaced);
+  const double tolerated = damps_short_waves ? tolerated_lack : 0;
+  // A core holds less of the moment of inertia than of the mass, so the first ballast has only the former.
+  MassMoments turning = displaced;
+  turning.add_point(-displaced.mass, body.centroid);
+  for (const MassMoments& ballast : {turning, displaced})
+    body.solid = body.solid.plus(share_lacking(tolerated), ballast);
 
   // A lack acts as a negative mass, which would feed both long sound waves and a ringing from step to step.
   // Counting on half of it less cures the first, and the smoothing cures the second.
