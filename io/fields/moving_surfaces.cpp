@@ -31,17 +31,29 @@ BodySurface clustered_surface(const BodySurface& surface, double size) {
   return coarse;
 }
 
+/// The velocity is linear in position, so a mesh needs no more triangles than it has.
+BodySurface shown_surface(const Body& body, const Domain& grid) {
+  constexpr std::size_t most_exact_triangles = 50'000;
+  BodySurface surface;
+  if (const Mesh* mesh = std::get_if<Mesh>(&body.shape); mesh != nullptr && grid.dimensions == 3) {
+    surface.points = mesh->surface->vertices;
+    for (const auto& triangle : mesh->surface->triangles)
+      surface.pieces.insert(surface.pieces.end(), triangle.begin(), triangle.end());
+  } else {
+    surface = make_body_surface(grid, body);
+  }
+  if (surface.corners == 2 || surface.pieces.size() <= 3 * most_exact_triangles) return surface;
+  return clustered_surface(surface, grid.spacing / 2);
+}
+
 }  // namespace
 
 MovingSurfaces::MovingSurfaces(const Case& flow, std::span<const Domain> grids) : domain_(flow.domain) {
-  constexpr std::size_t most_exact_triangles = 50'000;
   std::int32_t points = 0;
   for (std::size_t number = 0; number < flow.bodies.size(); ++number) {
     const Body& body = flow.bodies[number];
     if (!body.moves()) continue;
-    BodySurface surface = make_body_surface(grids[number], body);
-    if (surface.corners == 3 && surface.pieces.size() > 3 * most_exact_triangles)
-      surface = clustered_surface(surface, grids[number].spacing);
+    BodySurface surface = shown_surface(body, grids[number]);
     for (const std::int32_t point : surface.pieces) {
       corners_.push_back(points + point);
       if (corners_.size() % surface.corners != 0) continue;

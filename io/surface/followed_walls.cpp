@@ -27,17 +27,18 @@ void FollowedWalls::add_body(const Simulation& simulation, std::span<const Fluid
   const Case& flow = simulation.flow();
   const BodySurface surface = make_body_surface(grid, flow.bodies[number]);
   const SurfaceOfBody placed{surface, number, sample_height_of(flow, number)};
-  const bool moves = flow.bodies[number].moves();
-  FollowedBody& body = bodies_.emplace_back(FollowedBody{moves ? moving_.size() : wetted_.size(), grid});
+  if (flow.bodies[number].moves()) {
+    SharedSites shared = share_sites(placed, grid.spacing);
+    bodies_.push_back({moving_.size(), grid, std::move(shared.site_of_point)});
+    moving_.insert(moving_.end(), shared.sites.begin(), shared.sites.end());
+    return;
+  }
+  FollowedBody& body = bodies_.emplace_back(FollowedBody{wetted_.size(), grid});
   const auto follow = [&](const std::vector<std::uint32_t>& points) {
     std::vector<WallSite> sites;
     sites.reserve(points.size());
     for (const std::uint32_t point : points) sites.push_back(placed.site(point));
-    if (moves) {
-      moving_.insert(moving_.end(), sites.begin(), sites.end());
-    } else {
-      add_sites(simulation, finders, sites);
-    }
+    add_sites(simulation, finders, sites);
     body.points.insert(body.points.end(), points.begin(), points.end());
   };
   const ThinnedSurface thinned(surface, grid);
@@ -45,7 +46,7 @@ void FollowedWalls::add_body(const Simulation& simulation, std::span<const Fluid
   // Which points cannot be interpolated depends only on which anchors are wetted.
   std::vector<WallStress> stresses(surface.points.size());
   for (std::size_t k = 0; k < body.points.size(); ++k)
-    stresses[body.points[k]].wetted = moves || wetted_[body.first_site + k] != 0;
+    stresses[body.points[k]].wetted = wetted_[body.first_site + k] != 0;
   follow(thinned.interpolate(stresses));
 }
 
@@ -109,11 +110,10 @@ std::vector<WallStress> FollowedWalls::on_surface(const Case& flow, std::size_t 
   const BodySurface& surface = last.surface;
   std::vector<WallStress> stresses(surface.points.size());
   if (flow.bodies[body].moves()) {
-    for (std::size_t k = 0; k < points.size(); ++k)
-      stresses[points[k]] = moving_stress_at(first_site + k, numbers);
-    const BodySurface given = make_body_surface(grid, flow.bodies[body]);
-    ThinnedSurface(given, grid).interpolate(stresses);
-    for (WallStress& stress : stresses) stress.shear = last.rotation(stress.shear);
+    for (std::size_t point = 0; point < points.size(); ++point) {
+      stresses[point] = moving_stress_at(first_site + points[point], numbers);
+      stresses[point].shear = last.rotation(stresses[point].shear);
+    }
     return stresses;
   }
   for (std::size_t k = 0; k < points.size(); ++k) stresses[points[k]] = stress_at(first_site + k, numbers);

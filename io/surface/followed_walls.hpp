@@ -41,8 +41,9 @@ class FollowedWalls {
  private:
   struct FollowedBody {
     std::size_t first_site = 0;
-    Domain grid;                        ///< Its surface is made for these cells.
-    std::vector<std::uint32_t> points;  ///< Of its surface, one for each site.
+    Domain grid;  ///< Its surface is made for these cells.
+    /// The point of its surface at each of its sites, or for a moving body the site of each point.
+    std::vector<std::uint32_t> points;
   };
 
   /// The sites in this rank's share of one level.

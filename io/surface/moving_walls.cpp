@@ -1,6 +1,7 @@
 #include "io/surface/moving_walls.hpp"
 
 #include <cmath>
+#include <map>
 
 #include "geometry/moving/moved_shape.hpp"
 #include "geometry/placement.hpp"
@@ -14,7 +15,7 @@ namespace ostro {
 namespace {
 
 /// The heights of a site's points, in cells.
-constexpr std::array ray_heights{1.5, 2.5, 3.5};
+constexpr std::array ray_heights{2.0, 3.0, 4.0};
 
 /// A sum over the fluid cells around a point, with the weights of linear interpolation.
 struct RaySample {
@@ -118,24 +119,7 @@ WallStress stress_at_foot(const Case& flow, const WallRay& ray, const BodyState&
           std::sqrt(norm(shear)) * ray.spacing / 2 / viscosity};
 }
 
-}  // namespace
-
-Domain moving_body_grid(const Case& flow, const Body& body) {
-  constexpr int intervals = 4;
-  const LevelPlans plans = plan_levels(flow);
-  const Box bounds = bounds_of(body.shape, flow.domain);
-  int halvings = 0;
-  for_each_cell({{}, {intervals + 1, intervals + 1, intervals + 1}}, [&](Int3 node) {
-    Vec3 point;
-    for (int axis = 0; axis < 3; ++axis)
-      point[axis] = std::lerp(bounds.min[axis], bounds.max[axis], double(node[axis]) / intervals);
-    halvings = std::max(halvings, (*plans)[level_at(*plans, point)].halvings);
-  });
-  return halved(flow.domain, halvings);
-}
-
-std::vector<WallStress> measure_moving_walls(Simulation& simulation, std::span<const WallSite> sites) {
-  if (sites.empty()) return {};
+std::vector<WallStress> measure_along_rays(Simulation& simulation, std::span<const WallSite> sites) {
   const Case& flow = simulation.flow();
   const LevelPlans plans = plan_levels(flow);
   const std::vector<BodyState> states = simulation.body_states();
@@ -155,6 +139,52 @@ std::vector<WallStress> measure_moving_walls(Simulation& simulation, std::span<c
     stresses.push_back(stress_at_foot(flow, rays[site], states[sites[site].wall], {own.begin(), end}));
   }
   return stresses;
+}
+
+}  // namespace
+
+Domain moving_body_grid(const Case& flow, const Body& body) {
+  constexpr int intervals = 4;
+  const LevelPlans plans = plan_levels(flow);
+  const Box bounds = bounds_of(body.shape, flow.domain);
+  int halvings = 0;
+  for_each_cell({{}, {intervals + 1, intervals + 1, intervals + 1}}, [&](Int3 node) {
+    Vec3 point;
+    for (int axis = 0; axis < 3; ++axis)
+      point[axis] = std::lerp(bounds.min[axis], bounds.max[axis], double(node[axis]) / intervals);
+    halvings = std::max(halvings, (*plans)[level_at(*plans, point)].halvings);
+  });
+  return halved(flow.domain, halvings);
+}
+
+std::vector<WallStress> measure_moving_walls(Simulation& simulation, std::span<const WallSite> sites) {
+  constexpr std::size_t batch = 32'768;  // A site takes over a kilobyte.
+  std::vector<WallStress> stresses;
+  for (std::size_t first = 0; first < sites.size(); first += batch) {
+    const std::span<const WallSite> next = sites.subspan(first, std::min(batch, sites.size() - first));
+    std::ranges::copy(measure_along_rays(simulation, next), std::back_inserter(stresses));
+  }
+  return stresses;
+}
+
+SharedSites share_sites(const SurfaceOfBody& body, double spacing) {
+  constexpr std::size_t most_sites = 20'000;
+  const BodySurface& surface = body.surface;
+  for (double size = spacing / 2;; size *= 2) {
+    SharedSites shared;
+    std::map<std::array<double, 6>, std::uint32_t> groups;
+    for (std::size_t point = 0; point < surface.points.size() && groups.size() <= most_sites; ++point) {
+      std::array<double, 6> group{};
+      for (int axis = 0; axis < 3; ++axis) {
+        group.at(axis) = std::floor(surface.points[point][axis] / size);
+        group.at(3 + axis) = std::round(2 * surface.normals[point][axis]);
+      }
+      const auto [entry, is_new] = groups.try_emplace(group, std::uint32_t(groups.size()));
+      if (is_new) shared.sites.push_back(body.site(point));
+      shared.site_of_point.push_back(entry->second);
+    }
+    if (groups.size() <= most_sites) return shared;
+  }
 }
 
 }  // namespace ostro

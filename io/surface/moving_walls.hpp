@@ -24,4 +24,13 @@ inline bool is_on_moving_body(const Case& flow, const WallSite& site) {
 /// point.
 std::vector<WallStress> measure_moving_walls(Simulation& simulation, std::span<const WallSite> sites);
 
+struct SharedSites {
+  std::vector<WallSite> sites;
+  std::vector<std::uint32_t> site_of_point;
+};
+
+/// A moving body has no fits to keep, so reading it often is costly. This lets close points that face the
+/// same way share a site: those within half a cell, or within more on a large surface.
+SharedSites share_sites(const SurfaceOfBody& body, double spacing);
+
 }  // namespace ostro
