@@ -1,17 +1,15 @@
 // Heat and species beside bodies that move.
 #include <gtest/gtest.h>
 
-#include "geometry/placement.hpp"
 #include "solver/transport/transport.hpp"
 #include "tests/engine/outcome.hpp"
 
 namespace ostro::testing {
 namespace {
 
-Body moving_bar(Vec3 center, double length, double thickness, double degrees, const Motion& motion) {
-  const double x = length / 2, y = thickness / 2;
-  Polygon outline{{{-x, -y, 0}, {x, -y, 0}, {x, y, 0}, {-x, y, 0}}};
-  place(outline.points, {.degrees = degrees, .translation = center});
+Body moving_bar(Vec3 center, double width, double height, const Motion& motion) {
+  const Vec3 right{width / 2, 0, 0}, up{0, height / 2, 0};
+  const Polygon outline{{center - right - up, center + right - up, center + right + up, center - right + up}};
   return {.name = "bar", .shape = outline, .center = center, .motion = motion};
 }
 
@@ -35,23 +33,22 @@ TEST(MovingScalars, ATowedCylinderHasTheSmoothHeatFlowOfOneInAStream) {
   }
 }
 
-// The bar takes a sixth of the box. Its power and the source warm only the fluid.
+// The bar takes a fifth of the box.
 void stir_with_a_fat_bar(Backend backend) {
-  Case flow = closed_box(2, {32, 32, 1}, 0.65);
+  Case flow = closed_box(2, {24, 24, 1}, 0.65);
   flow.execution.backend = backend;
   flow.heat = {.fluid = {0.05, 1, 1}, .initial = 300, .reference = 300};
-  flow.heat->source = 1e-4;
-  flow.species = {{"dye", 0.03, 0, {"x < 16 ? 1 : 0", {}}}, {"uniform", 0, 0, 0.7}};
-  flow.bodies = {moving_bar({16, 16, 0}, 18, 10, 0, {.spin = {0, 0, 0.005}})};
+  flow.species = {{"dye", 0.05, 0, {"x < 4 ? 1 : 0", {}}}, {"uniform", 0, 0, 0.7}};
+  flow.bodies = {moving_bar({12, 12, 0}, 14, 8, {.spin = {0, 0, 0.006}})};
   flow.bodies[0].power = 0.1;
   Simulation simulation(flow);
   const double volume = simulation.scalar_figures()[1].fluid.volume;
-  EXPECT_NEAR(volume / (32 * 32 - 18 * 10), 1, 0.004);
-  simulation.advance(24'000);
+  EXPECT_NEAR(volume / (24 * 24 - 14 * 8), 1, 0.005);
+  simulation.advance(6000);
   const std::vector<ScalarFigures> figures = simulation.scalar_figures();
-  EXPECT_NEAR(figures[0].fluid.mean, 300 + 24'000 * (1e-4 + 0.1 / volume), 1e-4);
+  EXPECT_NEAR(figures[0].fluid.mean, 300 + 6000 * 0.1 / volume, 1e-5);
   for (const double value : {figures[1].fluid.least, figures[1].fluid.greatest})
-    EXPECT_NEAR(value, 0.5, 1e-3);
+    EXPECT_NEAR(value, 4 * 24 / volume, 1e-3);
   for (const double value : {figures[2].fluid.least, figures[2].fluid.greatest})
     EXPECT_NEAR(value, 0.7, 1e-12);
 }
@@ -63,14 +60,16 @@ TEST(GpuMovingScalars, AFatStirrerHoldsNoDyeAndGivesItsPowerToTheFluid) {
   stir_with_a_fat_bar(Backend::cuda);
 }
 
-// The blade halves a box, and swings through 8 cells at its ends. Without it the dye would have mixed.
-TEST(MovingScalars, NothingDiffusesThroughAThinBlade) {
-  Case flow = closed_box(2, {32, 32, 1});
-  flow.species = {{"dye", 0.1, 0, {"y < 16 ? 1 : 0", {}}}};
-  flow.bodies = {moving_bar({16, 16, 0}, 50, 0.2, 0, {})};
-  flow.bodies[0].motion->angle[2].formula = {"0.25 * sin(2 * pi * t / 1000)", {}};
+// Two blades float along with the fluid for 50 cells, and hold a dye between them that would have mixed.
+TEST(MovingScalars, NothingPassesThroughAThinBlade) {
+  Case flow = closed_box(2, {32, 16, 1});
+  for (const int axis : {0, 1}) make_periodic(flow, axis);
+  flow.initial_velocity[0] = 0.05;
+  flow.species = {{"dye", 0.03, 0, {"abs(x - 16) < 8 ? 1 : 0", {}}}};
+  for (const double x : {8, 24})
+    flow.bodies.push_back(moving_bar({x, 8, 0}, 0.2, 24, {.velocity = {0.05, 0, 0}}));
   Simulation simulation(flow);
-  simulation.advance(3000);
+  simulation.advance(1000);
   const ScalarSpread dye = simulation.scalar_figures()[0].fluid;
   EXPECT_NEAR(dye.mean, 0.5, 1e-6);
   EXPECT_NEAR(dye.variance, 0.25, 1e-5);

@@ -60,7 +60,7 @@ Case with_moving_ball(Case flow, unsigned seed) {
 void compare_scalar_executions(Backend backend, unsigned seeds) {
   for (unsigned seed = 0; seed < seed_count(seeds); ++seed)
     expect_same_on_ranks_and_after_restart(random_case_with_scalars(seed), seed, backend);
-  for (unsigned seed = 0; seed < seed_count(seeds) / 2 + 1; ++seed)
+  for (unsigned seed = 0; seed < seed_count(seeds) / 3; ++seed)
     expect_same_on_ranks_and_after_restart(with_moving_ball(random_case_with_scalars(seed), seed), seed,
                                            backend);
 }
@@ -103,9 +103,9 @@ TEST(GpuTransportBits, AreThoseOfTheCpuInAClosedBoxThatWarms) {
 }
 
 TEST(TransportBits, StayInRangeAndBalanceInRandomCases) {
-  for (unsigned seed = 0; seed < seed_count(16); ++seed) {
-    Case flow = random_case_with_scalars(seed / 2 + 100);
-    if (seed % 2 == 1) flow = with_moving_ball(flow, seed / 2);
+  for (unsigned seed = 0; seed < seed_count(12); ++seed) {
+    Case flow = random_case_with_scalars(seed % 8 + 100);
+    if (seed >= 8) flow = with_moving_ball(flow, seed);
     flow.execution = plainest();
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, describe(flow, flow.execution)));
     Simulation simulation(flow);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/transport/tables.hpp"
+#include "boundary/limited_flux.hpp"
 
 namespace ostro {
 
@@ -33,11 +34,14 @@ class FaceGate {
     if (!is_cut_) return flow;
     const Clearance first = job_.carrier.clearances[first_], second = job_.carrier.clearances[second_];
     const float start = 0.5F * (first.start + second.start), end = 0.5F * (first.end + second.end);
-    const float rise = second.end - first.end, slope = 0.5F * (rise + (second.start - first.start));
+    const float first_rise = second.start - first.start, last_rise = second.end - first.end;
     // The face goes from dry to wet over this distance. It does so at once if it is parallel to the surface.
-    const float width = larger(larger(1 - ::fabsf(slope), ::fabsf(end - start)), 0.05F);
+    const float width =
+        larger(larger(1 - 0.5F * ::fabsf(first_rise + last_rise), ::fabsf(end - start)), 0.05F);
     flow *= wet_share(0.5F * (start + end) / width);
     if (wet_share(smaller(first.end, second.end)) > 0) return flow;
+    // Where the way out turns round within the step, the middle of a blade is passing.
+    const float rise = no_farther_than(last_rise, first_rise);
     return span * rise + (rise > 0 ? larger(flow, 0.0F) : rise < 0 ? smaller(flow, 0.0F) : 0);
   }
 
