@@ -14,6 +14,7 @@
 #include "run/motion/motion_monitor.hpp"
 #include "run/results/present_state.hpp"
 #include "run/results/trust_checks.hpp"
+#include "run/species/mixing_monitor.hpp"
 
 namespace ostro {
 
@@ -41,6 +42,7 @@ Monitors::Monitors(const RunPlan& plan) : plan_(plan) {
   const ScalarStatistics& scalar_means = add<ScalarStatistics>(*settling_, *statistics_, *scalars_);
   add<SteadyStop>(*settling_, *statistics_, *scalar_settling_);
   add<ConfidenceStop>(*settling_, *statistics_, averages, scalar_means);
+  add<MixingMonitor>();
   // New monitors go here, since the marked rows copy the columns of all the others.
   add<MarkedRows>(*this);
 }
