@@ -61,14 +61,23 @@ struct StoredFlow {
     return read([&](int x) OSTRO_LAMBDA { return row.places[x]; });
   }
 
-  /// Takes a share out of all that is no equilibrium, and returns the density.
-  OSTRO_INLINE Real calm(Place place, Real share) const {
+  [[nodiscard]] OSTRO_INLINE Real density(Place place) const {
+    if constexpr (MomentCodec<Precision>) {
+      return MomentAccess<L, Precision>{buffer}.value(0, place);
+    } else {
+      Real sum = 0;
+      for (int i = 0; i < L::directions; ++i) sum += number(buffer.direction<Stored>(i)[place]);
+      return sum;
+    }
+  }
+
+  /// Takes a share out of all that is no equilibrium.
+  OSTRO_INLINE void calm(Place place, Real share) const {
     if constexpr (MomentCodec<Precision>) {
       using Cell = CellMoments<L, float>;
       Cell m = MomentAccess<L, Precision>{buffer}.read(place);
       for_each_axis_pair<L>([&]<int a, int b>() OSTRO_LAMBDA { m.stress(a, b) *= 1 - share; });
       MomentAccess<L, Precision>{buffer}.template write<Cell::first_stress>(place, m, 0);
-      return m.density();
     } else {
       Populations<L, Real> f;
       for_each_direction<L>([&]<int i>() OSTRO_LAMBDA { f[i] = number(buffer.direction<Stored>(i)[place]); });
@@ -77,7 +86,6 @@ struct StoredFlow {
         const Real balanced = equilibrium(Real(weight<L, i>), ostro::velocity<L, i>(), m);
         buffer.direction<Stored>(i)[place] = Precision::encode(f[i] + share * (balanced - f[i]));
       });
-      return m.density;
     }
   }
 
@@ -215,10 +223,10 @@ struct ApplyToCell {
                                LoadTally& tally) const {
     const BodyState &now = job.bodies.states[near.index], &before = job.before[near.index];
     const Vec3 rigid = now.velocity_at(near.arm);
-    if (!job.bodies.shapes[near.index].is_free) pass_through_faces(cell, near, rigid, change);
+    const MovingShape& shape = job.bodies.shapes[near.index];
+    if (!shape.is_free) pass_through_faces(cell, near, rigid, change);
 
-    const Real share =
-        core_share(Real(-near.distance), Real(job.core_viscosity), job.bodies.shapes[near.index].is_light);
+    const Real share = core_share(Real(-near.distance), Real(job.core_viscosity), shape.is_light);
     const Site<Real> site = Sites::own_site(job.sweep, cell);
     const Vec3 acceleration = now.velocity - before.velocity + cross(now.spin - before.spin, near.arm) +
                               cross(now.spin, cross(now.spin, near.arm));
@@ -228,7 +236,21 @@ struct ApplyToCell {
       change.velocity[axis] += force;
       load[axis] = near.solid_share() * (acceleration[axis] - site.force[axis]) - force;
     });
-    if (job.owned.contains(cell)) tally.add(near.index, near.arm, load);
+    if (!job.owned.contains(cell)) return;
+    tally.add(near.index, near.arm, shape.distance.is_complement ? load_of_rim(cell, near, load) : load);
+  }
+
+  /// The fluid outside a drum is pushed about by the box. Only a rim of it counts, which fades out from 3
+  /// to 5.5 cells deep, with the pressure that the rest puts on that.
+  [[nodiscard]] OSTRO_INLINE Vec3 load_of_rim(Int3 cell, const NearBody& near, Vec3 load) const {
+    constexpr double width = 2.5;
+    const double part = (near.distance + 5.5) / width;
+    if (part <= 0 || part >= 1) return part <= 0 ? Vec3{} : load;
+    const Buffer& target = job.sweep.target;
+    const double pressure =
+        StoredFlow<L, Precision>{target}.density(target.place_of(job.sweep.layout, cell)) / 3;
+    return part * part * (3 - 2 * part) * load -
+           6 / width * part * (1 - part) * pressure * job.bodies.normal(near);
   }
 
   /// Where a body reaches through a face, the face moves with it. Deep within, the pressure there tends to
@@ -244,18 +266,20 @@ struct ApplyToCell {
       Vec3 inward;
       inward[axis] = face % 2 == 0 ? 1 : -1;
       const Real covered = job.bodies.measure(near.index, to_real(in_level) - 0.5 * inward, 1).solid_share();
-      const Vec3 wall = rigid - 0.5 * cross(job.bodies.states[near.index].spin, inward);
-      const Real entering = covered * Real(dot(wall, inward));
+      // A rigid motion has the same speed along a link at all of its points.
+      const Real entering = covered * Real(dot(rigid, inward));
       if (covered == 0 || (entering == 0 && job.faces[face] == FaceHold::normal_flow)) continue;
       // The face has bounced the populations back as if it were at rest, which leaves a false stress.
       const Buffer& target = job.sweep.target;
-      const Real density =
-          StoredFlow<L, Precision>{target}.calm(target.place_of(job.sweep.layout, cell), covered);
+      const StoredFlow<L, Precision> flow{target};
+      const Place place = target.place_of(job.sweep.layout, cell);
+      flow.calm(place, covered);
       change.density += entering;
-      if (near.distance < -3) change.density -= (entering < 0 ? -entering : entering) * density;
+      if (near.distance < -3 && !job.bodies.shapes[near.index].distance.is_complement)
+        change.density -= (entering < 0 ? -entering : entering) * flow.density(place);
       unroll<L::dimensions>([&]<int part>() OSTRO_LAMBDA {
         const Real held = part == axis ? 1 : job.faces[face] == FaceHold::all_flow ? Real(1.0 / 3) : 0;
-        change.velocity[part] += covered * held * Real(wall[part]);
+        change.velocity[part] += covered * held * Real(rigid[part]);
       });
     }
   }

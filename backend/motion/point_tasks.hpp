@@ -31,11 +31,13 @@ OSTRO_INLINE int read_shared(const int* word) {
 #endif
 }
 
-/// The nearest whole number. One that is too large or not finite gives 0 on every back end.
 template <class Real>
-OSTRO_INLINE int counted(Real value) {
-  return value > Real(-0x1p30) && value < Real(0x1p30) ? int(value + (value < 0 ? Real(-0.5) : Real(0.5)))
-                                                       : 0;
+OSTRO_INLINE int nearest_whole(Real value) {
+#ifdef __CUDA_ARCH__
+  return int(::rint(value));
+#else
+  return int(std::lrint(value));
+#endif
 }
 
 OSTRO_INLINE void claim_tile(const BodyTiles& tiles, std::uint32_t tile, int owner) {
@@ -49,6 +51,41 @@ OSTRO_INLINE void claim_tile(const BodyTiles& tiles, std::uint32_t tile, int own
   }
 }
 
+/// A value for each of a marker's cells along x. A CPU works on them all at once.
+template <class Real>
+struct RowValues {
+  Real of[marker_width];
+
+  RowValues() = default;
+  OSTRO_INLINE explicit RowValues(Real all) : of{all, all, all, all} {}
+
+  /// `value(x)` gives each.
+  template <class Value>
+  static OSTRO_INLINE RowValues from(const Value& value) {
+    RowValues made;
+    unroll<marker_width>([&]<int x>() OSTRO_LAMBDA { made.of[x] = value(x); });
+    return made;
+  }
+  friend OSTRO_INLINE RowValues operator+(const RowValues& a, const RowValues& b) {
+    return from([&](int x) OSTRO_LAMBDA { return a.of[x] + b.of[x]; });
+  }
+  friend OSTRO_INLINE RowValues operator-(const RowValues& a, const RowValues& b) {
+    return from([&](int x) OSTRO_LAMBDA { return a.of[x] - b.of[x]; });
+  }
+  friend OSTRO_INLINE RowValues operator*(const RowValues& a, const RowValues& b) {
+    return from([&](int x) OSTRO_LAMBDA { return a.of[x] * b.of[x]; });
+  }
+  [[nodiscard]] OSTRO_INLINE Real sum() const { return (of[0] + of[1]) + (of[2] + of[3]); }
+};
+
+/// A cell that holds no flow has no weight, and the place of one that does.
+template <class Real>
+struct MarkerRow {
+  RowValues<Real> phi;
+  Place places[marker_width];
+  bool is_whole;  ///< Whether the places follow each other.
+};
+
 /// The cells of a block round one image of a point.
 template <int dimensions>
 struct PointCells {
@@ -57,20 +94,40 @@ struct PointCells {
   int along[3][marker_width] = {};  ///< By axis. A cell that the block does not hold is -1.
   bool is_owned = true;             ///< Each point's load counts in one block.
 
-  /// Calls visit(place, weight) for each of the cells that holds flow.
+  /// Calls visit(row) for each row along x that holds some flow.
   template <class Real, class Visit>
-  OSTRO_INLINE void for_each_open(const MotionJob& job, const Real (&phi)[3][marker_width],
-                                  const Visit& visit) const {
+  OSTRO_INLINE void for_each_row(const MotionJob& job, const Real (&phi)[3][marker_width],
+                                 const Visit& visit) const {
     const GridLayout& layout = job.sweep.layout;
+    const bool is_in_line = along[0][0] >= 0 && along[0][marker_width - 1] == along[0][0] + marker_width - 1;
     for (int z = 0; z < depth; ++z) {
       for (int y = 0; y < marker_width; ++y) {
         if (along[2][z] < 0 || along[1][y] < 0) continue;
         const Real of_row = dimensions == 3 ? phi[2][z] * phi[1][y] : phi[1][y];
+        unsigned open = 0;
         unroll<marker_width>([&]<int x>() OSTRO_LAMBDA {
           const Int3 cell{along[0][x], along[1][y], along[2][z]};
-          if (cell.x < 0 || (job.closed != nullptr && has_cell(job.closed, layout, cell))) return;
-          visit(job.sweep.target.place_of(layout, cell), of_row * phi[0][x]);
+          if (cell.x >= 0 && (job.closed == nullptr || !has_cell(job.closed, layout, cell))) open |= 1U << x;
         });
+        if (open == 0) continue;
+        const auto place_at = [&](int x) OSTRO_LAMBDA {
+          return job.sweep.target.place_of(layout, {x, along[1][y], along[2][z]});
+        };
+        MarkerRow<Real> row;
+        row.is_whole = is_in_line && open == (1U << marker_width) - 1;
+        int some_x = 0;
+        unroll<marker_width>([&]<int x>() OSTRO_LAMBDA {
+          const bool is_open = (open >> x & 1U) != 0;
+          row.phi.of[x] = is_open ? of_row * phi[0][x] : 0;
+          some_x = is_open ? along[0][x] : some_x;
+        });
+        const Place last = place_at(some_x);
+        unroll<marker_width>([&]<int x>() OSTRO_LAMBDA {
+          row.places[x] = row.is_whole            ? last - (marker_width - 1 - x)
+                          : (open >> x & 1U) != 0 ? place_at(along[0][x])
+                                                  : last;
+        });
+        visit(row);
       }
     }
   }
@@ -170,8 +227,11 @@ struct WeighPoint {
       cells.claim_tiles(job.tiles, point.shape + 1);
       if (point.area == 0) return;
       const float counts = float(SkinCell::weight_counts) * point.area;
-      cells.for_each_open(job, placed.phi, [&](Place place, float phi) OSTRO_LAMBDA {
-        add_shared(&job.skin[place].weight, int(counts * phi + 0.5F));
+      cells.for_each_row(job, placed.phi, [&](const MarkerRow<float>& row) OSTRO_LAMBDA {
+        unroll<marker_width>([&]<int x>() OSTRO_LAMBDA {
+          if (const auto weight = nearest_whole(counts * row.phi.of[x]); weight != 0)
+            add_shared(&job.skin[row.places[x]].weight, weight);
+        });
       });
     });
   }

@@ -1,5 +1,6 @@
 // bytes -> text -> tree -> overrides -> checked against the table of keys -> structs
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -13,6 +14,7 @@
 #include "io/job.hpp"
 #include "setup/advice/motion_advice.hpp"
 #include "setup/estimate/reference_directions.hpp"
+#include "setup/motion/drum_box.hpp"
 #include "setup/picks/motion_ramps.hpp"
 #include "setup/picks/picks.hpp"
 #include "setup/units/scaling.hpp"
@@ -105,7 +107,8 @@ void name_after_file(CaseNode& root, const std::filesystem::path& file) {
 
 /// Conforms the document, and returns it with the keys written in that its fluid's preset and its tunnel
 /// stand for. The given document is left without those.
-CaseNode conform_and_expand(CaseNode& given, Reading& reading, Case& flow) {
+CaseNode conform_and_expand(CaseNode& given, const std::vector<Pick>& box_picks, Reading& reading,
+                            Case& flow) {
   const Reading unread = reading;
   CaseNode written = given;
   conform(given, reading);
@@ -121,6 +124,7 @@ CaseNode conform_and_expand(CaseNode& given, Reading& reading, Case& flow) {
     conform(root = written, reading);
   };
   if (reading.faults.empty()) write_in(pick_fluid(root, reading), given["fluid"].where);
+  write_in(box_picks, given["domain"].where);
   if (!given["tunnel"].exists()) return root;
 
   // Nothing more can be checked of a case that has no domain yet.
@@ -134,10 +138,22 @@ CaseNode conform_and_expand(CaseNode& given, Reading& reading, Case& flow) {
   return root;
 }
 
-}  // namespace
+std::vector<Pick> picks_for_box(const CaseNode& section, const Domain& box) {
+  const auto pick = [&](const char* key, Vec3 value) {
+    const std::array parts{value.x, value.y, value.z};
+    return Pick{fmt::format("domain.{}", key),
+                fmt::format("[{:.15g}]", fmt::join(std::span(parts).first(box.dimensions), ", ")),
+                "a vessel that moves needs seven cells round it"};
+  };
+  std::vector<Pick> picks{pick("origin", box.origin), pick("size", box.spacing * to_real(box.cells))};
+  if (section["cells"].exists()) picks.push_back(pick("cells", to_real(box.cells)));
+  return picks;
+}
 
-Job parse_job(std::string_view bytes, const std::filesystem::path& file,
-              const std::vector<std::string>& overrides, Ranks& ranks) {
+/// A case whose box proves too tight for a moving vessel is read again, with `box_picks`.
+Job parse_in_box(std::string_view bytes, const std::filesystem::path& file,
+                 const std::vector<std::string>& overrides, Ranks& ranks,
+                 const std::vector<Pick>& box_picks) {
   CaseNode given = read_document(bytes, file);
   refuse_newer_format(given);
   std::error_code ignored;
@@ -152,7 +168,7 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
     }
   }
   Job job;
-  const CaseNode root = conform_and_expand(given, reading, job.flow);
+  const CaseNode root = conform_and_expand(given, box_picks, reading, job.flow);
   name_after_file(given, file);
 
   job.description = root["description"].word();
@@ -173,6 +189,8 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
   reading.faults.throw_if_any();
 
   complete_motions(root, finest.value(), reading, job);
+  if (const std::optional<Domain> box = box_picks.empty() ? box_round_drums(job.flow) : std::nullopt)
+    return parse_in_box(bytes, file, overrides, ranks, picks_for_box(root["domain"], *box));
   const bool has_seconds = job.run.length.seconds.has_value();
   // A jump would only confuse the picks. Where the length is in steps or picked, it is known after them.
   check_paths(root, job.flow, job.run.length.seconds.value_or(0));
@@ -197,6 +215,13 @@ Job parse_job(std::string_view bytes, const std::filesystem::path& file,
       (root["format"].exists() ? "" : fmt::format("format: {}\n", case_format)) + write_document(given);
   record_picks(job);
   return job;
+}
+
+}  // namespace
+
+Job parse_job(std::string_view bytes, const std::filesystem::path& file,
+              const std::vector<std::string>& overrides, Ranks& ranks) {
+  return parse_in_box(bytes, file, overrides, ranks, {});
 }
 
 Job load_job(const std::filesystem::path& file, const std::vector<std::string>& overrides, Ranks& ranks) {

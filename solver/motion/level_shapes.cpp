@@ -15,6 +15,16 @@ double magic_on(const Level& level) {
   return traits.has_equal_rates ? even * even : traits.has_odd_rate ? level.scaling().magic : even / 2;
 }
 
+/// A shell of radius a whose force is smoothed has the Stokes drag of a sphere of radius a^2 / (a - depth).
+/// That is more than a + depth by the depth's square times the mean curvature, as it is for a cylinder too.
+double mean_curvature(const Body& body, int dimensions) {
+  const double side = body.fluid_inside ? -1 : 1;
+  if (const auto* sphere = std::get_if<Sphere>(&body.shape))
+    return side * (dimensions - 1) / (2 * sphere->radius);
+  if (const auto* cylinder = std::get_if<Cylinder>(&body.shape)) return side / (2 * cylinder->radius);
+  return 0;
+}
+
 }  // namespace
 
 std::vector<LevelShape> shapes_on_level(const Case& whole, const Level& level) {
@@ -32,7 +42,10 @@ std::vector<LevelShape> shapes_on_level(const Case& whole, const Level& level) {
     shape.is_light = is_light_body(whole, level, body);
     // The core hardly acts in a plate under two cells thick, and fully in one of six.
     const auto depth_at = [&](double thickness) {
-      return std::lerp(thin, shape.is_light ? firm : thick, std::clamp((thickness - 2) / 4, 0.0, 1.0));
+      const double flat =
+          std::lerp(thin, shape.is_light ? firm : thick, std::clamp((thickness - 2) / 4, 0.0, 1.0));
+      return flat +
+             flat * flat * std::clamp(spacing * mean_curvature(body, whole.domain.dimensions), -0.5, 0.5);
     };
     shape.markers = surface_points(body, whole.domain, spacing, shape.distance, depth_at);
   }

@@ -10,10 +10,10 @@ constexpr std::int64_t steps_between_filters = 1920;
 
 }  // namespace
 
-// The ghosts of an interface damp the wave too, and so do the other wall rules.
+// The ghosts of an interface damp the wave too, and so do the other wall rules and moving bodies.
 StaggerFilter::StaggerFilter(Hierarchy& levels, std::optional<std::int64_t> nudge_step)
     : level_(levels.coarsest()),
-      is_needed_(levels.size() == 1 && !level_.flow().bodies.empty() &&
+      is_needed_(levels.size() == 1 && !has_moving_bodies(level_.flow()) && !level_.flow().bodies.empty() &&
                  !any_boundary(level_.flow(), &BoundaryKind::is_port) &&
                  level_.boundaries().wall_rule() == WallRule::central && !level_.machine().stores_moments),
       nudge_step_(nudge_step) {}

@@ -40,6 +40,13 @@ std::string advice_on_rod(const Overrides& overrides) {
   return text;
 }
 
+TEST(MotionPicks, TheBoxMakesRoomRoundADrum) {
+  const Job job = load_text(towed_rod_in_box, {"bodies.rod.radius=7.9", "bodies.rod.inside=fluid",
+                                               "bodies.rod.motion={spin: 0.1}"});
+  EXPECT_EQ(job.flow.domain.cells, (Int3{330, 330, 1}));
+  EXPECT_NEAR(job.flow.domain.origin.x, -8.25, 1e-12);
+}
+
 TEST(MotionPicks, ATowedBodyHasTheReferencesOfOneInAStream) {
   const Job still = load_text(towed_rod_in_box);
   const Scaling scaling = derive_scaling(still.flow);

@@ -61,8 +61,8 @@ TEST(Motion, ATowedCylinderHasTheSmoothDragOfOneInAStream) {
 
 // Hasimoto (1959, J. Fluid Mech. 5, 317), with the further terms of Sangani and Acrivos (1982).
 TEST(Motion, ASphereThatCrossesPeriodicFacesHasTheDragOfACubicArray) {
-  constexpr double size = 24, radius = 6, viscosity = 0.1, push = 1e-5;
-  Case flow = closed_box(3, {24, 24, 24});
+  constexpr double size = 24, radius = 6, viscosity = 1.0 / 6, push = 1e-5;
+  Case flow = closed_box(3, {24, 24, 24}, 1);
   for (const int axis : {0, 1, 2}) make_periodic(flow, axis);
   const Vec3 velocity{0.011, 0.007, -0.005};
   flow.bodies = {disc_at({20, 21, 3}, radius)};
@@ -70,7 +70,7 @@ TEST(Motion, ASphereThatCrossesPeriodicFacesHasTheDragOfACubicArray) {
   for (const int axis : {0, 1, 2}) flow.initial_velocity[axis] = velocity[axis];
   flow.acceleration[0] = push;
   Simulation simulation(flow);
-  simulation.advance(3000);
+  simulation.advance(1700);
 
   const double cells = std::pow(size, 3), c = 4 * pi / 3 * std::pow(radius, 3) / cells;
   EXPECT_NEAR(simulation.loads()[0].force.x / (push * cells * (1 - c)), 1, 0.01);
@@ -85,8 +85,8 @@ TEST(Motion, ARotorAndADrumHaveTheTorqueOfCouetteFlow) {
   constexpr double inner = 14, outer = 30, spin = 1e-3, viscosity = 0.1;
   const double torque = 4 * pi * viscosity * spin / (1 / (inner * inner) - 1 / (outer * outer));
   for (const int turning : {0, 1}) {
-    Case flow = closed_box(2, {64, 64, 1});
-    flow.bodies = {disc_at({32, 32, 0}, inner), disc_at({32, 32, 0}, outer)};
+    Case flow = closed_box(2, {74, 74, 1});
+    flow.bodies = {disc_at({37, 37, 0}, inner), disc_at({37, 37, 0}, outer)};
     flow.bodies[1].fluid_inside = true;
     flow.bodies[turning].motion = {.spin = {0, 0, spin}, .ramp = 200};
     Simulation simulation(flow);
