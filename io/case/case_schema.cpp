@@ -75,7 +75,8 @@ Schema picker_schema(const Key& key) {
   Schema picker = schema_requiring(std::string(key.picked_by));
   if (!key.is_picked_for_motion) return picker;
   Schema moving = schema_requiring("bodies");
-  moving["properties"]["bodies"] = {{"type", "array"}, {"contains", schema_requiring("motion")}};
+  moving["properties"]["bodies"] = {
+      {"type", "array"}, {"contains", either_schema(schema_requiring("motion"), schema_requiring("spin"))}};
   return either_schema(picker, moving);
 }
 

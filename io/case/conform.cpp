@@ -142,8 +142,9 @@ void read_preliminaries(CaseNode& root, Reading& reading) {
     }
     if (section.kind != CaseNode::Kind::empty) reading.sections.insert(section.where.key);
     if (section.where.key == "bodies")
-      reading.has_motion =
-          std::ranges::any_of(section.children, [](const CaseNode& body) { return body["motion"].exists(); });
+      reading.has_motion = std::ranges::any_of(section.children, [](const CaseNode& body) {
+        return body["motion"].exists() || body["spin"].exists();
+      });
     if (section.where.key == "species") note_species(section, reading);
     // A tunnel's stream tells, unless the domain's size does.
     const bool is_stream = section.where.key == "tunnel" && reading.dimensions == 0;

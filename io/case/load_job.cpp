@@ -85,6 +85,16 @@ void mark_frequent_probes(Job& job) {
   }
 }
 
+/// A `spin` lets a case leave out its length, but only the body's shape tells whether it turns or slides.
+void require_length_without_motion(const CaseNode& root, const Job& job, Reading& reading) {
+  const CaseNode& run = root["run"];
+  const bool has_length = run["until"].exists() || run["steps"].exists() || job.flow.is_tunnel;
+  if (has_length || has_moving_bodies(job.flow) || !reading.faults.empty()) return;
+  const Location& where = (run.exists() ? run : root).where;
+  reading.faults.add({where.file, where.line, "run.until"},
+                     "is missing; give it (seconds of flow time) or 'steps'");
+}
+
 void warn_of_paths(const Job& job, Reading& reading) {
   if (!has_moving_bodies(job.flow)) return;
   const Scaling scaling = derive_scaling(job.flow);
@@ -186,6 +196,7 @@ Job parse_in_box(std::string_view bytes, const std::filesystem::path& file,
   read_plan(root, domain, reading, job);
   check_potential_start(root, job.flow, reading);
   check_added_parameters(root["parameters"], reading);
+  require_length_without_motion(root, job, reading);
   reading.faults.throw_if_any();
 
   complete_motions(root, finest.value(), reading, job);

@@ -176,7 +176,7 @@ class TableScanner {
   NumberTable finish() {
     if (table_.rows.size() < 2) {
       throw table_.fault(
-          0, "this table needs at least two rows of two numbers" +
+          0, "this table needs at least two rows of numbers" +
                  (above_.empty() ? "" : ", and " + in_quotes(trimmed(above_.back().text)) + " is none"));
     }
     if (!above_.empty() && !counts_rows(above_.back()) &&
@@ -192,8 +192,9 @@ class TableScanner {
 
  private:
   [[nodiscard]] Error damaged_row(const TableLine& line) const {
-    return table_.fault(line.number, in_quotes(trimmed(line.text)) +
-                                         " is not a row of two numbers; mend it, or start it with #");
+    return table_.fault(line.number,
+                        in_quotes(trimmed(line.text)) +
+                            " is not a row of numbers like the others; mend it, or start it with #");
   }
 
   [[nodiscard]] bool counts_rows(const TableLine& line) const {

@@ -257,10 +257,13 @@ LoadStatistics RunStatistics::among_moving_bodies(std::size_t body, std::optiona
 }
 
 LoadStatistics RunStatistics::of_body(std::size_t body, std::optional<double> from) const {
-  LoadStatistics found =
-      has_motion_ ? among_moving_bodies(body, from) : loads_[body].statistics(from, settling_.rhythm());
+  const auto after = [&](std::optional<double> start) {
+    return has_motion_ ? among_moving_bodies(body, start)
+                       : loads_[body].statistics(start, settling_.rhythm());
+  };
+  LoadStatistics found = after(from);
   if (const double earliest = earliest_start(totals_.end()); !from && found.from < earliest)
-    found = loads_[body].statistics(earliest, settling_.rhythm());
+    found = after(earliest);
   const double coefficient = std::hypot(found.drag.mean, found.lift.mean);
   const double force = norm(Vec3{found.force.x.mean, found.force.y.mean, found.force.z.mean});
   for (SignalStatistics* signal : {&found.drag, &found.lift})
@@ -397,10 +400,10 @@ void RunStatistics::load(const RunLedger& ledger) {
   for (std::size_t body = 0; body < bodies_.size(); ++body)
     first > 0 ? bodies_[body].load(ledger.load_series.at(first + body))
               : bodies_[body].restart(double(ledger.step));
+  const std::size_t end_of_pitches = first > 0 ? first : ledger.load_series.size();
   for (std::size_t body = 0; body < pitches_.size(); ++body) {
     const std::size_t place = loads_.size() + body;
-    pitches_[body].load(place < ledger.load_series.size() ? ledger.load_series[place]
-                                                          : std::span<const double>());
+    pitches_[body].load(place < end_of_pitches ? ledger.load_series[place] : std::span<const double>());
   }
   load_entry(ledger, "sampled_impulse", sampled_impulse_);
   extremes_ = SampledSeries(extreme_channels, ledger.step, extreme_bins);  // Format 2 has none.

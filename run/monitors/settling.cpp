@@ -129,8 +129,10 @@ void Settling::sample(Simulation& simulation, const FlowRecord& /*record*/) {
   velocity_change_ = (speed > 0 ? change / speed : 0) * scaling_.reference_time() / (span * units.time_step);
 }
 
+// A longer run.until drops a run.steady that was picked for free bodies, which must not change the columns.
 void Settling::add_cells(const FlowRecord& /*record*/, HistoryCells& cells) const {
-  if (job_.run.steady) cells.before_forces.push_back({"velocity_change", velocity_change_});
+  if (job_.run.steady && std::ranges::none_of(job_.flow.bodies, &Body::is_free))
+    cells.before_forces.push_back({"velocity_change", velocity_change_});
 }
 
 void Settling::report(Simulation& simulation, const FlowRecord& /*record*/, Summary& summary) const {

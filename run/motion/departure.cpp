@@ -35,18 +35,19 @@ void DepartureMonitor::advance(Simulation& simulation, std::int64_t steps,
   const int interval = plan_.schedule.steps_of_finest(48);
   const bool is_watched = std::ranges::any_of(simulation.flow().bodies, can_depart);
   const auto to_next_test = [&] { return interval - simulation.step() % interval; };
-  std::vector<StepRecord> records;
+  // The solver knows of a departure before it shows the steps of that batch.
+  const auto observe_until_departure = [&](const StepRecord& record) {
+    if (departure_) return;
+    observer(record);
+    if (const std::optional<Departure> left = simulation.departure(); left && record.step >= left->step) {
+      departure_ = left;
+      last_ = record;
+    }
+  };
   while (steps > 0 && !departure_) {
     const std::int64_t part = std::min<std::int64_t>(steps, is_watched ? to_next_test() : 4096);
-    records.clear();
-    simulation.advance(part, [&](const StepRecord& record) { records.push_back(record); });
+    simulation.advance(part, observe_until_departure);
     steps -= part;
-    departure_ = simulation.departure();
-    for (const StepRecord& record : records) {
-      if (departure_ && record.step > departure_->step && &record != records.data()) break;
-      observer(record);
-      if (departure_) last_ = record;
-    }
   }
   // Where the flow ends must not depend on where the run happened to pause.
   if (departure_ && simulation.step() % interval != 0 && simulation.step() < plan_.last_step)

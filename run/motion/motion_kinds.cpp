@@ -38,11 +38,14 @@ bool is_shaken(const Body& body, const Case& flow) {
 }
 
 std::optional<std::size_t> rotor_in_vessel(const Case& flow) {
-  const auto rotor = std::ranges::find_if(
-      flow.bodies, [](const Body& body) { return body.is_obstacle() && steady_spin_of(body) != Vec3{}; });
-  if (rotor == flow.bodies.end() || std::ranges::none_of(flow.bodies, &Body::fluid_inside) ||
-      any_boundary(flow, &BoundaryKind::is_port))
-    return std::nullopt;
+  const auto vessel = std::ranges::find_if(flow.bodies, &Body::fluid_inside);
+  if (vessel == flow.bodies.end() || any_boundary(flow, &BoundaryKind::is_port)) return std::nullopt;
+  // A body that turns with its vessel ends up with no torque to compare with.
+  const auto rotor = std::ranges::find_if(flow.bodies, [&](const Body& body) {
+    const Vec3 spin = steady_spin_of(body);
+    return body.is_obstacle() && spin != Vec3{} && spin != steady_spin_of(*vessel);
+  });
+  if (rotor == flow.bodies.end()) return std::nullopt;
   const Vec3 axis = steady_spin_of(*rotor) / norm(steady_spin_of(*rotor));
   const auto is_along_axis = [&](Vec3 vector) { return norm(cross(axis, vector)) <= 1e-6 * norm(vector); };
   const auto stays_on_axis = [&](const Body& body) {

@@ -34,7 +34,9 @@ SignalStatistics MotionMonitor::torque_balance(std::size_t rotor, const Summary&
     const BodyStatistics means = statistics_.body_statistics(number, statistics_.of_body(number, from));
     const SignalStatistics torque = along(axis, means.torque.value_or(Triple<SignalStatistics>())) +
                                     along(cross(axis, body.center - flow_.bodies[rotor].center), means.force);
-    SignalStatistics& sum = summary.bodies[number].rotor && body.is_obstacle() ? driving : reacting;
+    // The torques of two rotors that turn against each other may cancel, so the second counts as reacting.
+    const std::optional<Rotor>& own = summary.bodies[number].rotor;
+    SignalStatistics& sum = own && body.is_obstacle() && dot(own->axis, axis) > 0 ? driving : reacting;
     sum = sum + torque;
   }
   // The two vary together, so adding their errors is on the safe side.

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 #include "run/results/judged_text.hpp"
 
@@ -46,10 +48,10 @@ class MotionRows {
   void add_means(const BodyStatistics& means, const Triple<SignalStatistics>& torque) {
     if (means.periods == 0 && !summary_.is_to_settle) return;
     const bool turns = body_.rotor && body_.motion;
+    const int count = turns ? turns_in_means(body_, summary_) : means.periods;
     const std::string span =
-        means.periods == 0
-            ? fmt::format("from {:.4g} s", means.from)
-            : fmt::format("{} {}{}", means.periods, turns ? "turn" : "period", means.periods > 1 ? "s" : "");
+        means.periods == 0 ? fmt::format("from {:.4g} s", means.from)
+                           : fmt::format("{} {}{}", count, turns ? "turn" : "period", count > 1 ? "s" : "");
     std::vector parts{judged("power", "{}: mean power {} {}", span, with_interval(means.power), watts())};
     if (!body_.rotor) return add(parts);
     const Rotor& rotor = *body_.rotor;
@@ -100,6 +102,12 @@ class MotionRows {
 };
 
 }  // namespace
+
+int turns_in_means(const BodySummary& rotor, const Summary& summary) {
+  const double rate = rotor.motion ? norm(rotor.motion->state.spin) / (2 * std::numbers::pi) : 0;
+  const int turns_in_period = std::max(int(std::lround(rate * summary.drive_period.value_or(0))), 1);
+  return rotor.statistics ? rotor.statistics->periods * turns_in_period : 0;
+}
 
 void add_motion_rows(std::vector<TableRow>& rows, const BodySummary& body, const Summary& summary) {
   if (!body.motion && body.load.power == 0) return;

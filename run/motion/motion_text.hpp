@@ -6,6 +6,9 @@
 
 namespace ostro {
 
+/// The whole turns that a rotor's means cover. One period of several drives may hold more than one.
+int turns_in_means(const BodySummary& rotor, const Summary& summary);
+
 void add_motion_rows(std::vector<TableRow>& rows, const BodySummary& body, const Summary& summary);
 
 }  // namespace ostro

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "geometry/placement.hpp"
+#include "run/motion/motion_text.hpp"
 #include "run/results/trust_checks.hpp"
 #include "setup/levels/spacings.hpp"
 #include "setup/motion/stirring.hpp"
@@ -66,7 +67,7 @@ class MovingBodyCheck {
   void check_turns() {
     constexpr int fewest_turns = 5;
     if (!results_.rotor || !results_.statistics || !flow_.numerics.smagorinsky) return;
-    if (const int turns = results_.statistics->periods; turns < fewest_turns)
+    if (const int turns = turns_in_means(results_, summary_); turns < fewest_turns)
       doubt(
           Verdict::doubtful,
           fmt::format("the means of '{}' cover {} whole turn{}, and a turbulent flow needs {} or more; go on "

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/placement.hpp"
 #include "setup/boundary_view.hpp"
 
 namespace ostro {
@@ -47,6 +48,27 @@ bool holds_pressure_at(const Case& flow, const std::string& port) {
   return flow.faces.at(std::ranges::find(face_names, port) - face_names.begin()).kind().is_open();
 }
 
+/// Whether a body travels through a face of the domain, as a piston does. The ports then pass what it
+/// displaces.
+bool has_piston(const Summary& summary, const Case& flow) {
+  const Domain& domain = flow.domain;
+  const Box faces = bounds_of(Voxels{}, domain);
+  for (std::size_t number = 0; number < flow.bodies.size(); ++number) {
+    const Body& body = flow.bodies[number];
+    const std::optional<MotionSummary>& motion = summary.bodies[number].motion;
+    if (!motion) continue;
+    const Vec3 way = motion->state.position - body.center;
+    const Box given = bounds_of(body.shape, domain);
+    for (int axis = 0; axis < domain.dimensions; ++axis) {
+      if (!domain.periodic[axis] && way[axis] != 0 &&
+          (given.min[axis] + std::min(way[axis], 0.0) < faces.min[axis] ||
+           given.max[axis] + std::max(way[axis], 0.0) > faces.max[axis]))
+        return true;
+    }
+  }
+  return false;
+}
+
 /// A flow that still changes may store fluid for a while, so it is judged by its means.
 void check_balance(const Summary& summary, const Case& flow, Trust& trust) {
   double net = 0, gross = 0, doubt = 0;
@@ -63,7 +85,7 @@ void check_balance(const Summary& summary, const Case& flow, Trust& trust) {
   const bool flows = gross > 1e-3 * speed * summary.scaling.units.flow_rate();
   const bool sets_pressure = std::ranges::any_of(
       summary.ports, [&](const PortFlow& port) { return holds_pressure_at(flow, port.name); });
-  if (flows && std::abs(net) > doubt) {
+  if (flows && std::abs(net) > doubt && !has_piston(summary, flow)) {
     std::vector<std::string> paths = results_of_passages(summary, flow);
     for (const PortFlow& port : summary.ports)
       if (holds_pressure_at(flow, port.name)) paths.push_back("boundaries." + port.name + ".flow_rate");

@@ -35,7 +35,9 @@ void add_shares_of_motion(std::map<std::string, double>& shares, const BodySumma
   // A free body only trades energy with the flow, so its mean power is near zero.
   const double work = std::max({std::abs(power.mean), (power.max - power.min) / 2,
                                 body.rotor ? 0 : force * scaling.reference_velocity / 10});
-  set(".force", widest(means.force), force);
+  const bool is_flat = scaling.units.dimensions == 2;
+  set(".force", is_flat ? std::max(means.force.x.interval, means.force.y.interval) : widest(means.force),
+      force);
   set(".torque", widest(torque), force * arm);
   for (const char* key : {".power", ".power_number"}) set(key, power.interval, work);
   if (body.rotor) set(".thrust", body.rotor->thrust(means.force).interval, force);
