@@ -2,11 +2,13 @@
 
 #include <cmath>
 
+#include "geometry/box_tree.hpp"
 #include "geometry/moving/moved_shape.hpp"
 #include "geometry/placement.hpp"
 #include "io/support/level_grids.hpp"
 #include "setup/estimate/hydrostatics.hpp"
 #include "setup/motion/path.hpp"
+#include "setup/motion/sweep.hpp"
 
 namespace ostro::picture {
 namespace {
@@ -28,6 +30,16 @@ Box obstacle_bounds(const Case& flow) {
     }
   }
   return all;
+}
+
+/// Returns `box`, widened to hold all that the moving obstacles sweep. It may be infinite.
+Box widened_by_sweeps(Box box, const Case& flow) {
+  if (!has_moving_bodies(flow)) return box;
+  for (const MotionFigures& figures : estimate_motion(flow, norm(uniform_stream(flow))).bodies) {
+    const Body& body = flow.bodies[figures.body];
+    if (body.is_obstacle()) box = joined(box, swept_bounds(body, flow.domain, figures));
+  }
+  return box;
 }
 
 /// Without a stream there is no wake to frame, and a body may go anywhere.
@@ -120,12 +132,13 @@ std::optional<SideView> side_view(const Case& flow) {
   const double margin = std::max(length / 2, (is_2d ? 2.5 : 1.5) * height);
   const double wake = std::max(1.5 * length, (is_2d ? 12 : 5) * height);
   const bool runs_forward = flow.reference.drag_direction[along] > 0;
+  const Box swept = widened_by_sweeps(bodies, flow);
   Box& cutout = view.cutout;
   for (const int axis : {along, across}) {
     cutout.min[axis] =
-        std::max(domain.min[axis], bodies.min[axis] - (axis == along && !runs_forward ? wake : margin));
+        std::max(domain.min[axis], swept.min[axis] - (axis == along && !runs_forward ? wake : margin));
     cutout.max[axis] =
-        std::min(domain.max[axis], bodies.max[axis] + (axis == along && runs_forward ? wake : margin));
+        std::min(domain.max[axis], swept.max[axis] + (axis == along && runs_forward ? wake : margin));
   }
   if (is_2d) return view;
 
