@@ -41,7 +41,11 @@ void refuse_keys_without_heat(const CaseNode& root, Reading& reading) {
   refuse(root["reference"], {"temperature_difference"});
   for (const CaseNode* section : surface_sections(root))
     refuse(*section, {"temperature", "heat_flux", "material", "power", "initial_temperature"});
-  const auto is_free = [](const CaseNode& body) { return body["motion"]["free"].exists(); };
+  // A body with a mass and without `free` gets an error of its own, which names the remedy.
+  const auto is_free = [](const CaseNode& body) {
+    const CaseNode& motion = body["motion"];
+    return motion["free"].exists() || motion["density"].exists() || motion["mass"].exists();
+  };
   if (const CaseNode& gravity = root["forcing"]["gravity"];
       gravity.exists() && std::ranges::none_of(root["bodies"].children, is_free)) {
     reading.faults.add(gravity.where, fmt::format("acts only on differences of density, and the case has "
