@@ -1,7 +1,7 @@
 // The CPU's loops for the moving bodies' kernels.
 #include <stdexcept>
 
-#include "backend/motion/force_tasks.hpp"
+#include "backend/motion/face_tasks.hpp"
 #include "backend/transport/cpu_loops.hpp"
 #include "built_types.hpp"
 
@@ -32,18 +32,27 @@ class CpuMotion final : public MotionKernels {
  public:
   explicit CpuMotion(const Device& device) : device_(device) {}
 
-  void weigh(const MotionJob& job) override { weigh_points<L::dimensions>(device_, job); }
+  void weigh(const MotionJob& job) override {
+    weigh_points<L::dimensions>(device_, job);
+    if (const MoveCoveredFace<L, Precision> task{job}; task.is_needed()) go_through_tiles(task);
+  }
   void predict(const MotionJob& job) override { pull_markers({job, true}); }
   void pull(const MotionJob& job) override { pull_markers({job, false}); }
 
-  void apply(const MotionJob& job) override {
-    const ApplyToCell<L, Precision> task{job};
+  void apply(const MotionJob& job) override { go_through_tiles(ApplyToCell<L, Precision>{job}); }
+
+ private:
+  template <class Task>
+  void go_through_tiles(const Task& task) const {
+    const MotionJob& job = task.job;
     share_out(device_, *job.tiles.listed, tiles_for_a_thread, [&](std::int64_t begin, std::int64_t end) {
       LoadTally tally{job.loads};
       for (std::int64_t item = begin; item < end; ++item) {
         const std::uint32_t tile = job.tiles.list[item];
-        const int owner = std::exchange(job.tiles.owners[tile], BodyTiles::no_owner);
+        const int owner = job.tiles.owners[tile];
+        if (Task::frees_tiles) job.tiles.owners[tile] = BodyTiles::no_owner;
         const Int3 first = job.tiles.first_cell(tile, L::dimensions);
+        if (!task.wants_tile(first)) continue;
         for_each_cell({first, first + BodyTiles::extents(L::dimensions)},
                       [&](Int3 cell) { task(cell, owner, tally); });
       }
@@ -51,7 +60,6 @@ class CpuMotion final : public MotionKernels {
     });
   }
 
- private:
   void pull_markers(const PullMarker<L, Precision>& task) const {
     share_out(device_, task.job.markers, markers_for_a_thread, [&](std::int64_t begin, std::int64_t end) {
       LoadTally tally{task.job.loads};

@@ -1,5 +1,5 @@
 // The GPU's loops for the moving bodies' kernels. A thread takes a marker, and a warp a tile.
-#include "backend/motion/force_tasks.hpp"
+#include "backend/motion/face_tasks.hpp"
 #include "backend/transport/gpu_loops.cuh"
 #include "built_types.hpp"
 
@@ -45,8 +45,9 @@ __global__ void __launch_bounds__(tile_threads) tile_kernel_of(const __grid_cons
     const std::uint32_t tile = tiles.list[item];
     const int owner = tiles.owners[tile];
     __syncwarp();
-    if (lane == 0) tiles.owners[tile] = BodyTiles::no_owner;
+    if (Task::frees_tiles && lane == 0) tiles.owners[tile] = BodyTiles::no_owner;
     const Int3 first = tiles.first_cell(tile, dimensions);
+    if (!task.wants_tile(first)) continue;
 #pragma unroll 1
     for (int z = 0; z < size.z; ++z) task(first + Int3{lane % size.x, lane / size.x, z}, owner, tally);
   }
@@ -61,22 +62,24 @@ class GpuMotion final : public MotionKernels {
   void weigh(const MotionJob& job) override {
     const WeighPoint<L::dimensions> task{job};
     for_each(gpu_, task.count(), task);
+    if (const MoveCoveredFace<L, Precision> faces{job}; faces.is_needed()) go_through_tiles(faces);
   }
   void predict(const MotionJob& job) override { pull_markers({job, true}); }
   void pull(const MotionJob& job) override { pull_markers({job, false}); }
 
+  void apply(const MotionJob& job) override { go_through_tiles(ApplyToCell<L, Precision>{job}); }
+
+ private:
   // Only the device knows how many tiles are listed, so the launch is for about as many as there are points.
-  void apply(const MotionJob& job) override {
-    using Task = ApplyToCell<L, Precision>;
-    const Task task{job};
-    const std::int64_t warps = WeighPoint<L::dimensions>{job}.count();
+  template <class Task>
+  void go_through_tiles(const Task& task) {
+    const std::int64_t warps = WeighPoint<L::dimensions>{task.job}.count();
     const auto blocks = unsigned(smaller<std::int64_t>(
         divide_up<std::int64_t>(warps, tile_threads / warp_size), 8 * gpu_.properties().multiProcessorCount));
     gpu_.launch(reinterpret_cast<const void*>(tile_kernel_of<Task, L::dimensions>), {blocks, tile_threads},
                 &task);
   }
 
- private:
   void pull_markers(const PullMarker<L, Precision>& task) {
     gpu_.launch(reinterpret_cast<const void*>(marker_kernel_of<PullMarker<L, Precision>>),
                 {divide_up(unsigned(task.job.markers), marker_threads), marker_threads}, &task);

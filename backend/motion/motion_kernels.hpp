@@ -1,8 +1,8 @@
 // The kernels that make a block's fluid follow the moving bodies. Pointers are to the device's memory.
 //
-//   weigh    each marker adds its weight to its cells, and each point lists the tiles round it
-//   pull     each marker finds its slip, and adds its force to its cells
-//   apply    each cell of a listed tile takes that force and the core's, and is cleared for the next step
+//   weigh    each marker adds its weight to its cells, each point lists the tiles round it, and covered faces
+//   move pull     each marker finds its slip, and adds its force to its cells apply    each cell of a listed
+//   tile takes that force and the core's, and is cleared for the next step
 //
 // The cells add up whole numbers, so the order of the markers does not matter. They work on the halo too,
 // which is wide enough to leave its inner part right, so no second exchange follows.
@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "backend/interface/interface_kernels.hpp"
+#include "backend/moments/codecs.hpp"
 #include "backend/motion/frame.hpp"
 #include "boundary/immersed_wall.hpp"
 
@@ -69,6 +70,25 @@ struct MotionJob {
   SkinCell* skin = nullptr;  ///< By place.
   BodyTiles tiles;
   LoadSum* loads = nullptr;  ///< One for each body of the frame.
+
+  [[nodiscard]] OSTRO_INLINE bool holds_flow(Int3 cell) const {
+    return CellBox{{}, sweep.layout.cells}.contains(cell) &&
+           (closed == nullptr || !has_cell(closed, sweep.layout, cell));
+  }
+  /// Takes a cell of the level, and the owner of its tile.
+  [[nodiscard]] OSTRO_INLINE NearBody body_at(Int3 cell, int owner) const {
+    return owner == BodyTiles::several_owners ? bodies.nearest(to_real(cell), 1)
+                                              : bodies.measure(owner - 1, to_real(cell), 1);
+  }
+  /// For the rounding of 16-bit moments. A cell of a halo has its owner's.
+  template <Lattice L, class Precision>
+  [[nodiscard]] OSTRO_INLINE std::uint32_t seed_at(Int3 cell) const {
+    cell += sweep.origin;
+    if constexpr (std::is_same_v<Precision, Moments16>)
+      unroll<L::dimensions>([&]<int axis>()
+                                OSTRO_LAMBDA { cell[axis] = modulo(cell[axis], level_cells[axis]); });
+    return ~rounding_seed(cell, sweep.rows.force->step);
+  }
 };
 
 class MotionKernels {

@@ -2,18 +2,9 @@
 #pragma once
 
 #include "backend/motion/motion_kernels.hpp"
+#include "backend/transport/loops.hpp"
 
 namespace ostro {
-
-/// Adds to a number that other threads may be adding to, and returns what it was.
-template <class Whole>
-OSTRO_INLINE Whole add_shared(Whole* sum, Whole term) {
-#ifdef __CUDA_ARCH__
-  return atomicAdd(sum, term);
-#else
-  return __atomic_fetch_add(sum, term, __ATOMIC_RELAXED);
-#endif
-}
 
 OSTRO_INLINE int exchange_shared(int* word, int value) {
 #ifdef __CUDA_ARCH__
@@ -45,7 +36,7 @@ OSTRO_INLINE void claim_tile(const BodyTiles& tiles, std::uint32_t tile, int own
   if (const int seen = read_shared(word); seen == owner || seen == BodyTiles::several_owners) return;
   const int last = exchange_shared(word, owner);
   if (last == BodyTiles::no_owner) {
-    tiles.list[add_shared(tiles.listed, 1U)] = tile;
+    tiles.list[take_number(tiles.listed)] = tile;
   } else if (last != owner) {
     exchange_shared(word, BodyTiles::several_owners);
   }
@@ -230,7 +221,7 @@ struct WeighPoint {
       cells.for_each_row(job, placed.phi, [&](const MarkerRow<float>& row) OSTRO_LAMBDA {
         unroll<marker_width>([&]<int x>() OSTRO_LAMBDA {
           if (const auto weight = nearest_whole(counts * row.phi.of[x]); weight != 0)
-            add_shared(&job.skin[row.places[x]].weight, weight);
+            fetch_and_add(&job.skin[row.places[x]].weight, weight);
         });
       });
     });

@@ -129,6 +129,7 @@ MotionJob LevelMotion::job_for(std::size_t block, const PassInBatch& pass, LoadS
                 .tiles = {arrays.tile_counts, arrays.owners.data(), arrays.list.data(),
                           listed_tiles_.data() + pass.row * blocks_.size() + block},
                 .loads = loads};
+  if (std::ranges::all_of(shapes_on_host_, &MovingShape::is_free)) return job;
   for (int face = 0; face < 2 * whole_.domain.dimensions; ++face)
     job.faces[face] = hold_of(whole_, level_.plan(), face);
   return job;

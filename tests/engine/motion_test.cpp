@@ -29,7 +29,9 @@ std::vector<double> drag_history(const Case& flow, int skipped, int steps) {
   simulation.advance(skipped);
   std::vector<double> drags;
   simulation.advance(steps, [&](const StepRecord& record) { drags.push_back(record.loads[0].force.x); });
-  EXPECT_LT(std::abs(simulation.totals().mass_drift), 1e-7);
+  if (!any_boundary(flow, &BoundaryKind::is_port)) {
+    EXPECT_LT(std::abs(simulation.totals().mass_drift), 1e-7);
+  }
   return drags;
 }
 
@@ -120,6 +122,19 @@ TEST(Motion, APistonThatEntersThroughAWallDrivesOutItsVolume) {
   Simulation simulation(flow);
   simulation.advance(4000);
   EXPECT_NEAR(simulation.ports()[0].flow_rate / (14 * speed), -1, 0.03);
+}
+
+TEST(Motion, APistonBearsThePressureOfTheFluidThatItDrives) {
+  constexpr double speed = 0.005, height = 16;
+  Case flow = closed_box(2, {96, 16, 1});
+  flow.faces[1].type = BoundaryType::pressure;
+  flow.faces[2].type = flow.faces[3].type = BoundaryType::slip;
+  flow.bodies = {slab_at({-20, 8, 0}, 64, 40, 0)};
+  flow.bodies[0].motion = {.velocity = {speed, 0, 0}, .ramp = 1000};
+  // The plug of fluid ahead is pushed back by a uniform force.
+  flow.acceleration[0] = {"(x > 40 && x < 80 ? -1e-5 : 0) * (t < 2000 ? sin(pi * t / 4000)^2 : 1)", {}};
+  const std::vector<double> forces = drag_history(flow, 2500, 1300);
+  EXPECT_NEAR(mean_drag(forces) / (40 * 1e-5 * height), -1, 0.03);
 }
 
 TEST(Motion, ABodyThatLeavesIsReportedWithItsStepAndFace) {
