@@ -41,8 +41,8 @@ species:
     release: 15 * turn
 
 run:
-  until: 100 * turn
-  mixed: true      # or sooner, once the dye is within 5 % of its mean everywhere
+  until: 200 * turn
+  mixed: true      # or sooner, once the dye's standard deviation is 5 % of its mean
 
 output:
   fields: [velocity, pressure, mean_velocity, dye]   # open fields.pvd and the bodies in ParaView

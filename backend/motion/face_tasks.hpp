@@ -29,7 +29,7 @@ struct MoveCoveredFace {
 
   OSTRO_INLINE void operator()(Int3 cell, int owner, LoadTally& /*tally*/) const {
     if (!job.holds_flow(cell)) return;
-    const Int3 in_level = cell + job.sweep.origin;
+    const Int3 in_level = cell_in_level(job, cell);
     for (int face = 0; face < 2 * L::dimensions; ++face) {
       const int axis = face / 2;
       if (job.faces[face] == FaceHold::nothing ||
@@ -45,7 +45,7 @@ struct MoveCoveredFace {
 
  private:
   OSTRO_INLINE void move_face(Int3 cell, const NearBody& near, int face, Vec3 inward) const {
-    const Vec3 on_face = to_real(cell + job.sweep.origin) - 0.5 * inward;
+    const Vec3 on_face = to_real(cell_in_level(job, cell)) - 0.5 * inward;
     const Real covered = job.bodies.measure(near.index, on_face, 1).solid_share();
     // A rigid motion has the same speed along a link at all of its points.
     const Vec3 rigid = job.bodies.velocity(near);

@@ -6,6 +6,16 @@
 
 namespace ostro {
 
+/// A halo's cell across a periodic face counts as its owner, so that both round alike.
+OSTRO_INLINE Int3 cell_in_level(const MotionJob& job, Int3 cell) {
+  cell += job.sweep.origin;
+  unroll<3>([&]<int axis>() OSTRO_LAMBDA {
+    if (cell[axis] < 0 || cell[axis] >= job.level_cells[axis])
+      cell[axis] = modulo(cell[axis], job.level_cells[axis]);
+  });
+  return cell;
+}
+
 /// A thread's share of the loads. It adds up the terms of one body at a time.
 struct LoadTally {
   LoadSum* totals = nullptr;
@@ -104,7 +114,7 @@ struct ApplyToCell {
     const bool is_pulled = skin.across != 0 || skin.along != 0;
     if (is_pulled || skin.weight != 0) job.skin[place] = {};
 
-    const NearBody near = job.body_at(cell + sweep.origin, owner);
+    const NearBody near = job.body_at(cell_in_level(job, cell), owner);
     const bool is_covered = near.solid_share() > 0;
     if (!is_pulled && !is_covered) return;
 

@@ -46,14 +46,14 @@ void MixingMonitor::sample(Simulation& simulation, const FlowRecord& /*record*/)
     if (std::isfinite(fluid.mean) &&
         simulation.step() >=
             release_step(plan_.job.flow.species[species].release, plan_.scaling.units.time_step))
-      samples_[species].push_back({double(simulation.step()), fluid.mean, fluid.least, fluid.greatest});
+      samples_[species].push_back({double(simulation.step()), fluid.mean, std::sqrt(fluid.variance)});
   }
 }
 
 double MixingMonitor::spread_at(std::size_t species, const Sample& sample, const Sample& last) const {
   const double rate = plan_.job.flow.species[species].decay * plan_.scaling.units.time_step;
   const double mean = last[1] * std::exp(rate * (last[0] - sample[0]));
-  return std::max(sample[3] - mean, mean - sample[2]) / std::abs(mean);
+  return std::hypot(sample[2], sample[1] - mean) / std::abs(mean);
 }
 
 MixingMonitor::Finding MixingMonitor::find_mixing_time(std::size_t species, const FlowRecord& record) const {
@@ -68,12 +68,12 @@ MixingMonitor::Finding MixingMonitor::find_mixing_time(std::size_t species, cons
   if (supplied > mixed_tolerance * std::abs(state.fluid.mean) * state.fluid_volume)
     return {{}, "a source or a wall still changes it, so it has no final mean"};
 
-  const Sample last{double(record.step), state.fluid.mean, state.fluid.min, state.fluid.max};
+  const Sample last{double(record.step), state.fluid.mean, state.deviation};
   double later_step = last[0], later_spread = spread_at(species, last, last);
   if (later_spread > mixed_tolerance)
-    return {{}, fmt::format("it is still up to {:.3g} % from its mean", 100 * later_spread)};
+    return {{}, fmt::format("its standard deviation is still {:.3g} % of its mean", 100 * later_spread)};
   const std::string meaning = fmt::format(
-      "from its release until it stays within {:g} % of its final mean everywhere", 100 * mixed_tolerance);
+      "from its release until its standard deviation is {:g} % of its mean", 100 * mixed_tolerance);
   for (auto sample = samples_[species].rbegin(); sample != samples_[species].rend(); ++sample) {
     const double step = sample->front(), spread = spread_at(species, *sample, last);
     if (spread > mixed_tolerance) {
@@ -88,7 +88,7 @@ MixingMonitor::Finding MixingMonitor::find_mixing_time(std::size_t species, cons
   return {0.0, meaning};
 }
 
-// Without a supply a species cannot leave its range again, so one that is within the tolerance stays so.
+// Without a supply a species' variance cannot rise again, so one that is within the tolerance stays so.
 std::optional<RunStatus> MixingMonitor::ending(const Simulation& simulation,
                                                const RecordSource& present_record) const {
   if (!plan_.job.run.ends_when_mixed || !cadence().is_due(simulation.step())) return std::nullopt;

@@ -7,7 +7,7 @@
 
 namespace ostro {
 
-/// A species has mixed once it stays within this share of its final mean everywhere.
+/// A species has mixed once its standard deviation is this share of its mean.
 inline constexpr double mixed_tolerance = 0.05;
 
 class MixingMonitor : public Monitor {
@@ -24,8 +24,8 @@ class MixingMonitor : public Monitor {
   void load(const RunLedger& ledger) override;
 
  private:
-  /// The step, and the fluid's mean, least and greatest value.
-  using Sample = std::array<double, 4>;
+  /// The step, the mean and the standard deviation.
+  using Sample = std::array<double, 3>;
   struct Finding {
     std::optional<double> time;  ///< s
     std::string meaning;         ///< What the time is, or why there is none.

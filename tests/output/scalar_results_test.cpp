@@ -142,7 +142,7 @@ TEST(ScalarResults, ExpectationsAreCheckedBeforeTheRun) {
   EXPECT_THROW(check("boundaries.y_min.nusselt"), Error);
 }
 
-// The cosine decays as exp(-pi^2 D t / L^2), from its value at the first cell's centre.
+// The cosine decays as exp(-pi^2 D t / L^2), and its standard deviation is its height over the root of 2.
 TEST(ScalarResults, TheMixingTimeCountsFromTheReleaseAndEndsTheRun) {
   const char* box = R"yaml(
 domain: {size: [1, 0.125], spacing: 1 / 32}
@@ -160,7 +160,7 @@ execution: {backend: cpu, threads: 1}
   const Summary summary = run_scalars(box, scratch / "out", {}, EarlierRun::resume);
   EXPECT_EQ(summary.status, RunStatus::converged);
   EXPECT_NEAR(summary.scalars.at(0).number({"species", "dye", "mixing_time"}),
-              std::log(std::cos(pi / 64) / 0.05) / (0.01 * pi * pi), 0.1);
+              std::log(1 / std::numbers::sqrt2 / 0.05) / (0.01 * pi * pi), 0.1);
 }
 
 }  // namespace
