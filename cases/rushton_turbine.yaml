@@ -10,7 +10,7 @@ parameters:
   n: 200 / 60      # turns a second
   N: 192           # cells across the tank
   dx: T / N
-  turns: 50
+  turns: 40
   margin: 12%
   balance_margin: 3%
 
@@ -32,7 +32,7 @@ bodies:
     parts: [{shape: box, min: [0.4 * T, -T / 200, -dx], max: [T / 2 + dx, T / 200, 1.1 * T], copies: 4}]
 
 run: {until: turns / n}
-statistics: {from: 20 / n}
+statistics: {from: 15 / n}
 output: {slice: {y: 0}}
 checkpoint: false
 

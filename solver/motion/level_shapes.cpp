@@ -1,6 +1,7 @@
 #include "solver/motion/level_shapes.hpp"
 
 #include "geometry/grid_shape.hpp"
+#include "geometry/moving/blade_sheets.hpp"
 #include "geometry/moving/shape_moments.hpp"
 #include "setup/capabilities.hpp"
 #include "solver/motion/free/rigid_body.hpp"
@@ -32,6 +33,9 @@ std::vector<LevelShape> shapes_on_level(const Case& whole, const Level& level) {
   const double thin = marker_depth(viscosity, magic_on(level), false),
                thick = marker_depth(viscosity, magic_on(level), true),
                firm = marker_depth(viscosity, magic_on(level), true, true);
+  // Where the viscous layer is far thinner than a cell, a blade's load follows from its outline and its sharp
+  // edges. Two sheets of markers would round those off, and their depth would make the outline smaller.
+  const double unresolved = std::clamp(std::log10(1e-3 / viscosity), 0.0, 1.0);
   std::vector<LevelShape> shapes;
   for (int number = 0; number < std::ssize(whole.bodies); ++number) {
     const Body& body = whole.bodies[number];
@@ -48,6 +52,12 @@ std::vector<LevelShape> shapes_on_level(const Case& whole, const Level& level) {
              flat * flat * std::clamp(spacing * mean_curvature(body, whole.domain.dimensions), -0.5, 0.5);
     };
     shape.markers = surface_points(body, whole.domain, spacing, shape.distance, depth_at);
+    if (unresolved == 0 || body.fluid_inside) continue;
+    const std::vector<SurfacePoint> outer =
+        surface_points(body, whole.domain, spacing, shape.distance, [](double) { return 0.01; });
+    if (outer.size() == shape.markers.size())
+      draw_blades_to_sheets(shape.markers, outer, shape.distance.table(), whole.domain.dimensions,
+                            float(unresolved));
   }
   return shapes;
 }
