@@ -46,17 +46,17 @@ struct PlacedCollider {
   [[nodiscard]] OSTRO_INLINE Vec3 normal_at(Vec3 point) const {
     if (collider.kind == Collider::Kind::plane) return collider.normal;
     const Vec3 arm = arm_to(point);
-    const Vec3 along =
-        collider.kind == Collider::Kind::table
-            ? state.rotation(widened(table.normal(narrowed(state.rotation.inverse()(arm)))))
-            : (collider.is_hollow ? to_center - arm : arm - to_center);
+    const Vec3 along = collider.kind == Collider::Kind::table
+                           ? state.rotation(widened(table.normal(narrowed(state.rotation.inverse()(arm)))))
+                           : (collider.is_hollow ? to_center - arm : arm - to_center);
     const double length = length_of(along);
     return length > 0 ? along / length : Vec3{};
   }
 
   /// Whether it may come within reach of a ball.
   [[nodiscard]] OSTRO_INLINE bool is_near(Vec3 ball, double radius) const {
-    if (collider.kind == Collider::Kind::plane || (collider.kind == Collider::Kind::ball && collider.is_hollow))
+    if (collider.kind == Collider::Kind::plane ||
+        (collider.kind == Collider::Kind::ball && collider.is_hollow))
       return distance_to(ball) < radius + contact_reach;
     const Vec3 apart = frame.shortest(ball - center());
     const double most = radius + collider.radius + contact_reach;
@@ -115,7 +115,8 @@ OSTRO_INLINE int keep_contact(const FreeStep& step, const Sector& sector, int fi
                        ? own.to_center - own.collider.radius * nearest.normal
                        : nearest.point - own.state.position;
   const Vec3 partner_arm = other.arm_to(nearest.point);
-  const double closing = dot(other.state.velocity_at(partner_arm) - own.state.velocity_at(arm), nearest.normal);
+  const double closing =
+      dot(other.state.velocity_at(partner_arm) - own.state.velocity_at(arm), nearest.normal);
   if (!(nearest.gap < smaller(0.1 + 2 * larger(closing, 0.0) / closing_rate, contact_reach))) return filled;
 
   Contact* contacts = step.contacts + sector.first_slot;

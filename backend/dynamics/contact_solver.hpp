@@ -1,7 +1,8 @@
 // Gives the free bodies their new velocities, with inelastic impulses and Coulomb friction at their contacts.
 //
 // All contacts are relaxed at once, and each takes a body's mass for split evenly among that body's contacts
-// (Tonge, Benevolenski and Voroshilov 2012). A gang is the threads that do it: a block, or one thread of a CPU.
+// (Tonge, Benevolenski and Voroshilov 2012). A gang is the threads that do it: a block, or one thread of a
+// CPU.
 //
 //   gang.for_each(count, work)   calls work(item) for each item, and waits for all
 //   gang.any(count, work)        does the same, and says whether any call returned true
@@ -74,7 +75,8 @@ OSTRO_INLINE bool relax_contact(const FreeStep& step, Contact& contact) {
   Vec3 velocity = contact_velocity(step, contact.owner, contact.arm) -
                   contact_velocity(step, contact.partner, contact.partner_arm);
   const double along = dot(contact.normal_response, normal), old_push = dot(contact.impulse, normal);
-  const double push = larger(old_push + (least_opening_speed(contact.gap) - dot(velocity, normal)) / along, 0.0);
+  const double push =
+      larger(old_push + (least_opening_speed(contact.gap) - dot(velocity, normal)) / along, 0.0);
   velocity += (push - old_push) * contact.normal_response;
 
   Vec3 friction = contact.impulse - (1 / contact.tangent_response) * velocity;
@@ -95,8 +97,9 @@ OSTRO_INLINE void apply_change(const Gang& gang, const FreeStep& step, const Con
     const int rigid = step.colliders[side == 0 ? contact.owner : contact.partner].rigid;
     if (rigid < 0) continue;
     BodyResponse& response = step.responses[rigid];
-    const Spatial kick = response.mobility * (side == 0 ? Spatial::of_force(contact.arm, contact.change)
-                                                        : Spatial::of_force(contact.partner_arm, -contact.change));
+    const Spatial kick =
+        response.mobility * (side == 0 ? Spatial::of_force(contact.arm, contact.change)
+                                       : Spatial::of_force(contact.partner_arm, -contact.change));
     unroll<freedoms>([&]<int k>() OSTRO_LAMBDA {
       // A term that is not finite must give the same bits everywhere.
       if (kick[k] != 0 && kick[k] > -64 && kick[k] < 64)

@@ -49,7 +49,8 @@ class CpuDynamics final : public DynamicsKernels {
 
   void accelerate(const dynamics::FreeStep& step) override {
     cpu::share_out(device_, step.sector_count, 32, [&](std::int64_t begin, std::int64_t end) {
-      for (auto sector = int(begin); sector < end; ++sector) dynamics::search_sector(LoneThread{}, step, sector);
+      for (auto sector = int(begin); sector < end; ++sector)
+        dynamics::search_sector(LoneThread{}, step, sector);
     });
     dynamics::accelerate_bodies(LoneThread{}, step);
   }

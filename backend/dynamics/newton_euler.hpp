@@ -3,8 +3,8 @@
 //   x' = x + V,   (M + K) dV = predicted + external + contacts + owed,
 //   owed' = K dV + actual - predicted + S (dV - the last step's dV).
 //
-// M is the body's mass matrix, and K tells how the flow's load depends on dV. Whatever K misses is handed over
-// in the next step. The smoothing S keeps a light body from ringing from step to step.
+// M is the body's mass matrix, and K tells how the flow's load depends on dV. Whatever K misses is handed
+// over in the next step. The smoothing S keeps a light body from ringing from step to step.
 #pragma once
 
 #include "backend/dynamics/scene.hpp"
@@ -41,12 +41,13 @@ OSTRO_INLINE Spatial weight_of(const RigidBody& body, const Rotation& rotation, 
 OSTRO_INLINE Spatial restraint_of(const RigidBody& body, const BodyState& state) {
   const bool tumbles = int(body.is_free[3]) + int(body.is_free[4]) + int(body.is_free[5]) > 1;
   const bool needs_attitude = tumbles && dot(body.stiffness.angular, body.stiffness.angular) > 0;
-  const Spatial stretch{state.position - body.anchor, needs_attitude ? angle_of(state.rotation) : state.angle};
+  const Spatial stretch{state.position - body.anchor,
+                        needs_attitude ? angle_of(state.rotation) : state.angle};
   const Spatial velocity = velocity_of(state);
   Spatial load;
   unroll<freedoms>([&]<int k>() OSTRO_LAMBDA {
-    load[k] = -body.stiffness[k] * (stretch[k] + body.spring_lead[k] * velocity[k]) -
-              body.damping[k] * velocity[k];
+    load[k] =
+        -body.stiffness[k] * (stretch[k] + body.spring_lead[k] * velocity[k]) - body.damping[k] * velocity[k];
   });
   return load;
 }
@@ -57,8 +58,8 @@ OSTRO_INLINE Spatial inertial_load(const RigidBody& body, const Rotation& rotati
   return {cross(momentum.linear, spin), cross(momentum.angular, spin)};
 }
 
-/// Finds the velocity that a body would get without contacts. The inertial load is that of the mean of the old
-/// and the new spin, since with the old one a tumbling body would gain energy.
+/// Finds the velocity that a body would get without contacts. The inertial load is that of the mean of the
+/// old and the new spin, since with the old one a tumbling body would gain energy.
 OSTRO_INLINE void respond_to_loads(const FreeStep& step, int index) {
   const RigidBody& body = step.bodies[index];
   const BodyState state = step.after[body.shape];
@@ -75,9 +76,11 @@ OSTRO_INLINE void respond_to_loads(const FreeStep& step, int index) {
 OSTRO_INLINE void take_velocity(const FreeStep& step, int index, const Spatial& velocity) {
   const RigidBody& body = step.bodies[index];
   BodyState& state = step.after[body.shape];
-  const Spatial change = velocity - velocity_of(state), lent = body.smoothing.momentum(state.rotation, change);
+  const Spatial change = velocity - velocity_of(state),
+                lent = body.smoothing.momentum(state.rotation, change);
   Owed& owed = step.owed[index];
-  owed = {body.coupled.momentum(state.rotation, change) - load_of(step.predicted[body.shape]) + lent - owed.advanced,
+  owed = {body.coupled.momentum(state.rotation, change) - load_of(step.predicted[body.shape]) + lent -
+              owed.advanced,
           lent};
   state.velocity = velocity.linear;
   state.spin = velocity.angular;

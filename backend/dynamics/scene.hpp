@@ -1,5 +1,5 @@
-// The free bodies of one level and all that they can hit, in its cells and steps. Pointers are to the device's
-// memory. docs/internals/free-bodies.md has the method.
+// The free bodies of one level and all that they can hit, in its cells and steps. Pointers are to the
+// device's memory. docs/internals/free-bodies.md has the method.
 #pragma once
 
 #include "backend/dynamics/spatial.hpp"
@@ -20,7 +20,8 @@ struct RigidBody {
   double volume = 0;
   Vec3 centroid;
   Vec3 gravity;          ///< It acts on the body's mass less the displaced one.
-  Vec3 lattice_gravity;  ///< The part of the lattice's force that is a weight, if the rest holds a bulk velocity.
+  Vec3 lattice_gravity;  ///< The part of the lattice's force that is a weight, if the rest holds a bulk
+                         ///< velocity.
   bool has_driving_force = false;
   Vec3 anchor;  ///< Where the springs are slack.
   Spatial stiffness, damping;
@@ -47,8 +48,8 @@ struct Collider {
 
   Kind kind = Kind::table;
   DistanceTable table;  ///< Used if it does not move.
-  Vec3 center;        ///< Of the ball that it is or that holds it, in its own frame.
-  double radius = 0;  ///< Of that ball.
+  Vec3 center;          ///< Of the ball that it is or that holds it, in its own frame.
+  double radius = 0;    ///< Of that ball.
   bool is_hollow = false;
   double margin = 0;  ///< Others stay so far off the surface of its table.
   Vec3 normal;        ///< Of a plane through the pivot.

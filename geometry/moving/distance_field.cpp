@@ -27,8 +27,11 @@ class BrickSampler {
     BrickRow row;
     SurfaceFoot middle;
     for (int x = 0; x < length; ++x) {
-      const Vec3 corner = origin_ + side_ * to_real({x, y, z}), center = corner + side_ / 2 * to_real({1, 1, depth_});
-      const auto clearance = [&] { return std::abs(middle.distance) - norm(center - middle.from) - half_diagonal_; };
+      const Vec3 corner = origin_ + side_ * to_real({x, y, z}),
+                 center = corner + side_ / 2 * to_real({1, 1, depth_});
+      const auto clearance = [&] {
+        return std::abs(middle.distance) - norm(center - middle.from) - half_diagonal_;
+      };
       const auto is_far = [&] { return clearance() > band_at(middle.distance); };
       if (!is_far()) {
         middle = last_ = solid_.nearest(center, last_);
@@ -97,11 +100,12 @@ class BrickSampler {
 };
 
 [[noreturn]] void refuse_table(const Body& body, const OwnFrame& frame) {
-  throw Error(ExitCode::bad_input,
-              fmt::format("body '{}' is {:.0f} cells long, which is too large to follow as bodies move. Check "
-                          "its unit, or leave out the parts that never enter the domain",
-                          body.name, longest_side(frame.bounds)),
-              body.where);
+  throw Error(
+      ExitCode::bad_input,
+      fmt::format("body '{}' is {:.0f} cells long, which is too large to follow as bodies move. Check "
+                  "its unit, or leave out the parts that never enter the domain",
+                  body.name, longest_side(frame.bounds)),
+      body.where);
 }
 
 /// The bricks reach past the bands, or end at the frame's limits.

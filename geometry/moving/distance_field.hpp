@@ -23,9 +23,9 @@ struct DistanceField {
   [[nodiscard]] DistanceTable table() const { return table(data.data()); }
 };
 
-/// The frame is the body's own, about Body::center. `domain` is that of the whole case, and `spacing` the cell
-/// in which lengths are counted. See own_frame() for the faces of the domain at which a shape has no end. The result does not
-/// depend on the number of threads.
+/// The frame is the body's own, about Body::center. `domain` is that of the whole case, and `spacing` the
+/// cell in which lengths are counted. See own_frame() for the faces of the domain at which a shape has no
+/// end. The result does not depend on the number of threads.
 DistanceField distance_field(const Body& body, const Domain& domain, double spacing);
 
 }  // namespace ostro

@@ -1,5 +1,5 @@
-// A lattice of cubes about the pivot cuts the faces into shreds. The shreds in one cube that face the same way
-// make a patch, and a small patch joins the nearest large one.
+// A lattice of cubes about the pivot cuts the faces into shreds. The shreds in one cube that face the same
+// way make a patch, and a small patch joins the nearest large one.
 #include "geometry/moving/face_cover.hpp"
 
 #include <set>
@@ -51,7 +51,8 @@ void join_within_cubes(std::vector<CoverPatch>& patches) {
   auto kept = patches.begin(), first_of_cube = kept;
   for (const CoverPatch& patch : patches) {
     if (first_of_cube->cube != patch.cube) first_of_cube = kept;
-    const auto like = std::find_if(first_of_cube, kept, [&](const CoverPatch& old) { return old.faces_like(patch); });
+    const auto like =
+        std::find_if(first_of_cube, kept, [&](const CoverPatch& old) { return old.faces_like(patch); });
     if (like == kept) {
       *kept++ = patch;
     } else {
@@ -66,14 +67,16 @@ std::vector<CoverPatch> patches_in_cubes(std::span<const WettedFace> faces, int 
   std::vector<std::vector<CoverPatch>> of_batches((faces.size() + batch - 1) / batch);
   parallel_for(int(of_batches.size()), [&](int index) {
     std::vector<CoverPatch>& patches = of_batches[index];
-    for (const WettedFace& face : faces.subspan(index * batch, std::min(batch, faces.size() - index * batch))) {
-      for_each_shred(ConvexPolygon(face.corners), {}, dimensions - 1, [&](Int3 cube, const AreaMoment& whole) {
-        if (whole.area < 1e-12) return;
-        AreaMoment size;
-        size.add(whole, face.is_doubled ? 0.5 : 1);
-        patches.push_back({cube, size, size.area * face.normal});
-        if (face.is_sheet) patches.push_back({cube, size, -size.area * face.normal});
-      });
+    for (const WettedFace& face :
+         faces.subspan(index * batch, std::min(batch, faces.size() - index * batch))) {
+      for_each_shred(ConvexPolygon(face.corners), {}, dimensions - 1,
+                     [&](Int3 cube, const AreaMoment& whole) {
+                       if (whole.area < 1e-12) return;
+                       AreaMoment size;
+                       size.add(whole, face.is_doubled ? 0.5 : 1);
+                       patches.push_back({cube, size, size.area * face.normal});
+                       if (face.is_sheet) patches.push_back({cube, size, -size.area * face.normal});
+                     });
     }
     join_within_cubes(patches);
   });
@@ -83,14 +86,16 @@ std::vector<CoverPatch> patches_in_cubes(std::span<const WettedFace> faces, int 
   return patches;
 }
 
-/// Returns the nearest patch within a cell that faces the same way and that `takes` accepts, or the patch itself.
+/// Returns the nearest patch within a cell that faces the same way and that `takes` accepts, or the patch
+/// itself.
 template <class Takes>
 std::size_t host_of(std::span<const CoverPatch> patches, std::size_t small, const Takes& takes) {
   const CoverPatch& patch = patches[small];
   std::size_t host = small;
   double least = 0.9;
   for_each_row({patch.cube - Int3{1, 1, 1}, patch.cube + Int3{2, 2, 2}}, [&](int y, int z) {
-    auto other = std::ranges::lower_bound(patches, Int3{patch.cube.x - 1, y, z}, comes_before, &CoverPatch::cube);
+    auto other =
+        std::ranges::lower_bound(patches, Int3{patch.cube.x - 1, y, z}, comes_before, &CoverPatch::cube);
     for (; other != patches.end() && comes_before(other->cube, {patch.cube.x + 2, y, z}); ++other) {
       const auto index = std::size_t(other - patches.begin());
       const double distance = norm(other->size.centroid() - patch.size.centroid());
@@ -120,15 +125,16 @@ std::vector<SurfacePoint> cover_faces(std::span<const WettedFace> faces, int dim
     if (patch.size.area < 1e-9) continue;
     Vec3 centroid = patch.size.centroid();
     if (dimensions == 2) centroid.z = 0;
-    points.push_back(
-        {to_floats(centroid), to_floats(patch.area_vector / norm(patch.area_vector)), float(patch.size.area)});
+    points.push_back({to_floats(centroid), to_floats(patch.area_vector / norm(patch.area_vector)),
+                      float(patch.size.area)});
   }
   return points;
 }
 
 std::vector<SurfacePoint> points_on_sharp_edges(const FacetedSolid& solid, const OwnFrame& frame) {
   const TriangleMesh mesh = solid.shells().walls();
-  std::vector<std::array<std::int32_t, 3>> wings;  // Each has an edge's ends, and the third corner of a triangle.
+  std::vector<std::array<std::int32_t, 3>>
+      wings;  // Each has an edge's ends, and the third corner of a triangle.
   for (const auto& corners : mesh.triangles) {
     for (int side = 0; side < 3; ++side) {
       const auto [low, high] = std::minmax(corners[side], corners[(side + 1) % 3]);
@@ -157,7 +163,8 @@ std::vector<SurfacePoint> points_on_sharp_edges(const FacetedSolid& solid, const
     const int parts = int(std::ceil(norm(to - from)));
     for (int part = 0; part <= parts; ++part) {
       const Vec3 point = from + double(part) / std::max(parts, 1) * (to - from);
-      if (!touch(frame.limits, {point, point}) || solid.nearest(point + 0.05 * out).distance < 0.045) continue;
+      if (!touch(frame.limits, {point, point}) || solid.nearest(point + 0.05 * out).distance < 0.045)
+        continue;
       if (taken.insert({std::lround(8 * point.x), std::lround(8 * point.y), std::lround(8 * point.z)}).second)
         points.push_back({to_floats(point), to_floats(out), 0});
     }

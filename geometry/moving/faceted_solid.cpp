@@ -51,7 +51,8 @@ FacetedSolid::FacetedSolid(const Body& body, const Domain& domain, const OwnFram
     const std::size_t count = frame.period[axis] > 0 ? faces_.size() : 0;
     for (std::size_t index = 0; index < 2 * count; ++index) {
       WettedFace image = faces_[index / 2];
-      for (Vec3& corner : image.corners) corner[axis] += index % 2 == 0 ? frame.period[axis] : -frame.period[axis];
+      for (Vec3& corner : image.corners)
+        corner[axis] += index % 2 == 0 ? frame.period[axis] : -frame.period[axis];
       if (touch(box_around(image.corners), reach)) faces_.push_back(image);
     }
   }
@@ -91,7 +92,8 @@ SurfaceFoot FacetedSolid::nearest(Vec3 point, const SurfaceFoot& close_by) const
 
   foot.distance = std::sqrt(squared);
   bool is_solid = false;
-  if (foot.distance + std::abs(close_by.distance) > norm(at - close_by.from) + 0.01 && close_by.distance != 0) {
+  if (foot.distance + std::abs(close_by.distance) > norm(at - close_by.from) + 0.01 &&
+      close_by.distance != 0) {
     is_solid = close_by.distance < 0;  // No surface lies between two balls that overlap.
   } else if (is_over_face) {
     is_solid = !faces_[foot.face].is_sheet && dot(at - foot.point, normal_at(foot)) < 0;

@@ -9,13 +9,16 @@ namespace {
 
 Shape faceted_box(const Box& box, int dimensions) {
   const auto& [low, high] = box;
-  if (dimensions == 2) return Polygon{{{low.x, low.y, 0}, {high.x, low.y, 0}, {high.x, high.y, 0}, {low.x, high.y, 0}}};
+  if (dimensions == 2)
+    return Polygon{{{low.x, low.y, 0}, {high.x, low.y, 0}, {high.x, high.y, 0}, {low.x, high.y, 0}}};
   TriangleMesh mesh;
   for (int corner = 0; corner < 8; ++corner)
-    mesh.vertices.push_back({((corner & 1) != 0 ? high : low).x, ((corner & 2) != 0 ? high : low).y, ((corner & 4) != 0 ? high : low).z});
+    mesh.vertices.push_back({((corner & 1) != 0 ? high : low).x, ((corner & 2) != 0 ? high : low).y,
+                             ((corner & 4) != 0 ? high : low).z});
   for (int axis = 0; axis < 3; ++axis) {
     const int side = 1 << axis, a = 1 << (axis + 1) % 3, b = 1 << (axis + 2) % 3;
-    mesh.triangles.insert(mesh.triangles.end(), {{0, b, a + b}, {0, a + b, a}, {side, side + a, 7}, {side, 7, side + b}});
+    mesh.triangles.insert(mesh.triangles.end(),
+                          {{0, b, a + b}, {0, a + b, a}, {side, side + a, 7}, {side, 7, side + b}});
   }
   return Mesh{std::make_shared<const TriangleMesh>(std::move(mesh))};
 }
@@ -28,7 +31,8 @@ BodyState image_in_domain(const Body& body, const Domain& domain, BodyState stat
   const Vec3 middle = moved_point(body, state, 0.5 * (bounds.min + bounds.max));
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     const double period = domain.cells[axis] * domain.spacing;
-    if (domain.periodic[axis]) state.position[axis] -= period * std::floor((middle[axis] - domain.origin[axis]) / period);
+    if (domain.periodic[axis])
+      state.position[axis] -= period * std::floor((middle[axis] - domain.origin[axis]) / period);
   }
   return state;
 }

@@ -40,7 +40,8 @@ OwnFrame frame_with_limits(const Body& body, const Domain& domain, double spacin
   frame.bounds = own_box(body.shape);
   for (int axis = 0; axis < domain.dimensions; ++axis) {
     if (std::holds_alternative<Box>(body.shape)) {  // A half-space may be written as a vast box.
-      const Box vast = grown(faces, largest_moving_body * longest_side(faces)), kept = grown(faces, longest_side(faces));
+      const Box vast = grown(faces, largest_moving_body * longest_side(faces)),
+                kept = grown(faces, longest_side(faces));
       if (frame.bounds.min[axis] < vast.min[axis]) frame.bounds.min[axis] = kept.min[axis];
       if (frame.bounds.max[axis] > vast.max[axis]) frame.bounds.max[axis] = kept.max[axis];
     }
@@ -64,7 +65,8 @@ OwnFrame frame_with_limits(const Body& body, const Domain& domain, double spacin
 
 Vec3 OwnFrame::within_limits(Vec3 own) const {
   for (int axis = 0; axis < dimensions; ++axis) {
-    if (period[axis] > 0) own[axis] -= period[axis] * std::floor((own[axis] - limits.min[axis]) / period[axis]);
+    if (period[axis] > 0)
+      own[axis] -= period[axis] * std::floor((own[axis] - limits.min[axis]) / period[axis]);
     own[axis] = std::clamp(own[axis], limits.min[axis] + slack, limits.max[axis] - slack);
   }
   return own;

@@ -28,8 +28,8 @@ struct OwnFrame {
   [[nodiscard]] Vec3 within_limits(Vec3 own) const;
 };
 
-/// A shape has no end at two periodic faces that it spans. Nor has it one at another face that it reaches, if it
-/// never moves across that face, as a shaft or a drum that turns about the face's normal does not.
+/// A shape has no end at two periodic faces that it spans. Nor has it one at another face that it reaches, if
+/// it never moves across that face, as a shaft or a drum that turns about the face's normal does not.
 OwnFrame own_frame(const Body& body, const Domain& domain, double spacing);
 
 /// Here only periodic faces cut the shape off, and a polygon's prism ends with the domain.

@@ -36,8 +36,8 @@ std::vector<SurfacePoint> points_on_sphere(const DistanceTable& sphere, const Ma
   const double radius = sphere.ball_radius, placed = retreated_radius(radius, sphere.is_complement, depth_at);
   std::vector<SurfacePoint> points;
   const auto add = [&](Vec3 out, double area) {
-    points.push_back(
-        {sphere.ball_center + to_floats(placed * out), to_floats(sphere.is_complement ? -out : out), float(area)});
+    points.push_back({sphere.ball_center + to_floats(placed * out),
+                      to_floats(sphere.is_complement ? -out : out), float(area)});
   };
   if (sphere.is_planar) {
     const std::vector<Vec3> spokes = spokes_round({0, 0, 1}, std::max(radius, placed));
@@ -52,7 +52,9 @@ std::vector<SurfacePoint> points_on_sphere(const DistanceTable& sphere, const Ma
     out[axis] = patch.z % 2 == 0 ? -1 : 1;
     out[(axis + 1) % 3] = tangent(patch.x + 0.5);
     out[(axis + 2) % 3] = tangent(patch.y + 0.5);
-    const auto up_to = [&](int x, int y) { return solid_angle_to(tangent(patch.x + x), tangent(patch.y + y)); };
+    const auto up_to = [&](int x, int y) {
+      return solid_angle_to(tangent(patch.x + x), tangent(patch.y + y));
+    };
     add(out / norm(out), radius * radius * (up_to(1, 1) - up_to(0, 1) - up_to(1, 0) + up_to(0, 0)));
   });
   return points;
@@ -67,7 +69,8 @@ std::vector<SurfacePoint> points_on_cylinder(const DistanceTable& cylinder, cons
                placed_end = retreated_radius(half_length, is_hollow, depth_at);
   std::vector<SurfacePoint> points;
   const auto add_ring = [&](double height, double ring_radius, double outward, double along, double area) {
-    const std::vector<Vec3> spokes = spokes_round(axis, outward > 0 ? std::max(radius, placed_radius) : ring_radius);
+    const std::vector<Vec3> spokes =
+        spokes_round(axis, outward > 0 ? std::max(radius, placed_radius) : ring_radius);
     const Vec3 middle = center + std::clamp(height, -placed_end, placed_end) * axis;
     for (const Vec3& out : spokes) {
       points.push_back({to_floats(middle + std::min(ring_radius, placed_radius) * out),

@@ -1,5 +1,5 @@
-// The points on circles, spheres and cylinders. They have the symmetry of a square or a cube, so that they give
-// a body that falls straight no force to the side and no torque.
+// The points on circles, spheres and cylinders. They have the symmetry of a square or a cube, so that they
+// give a body that falls straight no force to the side and no torque.
 #pragma once
 
 #include "geometry/moving/own_frame.hpp"

@@ -33,7 +33,8 @@ struct MeasuredShape {
 constexpr std::array<Vec3, 3> coordinate_axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 MeasuredShape measure_sphere(double radius, int dimensions) {
-  const double disc = std::numbers::pi * radius * radius, volume = dimensions == 2 ? disc : 4 * disc * radius / 3;
+  const double disc = std::numbers::pi * radius * radius,
+               volume = dimensions == 2 ? disc : 4 * disc * radius / 3;
   MeasuredShape shape{volume, dimensions * volume / radius, {1}};
   for (int axis = 0; axis < dimensions; ++axis)
     shape.sums.spread(radius * radius / (dimensions + 2), coordinate_axes[axis]);
@@ -45,7 +46,8 @@ MeasuredShape measure_cylinder(const Cylinder& cylinder, const OwnFrame& frame) 
   const bool is_endless = frame.period != Vec3{};
   const double length = is_endless ? norm(frame.period) : norm(along) / frame.spacing;
   const double radius = cylinder.radius / frame.spacing, disc = std::numbers::pi * radius * radius;
-  MeasuredShape shape{disc * length, 2 * std::numbers::pi * radius * length + (is_endless ? 0 : 2 * disc), {1}};
+  MeasuredShape shape{
+      disc * length, 2 * std::numbers::pi * radius * length + (is_endless ? 0 : 2 * disc), {1}};
   for (const Vec3& direction : coordinate_axes) shape.sums.spread(radius * radius / 4, direction);
   shape.sums.spread(length * length / 12 - radius * radius / 4, axis);
   return shape;
@@ -105,11 +107,11 @@ ShapeMoments shape_moments(const Body& body, const Domain& domain) {
   const auto* sphere = std::get_if<Sphere>(&body.shape);
   const auto* cylinder = std::get_if<Cylinder>(&body.shape);
   const double cell = domain.spacing;
-  const auto [volume, area, sums] = sphere != nullptr     ? measure_sphere(sphere->radius / cell, domain.dimensions)
-                                    : cylinder != nullptr ? measure_cylinder(*cylinder, frame)
-                                    : std::holds_alternative<Box>(body.shape)
-                                        ? measure_box(frame)
-                                        : measure_facets(body.shape, domain, frame, middle);
+  const auto [volume, area, sums] =
+      sphere != nullptr                         ? measure_sphere(sphere->radius / cell, domain.dimensions)
+      : cylinder != nullptr                     ? measure_cylinder(*cylinder, frame)
+      : std::holds_alternative<Box>(body.shape) ? measure_box(frame)
+                                                : measure_facets(body.shape, domain, frame, middle);
   const Vec3 mean = sums.first / sums.size;
   const double face = std::pow(cell, domain.dimensions - 1);
   ShapeMoments moments{volume * face * cell, area * face, body.center + cell * (middle + mean)};

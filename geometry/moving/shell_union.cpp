@@ -1,5 +1,5 @@
-// A triangle is cut along the lines on which other shells meet it, so that each piece is wholly buried or wholly
-// wetted. A point on either side of the piece then tells which, and where the solid lies.
+// A triangle is cut along the lines on which other shells meet it, so that each piece is wholly buried or
+// wholly wetted. A point on either side of the piece then tells which, and where the solid lies.
 #include "geometry/moving/shell_union.hpp"
 
 #include <iterator>
@@ -51,7 +51,8 @@ std::optional<Seam> seam_with(const HalfSpace& plane, const std::array<Vec3, 3>&
     const int to = (from + 1) % 3;
     if (heights[from] == 0) ends[count++] = corners[from];
     if (heights[from] * heights[to] < 0)
-      ends[count++] = corners[from] + heights[from] / (heights[from] - heights[to]) * (corners[to] - corners[from]);
+      ends[count++] =
+          corners[from] + heights[from] / (heights[from] - heights[to]) * (corners[to] - corners[from]);
   }
   return count == 2 ? std::optional(Seam{ends[0], ends[1]}) : std::nullopt;
 }
@@ -76,7 +77,8 @@ HalfSpace beside_line(Vec3 from, Vec3 to, Vec3 normal) {
 }
 
 /// Returns convex pieces of the triangle that no seam runs through.
-std::vector<ConvexPolygon> cut_along(const std::array<Vec3, 3>& corners, Vec3 normal, std::vector<Seam> seams) {
+std::vector<ConvexPolygon> cut_along(const std::array<Vec3, 3>& corners, Vec3 normal,
+                                     std::vector<Seam> seams) {
   constexpr std::size_t most_corners = 10;  // This leaves room for the cuts at the frame's limits.
   for (int side = 0; side < 3 && !seams.empty(); ++side)
     seams = seams_within(seams, beside_line(corners[side], corners[(side + 1) % 3], normal));
@@ -128,7 +130,8 @@ bool lies_in_limit(const ConvexPolygon& piece, const OwnFrame& frame) {
 ShellUnion::ShellUnion(const Shape& shape, bool fluid_inside, const Domain& domain, const OwnFrame& frame)
     : frame_(frame),
       grid_(grid_for_facets(shape, domain, frame)),
-      facets_(make_facets(std::holds_alternative<Box>(shape) ? Shape(bounds_in_metres(frame)) : shape, grid_)),
+      facets_(
+          make_facets(std::holds_alternative<Box>(shape) ? Shape(bounds_in_metres(frame)) : shape, grid_)),
       has_lid_(facets_.shell_signs.size()),
       fluid_inside_(fluid_inside) {
   for (const Facet& facet : facets_.facets) {
@@ -164,7 +167,8 @@ void ShellUnion::add_wetted_parts(const Facet& facet, std::vector<WettedFace>& f
   if (has_lid_.size() > 1 || has_lid_[facet.shell]) {
     facets_.tree.for_each_touching(grown(box_around(corners), coincidence), [&](int index) {
       const Facet& other = facets_.facets[index];
-      if (facets_.shell_signs[other.shell] == 0 || (other.shell == facet.shell && other.wall && facet.wall)) return;
+      if (facets_.shell_signs[other.shell] == 0 || (other.shell == facet.shell && other.wall && facet.wall))
+        return;
       if (const auto seam = seam_with({normal, dot(normal, corners[0])}, facets_.corners_of(other)))
         seams.push_back(*seam);
     });

@@ -20,7 +20,8 @@ class ShellUnion {
   ShellUnion(const Shape& shape, bool fluid_inside, const Domain& domain, const OwnFrame& frame);
 
   [[nodiscard]] bool is_solid(Vec3 own) const;
-  /// Cuts the triangles where shells meet, and returns the pieces within the frame's limits that are not buried.
+  /// Cuts the triangles where shells meet, and returns the pieces within the frame's limits that are not
+  /// buried.
   [[nodiscard]] std::vector<WettedFace> wetted_faces() const;
   /// Returns all the walls, whole and welded, in the body's own frame.
   [[nodiscard]] TriangleMesh walls() const;
@@ -31,7 +32,8 @@ class ShellUnion {
   void add_wetted_parts(const Facet& facet, std::vector<WettedFace>& faces) const;
 
   OwnFrame frame_;
-  Domain grid_;  ///< The facets are in its coordinates. It is fine enough that their rounding does not matter.
+  Domain
+      grid_;  ///< The facets are in its coordinates. It is fine enough that their rounding does not matter.
   Facets facets_;
   std::vector<bool> has_lid_;  ///< By shell.
   bool fluid_inside_;

@@ -25,7 +25,8 @@ class MarkerRetreat {
     Vec3 point = start - depth * normal;
     Vec3 first = cross(std::abs(normal.z) < 0.9 ? Vec3{0, 0, 1} : Vec3{1, 0, 0}, normal);
     first = first / norm(first);
-    // At a corner one face may hide another, so the search is repeated from the new place in other directions.
+    // At a corner one face may hide another, so the search is repeated from the new place in other
+    // directions.
     for (int search = 0; search < 2; ++search) {
       const Vec3 second = cross(normal, first);
       const std::array ways{first, -first, second, -second};
@@ -39,7 +40,9 @@ class MarkerRetreat {
   }
 
  private:
-  [[nodiscard]] double depth_in(double thickness) const { return std::min(depth_at_(thickness), thickness / 2); }
+  [[nodiscard]] double depth_in(double thickness) const {
+    return std::min(depth_at_(thickness), thickness / 2);
+  }
 
   [[nodiscard]] double thickness_at(Vec3 point, Vec3 normal) const {
     return solid_.way_out(point, -normal, thick_solid);
@@ -47,7 +50,8 @@ class MarkerRetreat {
 
   /// If the solid ends near by in this direction, as at an edge or a rim, adds the half-space that lies deep
   /// enough behind its end.
-  void add_bound_toward(Vec3 way, Vec3 point, const SurfaceFoot& close_by, std::vector<HalfSpace>& bounds) const {
+  void add_bound_toward(Vec3 way, Vec3 point, const SurfaceFoot& close_by,
+                        std::vector<HalfSpace>& bounds) const {
     const Vec3 probe = point + 2 * deepest_ * way;
     const SurfaceFoot foot = solid_.nearest(probe, close_by);
     if (foot.distance < 0.01) return;
@@ -58,7 +62,8 @@ class MarkerRetreat {
       const auto is_same = [&](const HalfSpace& bound) { return dot(bound.normal, normal) > 0.9999; };
       if (std::ranges::any_of(bounds, is_same)) return;
       // The ray starts at the marker, since from a rim it would run along the faces of a thin plate.
-      const double width = dot(foot.point - point, normal) + (is_sheet ? thick_solid : thickness_at(point, normal));
+      const double width =
+          dot(foot.point - point, normal) + (is_sheet ? thick_solid : thickness_at(point, normal));
       bounds.push_back({normal, dot(normal, foot.point) - depth_in(std::clamp(width, 0.0, thick_solid))});
     };
     // At an edge or a corner, each face that meets there takes its part of the direction.
@@ -105,10 +110,12 @@ std::vector<SurfacePoint> points_on_facets(const Body& body, const Domain& domai
   const MarkerRetreat retreat(solid, domain.dimensions, depth_at);
   constexpr std::size_t batch = 1024;
   parallel_for(int((points.size() + batch - 1) / batch), [&](int index) {
-    for (SurfacePoint& point : std::span(points).subspan(index * batch, std::min(batch, points.size() - index * batch)))
+    for (SurfacePoint& point :
+         std::span(points).subspan(index * batch, std::min(batch, points.size() - index * batch)))
       point.position = to_floats(retreat(to_doubles(point.position), to_doubles(point.normal)));
   });
-  if (depth_at(thick_solid) == 0) std::ranges::copy(points_on_sharp_edges(solid, frame), std::back_inserter(points));
+  if (depth_at(thick_solid) == 0)
+    std::ranges::copy(points_on_sharp_edges(solid, frame), std::back_inserter(points));
   std::ranges::stable_sort(points, comes_before, [](const SurfacePoint& point) {
     const Float3 tile = point.position / 8.0F;
     return Int3{int(std::floor(tile.x)), int(std::floor(tile.y)), int(std::floor(tile.z))};

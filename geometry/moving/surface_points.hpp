@@ -19,14 +19,13 @@ struct SurfacePoint {
   float area = 0;        ///< That of the true surface which it stands for.
 };
 
-/// Covers the surface that the fluid can reach with points that are at most about a cell apart, also on blades
-/// and rods that are thinner than a cell. Neighbours mostly follow each other in the list. Each is moved into
-/// the solid by `depth_at(the solid's thickness there)`, from every face that is near, but not past the
-/// solid's middle. A shape that spans a periodic axis gets points for one period. The arguments are as for
-/// distance_field, which gave `field`. A sheet has points for both its sides. If the depth is 0, points without
-/// area follow the sharp edges and corners.
+/// Covers the surface that the fluid can reach with points that are at most about a cell apart, also on
+/// blades and rods that are thinner than a cell. Neighbours mostly follow each other in the list. Each is
+/// moved into the solid by `depth_at(the solid's thickness there)`, from every face that is near, but not
+/// past the solid's middle. A shape that spans a periodic axis gets points for one period. The arguments are
+/// as for distance_field, which gave `field`. A sheet has points for both its sides. If the depth is 0,
+/// points without area follow the sharp edges and corners.
 std::vector<SurfacePoint> surface_points(const Body& body, const Domain& domain, double spacing,
-                                         const DistanceField& field,
-                                         const MarkerDepth& depth_at);
+                                         const DistanceField& field, const MarkerDepth& depth_at);
 
 }  // namespace ostro

@@ -155,7 +155,8 @@ nb::tuple subgrid(Guarded& self, const ostro::Vector& min, const ostro::Vector& 
 }
 
 nb::object as_vector(const ostro::Vector& vector, int dimensions) {
-  return dimensions == 2 ? nb::make_tuple(vector[0], vector[1]) : nb::make_tuple(vector[0], vector[1], vector[2]);
+  return dimensions == 2 ? nb::make_tuple(vector[0], vector[1])
+                         : nb::make_tuple(vector[0], vector[1], vector[2]);
 }
 
 /// In 2D it is one number, about z.

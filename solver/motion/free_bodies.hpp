@@ -11,8 +11,8 @@ namespace ostro {
 /// All that one step of a level is told of its moving bodies. Each array has an entry for each of the level's
 /// shapes, and is in the device's memory.
 struct MotionStep {
-  BodyFrame before;             ///< At the step's start.
-  BodyState* after = nullptr;   ///< At its end. The host has written those of prescribed motions.
+  BodyFrame before;            ///< At the step's start.
+  BodyState* after = nullptr;  ///< At its end. The host has written those of prescribed motions.
   /// The load that the markers would take if the bodies kept their velocities, summed over the ranks.
   const LoadSum* predicted = nullptr;
   /// The whole load of the flow in this step, but for the hydrostatic pressure's, summed over the ranks.

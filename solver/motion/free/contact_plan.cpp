@@ -36,7 +36,8 @@ double margin_for(const DistanceTable& table, std::span<const SurfacePoint> poin
   double area = 0, thin_area = 0;
   for (const SurfacePoint& point : points) {
     area += point.area;
-    if (table(point.position) > 0.02F && table(point.position - 0.3F * point.normal) > 0) thin_area += point.area;
+    if (table(point.position) > 0.02F && table(point.position - 0.3F * point.normal) > 0)
+      thin_area += point.area;
   }
   return thin_area > 0.02 * area ? 0.3 : 0;
 }
@@ -46,7 +47,8 @@ class ContactPlanner {
  public:
   ContactPlanner(const Case& whole, const Level& level) : whole_(whole), level_(level) {
     for (int axis = 0; axis < whole.domain.dimensions; ++axis)
-      frame_.period[axis] = whole.domain.periodic[axis] ? whole.domain.cells[axis] * level.plan().substeps() : 0;
+      frame_.period[axis] =
+          whole.domain.periodic[axis] ? whole.domain.cells[axis] * level.plan().substeps() : 0;
   }
 
   void add_faces() {
@@ -70,7 +72,8 @@ class ContactPlanner {
     for (const Body& body : whole_.bodies) {
       if (body.moves()) continue;
       if (body.is_image())
-        throw Error(ExitCode::bad_input, "a free body cannot collide with an image; give the solid as a mesh", body.where);
+        throw Error(ExitCode::bad_input, "a free body cannot collide with an image; give the solid as a mesh",
+                    body.where);
       const DistanceField& field = resting_.emplace_back(
           std::holds_alternative<Sphere>(body.shape) ? DistanceField{}
                                                      : distance_field(body, whole_.domain, spacing()));
@@ -101,7 +104,8 @@ class ContactPlanner {
   ContactPlan finish() {
     for (Collider& collider : plan_.colliders) collider.table = {};
     for (std::size_t k = 0; k < resting_.size(); ++k) {
-      const auto& copy = plan_.tables.emplace_back(level_.device(), std::span<const std::byte>(resting_[k].data));
+      const auto& copy =
+          plan_.tables.emplace_back(level_.device(), std::span<const std::byte>(resting_[k].data));
       plan_.colliders[resting_numbers_[k]].table = resting_[k].table(copy.data());
     }
     return std::move(plan_);
@@ -147,8 +151,9 @@ class ContactPlanner {
   /// Whether any of the probes starts well inside the partner.
   [[nodiscard]] bool starts_within(int owner, int partner, std::span<const Triple<float>> probes) const {
     const dynamics::PlacedCollider own = at_start(owner), other = at_start(partner);
-    return other.is_near(own.center(), own.collider.radius) &&
-           std::ranges::any_of(probes, [&](auto probe) { return other.distance_to(own.place_of(probe)) < -1.5; });
+    return other.is_near(own.center(), own.collider.radius) && std::ranges::any_of(probes, [&](auto probe) {
+             return other.distance_to(own.place_of(probe)) < -1.5;
+           });
   }
 
   /// A body that is hinged at another's surface dips its nearest corners into that as it turns. So it loses
@@ -161,8 +166,9 @@ class ContactPlanner {
     const bool has_axle = std::ranges::count(rigid.is_free, true) == 1;
     bool is_mounted = false;
     for (int partner = 0; partner < int(plan_.colliders.size()); ++partner) {
-      is_mounted |= plan_.colliders[partner].shape < 0 &&
-                    at_start(partner).distance_to(plan_.colliders[owner].resting.position) < thickness / 2 + 0.5;
+      is_mounted |=
+          plan_.colliders[partner].shape < 0 &&
+          at_start(partner).distance_to(plan_.colliders[owner].resting.position) < thickness / 2 + 0.5;
     }
     if (!is_mounted) return;
     std::erase_if(probes, [&](Triple<float> probe) {
@@ -178,12 +184,14 @@ class ContactPlanner {
     std::vector<Triple<float>> probes;
     for (const SurfacePoint& point : true_surface(body, shape.distance)) probes.push_back(point.position);
     // A body on a guide or an axle passes through what it starts in, as a shaft does through a lid.
-    const bool is_guided = std::ranges::count(std::span(rigid.is_free).first(3), true) < whole_.domain.dimensions;
+    const bool is_guided =
+        std::ranges::count(std::span(rigid.is_free).first(3), true) < whole_.domain.dimensions;
     std::vector<int> exact, probed;
     for (int partner = 0; partner < int(plan_.colliders.size()); ++partner) {
       const Collider& other = plan_.colliders[partner];
       if (!feels_for(owner, partner) || (is_guided && starts_within(owner, partner, probes))) continue;
-      (own.kind == Collider::Kind::ball && other.kind != Collider::Kind::table ? exact : probed).push_back(partner);
+      (own.kind == Collider::Kind::ball && other.kind != Collider::Kind::table ? exact : probed)
+          .push_back(partner);
     }
     add_sector_group(owner, exact, {{}}, slots_of_ball);
     if (own.kind != Collider::Kind::ball) clear_hinge(owner, body, rigid, probes);
@@ -194,8 +202,9 @@ class ContactPlanner {
                         const std::vector<std::vector<Triple<float>>>& sectors, int slots) {
     if (partners.empty()) return;
     for (const std::vector<Triple<float>>& probes : sectors) {
-      plan_.sectors.push_back({owner, int(plan_.probes.size()), int(probes.size()), int(plan_.partners.size()),
-                               int(partners.size()), plan_.slots, smaller(slots, int(partners.size()))});
+      plan_.sectors.push_back({owner, int(plan_.probes.size()), int(probes.size()),
+                               int(plan_.partners.size()), int(partners.size()), plan_.slots,
+                               smaller(slots, int(partners.size()))});
       plan_.probes.insert(plan_.probes.end(), probes.begin(), probes.end());
       plan_.slots += plan_.sectors.back().slot_count;
     }

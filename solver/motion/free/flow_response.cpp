@@ -14,15 +14,16 @@ using dynamics::Spatial;
 
 /// The skin's mass varies with its place in the grid, so the smoothing covers this share of it.
 constexpr double doubtful_skin = 0.06;
-/// A body and its core may lack so much of the inner fluid's mass, as a share of the skin's, if the fluid damps
-/// short waves.
+/// A body and its core may lack so much of the inner fluid's mass, as a share of the skin's, if the fluid
+/// damps short waves.
 constexpr double tolerated_lack = 0.2;
 
 double mass_along(const MassMoments& moments, int freedom) {
   return moments.momentum({}, {dynamics::unit_vector(freedom), dynamics::unit_vector(freedom - 3)})[freedom];
 }
 
-/// The momentum that the markers give the fluid for each unit of their slip, with the pivot at a cell's corner.
+/// The momentum that the markers give the fluid for each unit of their slip, with the pivot at a cell's
+/// corner.
 MassMoments skin_moments(std::span<const SurfacePoint> markers, int dimensions) {
   std::map<std::array<int, 3>, double> weights;
   const auto for_each_reached = [&](const SurfacePoint& marker, const auto& visit) {
@@ -58,7 +59,9 @@ MassMoments core_moments(const LevelShape& shape, double viscosity, int dimensio
     for (int axis = 0; axis < dimensions; ++axis)
       point[axis] = table.ball_center[axis] + (sample[axis] + 0.5 - count / 2.0) * stride;
     const double depth = -table(narrowed(point));
-    if (depth > 0) core.add_point(volume * core_share(depth, std::max(viscosity, least_core_viscosity), shape.is_light), point);
+    if (depth > 0)
+      core.add_point(volume * core_share(depth, std::max(viscosity, least_core_viscosity), shape.is_light),
+                     point);
   });
   return core;
 }
@@ -72,16 +75,19 @@ void lead_springs(dynamics::RigidBody& body, const MassMoments& skin) {
   for (int k = 0; k < dynamics::freedoms; ++k) {
     if (!body.is_free[k]) continue;
     double square_frequency = 0;
-    for (int j = k / 3 * 3; j < k / 3 * 3 + 3; ++j) square_frequency += body.stiffness[k] * mobility.rows[j][j];
+    for (int j = k / 3 * 3; j < k / 3 * 3 + 3; ++j)
+      square_frequency += body.stiffness[k] * mobility.rows[j][j];
     const double fluid = mass_along(skin, k) / 2;
-    body.spring_lead[k] = fluid / (mass_along(body.solid, k) + fluid) + square_frequency / (1 + square_frequency);
+    body.spring_lead[k] =
+        fluid / (mass_along(body.solid, k) + fluid) + square_frequency / (1 + square_frequency);
   }
 }
 
 }  // namespace
 
 // Power iteration finds it.
-double greatest_mass_ratio(const dynamics::RigidBody& body, const MassMoments& over, const MassMoments& under) {
+double greatest_mass_ratio(const dynamics::RigidBody& body, const MassMoments& over,
+                           const MassMoments& under) {
   dynamics::RigidBody bare{.solid = under};
   std::ranges::copy(body.is_free, bare.is_free);
   const dynamics::SpatialMatrix inverse = dynamics::mobility_of(bare, {});
@@ -115,7 +121,8 @@ void couple_to_flow(dynamics::RigidBody& body, const LevelShape& shape, const Ma
   // Counting on half of it less cures the first, and the smoothing cures the second.
   const double lack = share_lacking(0);
   body.smoothing = MassMoments{}.plus(lack / 2, displaced).plus(doubtful_skin, skin);
-  body.coupled = core.plus(1 - doubtful_skin / 2, skin).plus(-1 - lack / 2, displaced).plus(1, body.smoothing);
+  body.coupled =
+      core.plus(1 - doubtful_skin / 2, skin).plus(-1 - lack / 2, displaced).plus(1, body.smoothing);
   lead_springs(body, skin);
 }
 

@@ -13,7 +13,7 @@ double greatest_mass_ratio(const dynamics::RigidBody& body, const dynamics::Mass
 
 /// Sets the body's coupled mass, its smoothing and its springs' leads from its other members, and adds any
 /// ballast. `displaced` is the fluid that fills its shape.
-void couple_to_flow(dynamics::RigidBody& body, const LevelShape& shape, const dynamics::MassMoments& displaced,
-                    const Level& level);
+void couple_to_flow(dynamics::RigidBody& body, const LevelShape& shape,
+                    const dynamics::MassMoments& displaced, const Level& level);
 
 }  // namespace ostro

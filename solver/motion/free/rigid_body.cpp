@@ -8,8 +8,8 @@ namespace {
 
 double mass_of_cell(const Units& units) { return units.density * units.area() * units.spacing; }
 
-/// The mass is in cells of fluid. The arm of its centre, and its inertia about that for a unit mass, are in SI
-/// units.
+/// The mass is in cells of fluid. The arm of its centre, and its inertia about that for a unit mass, are in
+/// SI units.
 dynamics::MassMoments moments_about_pivot(double mass, Vec3 arm, const std::array<Vec3, 3>& inertia,
                                           double spacing) {
   dynamics::MassMoments moments;
@@ -22,19 +22,24 @@ dynamics::MassMoments solid_moments(const Body& body, const ShapeMoments& shape,
   const FreeMotion& free = *body.motion->free;
   const double mass = free.mass ? *free.mass : free.density.value() * shape.volume;
   if (!(mass > 0)) {
-    throw Error(ExitCode::bad_input, "body '" + body.name +
-                                              "' encloses no volume, so a density gives it no mass; give "
-                                              "motion.mass instead", body.motion->where);
+    throw Error(ExitCode::bad_input,
+                "body '" + body.name +
+                    "' encloses no volume, so a density gives it no mass; give "
+                    "motion.mass instead",
+                body.motion->where);
   }
   std::array<Vec3, 3> inertia;
   for (int row = 0; row < 3; ++row)
-    inertia[row] = free.inertia ? (*free.inertia)[row] / mass * dynamics::unit_vector(row) : shape.inertia[row];
-  return moments_about_pivot(mass / mass_of_cell(units), free.center_of_mass.value_or(shape.centroid) - body.center,
-                             inertia, units.spacing);
+    inertia[row] =
+        free.inertia ? (*free.inertia)[row] / mass * dynamics::unit_vector(row) : shape.inertia[row];
+  return moments_about_pivot(mass / mass_of_cell(units),
+                             free.center_of_mass.value_or(shape.centroid) - body.center, inertia,
+                             units.spacing);
 }
 
 /// Gives all that the markers have no part in, and the moments of the displaced fluid.
-std::pair<dynamics::RigidBody, dynamics::MassMoments> uncoupled_body(const Case& whole, const Level& level, const Body& body) {
+std::pair<dynamics::RigidBody, dynamics::MassMoments> uncoupled_body(const Case& whole, const Level& level,
+                                                                     const Body& body) {
   const FreeMotion& free = *body.motion->free;
   const Units& units = level.units();
   const ShapeMoments moments = shape_moments(body, whole.domain);
@@ -58,7 +63,8 @@ std::pair<dynamics::RigidBody, dynamics::MassMoments> uncoupled_body(const Case&
   }
   rigid.mass = rigid.solid.mass;
   rigid.center_of_mass = rigid.solid.first / rigid.mass;
-  return {rigid, moments_about_pivot(rigid.volume, moments.centroid - body.center, moments.inertia, units.spacing)};
+  return {rigid,
+          moments_about_pivot(rigid.volume, moments.centroid - body.center, moments.inertia, units.spacing)};
 }
 
 }  // namespace
