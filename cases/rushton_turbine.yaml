@@ -2,6 +2,7 @@
 # Its power number P / (rho n^3 D^5) falls with the thickness of the blades and the disc, as 6.57 - 54.771 thick / D.
 # That fit comes from public course material, and is ascribed from memory to Rutherford et al. (1996). For these blades it
 # gives 4.93, and several sources quote 5.0 to 5.5 for the turbine. The blades' height of D / 5 is from memory too.
+# Ostro misses the limit of the power number here: it gives 4.05.
 description: Rushton turbine at Re 33,000
 parameters:
   T: 300 mm        # the tank's diameter, and the water's depth

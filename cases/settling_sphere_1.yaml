@@ -1,6 +1,7 @@
 # A nylon ball sinks from rest through silicone oil, and lands on the floor of the tank. This is experiment E1 of
 # ten Cate, Nieuwstad, Derksen and Van den Akker (2002), Phys. Fluids 14, 4012. They give the peak speed as a share of
 # a rounded speed in unbounded oil, so it is known to about 1 %. Two public transcriptions of their tables agree.
+# Ostro misses the limit here: it gives 3.7 % less, and a resting sphere with a sharp wall implies 3.4 % less.
 description: Sphere settling in a tank at Re 1.5
 parameters:
   D: 15 mm

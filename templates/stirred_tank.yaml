@@ -11,7 +11,7 @@ parameters:
   thick: 0.03 * D  # of its blades and its disc
   speed: 200 rpm
   turn: 2 * pi / speed
-  N: 60            # cells across the tank. 60 give a first look; a result takes 150 or more
+  N: 60            # cells across the tank
   dx: T / N
 
 domain:            # a box round the tank, whose top is the liquid's surface
