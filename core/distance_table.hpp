@@ -107,7 +107,7 @@ struct DistanceTable {
                    smaller(int(point.z), parts - 1)};
     const Point share = point - Point{float(low.x), float(low.y), float(low.z)};
     const std::int16_t* first =
-        static_cast<const std::int16_t*>(data) + (word >> 2) + low.z * plane + low.y * row + low.x;
+        static_cast<const std::int16_t*>(data) + (word >> 2) + (low.z * plane + low.y * row + low.x);
     const auto along_x = [&](int offset) OSTRO_LAMBDA {
       const auto rise = float(first[offset + 1] - first[offset]);
       return Value{float(first[offset]) + share.x * rise, {rise, 0, 0}};

@@ -86,7 +86,8 @@ struct PullMarker {
                               L::dimensions == 3 ? nearest_whole(phi * counts.z) : 0};
         sum += own;
         SkinCell& cell = job.skin[row.places[x]];
-        fetch_and_add(&cell.across, static_cast<unsigned long long>(own.x + own.y * (std::int64_t{1} << 32)));
+        const std::int64_t both = own.x + own.y * (std::int64_t{1} << 32);
+        fetch_and_add(&cell.across, static_cast<unsigned long long>(both));
         if constexpr (L::dimensions == 3) fetch_and_add(&cell.along, own.z);
       });
     });

@@ -88,8 +88,8 @@ int normal_to_motion(const Case& flow, const Body& body) {
   const auto interest = [&](int axis) {
     const bool travels = motion.velocity[axis] != 0 || !motion.displacement.at(axis).is_constant() ||
                          (motion.free && motion.free->initial_velocity[axis] != 0);
-    const bool streams =
-        flow.faces.at(2 * axis).kind().is_inlet() || flow.faces.at(2 * axis + 1).kind().is_inlet();
+    const bool streams = flow.faces.at(2 * std::size_t(axis)).kind().is_inlet() ||
+                         flow.faces.at(2 * std::size_t(axis) + 1).kind().is_inlet();
     const bool is_free = motion.free && motion.free->translates[axis];
     const bool swings_about = !motion.angle.at(axis).is_constant();
     const bool spins_about = rotor == axis;

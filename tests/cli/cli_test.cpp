@@ -184,7 +184,8 @@ TEST_F(Cli, FiftyKillsLoseNothingButTheStepsSinceACheckpoint) {
   std::int64_t safe_step = 0;
   for (int kills = 0; kills < 50;) {
     Program program(scratch / ".", run_words(busy));
-    ASSERT_TRUE(program.await(safe_step > 0 ? "Resuming at step" : "starting from step 0"));
+    ASSERT_TRUE(program.await(safe_step > 0 ? "Resuming at step" : "starting from step 0"))
+        << program.finish().err;
     ::usleep(random() % 20'000);
     program.send(SIGKILL);
     const Outcome outcome = program.finish();

@@ -127,11 +127,12 @@ TEST(MovingOutput, SurfacesFramesAndProbesFollowTheBodyThroughAResumeOnOtherRank
 }
 
 TEST(MovingOutput, TheStressesOnATowedRodAddUpToItsForce) {
+  const std::string rod =
+      "[{name: rod, shape: circle, center: [30, 32], radius: 10, motion: {velocity: [0.03, 0], spin: "
+      "0.002}}]";
   Runner runner(parse_job(drifting_rod, "rod.yaml",
                           {"domain.size=[80, 64]", "boundaries.y_min=wall", "boundaries.y_max=wall",
-                           "initial=null", "probes=null",
-                           "bodies=[{name: rod, shape: circle, center: [30, 32], radius: 10, motion: "
-                           "{velocity: [0.03, 0], spin: 0.002}}]"}));
+                           "initial=null", "probes=null", "bodies=" + rod}));
   runner.step(1500);
   const SurfaceData data = measure_body_surface(runner.simulation(), 0);
   Vec3 force;
