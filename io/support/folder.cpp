@@ -40,7 +40,10 @@ void OutputFolder::refuse_foreign_files(const std::vector<std::string>& patterns
 
 void OutputFolder::clear(const std::string& spared) {
   remove_partial_files(names());
-  remove_all([&](const std::string& name) { return spared.empty() || !name.starts_with(spared); });
+  const auto goes = [&](const std::string& name) { return spared.empty() || !name.starts_with(spared); };
+  // The case goes last, since a kill must not leave results without it.
+  remove_all([&](const std::string& name) { return goes(name) && name != resolved_case_name; });
+  remove_all(goes);
   forget_removed();
 }
 
